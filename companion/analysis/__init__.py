@@ -1,0 +1,1 @@
+"""Verdicts, evidence, attempts and exports, all computed from a timeline."""

@@ -1,0 +1,1 @@
+"""Finding the game and catching each of its ticks once."""

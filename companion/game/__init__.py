@@ -1,0 +1,1 @@
+"""What EDGE's bytes mean."""

@@ -1,0 +1,1 @@
+"""The rules of movement. Pure: no game and no screen."""

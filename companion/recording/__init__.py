@@ -1,0 +1,1 @@
+"""The recording file, and the timeline of columns read from it."""
