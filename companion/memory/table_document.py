@@ -77,9 +77,7 @@ class _LimitedBuilder(ContentHandler):
     def startElement(self, name: str, attrs: object) -> None:
         tag = name.lower()
         if not self.elements and tag != "cheattable":
-            raise CompanionError(
-                f"{self._path.name} is XML, but not a Cheat Engine table: its root is {name[:40]!r}."
-            )
+            raise CompanionError(f"{self._path.name} is XML, but not a Cheat Engine table: its root is {name[:40]!r}.")
         self.elements += 1
         self._entries += tag == "cheatentry"
         self._depth += 1

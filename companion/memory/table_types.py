@@ -111,6 +111,5 @@ def _drop_down_list(value_type: ValueType) -> str:
     # Cheat Engine matches a key against the value's text, so hex keys need their leading zeros.
     unlabelled = replace(value_type, labels={})
     return "".join(
-        f"{unlabelled.show(value)}:{' '.join(label.splitlines())}\n"
-        for value, label in value_type.labels.items()
+        f"{unlabelled.show(value)}:{' '.join(label.splitlines())}\n" for value, label in value_type.labels.items()
     )

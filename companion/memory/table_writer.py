@@ -30,9 +30,7 @@ def table_xml(entries: Iterable[Entry], module: str = "edge.exe") -> bytes:
     return document.replace(b"\r", b"&#13;") + b"\n"
 
 
-def _add_entries(
-    parent: Element, entries: Iterable[Entry], depth: int, header_ids: Iterator[int], module: str
-) -> None:
+def _add_entries(parent: Element, entries: Iterable[Entry], depth: int, header_ids: Iterator[int], module: str) -> None:
     listing = SubElement(parent, "CheatEntries")
     for subgroup, run in groupby(entries, lambda entry: entry.group[depth : depth + 1]):
         if subgroup:

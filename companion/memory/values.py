@@ -58,6 +58,8 @@ class ValueType:
         return np.array([self._text(row.tobytes()) for row in raw], object)
 
     def decode(self, data: bytes) -> Value:
+        if self.kind[0] in "iu":
+            return int.from_bytes(data, "little", signed=self.kind[0] == "i")
         value: Value = self.column(np.frombuffer(data, np.uint8)[None]).tolist()[0]
         return value
 

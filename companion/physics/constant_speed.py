@@ -74,9 +74,7 @@ def _roll_together(speeds: list[int], ticks: int, constants: Constants) -> Itera
         figures = (now - step_began, before_tipping, previous_angle, state.angle, state.angle_speed)
         landings.append(np.array([cubes, *(column[cubes] for column in figures)]))
         step_began[cubes] = now
-        before_tipping = np.where(
-            landed | (state.angle < constants.tipping_angle), state.angle, before_tipping
-        )
+        before_tipping = np.where(landed | (state.angle < constants.tipping_angle), state.angle, before_tipping)
         previous_angle = state.angle
 
     by_time = np.hstack(landings)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+TICKS_PER_SECOND = 30
 STALE_STEPS = 22
 """A level starts at this count of steps since a prism, and acceleration falls no further beyond it."""
 

@@ -1,6 +1,6 @@
 """Other constants for the cube, in a small TOML file."""
 
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 
 from companion.errors import CompanionError
@@ -25,17 +25,26 @@ STEP_COUNTS = tuple(str(steps) for steps in range(len(PUBLISHED.acceleration)))
 
 def load_model(path: Path) -> Constants:
     """The published constants, with those in the file in their place."""
-    table = as_table(read_toml(path, LARGEST_FILE), path.name, (*SINGLE_VALUES, "acceleration"))
-    acceleration = _acceleration(table.pop("acceleration", {}), f"{path.name}: acceleration")
+    return _model(read_toml(path, LARGEST_FILE), path.name)
+
+
+def check_model(constants: Constants) -> None:
+    """Raises CompanionError if a model file could not hold these constants."""
+    _model(asdict(constants) | {"acceleration": list(constants.acceleration)}, "in the best fit")
+
+
+def _model(written: object, name: str) -> Constants:
+    table = as_table(written, name, (*SINGLE_VALUES, "acceleration"))
+    acceleration = _acceleration(table.pop("acceleration", {}), f"{name}: acceleration")
     values = {
-        key: as_whole_number(value, f"{path.name}: {key}", *NARROWER_RANGES.get(key, USUAL_RANGE))
+        key: as_whole_number(value, f"{name}: {key}", *NARROWER_RANGES.get(key, USUAL_RANGE))
         for key, value in table.items()
     }
     constants = Constants(acceleration=acceleration, **values)
     for lower, higher in RISING_ANGLES:
         low, high = getattr(constants, lower), getattr(constants, higher)
         if low >= high:
-            raise CompanionError(f"{path.name}: {lower} ({low}) must be below {higher} ({high}).")
+            raise CompanionError(f"{name}: {lower} ({low}) must be below {higher} ({high}).")
     return constants
 
 
@@ -61,14 +70,11 @@ def _acceleration(written: object, where: str) -> tuple[int, ...]:
         written = dict(zip(STEP_COUNTS, written, strict=True))
     if not isinstance(written, dict):
         raise CompanionError(
-            f"{where} must be a list of {len(STEP_COUNTS)} numbers, "
-            f"or a table with keys from 0 to {STEP_COUNTS[-1]}."
+            f"{where} must be a list of {len(STEP_COUNTS)} numbers, or a table with keys from 0 to {STEP_COUNTS[-1]}."
         )
     for key in written:
         if key.lower() in SINGLE_VALUES:
-            raise CompanionError(
-                f"{where}: {key} does not belong in this table; move it above [acceleration]."
-            )
+            raise CompanionError(f"{where}: {key} does not belong in this table; move it above [acceleration].")
     table = as_table(written, where, STEP_COUNTS)
     return tuple(
         as_whole_number(table.get(steps, published), f"{where} at {steps} steps", *USUAL_RANGE)

@@ -31,9 +31,7 @@ def roll(
     first_half: Flags = phase is Phase.FIRST_HALF
     second_half: Flags = phase is Phase.SECOND_HALF
     while True:
-        state, landed = tick(
-            state, constants, mini=mini, other=other, first_half=first_half, second_half=second_half
-        )
+        state, landed = tick(state, constants, mini=mini, other=other, first_half=first_half, second_half=second_half)
         if phase is not Phase.FLAT:
             going = landed ^ True
             first_half, second_half = first_half & going, (second_half & going) | (first_half & landed)

@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar
 
 from companion.errors import CompanionError
 from companion.physics.constant_speed import steady_rolls
-from companion.physics.constants import PUBLISHED, STALE_STEPS, Constants
+from companion.physics.constants import PUBLISHED, STALE_STEPS, TICKS_PER_SECOND, Constants
 from companion.physics.from_rest import (
     LONGEST_ROLL,
     LONGEST_WAIT,
@@ -18,7 +18,6 @@ from companion.physics.from_rest import (
 from companion.physics.pattern import Pattern, counted_as_the_wiki_does
 from companion.physics.simulate import Cube
 
-TICKS_PER_SECOND = 30
 MINICUBE_STEPS_PER_BLOCK = 3
 BLOCKS_LISTED = 15
 FIRST_STEP_NOTE = "As on the wiki, the first step is counted one tick short."
@@ -117,9 +116,7 @@ def constant_speed(constants: Constants = PUBLISHED) -> Table:
 
 def constant_speed_full(constants: Constants = PUBLISHED) -> Table:
     angle_columns = [
-        f"angle_before_{event}_{part}"
-        for event in ("tipping", "landing")
-        for part in ("first", "cycle", "average")
+        f"angle_before_{event}_{part}" for event in ("tipping", "landing") for part in ("first", "cycle", "average")
     ]
     return Table(
         "Steps at every constant speed",

@@ -23,14 +23,10 @@ def read_toml(path: Path, limit: int) -> dict[str, object]:
         cause = str(error).replace("(at end of document)", f"(at the end, line {last_line})")
         raise CompanionError(f"{path.name} is not valid TOML: {cause}.") from error
     except (RecursionError, ValueError) as error:
-        raise CompanionError(
-            f"{path.name} is nested too deeply or holds a number too long to read."
-        ) from error
+        raise CompanionError(f"{path.name} is nested too deeply or holds a number too long to read.") from error
 
 
-def as_table(
-    value: object, where: str, keys: Collection[str], required: Collection[str] = ()
-) -> dict[str, object]:
+def as_table(value: object, where: str, keys: Collection[str], required: Collection[str] = ()) -> dict[str, object]:
     """A table with its keys in lower case, all of them among `keys`."""
     if not isinstance(value, dict):
         raise _wrong(value, where, "a table")

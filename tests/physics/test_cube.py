@@ -12,9 +12,7 @@ from tests.paths import PUBLISHED_DATA
 
 SETUP = ("cube", "start_steps", "start_boost", "prism", "climb")
 with (PUBLISHED_DATA / "traces.csv").open() as file:
-    TRACES = {
-        key: list(rows) for key, rows in groupby(csv.DictReader(file), lambda r: tuple(r[k] for k in SETUP))
-    }
+    TRACES = {key: list(rows) for key, rows in groupby(csv.DictReader(file), lambda r: tuple(r[k] for k in SETUP))}
 
 states = st.builds(
     State,

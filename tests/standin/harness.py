@@ -138,9 +138,7 @@ class StandIn:
         arguments = [*map(str, switches), "--log", str(self.log)]
         if wait:
             arguments += ["--wait-for", str(own_files / "go")]
-        self._signal = (
-            Path(arguments[arguments.index("--wait-for") + 1]) if "--wait-for" in arguments else None
-        )
+        self._signal = Path(arguments[arguments.index("--wait-for") + 1]) if "--wait-for" in arguments else None
         self.command = [*([] if ON_WINDOWS else ["wine"]), str(self.path), *arguments]
         self.env = dict(os.environ) if ON_WINDOWS else wine_environment()
         self._process = None

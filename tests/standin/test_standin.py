@@ -158,9 +158,7 @@ def test_skipped_ticks_are_hidden_and_the_others_stay_in_view(tmp_path):
     rows = play(tmp_path, "--script", "roll:9", "--ticks", 45, "--hz", 30, "--skip", "10:2")
     hidden = {row["tick"] for row in rows if row["hidden"]}
     assert hidden >= {10, 11, 20, 21, 30, 31, 40, 41}
-    in_view_ns = [
-        after["written_ns"] - row["written_ns"] for row, after in pairwise(rows) if not row["hidden"]
-    ]
+    in_view_ns = [after["written_ns"] - row["written_ns"] for row, after in pairwise(rows) if not row["hidden"]]
     assert min(in_view_ns) > 10e6
 
 
@@ -192,9 +190,7 @@ def test_memory_agrees_with_the_log(tmp_path, switches, shift):
 @pytest.mark.parametrize(("order", "counter"), [("first", 12), ("last", 11)])
 def test_a_stall_leaves_the_five_values_torn(tmp_path, order, counter):
     # Tick 12 is the first after the fall from the spawn, and the first stall parts angle from speed.
-    with StandIn(
-        tmp_path, "--script", "roll", "--hz", 200, "--stall", "12:60000", "--counter", order
-    ) as game:
+    with StandIn(tmp_path, "--script", "roll", "--hz", 200, "--stall", "12:60000", "--counter", order) as game:
         game.wait_for_tick(1)
         memory = Memory(game)
         deadline = time.monotonic() + 10

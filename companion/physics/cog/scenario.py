@@ -66,9 +66,7 @@ def simulate(scenario: Scenario) -> Iterator[Row]:
 
 def load_scenario(path: Path) -> Scenario:
     name = path.name
-    table = as_table(
-        read_toml(path, LARGEST_FILE), name, ("ticks", "walls", "cog"), required=("ticks", "cog")
-    )
+    table = as_table(read_toml(path, LARGEST_FILE), name, ("ticks", "walls", "cog"), required=("ticks", "cog"))
     ticks = as_whole_number(table["ticks"], f"{name}: ticks", 1, MOST_TICKS)
     walls = as_list(table.get("walls", []), f"{name}: walls", MOST_WALLS)
     if not table["cog"] or isinstance(table["cog"], dict):
@@ -89,13 +87,9 @@ def load_scenario(path: Path) -> Scenario:
 def _wall(written: object, where: str) -> Wall:
     if not isinstance(written, list) or len(written) != len(Wall._fields):
         raise CompanionError(f"{where} must be four numbers, [x0, y0, x1, y1].")
-    wall = Wall(
-        *(_coordinate(value, f"{where}: {key}") for key, value in zip(Wall._fields, written, strict=True))
-    )
+    wall = Wall(*(_coordinate(value, f"{where}: {key}") for key, value in zip(Wall._fields, written, strict=True)))
     if wall.x0 > wall.x1 or wall.y0 > wall.y1:
-        raise CompanionError(
-            f"{where}, {list(wall)}, must be [x0, y0, x1, y1] with the top left corner first."
-        )
+        raise CompanionError(f"{where}, {list(wall)}, must be [x0, y0, x1, y1] with the top left corner first.")
     return wall
 
 

@@ -63,9 +63,7 @@ def first_difference(simulated: Iterable[Row], logged: Iterable[Row]) -> Differe
     for ours, theirs in zip_longest(simulated, logged):
         if ours != theirs:
             tick, cog = place = min(row[:2] for row in (ours, theirs) if row)
-            return Difference(
-                tick, cog, *(row if row and row[:2] == place else None for row in (ours, theirs))
-            )
+            return Difference(tick, cog, *(row if row and row[:2] == place else None for row in (ours, theirs)))
     return None
 
 
@@ -107,16 +105,12 @@ def _find_header(lines: Iterator[str], name: str) -> _Header:
     nearest = _Header(0, "", [])
     for line, text in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
         for delimiter in DELIMITERS:
-            cells = next(
-                csv.reader([text[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True)
-            )
+            cells = next(csv.reader([text[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
             header = _Header(line, delimiter, [cell.strip().lower() for cell in cells])
             if not header.missing():
                 for column in COLUMNS:
                     if header.names.count(column) > 1:
-                        raise CompanionError(
-                            f"{name}, line {line}: the header has the column {column} twice."
-                        )
+                        raise CompanionError(f"{name}, line {line}: the header has the column {column} twice.")
                 return header
             if len(header.missing()) < len(nearest.missing()):
                 nearest = header

@@ -72,9 +72,7 @@ def test_a_faster_cog_slides_further_round_a_corner(vx, overhang, position):
     assert play(about_to_step(vx), "right", walls=[Wall(7, -99, 20, overhang - 7)]).position == position
 
 
-@pytest.mark.parametrize(
-    ("buttons", "vy", "y"), [("", 0, -1), ("", 100, 1), ("down", -200, 1), ("up", 200, -1)]
-)
+@pytest.mark.parametrize(("buttons", "vy", "y"), [("", 0, -1), ("", 100, 1), ("down", -200, 1), ("up", 200, -1)])
 def test_a_slide_prefers_the_side_of_the_input_then_of_the_velocity_then_the_negative(buttons, vy, y):
     class Speck:
         """No rectangle is narrow enough to leave a cog both sides."""

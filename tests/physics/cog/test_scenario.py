@@ -30,9 +30,7 @@ def test_letter_case_does_not_matter(load):
 
 
 def test_rank_and_aim_are_read_and_input_runs_out(load):
-    scenario = load(
-        ONE_COG + "carrying = true\nrank = 5\naim = 254\ninput = [{ticks = 1, buttons = ['up', 'b']}]"
-    )
+    scenario = load(ONE_COG + "carrying = true\nrank = 5\naim = 254\ninput = [{ticks = 1, buttons = ['up', 'b']}]")
     assert list(simulate(scenario)) == [(1, 0, 0, 0, 0, -76, 3), (2, 0, 0, 0, 0, -42, 3)]
 
 
