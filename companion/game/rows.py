@@ -1,0 +1,111 @@
+"""The shape of a row: one look at the game's memory, as raw bytes.
+
+A row is a run of 32-bit words: flags, a time, then each block as a word that says whether it
+could be read, followed by its bytes. Blocks are only ever added at the end, so an older,
+shorter row reads as having none of the newer ones.
+"""
+
+import struct
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from companion.memory.chains import Chain
+from companion.memory.values import Value, ValueType
+
+WORD = 4
+HEADER = struct.Struct("<II")
+"""Flags, and milliseconds since capture began."""
+IS_TICK, STARTS_RUN = 1, 2
+PRESENT = (1).to_bytes(WORD, "little")
+MAX_ROW_SIZE = 32 * 1024
+
+
+@dataclass(frozen=True)
+class Block:
+    name: str
+    chain: Chain
+    """Leads to offset 0 of the object."""
+    kept: tuple[tuple[int, int], ...]
+    """The spans of offsets that are recorded, in order. Bytes between them are zeroed."""
+
+    @cached_property
+    def start(self) -> int:
+        return self.kept[0][0]
+
+    @cached_property
+    def size(self) -> int:
+        return self.kept[-1][1] - self.start
+
+    @cached_property
+    def padded_size(self) -> int:
+        return -(-self.size // WORD) * WORD
+
+    def holds(self, offset: int, size: int) -> bool:
+        return any(start <= offset and offset + size <= end for start, end in self.kept)
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    block: str
+    offset: int
+    type: ValueType
+    group: tuple[str, ...] = ()
+
+
+class Layout:
+    """Blocks in row order, and the named fields that lie within them."""
+
+    def __init__(self, blocks: Iterable[Block], fields: Iterable[Field]) -> None:
+        self.blocks = {block.name: block for block in blocks}
+        self.marker: dict[str, int] = {}
+        """Where in a row each block's could-be-read word lies."""
+        self.size = HEADER.size
+        for block in self.blocks.values():
+            self.marker[block.name] = self.size
+            self.size += WORD + block.padded_size
+        self.fields: dict[str, Field] = {}
+        for field in fields:
+            if self.holds(field):
+                self.fields.setdefault(field.name, field)
+
+    def holds(self, field: Field) -> bool:
+        return field.block in self.blocks and self.blocks[field.block].holds(field.offset, field.type.size)
+
+    def place(self, field: Field) -> int:
+        """Where in a row a field's bytes begin."""
+        return self.marker[field.block] + WORD + field.offset - self.blocks[field.block].start
+
+    def chain(self, field: Field) -> Chain:
+        return self.blocks[field.block].chain.shifted(field.offset)
+
+    def block_bytes(self, row: bytes, block: str) -> bytes | None:
+        at = self.marker[block]
+        if row[at : at + WORD] != PRESENT:
+            return None
+        return row[at + WORD : at + WORD + self.blocks[block].size]
+
+    def value(self, row: bytes, name: str) -> Value | None:
+        marker, place, decode = self._decoders[name]
+        return decode(row[place]) if row[marker] == PRESENT else None
+
+    def values(self, row: bytes) -> dict[str, Value | None]:
+        return {
+            name: decode(row[place]) if row[marker] == PRESENT else None
+            for name, (marker, place, decode) in self._decoders.items()
+        }
+
+    @cached_property
+    def _decoders(self) -> dict[str, tuple[slice, slice, Callable[[bytes], Value]]]:
+        return {
+            name: (
+                slice(self.marker[field.block], self.marker[field.block] + WORD),
+                slice(self.place(field), self.place(field) + field.type.size),
+                field.type.decode,
+            )
+            for name, field in self.fields.items()
+        }
+
+    def extended(self, blocks: Iterable[Block] = (), fields: Iterable[Field] = ()) -> "Layout":
+        return Layout([*self.blocks.values(), *blocks], [*self.fields.values(), *fields])
