@@ -1,0 +1,135 @@
+"""Some of a timeline's rows, field by field."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from companion.game.rows import WORD, Layout
+from companion.memory.values import NUMBERS
+from companion.recording.growing import Growing
+from companion.recording.packing import pick
+from companion.recording.row_store import RowStore
+
+FLAGS_WORD, TIME_WORD = 0, 1
+
+
+def words_of(layout: Layout, names: Iterable[str]) -> set[int]:
+    """The words of a row that hold the fields, and those that say whether they could be read."""
+    words = set()
+    for name in names:
+        field = layout.fields[name]
+        at = layout.place(field)
+        words.add(layout.marker[field.block] // WORD)
+        words.update(range(at // WORD, (at + field.type.size - 1) // WORD + 1))
+    return words
+
+
+class Columns:
+    """A field is unpacked when first asked for, and kept up to date from then on.
+
+    Arrays handed out are views: they are good until the next row is added.
+    """
+
+    def __init__(self, store: RowStore, layout: Layout, words: np.ndarray | None = None) -> None:
+        self.layout = layout
+        self._store = store
+        self._rows = Growing(1, np.int32)
+        self._groups: list[tuple[np.ndarray, Growing]] = []
+        self._words: dict[int, tuple[Growing, int]] = {}
+        self._places: dict[str, tuple[int, int, str | None]] = {}
+        if words is not None:
+            self._add_group(words)
+
+    def __len__(self) -> int:
+        return self._rows.length
+
+    @property
+    def rows(self) -> np.ndarray:
+        """Each one's index among all the rows of the timeline."""
+        return self._rows.column(0)
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.values(name)
+
+    def values(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
+        """Zero where the field could not be read: see `readable`."""
+        word, shift, dtype = self._places.get(name) or self._locate(name)
+        if dtype:
+            column = self.word(word)[start:stop].view(dtype)
+            return column[shift // column.itemsize :: WORD // column.itemsize]
+        kind = self.layout.fields[name].type
+        words = [self.word(word + n)[start:stop] for n in range((shift + kind.size - 1) // WORD + 1)]
+        return kind.column(np.stack(words, axis=1).view(np.uint8)[:, shift : shift + kind.size])
+
+    def readable(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
+        if name not in self._places:
+            self._locate(name)
+        marker = self.layout.marker[self.layout.fields[name].block]
+        return np.asarray(self.word(marker // WORD)[start:stop] == 1)
+
+    def at(self, name: str, index: int) -> int | None:
+        """One whole-number value, or None where it could not be read."""
+        return int(self.values(name, index, index + 1)[0]) if self.readable(name, index, index + 1)[0] else None
+
+    def word(self, word: int) -> np.ndarray:
+        if word not in self._words:
+            self._load_words({word})
+        group, index = self._words[word]
+        return group.column(index)
+
+    def raw(self, index: int) -> bytes:
+        return self._store.row(int(self.rows[index]), self.layout.size // WORD)
+
+    def load(self, names: Iterable[str]) -> None:
+        """Unpacks several fields in one pass."""
+        self._load_words(words_of(self.layout, names))
+
+    def part(self, start: int, stop: int, names: Iterable[str]) -> "Columns":
+        """A stretch with the given fields unpacked, which this object then does not have to keep."""
+        part = Columns(self._store, self.layout)
+        part._rows.append(self.rows[start:stop])
+        part._load_words(words_of(self.layout, names))
+        return part
+
+    def use(self, layout: Layout) -> None:
+        self.layout = layout
+        self._places.clear()
+
+    def reserve(self, length: int) -> None:
+        for _, group in self._groups:
+            group.reserve(length)
+
+    def add(self, rows: np.ndarray, words: np.ndarray, *, picked: bool) -> None:
+        """Appends rows, given as a (words, rows) array: whole, or already cut down to the loaded words."""
+        self._rows.append(rows)
+        for wanted, group in self._groups:
+            group.append(words if picked else pick(words, wanted))
+
+    def truncate(self, length: int) -> None:
+        self._rows.truncate(length)
+        for _, group in self._groups:
+            group.truncate(length)
+
+    def _locate(self, name: str) -> tuple[int, int, str | None]:
+        self.load([name])
+        field = self.layout.fields[name]
+        word, shift = divmod(self.layout.place(field), WORD)
+        viewable = field.type.kind in NUMBERS and field.type.size <= WORD and shift % field.type.size == 0
+        self._places[name] = word, shift, NUMBERS[field.type.kind] if viewable else None
+        return self._places[name]
+
+    def _add_group(self, words: np.ndarray) -> Growing:
+        group = Growing(len(words), "<u4", len(self))
+        self._groups.append((words, group))
+        self._words |= {word: (group, index) for index, word in enumerate(words.tolist())}
+        return group
+
+    def _load_words(self, words: set[int]) -> None:
+        missing = np.array(sorted(words - self._words.keys()))
+        if not len(missing):
+            return
+        group, rows = self._add_group(missing), self.rows
+        if len(rows):
+            for first, batch in self._store.batches(missing, int(rows[0]), int(rows[-1]) + 1):
+                low, high = np.searchsorted(rows, np.array([first, first + batch.shape[1]], rows.dtype))
+                group.append(batch if high - low == batch.shape[1] else batch[:, rows[low:high] - first])

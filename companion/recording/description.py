@@ -1,0 +1,118 @@
+"""What a recording says about itself. Recordings come from strangers, so every part is checked."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+from companion.game.build import Build
+from companion.game.layout import STANDARD
+from companion.game.rows import MAX_ROW_SIZE, Block, Field, Layout
+from companion.memory.chains import Chain
+from companion.memory.values import ValueType
+from companion.recording.chunks import VERSION
+
+MAX_DESCRIPTION_SIZE = 8 * 2**20
+MAX_FIELDS = 5000
+T = TypeVar("T")
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+@dataclass(frozen=True)
+class Description:
+    layout: Layout = STANDARD
+    simulated: bool = False
+    started: datetime = field(default_factory=_now)
+    builds: tuple[Build, ...] = ()
+    """Where the game's pointers were found."""
+
+    def to_json(self) -> bytes:
+        content = {
+            "format": VERSION,
+            "simulated": self.simulated,
+            "started": self.started.isoformat(),
+            "builds": [asdict(build) for build in self.builds],
+            "blocks": [asdict(block) for block in self.layout.blocks.values()],
+            "fields": [field_to_json(each) for each in self.layout.fields.values()],
+        }
+        return json.dumps(content, separators=(",", ":")).encode()
+
+    @classmethod
+    def from_json(cls, data: bytes) -> "Description":
+        """Raises ValueError for anything that is not a sound description."""
+        try:
+            content = json.loads(data)
+            started = datetime.fromisoformat(content["started"]).astimezone(UTC)
+            if not 1971 <= started.year < 2500:
+                raise ValueError("its date is impossible")
+            return cls(
+                _layout(content["blocks"], content["fields"]),
+                _checked(content["simulated"], bool),
+                started,
+                tuple(_build(build) for build in content["builds"]),
+            )
+        except (
+            KeyError,
+            TypeError,
+            IndexError,
+            AttributeError,
+            RecursionError,
+            OverflowError,
+            OSError,
+        ) as error:
+            raise ValueError("a part is missing or of the wrong kind") from error
+
+
+def field_to_json(each: Field) -> dict[str, Any]:
+    default = vars(ValueType())
+    differing = {key: value for key, value in vars(each.type).items() if value != default[key]}
+    return vars(each) | {"type": differing}
+
+
+def _checked(value: Any, kind: type[T]) -> T:
+    if type(value) is not kind or (type(value) is int and abs(value) >= 2**64):
+        raise TypeError(kind)
+    return value
+
+
+def _text(value: Any) -> str:
+    # JSON can spell half a surrogate pair, which no file or terminal accepts.
+    return _checked(value, str).encode(errors="replace").decode()
+
+
+def _build(content: dict[str, Any]) -> Build:
+    return Build(**{key: None if at is None else _checked(at, int) for key, at in content.items()})
+
+
+def _block(content: dict[str, Any]) -> Block:
+    start, offsets, in_module = content["chain"]
+    chain = Chain(_checked(start, int), tuple(_checked(at, int) for at in offsets), _checked(in_module, bool))
+    kept = tuple((_checked(low, int), _checked(high, int)) for low, high in content["kept"])
+    edges = [edge for span in kept for edge in span]
+    if not 0 < len(kept) <= 64 or edges != sorted(edges):
+        raise ValueError("a block's spans are out of order")
+    return Block(_text(content["name"]), chain, kept)
+
+
+def field_from_json(content: dict[str, Any]) -> Field:
+    kind = dict(content["type"])
+    labels = {int(value): _text(label) for value, label in kind.pop("labels", {}).items()}
+    default = vars(ValueType())
+    value_type = ValueType(labels=labels, **{key: _checked(kind[key], type(default[key])) for key in kind})
+    group = tuple(map(_text, content["group"]))
+    return Field(_text(content["name"]), _text(content["block"]), _checked(content["offset"], int), value_type, group)
+
+
+def _layout(blocks: list[Any], fields: list[Any]) -> Layout:
+    if max(len(blocks), len(fields)) > MAX_FIELDS:
+        raise ValueError(f"it names more than {MAX_FIELDS} fields")
+    # Today's fields come first, so that one discovered since the recording is read out of it too.
+    layout = Layout(map(_block, blocks), [*STANDARD.fields.values(), *map(field_from_json, fields)])
+    if layout.size > MAX_ROW_SIZE:
+        raise ValueError(f"its rows are larger than {MAX_ROW_SIZE} bytes")
+    if any(layout.fields.get(name) != known for name, known in STANDARD.fields.items()):
+        raise ValueError("it lacks some of the game's objects")
+    return layout

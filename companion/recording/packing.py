@@ -1,0 +1,79 @@
+"""Rows, compressed. Most words keep or nearly keep their value from tick to tick, so differences are stored."""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import zstandard
+
+from companion.errors import CompanionError
+from companion.game.rows import WORD
+
+MAX_PACK_SIZE = 2**19
+"""Unpacked bytes."""
+
+
+class Pack(NamedTuple):
+    rows: int
+    words: int
+    payload: bytes
+
+
+class _Codecs(threading.local):
+    """zstandard's contexts are costly to make and must not be shared between threads."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=3).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_codecs = _Codecs()
+
+
+def compress(data: bytes) -> bytes:
+    return _codecs.compress(data)
+
+
+def decompress(payload: bytes, limit: int) -> bytes:
+    try:
+        if not 0 <= zstandard.frame_content_size(payload) <= limit:
+            raise CompanionError("The recording holds a part that is larger than the format allows.")
+        return _codecs.decompress(payload)
+    except zstandard.ZstdError as error:
+        raise CompanionError("The recording holds a part that cannot be unpacked.") from error
+
+
+def as_words(rows: Sequence[bytes]) -> np.ndarray:
+    """A (rows, words) array. Shorter rows are padded with zeros."""
+    size = max(map(len, rows))
+    return np.frombuffer(b"".join([row.ljust(size, b"\0") for row in rows]), "<u4").reshape(-1, size // WORD)
+
+
+def pack(rows: Sequence[bytes]) -> Pack:
+    words = as_words(rows)
+    differences = words.copy()
+    differences[1:] -= words[:-1]
+    return Pack(*words.shape, compress(differences.T.tobytes()))
+
+
+def pick(words: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The wanted (ascending) lines of a (words, rows) array; those past its end are zeros."""
+    if wanted[-1] < len(words):
+        return words.take(wanted, axis=0)
+    return words.take(wanted, axis=0, mode="clip") * (wanted < len(words))[:, None]
+
+
+def unpack(packs: Sequence[Pack], wanted: np.ndarray) -> np.ndarray:
+    """The wanted words of every row in the packs, as a (wanted, rows) array."""
+    parts = []
+    for rows, words, payload in packs:
+        data = decompress(payload, rows * words * WORD)
+        if len(data) != rows * words * WORD:
+            raise CompanionError("The recording holds a part whose size is not the one it states.")
+        parts.append(pick(np.ndarray((words, rows), "<u4", data), wanted))
+    # One running sum serves all the packs once each pack's start is made a difference too.
+    differences = np.concatenate(parts, axis=1)
+    starts = np.cumsum([0, *(pack.rows for pack in packs[:-1])])
+    differences[:, starts[1:]] -= np.add.reduceat(differences, starts, axis=1, dtype=np.uint32)[:, :-1]
+    return np.cumsum(differences, axis=1, dtype=np.uint32, out=differences)

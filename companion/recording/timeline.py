@@ -1,0 +1,128 @@
+"""A run of the game as columns. Live capture, the demo and a replay all fill one of these."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from companion.game.layout import OTHER
+from companion.game.rows import IS_TICK, STARTS_RUN, Field
+from companion.physics.cube import VALUES
+from companion.recording.columns import FLAGS_WORD, TIME_WORD, Columns, words_of
+from companion.recording.description import Description
+from companion.recording.growing import Growing
+from companion.recording.packing import Pack, as_words
+from companion.recording.reader import read_contents
+from companion.recording.row_store import RowStore
+
+MAX_GAP = 1_000_000
+"""A counter that leaps further than this (nine hours) has jumped; those ticks were never played."""
+
+_OF_EACH_CUBE = (*VALUES, "action", "direction", "size", "input_axis", "input_direction", "balance_time")
+USUAL_FIELDS = (
+    *("tick", "timer", "edging", "deaths", "prisms", "screen", "level_id", "level_prisms", "level_clear"),
+    *("checkpoint", "total_edge_time", "final_time", "x", "y", "z", "fine_x", "fine_y"),
+    *_OF_EACH_CUBE,
+    *(OTHER + name for name in _OF_EACH_CUBE),
+)
+"""Unpacked on opening, since each further pass over the rows costs about as much as the first."""
+
+
+class Timeline:
+    def __init__(self, description: Description, packs: Sequence[Pack] = (), losses: Sequence[str] = ()) -> None:
+        self.description = description
+        self.losses = list(losses)
+        """What is missing from the file that this was read from."""
+        self.store = RowStore(packs)
+        words = np.array(sorted({FLAGS_WORD, TIME_WORD} | words_of(description.layout, USUAL_FIELDS)))
+        self.ticks = Columns(self.store, description.layout, words)
+        self.between = Columns(self.store, description.layout, words)
+        """Rows for changes that came with no tick: menus, pause, loading, the clear screen."""
+        self._axis = Growing(2, np.int64, len(self.store))
+        self.missed = 0
+        self.ticks.reserve(len(self.store))
+        for first, batch in self.store.batches(words, 0, len(self.store)):
+            self._sort(first, batch, picked=True)
+        self._extend_axis()
+
+    @classmethod
+    def open(cls, path: Path) -> "Timeline":
+        contents = read_contents(path)
+        return cls(contents.description, contents.packs, contents.losses)
+
+    def __len__(self) -> int:
+        return len(self.ticks)
+
+    @property
+    def position(self) -> np.ndarray:
+        """Each tick's place on an axis that follows the game's counter but never runs back."""
+        return self._axis.column(0)
+
+    @property
+    def span(self) -> np.ndarray:
+        """Ticks since the one held before: 1, more after a gap, and 0 where nothing leads up to it."""
+        return self._axis.column(1)
+
+    def index_at(self, position: float) -> int:
+        """The held tick nearest to a place on the axis."""
+        axis = self.position
+        after = min(int(axis.searchsorted(int(position + 0.5))), len(axis) - 1)
+        return after - 1 if after > 0 and position - axis[after - 1] < axis[after] - position else after
+
+    def last_row(self) -> bytes | None:
+        return self.store.row(len(self.store) - 1, self.ticks.layout.size // 4) if len(self.store) else None
+
+    def append(self, rows: Iterable[bytes]) -> None:
+        rows = list(rows)
+        if not rows:
+            return
+        first = len(self.store)
+        for row in rows:
+            self.store.append(row)
+        self._sort(first, as_words(rows).T, picked=False)
+        self._extend_axis()
+
+    def drop_last_tick(self) -> None:
+        """Takes back the newest row, which must be a tick."""
+        self.missed -= max(int(self.span[-1]) - 1, 0)
+        self.store.drop_last()
+        self.ticks.truncate(len(self) - 1)
+        self._axis.truncate(len(self))
+
+    def describe(self, description: Description) -> None:
+        """Takes on a later description of the same rows. Fields named since opening are kept."""
+        kept = self.description.layout.fields.values()
+        self._use(replace(description, layout=description.layout.extended(fields=kept)))
+
+    def add_fields(self, fields: Iterable[Field]) -> None:
+        """Names more of the bytes that the rows already hold."""
+        self._use(replace(self.description, layout=self.description.layout.extended(fields=fields)))
+
+    def _use(self, description: Description) -> None:
+        self.description = description
+        self.ticks.use(description.layout)
+        self.between.use(description.layout)
+
+    def _sort(self, first: int, words: np.ndarray, *, picked: bool) -> None:
+        rows = np.arange(first, first + words.shape[1])
+        is_tick = (words[FLAGS_WORD] & IS_TICK) != 0
+        if is_tick.all():
+            self.ticks.add(rows, words, picked=picked)
+        else:
+            self.ticks.add(rows[is_tick], words[:, is_tick], picked=picked)
+            self.between.add(rows[~is_tick], words[:, ~is_tick], picked=picked)
+
+    def _extend_axis(self) -> None:
+        done = self._axis.length
+        if done == len(self):
+            return
+        counter = self.ticks.values("tick", max(done - 1, 0)).astype(np.int64)
+        span = counter[1:] - counter[:-1]
+        if not done:
+            span = np.concatenate(([0], span))
+        span *= (span > 0) & (span <= MAX_GAP) & (self.ticks.word(FLAGS_WORD)[done:] & STARTS_RUN == 0)
+        advance = np.maximum(span, 1).cumsum()
+        self.missed += int(advance[-1]) - len(span)
+        origin = self.position[-1] if done else counter[0] - 1
+        self._axis.append(np.array((origin + advance, span)))
