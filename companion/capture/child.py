@@ -1,0 +1,71 @@
+"""The sampler's own process. A thread would miss ticks whenever the window held the interpreter.
+
+It reads a plan and later layouts from standard input, and writes messages to standard output. When its
+input closes, as it does however the parent ends, it finishes the recording and exits.
+"""
+
+import os
+import pickle
+import signal
+import threading
+import time
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import BinaryIO
+
+from companion.capture.attach import Clock
+from companion.capture.launch import opener_through_ancestor
+from companion.capture.messages import Message, Stage, Status
+from companion.capture.recorder import Recorder
+from companion.capture.sampler import Plan, Sampler
+from companion.capture.simulated import LiveDemo
+from companion.errors import CompanionError
+from companion.game.layout import GAME
+from companion.memory.system import this_system
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    orders, reports = os.fdopen(0, "rb"), os.fdopen(1, "wb")
+    try:
+        plan, ancestor = pickle.load(orders)
+    except EOFError:
+        return
+    # The queue has no bound, so a frozen window never makes the sampler wait.
+    outbox: SimpleQueue[Message | None] = SimpleQueue()
+    sender = threading.Thread(target=_send_all, args=(outbox, reports), daemon=True)
+    sender.start()
+    try:
+        sampler = _sampler(plan, ancestor, outbox)
+        signal.signal(signal.SIGTERM, lambda *_: setattr(sampler, "stopping", True))
+        threading.Thread(target=_obey, args=(orders, sampler), daemon=True).start()
+        sampler.run()
+    except CompanionError as error:
+        outbox.put(Status(Stage.ENDED, problem=str(error)))
+    outbox.put(None)
+    sender.join()
+    os._exit(0)  # a thread is still blocked on the input, which would hang a normal exit
+
+
+def _sampler(plan: Plan, ancestor: int | None, outbox: "SimpleQueue[Message | None]") -> Sampler:
+    clock: Clock = time
+    if plan.simulated:
+        clock = demo = LiveDemo()
+        system = demo.process.system()
+    else:
+        system = this_system(GAME, None if ancestor is None else opener_through_ancestor(ancestor))
+    return Sampler(plan, system, Recorder(plan.folder), outbox.put, clock)
+
+
+def _send_all(outbox: "SimpleQueue[Message | None]", reports: BinaryIO) -> None:
+    with suppress(OSError):  # the parent has gone, and `_obey` is about to notice
+        while (message := outbox.get()) is not None:
+            reports.write(pickle.dumps(message))
+            reports.flush()
+
+
+def _obey(orders: BinaryIO, sampler: Sampler) -> None:
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            sampler.layout = pickle.load(orders)
+    sampler.stopping = True

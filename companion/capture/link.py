@@ -1,0 +1,123 @@
+"""The parent's end of the sampler's process."""
+
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from companion.capture import SAMPLER_ARGUMENT
+from companion.capture.launch import Ancestor
+from companion.capture.messages import Message, Rows, Stage, Status
+from companion.capture.sampler import Plan
+from companion.game.rows import Layout
+
+RESTART_PAUSE, LONGEST_RESTART_PAUSE = 0.1, 5.0
+STOP_PATIENCE = 5.0
+
+
+class SamplerLink:
+    """Iterate over it for the sampler's messages. A sampler that dies is reported and started again."""
+
+    def __init__(self, plan: Plan, ancestor: Ancestor | None = None) -> None:
+        self._plan, self._ancestor = plan, ancestor
+        self._lock = Lock()
+        self._stopping = False
+        self._process = self._start()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def __iter__(self) -> Iterator[Message]:
+        status, pause = Status(), RESTART_PAUSE
+        while True:
+            assert self._process.stdout
+            began, ended = time.perf_counter(), None
+            # Only our own child writes to this pipe, so unpickling from it is safe.
+            with self._process.stdout as reports, suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    message = pickle.load(reports)
+                    if isinstance(message, Status) and message.stage is Stage.ENDED:
+                        ended = message
+                        continue
+                    if isinstance(message, Status) and message.pid is not None:
+                        status = message
+                    yield message
+            self._close_input()
+            self._process.wait()
+            plan = self._plan
+            meant_to_end = plan.until_exit or plan.pid is not None or plan.seconds is not None
+            if self._stopping or (ended and (ended.problem or meant_to_end)):
+                yield ended or replace(status, stage=Stage.ENDED)
+                return
+            yield Rows([], None)
+            yield replace(status, stage=Stage.RESTARTING)
+            pause = RESTART_PAUSE if time.perf_counter() - began > 2 else min(2 * pause, LONGEST_RESTART_PAUSE)
+            time.sleep(pause)
+            with self._lock:
+                if self._stopping:
+                    return
+                self._plan = replace(self._plan, resume=status)
+                self._process = self._start()
+
+    def watch(self, layout: Layout) -> None:
+        """Captures a layout that extends the present one from now on."""
+        with self._lock:
+            self._plan = replace(self._plan, layout=layout)
+            _tell(self._process, layout)
+
+    def stop(self) -> None:
+        """Asks the sampler to finish. Its last messages still arrive."""
+        self._stopping = True
+        self._close_input()
+
+    def close(self) -> None:
+        """Stops the sampler and waits for it. Its messages must be being read, or be no longer wanted."""
+        with self._lock:
+            self.stop()
+        try:
+            self._process.wait(STOP_PATIENCE)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _close_input(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        frozen = getattr(sys, "frozen", False)
+        command = [sys.executable, *([] if frozen else ["-m", "companion"]), SAMPLER_ARGUMENT]
+        channel = self._ancestor.new_channel() if self._ancestor else None
+        # Out of reach of the terminal's Ctrl-C: the parent decides when to stop.
+        options: dict[str, Any] = {
+            "start_new_session": True,
+            "pass_fds": [channel.fileno()] if channel else [],
+        }
+        if sys.platform == "win32":
+            options = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=None if frozen else Path(__file__).parents[2],  # `-m` imports from the working folder
+            **options,
+        )
+        _tell(process, (self._plan, channel.fileno() if channel else None))
+        if channel:
+            channel.close()
+        return process
+
+
+def _tell(process: "subprocess.Popen[bytes]", order: object) -> None:
+    assert process.stdin
+    with suppress(OSError, ValueError):  # it has died or been stopped; a new one gets the current plan
+        process.stdin.write(pickle.dumps(order))
+        process.stdin.flush()

@@ -1,0 +1,37 @@
+"""When the game's next tick is due, learnt from when its last ones came."""
+
+from collections import deque
+
+from companion.physics.constants import TICKS_PER_SECOND
+
+BASELINE = 8
+"""Ticks over which the period is measured, and whose earliest sets the beat."""
+SHORTEST_PERIOD, LONGEST_PERIOD = 0.002, 0.1
+
+
+class Rhythm:
+    def __init__(self) -> None:
+        self.period = 1 / TICKS_PER_SECOND
+        self.due = 0.0
+        self._beats: deque[tuple[int, float]] = deque(maxlen=BASELINE)
+        self._periods: deque[float] = deque(maxlen=2 * BASELINE - 1)
+
+    @property
+    def known(self) -> bool:
+        return len(self._periods) >= 3
+
+    def note(self, counter: int, seen: float) -> None:
+        if self._beats and not 0 < counter - self._beats[-1][0] <= BASELINE:
+            self.interrupt()
+        if self._beats:
+            oldest, then = self._beats[0]
+            self._periods.append((seen - then) / (counter - oldest))
+            median = sorted(self._periods)[len(self._periods) // 2]
+            self.period = min(max(median, SHORTEST_PERIOD), LONGEST_PERIOD)
+        self._beats.append((counter, seen))
+        # A tick can be late, or be seen late, but never early: the earliest gives the beat.
+        self.due = min([at + (counter + 1 - tick) * self.period for tick, at in self._beats])
+
+    def interrupt(self) -> None:
+        """After a pause the beat starts afresh."""
+        self._beats.clear()

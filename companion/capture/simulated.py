@@ -1,0 +1,70 @@
+"""Capturing the simulated game, through the same pointer chains as the real one."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from companion.capture.look import Looker, counter_of
+from companion.capture.recorder import Recorder
+from companion.game.build import STANDARD_BUILD
+from companion.game.demo.game import SimulatedGame
+from companion.game.rows import IS_TICK, STARTS_RUN, Layout
+from companion.memory.image import MemoryImage
+from companion.memory.system import System
+from companion.physics.constants import TICKS_PER_SECOND
+from companion.recording.description import Description
+
+
+class ImageProcess(MemoryImage):
+    """A memory image that can be attached to."""
+
+    pid = 0
+
+    def program(self) -> Path | None:
+        return None
+
+    def system(self) -> System:
+        return System(lambda: [self.pid], lambda _pid: self)
+
+
+class LiveDemo:
+    """The simulated game in real time. It is also the sampler's clock, and plays while the sampler sleeps."""
+
+    def __init__(self) -> None:
+        self.process = ImageProcess()
+        self._frames = SimulatedGame(self.process).frames()
+        self._due = time.perf_counter()
+
+    def perf_counter(self) -> float:
+        return time.perf_counter()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+        now = time.perf_counter()
+        if now >= self._due:
+            next(self._frames)
+            self._due = max(self._due + 1 / TICKS_PER_SECOND, now + 0.5 / TICKS_PER_SECOND)
+
+
+def record_demo(recorder: Recorder, layout: Layout, going_on: Callable[[int], bool]) -> None:
+    """Records as fast as it can, for as long as `going_on(ticks so far)`.
+
+    The simulated game writes a tick all at once, so there is nothing to wait out.
+    """
+    image = MemoryImage()
+    module = image.module()
+    assert module
+    looker = Looker(image, module.base, STANDARD_BUILD, layout)
+    recorder.describe(Description(layout, simulated=True, builds=(STANDARD_BUILD,)))
+    ticks, last = 0, None
+    for frame, _ in enumerate(SimulatedGame(image).frames()):
+        look, now = looker.look(), frame / TICKS_PER_SECOND
+        is_tick = last is not None and counter_of(look) != counter_of(last)
+        if recorder.problem or (is_tick and not going_on(ticks)):
+            break
+        if look != last:
+            flags = (IS_TICK | (0 if ticks else STARTS_RUN)) if is_tick else 0
+            recorder.add([looker.whole_row(look, flags, now)], now)
+        recorder.tend(now)
+        ticks, last = ticks + is_tick, look
+    recorder.close()

@@ -1,0 +1,170 @@
+"""Telling a whole tick from a torn one.
+
+The game writes a tick in a burst, and can be descheduled in the middle of it. A change seen under an
+unchanged counter is then either the rest of this tick or the start of the next, depending on whether
+the counter moves first or last. Nothing here uses the cube's rules, so a game that breaks them is
+still recorded as it is.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.capture.look import Look, counter_of, getter, level_of, screen_of, timer_of
+from companion.capture.rhythm import Rhythm
+from companion.game.layout import OTHER, STANDARD, Action
+from companion.physics.cube import VALUES
+
+ONE_BURST = 0.003
+"""Changes this close together, in seconds, are taken to come from the same burst."""
+LONG_MEMORY, SHORT_MEMORY = 3000, 150
+"""For how many ticks a stall makes us careful about what is kept, and about what is shown early."""
+
+_SIZES = [STANDARD.blocks[name].size for name in Look._fields[:3]]
+_WRITTEN_IN_A_TICK = [getter(name) for name in ("timer", *VALUES, *(OTHER + name for name in VALUES))]
+_NAMED = [getter(field.name) for field in STANDARD.fields.values() if field.block in Look._fields]
+_RESTLESS_WHILE_ROLLING = [
+    (
+        getter(prefix + "action"),
+        [getter(prefix + name) for name in ("angle", "angle_speed", "prism_boost_timer")],
+    )
+    for prefix in ("", OTHER)
+]
+
+
+@dataclass
+class Sight:
+    """A look that stayed the same for a while."""
+
+    look: Look
+    extras: bytes
+    after: float
+    """When the game last showed something else."""
+    first: float
+    last: float
+
+
+def named_values(look: Look) -> list[int | None]:
+    return [get(look) for get in _NAMED]
+
+
+def scene_changed(old: Look, new: Look) -> bool:
+    """A pause, a menu, loading or a retry: never part of the tick before it."""
+    return (
+        screen_of(old) != screen_of(new)
+        or level_of(old) != level_of(new)
+        or (timer_of(new) or 0) < (timer_of(old) or 0)
+        or new.world is None
+        or (new.cube is None and old.cube is not None)
+    )
+
+
+def _words(look: Look) -> np.ndarray:
+    return np.frombuffer(b"".join(data or bytes(size) for data, size in zip(look, _SIZES, strict=False)), "<u4")
+
+
+def _stood_still(before: Look, one: Look, two: Look, after: Look | None) -> bool:
+    """Whether a value that moves every tick is the same in two ticks, though it moves around them."""
+    values = [timer_of]
+    for action_of, restless in _RESTLESS_WHILE_ROLLING:
+        if all(action_of(look) in (Action.MOVING, Action.CLIMBING) for look in (one, two)):
+            values += restless if after else restless[:1]
+    return any(get(before) != get(one) == get(two) and (not after or get(after) != get(two)) for get in values)
+
+
+class Tearing:
+    """What this game's bursts have been seen to do, and the decisions that rest on it."""
+
+    def __init__(self, rhythm: Rhythm) -> None:
+        self._rhythm = rhythm
+        self._writes_before = self._writes_after = 0
+        self._last_change: tuple[float, bool] = (-1.0, False)
+        self._ticks = 0
+        self._stalls: deque[tuple[int, float]] = deque(maxlen=4)
+        self._whole_tick_stall = -LONG_MEMORY
+        self._kept: deque[Look] = deque([Look(), Look()], maxlen=2)
+
+    def note_change(self, old: Look, new: Look, now: float) -> None:
+        """Learns on which side of the counter the cube is written."""
+        moved = counter_of(old) != counter_of(new)
+        if not moved and all(get(old) == get(new) for get in _WRITTEN_IN_A_TICK):
+            return
+        then, had_moved = self._last_change
+        if now - then < min(ONE_BURST, self._rhythm.period / 4):
+            self._writes_before += moved and not had_moved
+            self._writes_after += had_moved and not moved
+        self._last_change = now, moved
+
+    @property
+    def counter_first(self) -> bool:
+        return self._writes_after >= 3 + 10 * self._writes_before
+
+    @property
+    def counter_last(self) -> bool:
+        return self._writes_before >= 3 + 10 * self._writes_after
+
+    @property
+    def caution(self) -> float:
+        """How long a tick should stay unchanged before it is shown, given recent stalls."""
+        recent = [length for at, length in self._stalls if self._ticks - at < SHORT_MEMORY]
+        return 1.5 * max(recent) if len(recent) > 1 else 0.0
+
+    def looks_unfinished(self, look: Look) -> bool:
+        return _stood_still(self._kept[0], self._kept[1], look, None)
+
+    def choose(self, sights: list[Sight], following: Sight | None) -> tuple[Sight | None, list[Sight]]:
+        """Of all that was seen under one counter: the tick, and the changes that came after it.
+
+        The tick is None if it was never seen whole. `following` is the next tick, if one came.
+        """
+        chosen, rest = sights[0], sights[1:]
+        while rest and self._completes(chosen, rest[0], following):
+            if named_values(chosen.look) != named_values(rest[0].look):
+                self._stalls.append((self._ticks, rest[0].first - chosen.first))
+            chosen = rest.pop(0)
+        self._ticks += 1
+        if self._torn(sights[0], chosen, following):
+            return None, rest
+        self._kept.append(chosen.look)
+        return chosen, rest
+
+    def _completes(self, held: Sight, change: Sight, following: Sight | None) -> bool:
+        period = self._rhythm.period
+        # A burst writes a word once: the rest of this tick touches only words that it had not yet changed.
+        old, new = _words(held.look), _words(change.look)
+        touched = old != new
+        only_stale = not (touched & (old != _words(self._kept[-1]))).any()
+        too_early_for_next = change.first < self._rhythm.due - period / 6
+        if too_early_for_next and only_stale:
+            return True
+        if self.counter_last or following is None or following.first - change.first > 3 * period:
+            return False
+        if too_early_for_next or self.counter_first:
+            return True
+        return only_stale and bool((touched & (new != _words(following.look))).any())
+
+    def _torn(self, arrival: Sight, chosen: Sight, following: Sight | None) -> bool:
+        period = self._rhythm.period
+        brief = chosen.last - chosen.first < period / 4
+        came_unseen = arrival.first - arrival.after > period / 2
+        left_unseen = following is None or following.first - chosen.last > period / 2
+        overdue = following is not None and following.first - self._rhythm.due > period / 2
+        if not (brief or came_unseen or overdue):
+            return False
+        stalls = bool(self._stalls) and self._ticks - self._stalls[-1][0] < LONG_MEMORY
+        if brief and stalls and (came_unseen or left_unseen):
+            return True
+        if following is None:
+            return False
+        older, previous = self._kept
+        if _stood_still(older, previous, chosen.look, following.look):
+            self._stalls.append((self._ticks, period))
+            self._whole_tick_stall = self._ticks if overdue else self._whole_tick_stall
+            return True
+        if overdue and not self.counter_last and self._ticks - self._whole_tick_stall < LONG_MEMORY:
+            return True
+        holds_part_of_next = not scene_changed(chosen.look, following.look) and _stood_still(
+            previous, chosen.look, following.look, None
+        )
+        return holds_part_of_next and (brief or came_unseen)
