@@ -1,0 +1,218 @@
+"""The public Python interface, which the commands use too. `docs/python-api.md` has examples."""
+
+from collections.abc import Generator, Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from companion.analysis import named_fields
+from companion.analysis.attempts import Attempt, find_attempts
+from companion.analysis.export import Progress, export
+from companion.analysis.report import Report, report
+from companion.analysis.session import Session
+from companion.analysis.table import column_names, parts, row
+from companion.capture.link import SamplerLink
+from companion.capture.messages import Began, Described, Rows, Stage, Status
+from companion.capture.sampler import Plan
+from companion.errors import CompanionError
+from companion.game.layout import STANDARD
+from companion.game.watches import with_table
+from companion.memory.cheat_table import read_table
+from companion.memory.values import Value
+from companion.physics.constants import PUBLISHED, STALE_STEPS, Constants
+from companion.physics.cube import VALUES, State, at_rest, collect_prism
+from companion.physics.model_file import load_model
+from companion.physics.simulate import Cube, Phase, roll, roll_at_constant_speed
+from companion.recording.description import Description
+from companion.recording.timeline import Timeline
+
+__all__ = ["Constants", "Recording", "Report", "live_ticks", "open_recording", "simulate"]
+
+File = str | PathLike[str]
+Model = Constants | File | None
+"""Constants, a TOML file that overrides some, or None for the published ones."""
+Tick = dict[str, Value | None]
+
+MAX_TICKS, MAX_START = 10_000_000, 1_000_000
+MAX_SIMULATED_VALUES = 2**30
+STARTS_AT_ONCE = 16384
+"""Few enough that the columns stay in the processor's cache."""
+
+
+def constants_of(model: Model) -> Constants:
+    return PUBLISHED if model is None else model if isinstance(model, Constants) else load_model(Path(model))
+
+
+class Recording:
+    """An opened recording. Make one with `open_recording`."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def __len__(self) -> int:
+        """The ticks held."""
+        return len(self._session)
+
+    @property
+    def simulated(self) -> bool:
+        return self._session.timeline.description.simulated
+
+    @property
+    def losses(self) -> list[str]:
+        """What is missing from a cut or damaged file; empty for a whole one."""
+        return self._session.timeline.losses
+
+    @property
+    def names(self) -> list[str]:
+        return list(column_names(self._session.timeline.description.layout))
+
+    def columns(self, *names: str) -> dict[str, np.ndarray]:
+        """One array for each named column, or for all. A column with unavailable values is float, with NaN."""
+        for name in set(names).difference(self.names):
+            raise CompanionError(f"The recording has no column named {name!r}.")
+        pieces: dict[str, list[np.ndarray]] = {name: [] for name in names or self.names}
+        for part in parts(self._session, 0, len(self), list(pieces)):
+            for name, (values, present) in part.items():
+                missing = np.array(None if values.dtype == object else np.nan)
+                pieces[name].append(values.copy() if present.all() else np.where(present, values, missing))
+        return {name: np.concatenate(arrays) for name, arrays in pieces.items()}
+
+    def compare(self) -> Report:
+        return report(self._session)
+
+    def attempts(self) -> list[Attempt]:
+        return find_attempts(self._session.timeline)
+
+    def index_of(self, tick: int) -> int:
+        """The first row whose `tick` is at least this; the number of rows if there is none."""
+        later = np.flatnonzero(self._session.timeline.ticks["tick"].astype(np.int64) >= min(tick, 2**40))
+        return int(later[0]) if len(later) else len(self)
+
+    def export(
+        self,
+        path: File,
+        start: int = 0,
+        stop: int | None = None,
+        *,
+        overwrite: bool = False,
+        progress: Progress = lambda done, total: None,
+    ) -> None:
+        """Writes rows `start` to `stop` as .csv, .mcap or .edgerec."""
+        export(self._session, Path(path), start, stop, overwrite=overwrite, progress=progress)
+
+
+def open_recording(path: File, *, model: Model = None, table: File | None = None) -> Recording:
+    """`table` is a Cheat Engine table; its entries that lie within the recorded bytes become columns."""
+    session = Session.open(Path(path), constants_of(model))
+    timeline = session.timeline
+    timeline.add_fields(named_fields.load())
+    if table is not None:
+        layout = with_table(timeline.description.layout, read_table(Path(table)), capturing=False)
+        timeline.add_fields(layout.fields.values())
+    return Recording(session)
+
+
+def simulate(
+    ticks: int,
+    *,
+    cube: str = "normal",
+    steps_since_prism: ArrayLike = STALE_STEPS,
+    boost: ArrayLike = 0,
+    prism: bool = False,
+    climb: bool = False,
+    constant_speed: ArrayLike | None = None,
+    model: Model = None,
+) -> dict[str, np.ndarray]:
+    """`tick` and the five values of a cube that starts from rest with the key held.
+
+    Give arrays to simulate many starts at once: each value then has the shape (ticks, starts).
+    """
+    if cube not in list(Cube):
+        raise CompanionError(f"The cube must be one of {', '.join(Cube)}.")
+    if constant_speed is not None and cube != Cube.NORMAL:
+        raise CompanionError("A constant speed replaces the cube's own, so it goes with the normal cube only.")
+    if not 0 <= ticks <= MAX_TICKS:
+        raise CompanionError(f"The number of ticks must be from 0 to {MAX_TICKS:,}.")
+    constants, phase = constants_of(model), Phase.FIRST_HALF if climb else Phase.FLAT
+    given = {"steps since a prism": steps_since_prism, "boost": boost, "constant speed": constant_speed}
+    starts = np.broadcast_arrays(*(_starts(name, 0 if value is None else value) for name, value in given.items()))
+    if ticks * starts[0].size * len(VALUES) > MAX_SIMULATED_VALUES:
+        raise CompanionError(f"That would be more than {MAX_SIMULATED_VALUES:,} values: simulate it in parts.")
+
+    def states(steps: ArrayLike, boost: ArrayLike, speed: ArrayLike) -> Iterator[State]:
+        start = collect_prism(at_rest(steps, boost, constants), prism, constants)
+        if constant_speed is None:
+            rolling = roll(start, Cube(cube), phase, constants)
+        else:
+            rolling = roll_at_constant_speed(speed, *start[3:], phase, constants)
+        return (state for state, _ in islice(rolling, ticks))
+
+    if starts[0].ndim == 0:
+        values = np.fromiter(states(*map(int, starts)), (np.int64, len(VALUES)), ticks).T
+    else:
+        values = np.empty((len(VALUES), ticks, starts[0].size), np.int32)
+        for first in range(0, starts[0].size, STARTS_AT_ONCE):
+            some = slice(first, first + STARTS_AT_ONCE)
+            for index, state in enumerate(states(*(each.ravel()[some] for each in starts))):
+                for line, value in zip(values, state, strict=True):
+                    line[index, some] = value
+    return {"tick": np.arange(1, ticks + 1), **dict(zip(VALUES, values, strict=True))}
+
+
+def _starts(name: str, value: ArrayLike) -> np.ndarray:
+    array = np.asarray(value)
+    if array.dtype.kind not in "iu" or ((array < 0) | (array > MAX_START)).any():
+        raise CompanionError(f"The {name} must be a whole number from 0 to {MAX_START:,}.")
+    return array.astype(np.int32)
+
+
+def live_events(plan: Plan, constants: Constants = PUBLISHED) -> Generator[Tick | Status, None, None]:
+    """Judged ticks as they are played, and each change of the sampler's status."""
+    named, link = named_fields.load(), SamplerLink(plan)
+    session, sent, last = Session(Timeline(Description(plan.layout)), constants), 0, Tick()
+    try:
+        for message in link:
+            if isinstance(message, Began):
+                session, sent = Session(Timeline(message.description), constants), 0
+                session.timeline.add_fields(named)
+            elif isinstance(message, Described):
+                session.timeline.describe(message.description)
+            elif isinstance(message, Rows):
+                corrections = session.corrections
+                session.take(*message)
+                sent -= session.corrections - corrections
+                for index in range(sent, len(session)):
+                    tick = row(session, index)
+                    if session.corrections == corrections or tick["tick"] != last["tick"]:
+                        yield (last := tick)
+                    elif tick != last:
+                        yield (last := tick) | {"revised": 1}
+                sent = len(session)
+            elif message.stage is Stage.ENDED and message.problem:
+                raise CompanionError(message.problem)
+            else:
+                yield message
+    finally:
+        link.close()
+
+
+def live_ticks(
+    *,
+    pid: int | None = None,
+    until_exit: bool = False,
+    demo: bool = False,
+    model: Model = None,
+    table: File | None = None,
+) -> Iterator[Tick]:
+    """Waits for the game and yields each tick, keyed like the CSV export. A slow loop misses nothing."""
+    layout = with_table(STANDARD, [] if table is None else read_table(Path(table)))
+    plan = Plan(pid=pid, until_exit=until_exit, layout=layout, simulated=demo)
+    for event in live_events(plan, constants_of(model)):
+        if isinstance(event, Status):
+            if event.stage is Stage.REFUSED:
+                raise CompanionError(event.problem)
+        else:
+            yield event

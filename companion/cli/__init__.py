@@ -1,0 +1,57 @@
+"""The commands. Each imports what it needs when it runs, so that start-up stays quick."""
+
+import io
+import os
+import signal
+import sys
+
+from companion.capture import SAMPLER_ARGUMENT
+from companion.errors import CompanionError
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", newline="\n")
+    try:
+        _run(arguments)
+    except CompanionError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("There is not enough memory for that.")
+    except OSError as error:
+        _fail(f"The system refused: {error}.")
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments[:1] == ["launch"] and "--" in arguments[:-1]:
+        # Before anything else that could fail, even the parsing of our own options.
+        from companion.capture.launch import start_game
+
+        start_game(arguments[arguments.index("--") + 1 :])
+    # Nothing here multiplies matrices, and numpy's idle threads would spin on the game's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments == [SAMPLER_ARGUMENT]:
+        from companion.capture.child import main as sample
+
+        sample()
+        return
+    if arguments and arguments[0].lower().endswith(".edgerec"):  # a recording dropped on the program
+        arguments = ["replay", *arguments[:1]]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    from companion.cli.app import app
+
+    app(arguments, prog_name="edge-companion")
+
+
+def _fail(sentence: str) -> None:
+    from companion.cli.output import say
+
+    say(sentence)
+    if sys.stderr is None:  # the windowed executable has no console
+        from companion.ui.start import show_failure
+
+        show_failure(sentence)
+    sys.exit(2)

@@ -1,0 +1,141 @@
+"""The commands that read the running game with no window."""
+
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from companion.cli.options import Demo, Force, Json, Model, Pid, Table, UntilExit
+from companion.cli.output import print_json, print_table, say
+from companion.errors import CompanionError
+
+if TYPE_CHECKING:
+    from companion.game.rows import Layout
+
+
+def record(
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="Default: a new file in your data folder.")
+    ] = None,
+    pid: Pid = None,
+    seconds: Annotated[float | None, Option(min=0, metavar="S", help="End this long after starting.")] = None,
+    until_exit: UntilExit = False,
+    demo: Demo = False,
+    ticks: Annotated[
+        int | None,
+        Option(min=0, max=3_000_000, metavar="N", help="With --demo: this many, as fast as possible."),
+    ] = None,
+    table: Table = None,
+    force: Force = False,
+) -> None:
+    """Record with no window. Ctrl-C ends it."""
+    from companion.capture.sampler import Plan
+    from companion.cli.recorder import record_to
+
+    if ticks is not None and (not demo or seconds is not None):
+        raise CompanionError("--ticks goes with --demo, and not with --seconds.")
+    if demo and pid is not None:
+        raise CompanionError("--demo reads no process, so it does not go with --pid.")
+    record_to(output, Plan(pid, until_exit, seconds, _layout(table), demo), ticks, force)
+
+
+def watch(
+    as_json: Annotated[bool, Option("--json", help="One line of JSON for each tick.")] = False,
+    pid: Pid = None,
+    until_exit: UntilExit = False,
+    demo: Demo = False,
+    model: Model = None,
+    table: Table = None,
+) -> None:
+    """Show live values in the terminal. Ctrl-C ends it."""
+    from companion.api import constants_of, live_events
+    from companion.capture.sampler import Plan
+    from companion.cli.watcher import print_lines, show_panel
+
+    plan = Plan(pid, until_exit, None, _layout(table), demo)
+    on_interrupt(signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt, BrokenPipeError),
+        closing(live_events(plan, constants_of(model))) as events,
+    ):
+        if as_json:
+            print_lines(events)
+        else:
+            show_panel(events, plan.layout)
+
+
+def doctor(as_json: Json = False, pid: Pid = None) -> None:
+    """Say why attaching does or does not work."""
+    from companion.capture.doctor import diagnose
+    from companion.game.layout import GAME
+    from companion.memory.system import this_system
+
+    diagnosis = diagnose(partial(this_system, GAME), pid)
+    if as_json:
+        print_json(vars(diagnosis) | {"steps": [step._asdict() for step in diagnosis.steps]})
+    else:
+        print(diagnosis.text())
+    if not diagnosis.attached:
+        failed = next(step for step in diagnosis.steps if not step.ok)
+        raise CompanionError(f"Not attached. {failed.name}: {failed.detail}")
+
+
+def read(
+    table: Annotated[Path, Option(metavar="FILE.CT", help="A Cheat Engine table.")],
+    pid: Pid = None,
+    as_json: Json = False,
+) -> None:
+    """Read every entry of a Cheat Engine table once."""
+    from companion.analysis.export import finite
+    from companion.capture.read_once import read_once
+    from companion.game.layout import GAME
+    from companion.memory.cheat_table import TABLE_SCRIPT_ID, read_table
+    from companion.memory.system import this_system
+
+    entries = read_table(table)
+    if entries and entries[-1].id == TABLE_SCRIPT_ID:
+        say(f"Skipped {entries[-1].description}: {entries.pop().skipped}.")
+    values, caveat = read_once(this_system(GAME), pid, entries)
+    if caveat:
+        say(caveat)
+    pairs = list(zip(entries, values, strict=True))
+    if as_json:
+        print_json(
+            [
+                {"id": entry.id, "description": entry.description, "value": finite(value)}
+                | ({"skipped": entry.skipped} if entry.skipped else {})
+                for entry, value in pairs
+            ]
+        )
+        return
+    rows = []
+    for entry, value in pairs:
+        absent = f"skipped: {entry.skipped}" if entry.skipped else "unavailable"
+        shown = absent if value is None or entry.type is None else entry.type.show(value)
+        rows.append((entry.id, "  " * len(entry.group) + entry.description, shown))
+    print_table(("ID", "Description", "Value"), rows)
+
+
+def on_interrupt(handler: Callable[..., object]) -> None:
+    """Ctrl-C, a polite kill, Ctrl-Break, and the closing of the terminal."""
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK" if sys.platform == "win32" else "SIGHUP"):
+        number = getattr(signal, name)
+        if name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, handler)
+
+
+def _layout(table: Path | None) -> "Layout":
+    from companion.game.layout import STANDARD
+    from companion.game.watches import with_table
+    from companion.memory.cheat_table import read_table
+
+    entries = read_table(table) if table else []
+    for entry in entries:
+        if entry.skipped:
+            say(f"Skipped {entry.description}: {entry.skipped}.")
+    return with_table(STANDARD, entries)

@@ -1,0 +1,126 @@
+"""The commands that judge and convert recordings."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from companion.cli.options import Force, Json, Model, RecordingFile, Table
+from companion.cli.output import print_json, print_table, progress_bar, say
+from companion.errors import CompanionError
+
+if TYPE_CHECKING:
+    from companion.analysis.report import CubeReport
+
+MAX_SHOWN = 40
+
+
+def compare(file: RecordingFile, as_json: Json = False, model: Model = None) -> None:
+    """Judge a recording against the rules. Exits 1 on a mismatch."""
+    from companion.api import open_recording
+
+    report = open_recording(file, model=model).compare()
+    _warn(file, report.losses)
+    if as_json:
+        print_json(report.as_json())
+    else:
+        if report.simulated:
+            print("This recording is simulated: it says nothing about the real game.\n")
+        _print_cube("Cube", report.player)
+        if report.other.reasons.get("no such cube", 0) < report.other.ticks:
+            print()
+            _print_cube("Other cube", report.other)
+        for sentence in report.shared_causes:
+            print(f"\n{sentence}.")
+    if not report.clean:
+        raise Exit(1)
+
+
+def export(
+    file: RecordingFile,
+    output: Annotated[Path, Option("-o", "--output", metavar="OUT", help="Ends in .csv, .mcap or .edgerec.")],
+    attempt: Annotated[int | None, Option(min=1, metavar="N", help="Only the file's Nth attempt.")] = None,
+    first: Annotated[int | None, Option("--from", metavar="TICK", help="The first tick to export.")] = None,
+    last: Annotated[int | None, Option("--to", metavar="TICK", help="The last tick to export.")] = None,
+    model: Model = None,
+    table: Table = None,
+    force: Force = False,
+) -> None:
+    """Convert a recording, or cut a stretch out of it."""
+    from companion.api import open_recording
+
+    recording = open_recording(file, model=model, table=table)
+    _warn(file, recording.losses)
+    start = 0 if first is None else recording.index_of(first)
+    stop = len(recording) if last is None else recording.index_of(last + 1)
+    if attempt is not None:
+        attempts = recording.attempts()
+        if attempt > len(attempts):
+            raise CompanionError(f"{file.name} has no attempt {attempt}: it holds {len(attempts)}.")
+        start, stop = max(start, attempts[attempt - 1].start), min(stop, attempts[attempt - 1].stop)
+    if start >= stop and (attempt, first, last) != (None,) * 3:
+        raise CompanionError(f"{file.name} holds no ticks in that range.")
+    with progress_bar("Exporting") as progress:
+        recording.export(output, start, stop, overwrite=force, progress=progress)
+    say(f"Wrote {stop - start:,} {'simulated ' * recording.simulated}ticks to {output}")
+
+
+def evidence(
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Recordings.", show_default=False)],
+    as_json: Json = False,
+    markdown: Annotated[bool, Option("--markdown", help="Print Markdown, ready for the wiki.")] = False,
+    write_model: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Write the best-fitting constants, for --model.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Find the values of the constants that fit recordings."""
+    from companion.analysis import evidence as lab
+    from companion.files import whole_or_nothing
+    from companion.recording.timeline import Timeline
+
+    timelines = {path: Timeline.open(path) for path in {path.resolve(): path for path in files}.values()}
+    for path, timeline in timelines.items():
+        _warn(path, timeline.losses)
+    found = lab.gather([(path.name, timeline) for path, timeline in timelines.items()])
+    if write_model:
+        with whole_or_nothing(write_model, overwrite=force) as scratch:
+            scratch.write_text(found.model(), "utf-8")
+        say(f"Wrote the best-fitting constants to {write_model}")
+    if as_json:
+        print_json(found.as_json())
+    elif markdown:
+        print(found.markdown(), end="")
+    else:
+        print(f"{found.summary} {found.caveat}".strip(), end="\n\n")
+        print_table(lab.CONSTANT_HEADINGS, found.constant_rows())
+        print()
+        print_table(lab.BEHAVIOUR_HEADINGS, found.behaviour_rows())
+        if found.unexplained:
+            print(f"\nTicks that no value explains: {found.unexplained_count:,}")
+            print_table(lab.UNEXPLAINED_HEADINGS, found.unexplained_rows()[:MAX_SHOWN])
+
+
+def _warn(file: Path, losses: Iterable[str]) -> None:
+    for loss in losses:
+        say(f"{file.name}: {loss}")
+
+
+def _print_cube(name: str, cube: "CubeReport") -> None:
+    print(
+        f"{name}: {cube.ticks:,} ticks held, {cube.missed:,} missed; {cube.matched:,} matched, "
+        f"{cube.mismatched:,} mismatched, {cube.unmodelled:,} unmodelled"
+    )
+    if cube.reasons:
+        print("Unmodelled: " + ", ".join(f"{count:,} {reason}" for reason, count in cube.reasons.items()))
+    rows = [
+        (each.tick, field, observed, predicted, each.cause.text) if not line else ("", field, observed, predicted, "")
+        for each in cube.mismatches[:MAX_SHOWN]
+        for line, (field, (observed, predicted)) in enumerate(each.fields.items())
+    ]
+    if rows:
+        print()
+        print_table(("Tick", "Field", "Observed", "Predicted", "Likely cause"), rows)
+    if cube.mismatched > MAX_SHOWN:
+        print(f"and {cube.mismatched - MAX_SHOWN:,} more; --json lists them all")

@@ -1,0 +1,87 @@
+"""`watch`: live ticks as lines of JSON, or as a panel."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from companion.analysis.export import json_line
+from companion.api import Tick
+from companion.capture.messages import Stage, Status
+from companion.cli.output import plain, say
+from companion.errors import CompanionError
+from companion.game.clock import game_time, real_time
+from companion.game.layout import STANDARD
+from companion.game.levels import Levels
+from companion.game.rows import Layout
+from companion.physics.cube import VALUES
+from companion.recording.timeline import MAX_GAP
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+REDRAW_SECONDS, PLAIN_SECONDS = 0.1, 1.0
+
+
+def _ticks(events: Iterator[Tick | Status]) -> Iterator[Tick]:
+    said = ""
+    for event in events:
+        if not isinstance(event, Status):
+            yield event
+        elif event.stage is Stage.REFUSED:
+            raise CompanionError(event.problem)
+        elif event.sentence() != said:
+            say(said := event.sentence())
+
+
+def print_lines(events: Iterator[Tick | Status]) -> None:
+    for tick in _ticks(events):
+        sys.stdout.write(json_line(tick) + "\n")
+        sys.stdout.flush()
+
+
+def show_panel(events: Iterator[Tick | Status], layout: Layout) -> None:
+    """Redrawn in place on a terminal; printed once a second into a pipe."""
+    from rich.console import Console
+    from rich.live import Live
+
+    console, counts, levels = Console(markup=False, emoji=False, highlight=False), Counter[str](), Levels()
+    previous, shown_at = None, float("-inf")
+    with Live(console=console, auto_refresh=False) as live:
+        for tick in _ticks(events):
+            counter = int(tick["tick"] or 0)
+            counts[str(tick["verdict"])] += "revised" not in tick
+            counts["missed"] += counter - previous - 1 if previous and 0 < counter - previous <= MAX_GAP else 0
+            previous = counter
+            if time.perf_counter() - shown_at >= (REDRAW_SECONDS if console.is_terminal else PLAIN_SECONDS):
+                shown_at, panel = time.perf_counter(), _panel(tick, counts, layout, levels)
+                if console.is_terminal:
+                    live.update(panel, refresh=True)
+                else:
+                    console.print(panel)
+
+
+def _panel(tick: Tick, counts: Counter[str], layout: Layout, levels: Levels) -> "Table":
+    from rich import box
+    from rich.table import Column, Table
+
+    timer, level_id = int(tick["timer"] or 0), tick["level_id"]
+    name = levels.info(None if level_id is None else int(level_id)).name
+    verdict = f"{tick['verdict']} ({tick['reason']})" if tick["reason"] else tick["verdict"]
+    table = Table(
+        "Value",
+        *(Column(heading, justify="right", min_width=10) for heading in ("Live", "Predicted", "Other cube")),
+        title=f"{'SIMULATED  ' * bool(tick['simulated'])}{plain(name)}  {game_time(timer)} (real {real_time(timer)})",
+        caption=f"tick {tick['tick']}: {verdict}\n"
+        + ", ".join(f"{counts[word]} {word}" for word in ("match", "mismatch", "unmodelled", "missed")),
+        box=box.SIMPLE_HEAD,
+    )
+    for value in VALUES:
+        cells = (tick[prefix + value] for prefix in ("", "predicted_", "other_"))
+        table.add_row(value.replace("_", " "), *("-" if cell is None else str(cell) for cell in cells))
+    for name, field in layout.fields.items():
+        if name not in STANDARD.fields:
+            cell = tick[name]
+            table.add_row(plain(name), "unavailable" if cell is None else plain(field.type.show(cell)))
+    return table
