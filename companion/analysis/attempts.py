@@ -153,11 +153,11 @@ class Attempts:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._all: list[Attempt] = []
-        self._rows = 0
+        self._seen: tuple[int, int | None] = (0, 0)
 
     def all(self, stop: int | None = None) -> list[Attempt]:
         """Up to tick `stop`, which leaves out a tick that may still be corrected."""
-        if self._rows != len(self._timeline.store):
-            self._rows = len(self._timeline.store)
+        if self._seen != (len(self._timeline.store), stop):
+            self._seen = len(self._timeline.store), stop
             self._all += find_attempts(self._timeline, self._all.pop().start if self._all else 0, stop)
         return self._all

@@ -27,13 +27,13 @@ def behaviours(moves: Transitions, boost_length: int, after_letting_go: dict[str
     before, seen = moves.before, moves.seen
     rolling_on = ~moves.start & ~moves.prism & ~moves.other
     timer = seen.prism_boost_timer
-    run_out = rolling_on & (before.prism_boost_timer <= 0)
+    run_out = rolling_on & (before.prism_boost_timer == 0)
     stale_landing = rolling_on & moves.landed & (timer <= 0) & (before.steps_since_last_prism >= STALE_STEPS)
     counted = seen.steps_since_last_prism - before.steps_since_last_prism
-    second_half = (moves.phase == Phase.SECOND_HALF.value) & ~moves.landed
+    second_half = (moves.phase == Phase.SECOND_HALF) & ~moves.landed
 
     def asked(question: str, alternatives: dict[str, np.ndarray]) -> Behaviour:
-        return Behaviour(question, {name: int(shown.sum()) for name, shown in alternatives.items()})
+        return Behaviour(question, {name: int(moves.weight[shown].sum()) for name, shown in alternatives.items()})
 
     return {
         "prism_timing": asked(
@@ -53,8 +53,8 @@ def behaviours(moves: Transitions, boost_length: int, after_letting_go: dict[str
         "boost_timer_at_zero": asked(
             "Does the boost timer stop at 0?",
             {
-                "it stops": run_out & (timer == 0) & (before.prism_boost_timer == 0),
-                "it goes negative": run_out & (timer == before.prism_boost_timer - 1),
+                "it stops": run_out & (timer == 0),
+                "it goes negative": run_out & (timer == -1),
             },
         ),
         "steps_past_22": asked(

@@ -41,10 +41,10 @@ class _Case(NamedTuple):
     events: Event
     constants: Constants
 
-    def fits(self, before: State | None = None, **changes: int) -> bool:
+    def fits(self, **changes: int) -> bool:
         """Whether other constants would have given the angle and angle speed that were seen."""
         after, _ = tick(
-            before or self.before,
+            self.before,
             _with(self.constants, *changes.items()),
             mini=self.mini,
             other=self.other,
@@ -101,8 +101,9 @@ def _cause(case: _Case) -> Cause:
     if seen.speed != predicted.speed:
         return _of_speed(case)
     if seen[1:3] != predicted[1:3]:
-        start = collect_prism(before, prism, case.constants)
-        return _of_motion(case if case.fits(before) or not prism else case._replace(before=start))
+        # The speed is right, so it tells whether a prism counted before the update.
+        early = prism and seen.prism_boost_timer < case.constants.boost_length
+        return _of_motion(case._replace(before=collect_prism(before, early, case.constants)))
     if seen.prism_boost_timer != predicted.prism_boost_timer:
         if prism:
             return Cause(f"a prism set the boost timer to {seen.prism_boost_timer}", "boost_length")

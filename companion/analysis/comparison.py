@@ -42,9 +42,9 @@ class Comparison:
         return self._notes.length
 
     @property
-    def predicted(self) -> State:
-        """Meaningful only where the verdict is a match or a mismatch."""
-        return State(*self._predicted.data)
+    def predicted(self) -> np.ndarray:
+        """(values, ticks). Meaningful only where the verdict is a match or a mismatch."""
+        return self._predicted.data
 
     @property
     def verdict(self) -> np.ndarray:

@@ -41,6 +41,7 @@ class Context(NamedTuple):
     prism: np.ndarray
     mini: np.ndarray
     landed: np.ndarray
+    respawned: np.ndarray
     step_input: np.ndarray
     """The input that each tick's step began with."""
 
@@ -126,5 +127,6 @@ def context(timeline: Timeline, prefix: str, start: int, stop: int, step_input: 
         prism=(collected > 0) & ((values[4, 1:] > values[4, :-1]) | (not prefix)),
         mini=size[1:] == MINI_SIZE,
         landed=landed,
+        respawned=respawned,
         step_input=began_with,
     )

@@ -1,8 +1,10 @@
 """What a set of recordings says about the game's constants and its open questions."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from companion.analysis.bounds import intervals
 from companion.analysis.causes import Mismatch, mismatch_at
 from companion.analysis.intervals import Interval
 from companion.analysis.session import Session
-from companion.analysis.transitions import transitions
+from companion.analysis.transitions import NO_TRANSITIONS, transitions
 from companion.analysis.verdicts import Verdict
 from companion.errors import CompanionError
 from companion.physics.constants import PUBLISHED, STALE_STEPS, Constants
@@ -25,12 +27,23 @@ NAMES = {
     "angle_speed_limit": "angle-speed limit",
     "speed_limit": "fullspeed",
     "other_acceleration": "other cubes' acceleration",
-    **{f"acceleration_{steps}": f"acceleration at {steps} steps" for steps in range(STALE_STEPS + 1)},
+    **{
+        f"acceleration_{steps}": f"acceleration at {steps} step{'s' * (steps != 1)}" for steps in range(STALE_STEPS + 1)
+    },
 }
 
 
 def title(constant: str) -> str:
     return NAMES.get(constant, constant.replace("_", " "))
+
+
+class Witness(NamedTuple):
+    name: str
+    open: Callable[[], Timeline]
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Witness":
+        return cls(path.name, partial(Timeline.open, path))
 
 
 class Unexplained(NamedTuple):
@@ -52,6 +65,8 @@ class Evidence:
     unexplained: list[Unexplained]
     """The first few of the ticks that even the best-fitting constants do not give."""
     unexplained_count: int
+    unreadable: list[str]
+    losses: list[str]
 
     @property
     def caveat(self) -> str:
@@ -120,22 +135,46 @@ BEHAVIOUR_HEADINGS = ("Open question", "What the game showed (ticks)")
 UNEXPLAINED_HEADINGS = ("Recording", "Tick", "What happened")
 
 
-def gather(named: Sequence[tuple[str, Timeline]]) -> Evidence:
-    """Simulated recordings count only if there are no others, and the result then says so."""
-    real = [(name, timeline) for name, timeline in named if not timeline.description.simulated]
-    used = real or named
-    moves = transitions(timeline for _, timeline in used)
-    found = intervals(moves)
+def gather(
+    witnesses: Sequence[Witness],
+    *,
+    skip_unreadable: bool = False,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Evidence:
+    """Simulated recordings count only if there are no others, and the result then says so.
+
+    Each recording is opened once to bound the constants and once to be judged by the best fit, so that
+    only one is in memory at a time.
+    """
+    opened = lru_cache(maxsize=1)(lambda witness: witness.open())
+    groups: dict[bool, list[Witness]] = {False: [], True: []}
+    moves, unreadable, losses = dict.fromkeys(groups, NO_TRANSITIONS), [], []
+    for done, witness in enumerate(witnesses):
+        progress(done, 2 * len(witnesses))
+        try:
+            timeline = opened(witness)
+        except CompanionError as error:
+            if not skip_unreadable:
+                raise
+            unreadable.append(str(error))
+            continue
+        simulated = timeline.description.simulated
+        groups[simulated].append(witness)
+        moves[simulated] = transitions(timeline, moves[simulated])
+        losses += [f"{witness.name}: {loss}" for loss in timeline.losses]
+    simulated = bool(groups[True]) and not groups[False]
+    used, found = groups[simulated], intervals(moves[simulated])
     best = _best(found)
 
     unexplained: list[Unexplained] = []
     count, verdicts = 0, np.zeros(len(Verdict), int)
-    for name, timeline in used:
-        session = Session(timeline, best)
+    for done, witness in enumerate(used, len(used)):
+        progress(done, 2 * len(used))
+        session = Session(opened(witness), best)
         verdicts += np.bincount(session.player.verdict, minlength=len(Verdict))
         for comparison in (session.player, session.other):
             listed = comparison.mismatches[: MAX_LISTED - len(unexplained)].tolist()
-            unexplained += [Unexplained(name, comparison.other, mismatch_at(comparison, at)) for at in listed]
+            unexplained += [Unexplained(witness.name, comparison.other, mismatch_at(comparison, at)) for at in listed]
             count += len(comparison.mismatches)
     letting_go = {
         "it rolls back": int(verdicts[Verdict.ROLLING_BACK]),
@@ -143,23 +182,25 @@ def gather(named: Sequence[tuple[str, Timeline]]) -> Evidence:
     }
     return Evidence(
         constants=found,
-        behaviours=behaviours(moves, best.boost_length, letting_go),
+        behaviours=behaviours(moves[simulated], best.boost_length, letting_go),
         best=best,
-        ticks=sum(len(timeline) for _, timeline in used),
+        ticks=int(verdicts.sum()),
         recordings=len(used),
-        simulated=bool(used) and not real,
-        left_out=len(named) - len(used),
+        simulated=simulated,
+        left_out=0 if simulated else len(groups[True]),
         unexplained=unexplained,
         unexplained_count=count,
+        unreadable=unreadable,
+        losses=losses,
     )
 
 
-def shared_causes(session: Session, mismatches: Sequence[Mismatch]) -> list[str]:
+def shared_causes(session: Session, suspects: Iterable[str]) -> list[str]:
     """One sentence for each constant that several mismatches point to, if the rest of the ticks agree."""
-    shared = Counter(each.cause.constant for each in mismatches if each.cause.constant).most_common()
+    shared = Counter(filter(None, suspects)).most_common()
     if not shared or shared[0][1] < 2:
         return []
-    found, sentences = intervals(transitions([session.timeline])), []
+    found, sentences = intervals(transitions(session.timeline)), []
     for name, count in shared:
         steps = name.removeprefix("acceleration_")
         in_use = session.constants.acceleration[int(steps)] if steps != name else getattr(session.constants, name)

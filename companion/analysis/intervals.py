@@ -1,6 +1,7 @@
 """From many ticks' bounds on a constant to the interval that fits them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,6 @@ class Interval:
     high: int | None = None
     ticks: int = 0
     """How many bear on the constant."""
-    dissenting: int = 0
-    """How many of them fit no value in the interval."""
 
     @property
     def consistent(self) -> bool | None:
@@ -43,36 +42,36 @@ class Interval:
         return f"exactly {self.low}" if self.low == self.high else f"between {self.low} and {self.high}"
 
 
-def agreed(published: int, *bounds: tuple[np.ndarray | int, np.ndarray | int]) -> Interval:
+class Claim(NamedTuple):
+    """Where `holds`, the constant lies from `low` to `high`."""
+
+    holds: np.ndarray
+    low: np.ndarray | int = -UNBOUNDED
+    high: np.ndarray | int = UNBOUNDED
+
+
+def exactly(holds: np.ndarray, values: np.ndarray) -> Claim:
+    return Claim(holds, values, values)
+
+
+def agreed(published: int, weight: np.ndarray, *claims: Claim) -> Interval:
     """The values that the most ticks agree on, so that a few faulty ones cannot empty the interval.
 
-    Each pair holds one low and one high bound for each of some ticks. Where several stretches of
-    values tie, the interval covers them all.
+    `weight` is how many ticks each entry stands for. Where several stretches of values tie, the interval
+    covers them all.
     """
-    pairs = [np.broadcast_arrays(low, high) for low, high in bounds]
-    lows, highs = (np.sort(np.concatenate(side)) for side in zip(*pairs, strict=True))
+    lows, highs, weights = (
+        np.concatenate(
+            [np.broadcast_to(side, holds.shape)[holds] for side, (holds, _, _) in zip(sides, claims, strict=True)]
+        )
+        for sides in ([each.low for each in claims], [each.high for each in claims], [weight] * len(claims))
+    )
     if not len(lows):
         return Interval(published)
-    candidates = lows[np.flatnonzero(np.diff(lows, prepend=lows[0] - 1))]
-    support = lows.searchsorted(candidates, "right") - highs.searchsorted(candidates, "left")
-    winners = candidates[support == support.max()]
-    low, high = int(winners[0]), int(highs[highs.searchsorted(winners[-1])])
-    return Interval(
-        published,
-        None if low <= -UNBOUNDED else low,
-        None if high >= UNBOUNDED else high,
-        len(lows),
-        len(lows) - int(support.max()),
-    )
-
-
-def exactly(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return values, values
-
-
-def at_least(values: np.ndarray) -> tuple[np.ndarray, int]:
-    return values, UNBOUNDED
-
-
-def at_most(values: np.ndarray) -> tuple[int, np.ndarray]:
-    return -UNBOUNDED, values
+    # Each stretch between two edges has one level of support.
+    edges, places = np.unique(np.concatenate((lows, highs + 1)), return_inverse=True)
+    support = np.bincount(places, np.concatenate((weights, -weights))).cumsum()
+    winners = np.flatnonzero(support == support.max())
+    low, high = int(edges[winners[0]]), int(edges[winners[-1] + 1]) - 1
+    ticks = int(weight[np.logical_or.reduce([each.holds for each in claims])].sum())
+    return Interval(published, None if low <= -UNBOUNDED else low, None if high >= UNBOUNDED else high, ticks)

@@ -67,7 +67,8 @@ def _cached(record: Any, stamp: list[int] | None) -> tuple[list[Attempt], list[s
 
 
 def _attempt(values: dict[str, Any]) -> Attempt:
-    return Attempt(**values | {"ending": Ending(values["ending"]), "splits": tuple(map(tuple, values["splits"]))})
+    values = dict(values, ending=Ending(values["ending"]), splits=tuple(map(tuple, values["splits"])))
+    return Attempt(**values)
 
 
 def _read_cache() -> dict[str, Any]:

@@ -55,7 +55,7 @@ class Report:
 
 def report(session: Session) -> Report:
     player, other = _of_cube(session.player), _of_cube(session.other)
-    shared = shared_causes(session, player.mismatches + other.mismatches)
+    shared = shared_causes(session, (each.cause.constant for each in player.mismatches + other.mismatches))
     return Report(player, other, shared, session.timeline.description.simulated, session.timeline.losses)
 
 

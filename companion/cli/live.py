@@ -1,8 +1,6 @@
 """The commands that read the running game with no window."""
 
 import signal
-import sys
-from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -13,6 +11,7 @@ from typer import Option
 from companion.cli.options import Demo, Force, Json, Model, Pid, Table, UntilExit
 from companion.cli.output import print_json, print_table, say
 from companion.errors import CompanionError
+from companion.interrupts import on_interrupt
 
 if TYPE_CHECKING:
     from companion.game.rows import Layout
@@ -119,14 +118,6 @@ def read(
         shown = absent if value is None or entry.type is None else entry.type.show(value)
         rows.append((entry.id, "  " * len(entry.group) + entry.description, shown))
     print_table(("ID", "Description", "Value"), rows)
-
-
-def on_interrupt(handler: Callable[..., object]) -> None:
-    """Ctrl-C, a polite kill, Ctrl-Break, and the closing of the terminal."""
-    for name in ("SIGINT", "SIGTERM", "SIGBREAK" if sys.platform == "win32" else "SIGHUP"):
-        number = getattr(signal, name)
-        if name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-            signal.signal(number, handler)
 
 
 def _layout(table: Path | None) -> "Layout":

@@ -10,10 +10,10 @@ from companion.capture.messages import Message, Stage, Status
 from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan, Sampler
 from companion.capture.simulated import LiveDemo, record_demo
-from companion.cli.live import on_interrupt
 from companion.cli.output import say
 from companion.errors import CompanionError
 from companion.game.layout import GAME
+from companion.interrupts import on_interrupt
 from companion.memory.system import System, this_system
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
@@ -30,7 +30,9 @@ def record_to(output: Path | None, plan: Plan, demo_ticks: int | None, force: bo
         _check_readable(system, plan.pid)
     progress = _Progress()
     on_interrupt(lambda *_: progress.stop())
-    writer = output and RecordingWriter.create(output, Description(plan.layout, plan.simulated), overwrite=force)
+    writer = (
+        RecordingWriter.create(output, Description(plan.layout, plan.simulated), overwrite=force) if output else None
+    )
     recorder = Recorder(None if writer else folders.recordings(), writer)
     if writer:
         try:

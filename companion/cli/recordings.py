@@ -78,12 +78,12 @@ def evidence(
     """Find the values of the constants that fit recordings."""
     from companion.analysis import evidence as lab
     from companion.files import whole_or_nothing
-    from companion.recording.timeline import Timeline
 
-    timelines = {path: Timeline.open(path) for path in {path.resolve(): path for path in files}.values()}
-    for path, timeline in timelines.items():
-        _warn(path, timeline.losses)
-    found = lab.gather([(path.name, timeline) for path, timeline in timelines.items()])
+    distinct = {path.resolve(): path for path in files}.values()
+    with progress_bar("Examining") as progress:
+        found = lab.gather(list(map(lab.Witness.of_file, distinct)), progress=progress)
+    for loss in found.losses:
+        say(loss)
     if write_model:
         with whole_or_nothing(write_model, overwrite=force) as scratch:
             scratch.write_text(found.model(), "utf-8")

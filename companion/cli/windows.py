@@ -77,7 +77,8 @@ def _request(model: Path | None, table: Path | None, against: Path | None, pid: 
     """Reads the files first, so that a bad one is a message here and not a dialog."""
     from companion.api import constants_of
     from companion.memory.cheat_table import read_table
-    from companion.ui.request import Request, Rival
+    from companion.ui.model.ghosts import Rival
+    from companion.ui.request import Request
 
     return Request(
         pid=pid,

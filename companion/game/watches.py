@@ -65,6 +65,15 @@ def with_table(layout: Layout, entries: Sequence[Entry], *, capturing: bool = Tr
     return extended
 
 
+def missing_entries(layout: Layout, entries: Sequence[Entry]) -> list[Entry]:
+    """Those that are skipped, or lie outside what the layout holds."""
+    return [
+        entry
+        for entry in entries
+        if not (entry.chain and entry.type and _within(layout.blocks.values(), entry.chain, entry.type.size))
+    ]
+
+
 def as_entries(layout: Layout) -> list[Entry]:
     return [
         Entry(number, field.name, field.group, layout.chain(field), field.type, "")

@@ -54,7 +54,7 @@ class ValueType:
         if self.kind == "bits":
             padded = np.zeros((len(raw), 8), np.uint8)
             padded[:, : self.size] = raw
-            return padded.view("<u8")[:, 0] >> self.bit_start & (1 << self.length) - 1
+            return np.asarray(padded.view("<u8")[:, 0] >> self.bit_start & (1 << self.length) - 1)
         return np.array([self._text(row.tobytes()) for row in raw], object)
 
     def decode(self, data: bytes) -> Value:

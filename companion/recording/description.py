@@ -73,7 +73,7 @@ def field_to_json(each: Field) -> dict[str, Any]:
 
 
 def _checked(value: Any, kind: type[T]) -> T:
-    if type(value) is not kind or (type(value) is int and abs(value) >= 2**64):
+    if type(value) is not kind or (isinstance(value, int) and value.bit_length() > 64):
         raise TypeError(kind)
     return value
 

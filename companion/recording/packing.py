@@ -54,14 +54,14 @@ def pack(rows: Sequence[bytes]) -> Pack:
     words = as_words(rows)
     differences = words.copy()
     differences[1:] -= words[:-1]
-    return Pack(*words.shape, compress(differences.T.tobytes()))
+    return Pack(len(words), words.shape[1], compress(differences.T.tobytes()))
 
 
 def pick(words: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The wanted (ascending) lines of a (words, rows) array; those past its end are zeros."""
     if wanted[-1] < len(words):
         return words.take(wanted, axis=0)
-    return words.take(wanted, axis=0, mode="clip") * (wanted < len(words))[:, None]
+    return np.asarray(words.take(wanted, axis=0, mode="clip") * (wanted < len(words))[:, None])
 
 
 def unpack(packs: Sequence[Pack], wanted: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.game.layout import OTHER
-from companion.game.rows import IS_TICK, STARTS_RUN, Field
+from companion.game.rows import IS_TICK, STARTS_RUN, Field, Layout
 from companion.physics.cube import VALUES
 from companion.recording.columns import FLAGS_WORD, TIME_WORD, Columns, words_of
 from companion.recording.description import Description
@@ -98,6 +98,11 @@ class Timeline:
     def add_fields(self, fields: Iterable[Field]) -> None:
         """Names more of the bytes that the rows already hold."""
         self._use(replace(self.description, layout=self.description.layout.extended(fields=fields)))
+
+    def remove_field(self, name: str) -> None:
+        layout = self.description.layout
+        kept = (field for field in layout.fields.values() if field.name != name)
+        self._use(replace(self.description, layout=Layout(layout.blocks.values(), kept)))
 
     def _use(self, description: Description) -> None:
         self.description = description

@@ -93,9 +93,15 @@ class Roller:
             cube.set(last_action=cube["action"], last_direction=cube["direction"])
             cube.set(action=action, direction=direction)
 
-    def _update(self, **phase: bool) -> bool:
+    def _update(self, *, first_half: bool = False, second_half: bool = False) -> bool:
         cube = self.cube
-        cube.state, landed = tick(cube.state, mini=cube["size"] == MINI_SIZE, other=self._other, **phase)
+        cube.state, landed = tick(
+            cube.state,
+            mini=cube["size"] == MINI_SIZE,
+            other=self._other,
+            first_half=first_half,
+            second_half=second_half,
+        )
         cube["step_progress"] = cube["angle"] * cube["step_length"] // QUARTER_TURN
         return bool(landed)
 

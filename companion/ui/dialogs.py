@@ -1,0 +1,91 @@
+"""Asking for files, and reporting progress and failure."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
+
+from companion import folders
+from companion.errors import CompanionError
+
+RECORDINGS, TABLES, MODELS = "Recordings (*.edgerec)", "Cheat Engine tables (*.CT *.ct)", "Constants (*.toml)"
+TITLE = "EDGE Companion"
+Result = TypeVar("Result")
+
+
+class _Cancelled(Exception):
+    pass
+
+
+def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
+    box = QMessageBox(icon, TITLE, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def reporting(parent: QWidget, work: Callable[[], object]) -> Callable[[], None]:
+    """The work, with its failure shown to the user."""
+
+    def run() -> None:
+        try:
+            work()
+        except CompanionError as error:
+            message_box(parent, str(error)).open()
+
+    return run
+
+
+def ask_for_file(parent: QWidget, title: str, kind: str) -> Path | None:
+    folder = str(folders.recordings()) if kind == RECORDINGS else ""
+    name, _ = QFileDialog.getOpenFileName(parent, title, folder, f"{kind};;All files (*)")
+    return Path(name) if name else None
+
+
+def ask_for_recordings(parent: QWidget) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, "Choose recordings", str(folders.recordings()), RECORDINGS)
+    return list(map(Path, names))
+
+
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title)
+    return Path(name) if name else None
+
+
+def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: Sequence[str]) -> Path | None:
+    """The dialog itself adds the suffix, so that it is the one to ask before a file is replaced."""
+    dialog = QFileDialog(parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(kinds))
+
+    def follow(kind: str) -> None:
+        dialog.setDefaultSuffix(kind.partition("(*.")[2].split()[0].rstrip(")"))
+
+    dialog.filterSelected.connect(follow)
+    follow(kinds[0])
+    dialog.selectFile(name)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
+def with_progress(parent: QWidget, text: str, work: Callable[[Callable[[int, int], None]], Result]) -> Result | None:
+    """Runs the work, with a bar if it takes long. Capture goes on meanwhile. None if it was cancelled."""
+    bar = QProgressDialog(text, "Cancel", 0, 1000, parent, minimumDuration=300)
+    bar.setWindowTitle(TITLE)
+    bar.setWindowModality(Qt.WindowModality.WindowModal)
+    bar.setValue(0)
+
+    def progress(done: int, total: int) -> None:
+        bar.setValue(min(1000 * done // max(total, 1), 999))
+        if bar.wasCanceled():
+            raise _Cancelled
+
+    try:
+        return work(progress)
+    except _Cancelled:
+        return None
+    finally:
+        bar.reset()
+        bar.deleteLater()

@@ -1,0 +1,31 @@
+"""`doctor`, in the window."""
+
+from functools import partial
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
+
+from companion.capture.doctor import diagnose
+from companion.game.layout import GAME
+from companion.memory.system import this_system
+from companion.ui.background import Job
+from companion.ui.widgets import STRETCH, button, column, row
+
+
+class DoctorDialog(QDialog):
+    def __init__(self, parent: QWidget, pid: int | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Check the connection to the game")
+        self.report = QPlainTextEdit(readOnly=True)
+        self.report.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._job = Job(self, lambda: diagnose(partial(this_system, GAME), pid).text())
+        self._job.done.connect(self.report.setPlainText)
+        copy = button("Copy for a bug report", lambda: QApplication.clipboard().setText(self.report.toPlainText()))
+        buttons = row(button("Check again", self.check), copy, STRETCH, button("Close", self.close))
+        self.setLayout(column(self.report, buttons, margin=10))
+        self.resize(760, 380)
+        self.check()
+
+    def check(self) -> None:
+        self.report.setPlainText("Checking…")
+        self._job.start()

@@ -1,0 +1,112 @@
+"""Opening and saving files from the window."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from companion import folders
+from companion.analysis.export import export
+from companion.analysis.session import Session
+from companion.errors import CompanionError, reason
+from companion.files import whole_or_nothing
+from companion.game import levels_folder
+from companion.game.levels import Levels
+from companion.game.watches import as_entries
+from companion.memory.cheat_table import read_table
+from companion.memory.table_writer import table_xml
+from companion.physics.model_file import load_model
+from companion.ui import dialogs
+from companion.ui.model.ghosts import Rival
+from companion.ui.model.workspace import Workspace
+from companion.ui.plots.stack import Stack
+from companion.ui.sources import Sources
+
+MAX_RECENT = 10
+TICK_FORMATS = ("CSV, for spreadsheets (*.csv)", "MCAP, for Foxglove and PlotJuggler (*.mcap)", dialogs.RECORDINGS)
+PICTURE_FORMATS = ("PNG (*.png)", "SVG (*.svg)")
+
+
+class Documents:
+    def __init__(self, window: QWidget, workspace: Workspace, sources: Sources, settings: QSettings) -> None:
+        self._window, self._workspace, self._sources, self._settings = window, workspace, sources, settings
+
+    def recent(self) -> list[Path]:
+        return [Path(name) for name in self._settings.value("recent", [], list) if isinstance(name, str)]  # type: ignore[attr-defined]
+
+    def open(self, path: Path) -> None:
+        """A recording, a Cheat Engine table or a file of constants, by its suffix."""
+        workspace = self._workspace
+        if path.suffix.lower() == ".ct":
+            workspace.use_table(read_table(path))
+            self._sources.capture_more()
+        elif path.suffix.lower() == ".toml":
+            workspace.use_constants(load_model(path), path.name)
+        else:
+            self.replay(Session.open(path, workspace.constants))
+
+    def replay(self, session: Session) -> None:
+        self._sources.replay(session)
+        if session.path:
+            paths = dict.fromkeys([session.path.absolute(), *self.recent()])
+            self._settings.setValue("recent", list(map(str, paths))[:MAX_RECENT])
+
+    def ask(self, title: str, kind: str) -> Path | None:
+        return dialogs.ask_for_file(self._window, title, kind)
+
+    def choose_rival(self) -> None:
+        self._workspace.changed()  # so that the chooser shows the truth if this comes to nothing
+        if path := self.ask("Race against", dialogs.RECORDINGS):
+            self._workspace.race_against(Rival.open(path))
+
+    def choose_levels_folder(self) -> None:
+        if folder := dialogs.ask_for_folder(self._window, "Choose the game's folder, or the levels folder in it"):
+            folder = levels_folder.beside(folder) or folder
+            if not any(folder.glob("*.[bB][iI][nN]")):
+                raise CompanionError(f"{folder} holds no level files. They are in the folder “levels” beside edge.exe.")
+            levels_folder.remember(folder)
+            self._workspace.levels = Levels(folder)
+            self._workspace.changed()
+
+    def show_recordings_folder(self) -> None:
+        try:
+            folders.recordings().mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise CompanionError(f"Cannot make {folders.recordings()}: {reason(error)}.") from error
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folders.recordings())):
+            raise CompanionError(f"No file manager could be started. Your recordings are in {folders.recordings()}")
+
+    def export_all(self) -> None:
+        self._export(0, len(self._workspace.timeline))
+
+    def export_attempt(self) -> None:
+        if (attempt := self._workspace.attempt) is None:
+            raise CompanionError("The cursor is not in an attempt.")
+        self._export(attempt.start, attempt.stop)
+
+    def export_between_cursors(self) -> None:
+        if (between := self._workspace.viewport.between_cursors()) is None:
+            raise CompanionError("Place the second cursor first: right-click the plots, or press B.")
+        self._export(*between)
+
+    def export_picture(self, stack: Stack) -> None:
+        if path := dialogs.ask_where_to_save(self._window, "Save the plots", "plots", PICTURE_FORMATS):
+            stack.save(path)
+
+    def export_table(self) -> None:
+        if path := dialogs.ask_where_to_save(self._window, "Save the fields", "edge-companion", [dialogs.TABLES]):
+            with whole_or_nothing(path, overwrite=True) as scratch:
+                scratch.write_bytes(table_xml(as_entries(self._workspace.timeline.description.layout)))
+
+    def _export(self, start: int, stop: int) -> None:
+        session = self._workspace.session
+        if path := dialogs.ask_where_to_save(self._window, "Export ticks", "ticks", TICK_FORMATS):
+            recording = self._workspace.game.status and self._workspace.game.status.recording
+            if recording and path.resolve() == recording.resolve():
+                raise CompanionError(f"{path.name} is being recorded to: choose another name.")
+            dialogs.with_progress(
+                self._window,
+                "Exporting…",
+                lambda progress: export(session, path, start, stop, overwrite=True, progress=progress),
+            )

@@ -1,0 +1,140 @@
+"""Plan a route and see what the rules make of it, with no game."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QSplitter, QWidget
+
+from companion.errors import CompanionError
+from companion.game.clock import game_time
+from companion.physics.constants import STALE_STEPS, Constants
+from companion.physics.cube import VALUES, at_rest
+from companion.physics.route import Journey, Leg, parse_route, travel
+from companion.physics.simulate import Cube, Phase
+from companion.ui import theme
+from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
+from companion.ui.model.reading import Motion, cube_at, motion_at, observed_at
+from companion.ui.model.workspace import Workspace
+from companion.ui.plots.legend import Key
+from companion.ui.plots.stack import Stack
+from companion.ui.widgets import Line, Table, button, column, label, row
+
+CUBES = {"Normal cube": Cube.NORMAL, "Minicube": Cube.MINI, "Other cube": Cube.OTHER}
+ADDITIONS = {"+ Step": "flat 1", "+ Climb": "climb 1", "+ Prism": "prism", "+ Stop": "stop 10"}
+
+
+class Plan(NamedTuple):
+    text: str
+    legs: list[Leg]
+    start: Motion
+
+    def journey(self, constants: Constants) -> Journey:
+        return travel(self.start.state, self.legs, self.start.cube, constants, self.start.phase)
+
+
+class Calculator(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._constants: Constants | None = None
+        self._rolling: Motion | None = None
+        self._plan: Plan | None = None
+        self._pinned: Plan | None = None
+        self.cube, self.route = QComboBox(), QLineEdit("flat 4, prism, flat 6, climb 1, flat 3")
+        self.cube.addItems(list(CUBES))
+        self.route.setPlaceholderText("For example: flat 5, prism, climb 2, stop 10, flat 3")
+        self.steps, self.boost = QSpinBox(maximum=9999, value=STALE_STEPS), QSpinBox(maximum=9999)
+        self.origin, self.answer = Line(), Line(scale=1.15, bold=True)
+        self.from_cursor = button("Start from the cursor", self._start_from_cursor, "Take the state on the Plots page")
+        self.pin = button("Pin this route", self._toggle_pin, "Keep it, then change the route to compare the two")
+        self.stack, self.table = Stack(), Table(("Step", "Ticks", "Total", "Speed"), [1, 2, 3])
+        self.stack.pan_and_zoom_freely()
+        for signal in (self.cube.activated, self.steps.valueChanged, self.boost.valueChanged):
+            signal.connect(self._start_from_rest)
+        self.route.textChanged.connect(self._calculate)
+
+        start = (self.cube, label("Steps since a prism"), self.steps, label("Boost"), self.boost, self.from_cursor)
+        additions = [button(text, partial(self._add, words)) for text, words in ADDITIONS.items()]
+        results = QSplitter(childrenCollapsible=False)
+        results.addWidget(self.stack)
+        results.addWidget(self.table)
+        results.setStretchFactor(0, 1)
+        results.setSizes([1000, 330])
+        route = row(label("Route"), self.route, *additions, self.pin, grow=self.route)
+        self.setLayout(
+            column(row(*start, self.origin, grow=self.origin), route, self.answer, results, margin=8, grow=results)
+        )
+
+    def refresh(self) -> None:
+        self.from_cursor.setEnabled(self._workspace.viewport.cursor is not None)
+        if self._constants != self._workspace.constants:
+            self._calculate()
+
+    def _add(self, words: str) -> None:
+        self.route.setText(", ".join(filter(None, (self.route.text().strip(" ,"), words))))
+
+    def _start_from_rest(self) -> None:
+        self._rolling = None
+        self._calculate()
+
+    def _start_from_cursor(self) -> None:
+        comparison, cursor = self._workspace.comparison, self._workspace.viewport.cursor
+        state = None if cursor is None else observed_at(comparison, cursor)
+        if state and cursor is not None:
+            self.cube.setCurrentIndex(list(CUBES.values()).index(cube_at(comparison, cursor)))
+            self.steps.setValue(state.steps_since_last_prism)
+            self.boost.setValue(state.prism_boost_timer)
+            self._rolling = motion_at(comparison, cursor)
+            self._calculate()
+
+    def _toggle_pin(self) -> None:
+        self._pinned = None if self._pinned else self._plan
+        self.pin.setText("Unpin" if self._pinned else "Pin this route")
+        self._calculate()
+
+    def _calculate(self) -> None:
+        constants = self._constants = self._workspace.constants
+        resting = at_rest(self.steps.value(), self.boost.value(), constants)
+        start = self._rolling or Motion(resting, CUBES[self.cube.currentText()], Phase.FLAT)
+        origin = f"rolling at speed {start.state.speed}, angle {start.state.angle}" if self._rolling else "from rest"
+        self.origin.show_text(f"Starts {origin}", theme.current().faint)
+        try:
+            plan = Plan(self.route.text(), parse_route(self.route.text()), start)
+            journey, pinned = plan.journey(constants), self._pinned and self._pinned.journey(constants)
+        except CompanionError as error:
+            self.answer.show_text(str(error), theme.current().bad)
+            return
+        self._plan, ticks = plan, len(journey.states)
+        answer = f"{ticks} ticks ({game_time(ticks)} on the game's clock)"
+        if pinned and self._pinned:
+            saved = len(pinned.states) - ticks
+            verdict = f"{abs(saved)} {'fewer' if saved > 0 else 'more'} than" if saved else "the same as"
+            answer += f": {verdict} the pinned route ({self._pinned.text})"
+        self.answer.show_text(answer)
+        self.table.show_rows(
+            [
+                ("prism, " * each.after_prism + each.kind, each.ticks, each.ends_at, each.state.speed)
+                for each in journey.pieces
+            ]
+        )
+        self._draw(journey, pinned, constants)
+
+    def _draw(self, journey: Journey, pinned: Journey | None, constants: Constants) -> None:
+        curves: list[list[Curve]] = [[] for _ in VALUES]
+        for ink, each in ((Ink.LIVE, journey), (Ink.PREDICTED, pinned)):
+            if each and each.states:
+                for lane, values in zip(curves, np.array(each.states, float).T, strict=True):
+                    lane.append(Curve(ink, np.arange(1.0, len(values) + 1), values))
+        pieces = journey.pieces
+        marks = {
+            Mark.STEP: at(np.array([each.ends_at for each in pieces if each.kind != "stop"])),
+            Mark.PRISM: at(np.array([each.ends_at - each.ticks + 1 for each in pieces if each.after_prism])),
+            Mark.CLIMB: np.array(
+                [(each.ends_at - each.ticks, each.ends_at) for each in pieces if each.kind == "climb"]
+            ).T,
+        }
+        keys: list[Key] = [(Ink.LIVE, "this route, simulated"), *([(Ink.PREDICTED, "pinned route")] if pinned else [])]
+        longest = max(len(journey.states), len(pinned.states) if pinned else 0, 10)
+        picture = Picture(0, 1.14 * longest, value_lanes(constants, curves), marks)
+        self.stack.show_picture(picture, keys + [(mark, mark.value) for mark in marks])

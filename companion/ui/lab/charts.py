@@ -1,0 +1,57 @@
+"""Charts of the tables, computed from the constants in use."""
+
+import pyqtgraph as pg
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from companion.errors import CompanionError
+from companion.physics.constant_speed import steady_rolls
+from companion.physics.constants import STALE_STEPS
+from companion.physics.from_rest import time_to_fullspeed
+from companion.ui import theme
+from companion.ui.model.workspace import Workspace
+from companion.ui.plots.chart import Chart
+from companion.ui.widgets import column, label
+
+
+class Charts(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._drawn: object = None
+        self.charts = {
+            "How long fullspeed takes from rest": Chart("steps since a prism", "ticks"),
+            "Ticks per step at a constant speed": Chart("speed", "ticks, on average"),
+            "The last angle before the cube tips": Chart("speed", "angle, on average"),
+            "The last angle before the cube lands": Chart("speed", "angle, on average"),
+        }
+        self.problem, grid = label(wrap=True), QGridLayout()
+        for number, (title, chart) in enumerate(self.charts.items()):
+            grid.addLayout(column(label(title, bold=True), chart), *divmod(number, 2))
+        self.setLayout(column(self.problem, grid, margin=8, grow=grid))
+
+    def refresh(self) -> None:
+        constants, colours = self._workspace.constants, theme.current()
+        if self._drawn == (constants, colours):
+            return
+        self._drawn = constants, colours
+        fullspeed, *by_speed = self.charts.values()
+        for chart in self.charts.values():
+            chart.clear()
+        times = {steps: time.ticks for steps in range(STALE_STEPS + 1) if (time := time_to_fullspeed(steps, constants))}
+        if times:
+            fullspeed.addItem(
+                pg.BarGraphItem(x=list(times), height=list(times.values()), width=0.7, brush=colours.live, pen=None)
+            )
+        for steps, ticks in times.items():
+            fullspeed.addItem(figure := pg.TextItem(str(ticks), colours.text, anchor=(0.5, 0.9)))
+            figure.setPos(steps, ticks)
+        fullspeed.setYRange(0, 1.08 * max(times.values(), default=1))
+        try:
+            rolls, problem = steady_rolls(constants), ""
+        except CompanionError as error:
+            rolls, problem = [], str(error)
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+        for name, chart in zip(("ticks", "angle_before_tipping", "angle_before_landing"), by_speed, strict=True):
+            averages = [getattr(each, name).average for each in rolls]
+            chart.plot([each.speed for each in rolls], averages, pen=colours.live)

@@ -1,0 +1,1 @@
+"""What the window shows, with no Qt in it."""

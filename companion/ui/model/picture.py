@@ -1,0 +1,74 @@
+"""What the stacked plots are to show, as plain data."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.physics.constants import STALE_STEPS, Constants
+
+TITLES = ("Speed", "Angle", "Angle speed", "Steps since last prism", "Prism boost timer")
+
+
+class Ink(Enum):
+    """Each differs in shape as well as in colour. Later ones are drawn on top."""
+
+    PREDICTED = auto()
+    GHOST = auto()
+    LIVE = auto()
+    FORECAST = auto()
+
+
+class Mark(Enum):
+    GAP = "missed ticks"
+    ATTEMPT = "new attempt"
+    STEP = "step"
+    CLIMB = "climb"
+    PRISM = "prism"
+    MISMATCH = "mismatch"
+
+
+class Curve(NamedTuple):
+    ink: Ink
+    x: np.ndarray
+    y: np.ndarray
+    """NaN breaks the line."""
+    thinned: bool = False
+    """If so, `y` is (2, buckets): each bucket's lowest and highest value."""
+
+
+class Lane(NamedTuple):
+    title: str
+    curves: Sequence[Curve]
+    least_range: tuple[float, float] | None = None
+    """Shown whatever the data, so that the scale stays still."""
+    guides: Sequence[tuple[float, str]] = ()
+
+
+class Picture(NamedTuple):
+    left: float
+    width: float
+    lanes: Sequence[Lane]
+    marks: dict[Mark, np.ndarray]
+    """Each a (2, n) array of where they begin and end."""
+    cursors: Sequence[float] = ()
+
+
+def value_lanes(constants: Constants, curves: Sequence[Sequence[Curve]]) -> list[Lane]:
+    """The five values' lanes, with their thresholds."""
+    limit, landing = constants.angle_speed_limit, constants.landing_angle
+    guides: Sequence[list[tuple[int, str]]] = (
+        [(constants.speed_limit, "fullspeed")],
+        [(constants.tipping_angle, "tips"), (landing, "lands")],
+        [(limit, "limit")],
+        [(STALE_STEPS, "slowest from")],
+        [],
+    )
+    tops = (constants.speed_limit, landing, limit, STALE_STEPS, constants.boost_length)
+    return [Lane(TITLES[n], curves[n], (0, tops[n]), guides[n]) for n in range(len(TITLES))]
+
+
+def at(places: np.ndarray) -> np.ndarray:
+    """Marks that have no length."""
+    return np.array((places, places))

@@ -1,0 +1,72 @@
+"""The tick under the cursor, in figures and words."""
+
+from typing import NamedTuple
+
+from companion.analysis.causes import mismatch_at
+from companion.analysis.comparison import Comparison
+from companion.analysis.verdicts import Verdict
+from companion.game.layout import MINI_SIZE, Action
+from companion.physics.cube import State
+from companion.physics.forecast import Forecast, forecast
+from companion.physics.simulate import Cube, Phase
+from companion.ui.model.workspace import Workspace
+
+NOTHING_TO_SHOW = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
+OFF_THE_RULES = (Verdict.BALANCING_ON_AN_EDGE, Verdict.ROLLING_BACK, Verdict.UNREADABLE)
+
+
+class Motion(NamedTuple):
+    """What the rules need in order to go on from a tick."""
+
+    state: State
+    cube: Cube
+    phase: Phase
+
+
+def cube_at(comparison: Comparison, index: int) -> Cube:
+    mini = comparison.timeline.ticks["size"][index] == MINI_SIZE
+    return Cube.OTHER if comparison.other else Cube.MINI if mini else Cube.NORMAL
+
+
+def observed_at(comparison: Comparison, index: int) -> State | None:
+    return None if int(comparison.verdict[index]) in NOTHING_TO_SHOW else comparison.observed_at(index)
+
+
+def motion_at(comparison: Comparison, index: int) -> Motion | None:
+    """None unless the cube is rolling by the rules."""
+    action = int(comparison.timeline.ticks[comparison.prefix + "action"][index])
+    if action not in (Action.MOVING, Action.CLIMBING) or int(comparison.verdict[index]) in OFF_THE_RULES:
+        return None
+    return Motion(comparison.observed_at(index), cube_at(comparison, index), comparison.phase_after(index))
+
+
+def forecast_at(comparison: Comparison, index: int) -> Forecast | None:
+    motion = motion_at(comparison, index)
+    return forecast(*motion, comparison.constants) if motion else None
+
+
+def verdict_sentence(comparison: Comparison, index: int) -> str:
+    verdict = Verdict(comparison.verdict[index])
+    if verdict is Verdict.MATCH:
+        return "Matches the rules"
+    if verdict is Verdict.MISMATCH:
+        return f"Mismatch: {mismatch_at(comparison, index).cause.text}"
+    if verdict is Verdict.NO_SUCH_CUBE:
+        return "This level has no other cube"
+    if verdict is Verdict.UNKNOWN_ACTION:
+        return f"Not judged: unknown action {comparison.timeline.ticks[comparison.prefix + 'action'][index]}"
+    return f"Not judged: {verdict.reason}"
+
+
+def ghost_gap(workspace: Workspace) -> int | None:
+    """Ticks behind the ghost at the cursor."""
+    race, cursor = workspace.race(), workspace.viewport.cursor
+    if race is None or cursor is None:
+        return None
+    index = min(cursor, race.run.attempt.stop - 1)
+    gap = float(race.gaps(index, index + 1)[0])
+    return int(gap) if gap == gap else None
+
+
+def signed(number: int) -> str:
+    return f"{number:+,}".replace("-", "−") if number else "0"

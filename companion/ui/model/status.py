@@ -1,0 +1,62 @@
+"""What is going on, in words."""
+
+from pathlib import Path
+
+from companion.capture.messages import Stage
+from companion.game.layout import SCREEN
+from companion.ui.model.source import Source
+from companion.ui.model.workspace import Workspace
+
+DOING = {"menu": "in a menu", "level clear": "on the clear screen", "credits": "in the credits"}
+
+
+def _short(path: Path) -> str:
+    return f"{path.parent.name}/{path.name}"
+
+
+def _scene(source: Source) -> str:
+    timeline = source.session.timeline
+    row = timeline.last_row()
+    screen = row and timeline.description.layout.value(row, "screen")
+    if not isinstance(screen, int):
+        return ""
+    label = SCREEN.labels.get(screen, f"on screen {screen}")
+    return DOING.get(label, label)
+
+
+def status_line(workspace: Workspace) -> str:
+    source, timeline = workspace.source, workspace.timeline
+    status, path = source.status, source.session.path
+    if status is None:
+        parts = [f"Replaying {path.name if path else 'a recording'}"]
+        if workspace.game.status and workspace.game.status.recording:
+            parts.append("the game is still being recorded")
+    else:
+        parts = [status.sentence()]
+        if status.stage in (Stage.ATTACHED, Stage.UNCONFIRMED):
+            parts.append(_scene(source))
+        if status.recording_problem:
+            parts.append("NOT RECORDING")
+        elif status.recording:
+            parts.append(f"recording to {_short(status.recording)}")
+        elif path and len(timeline):
+            parts.append(f"last run saved as {_short(path)}")
+    if len(timeline):
+        parts.append(f"{len(timeline):,} ticks held, {timeline.missed:,} missed")
+    if workspace.model_name:
+        parts.append(f"constants from {workspace.model_name}")
+    return "  ·  ".join(filter(None, parts))
+
+
+def problems(workspace: Workspace) -> list[str]:
+    """What the user must not miss."""
+    found = list(workspace.timeline.losses)
+    for source in dict.fromkeys((workspace.game, workspace.source)):
+        if status := source.status:
+            if status.recording_problem:
+                found.append(f"Not recording. {status.recording_problem} The live view goes on; writing is retried.")
+            if status.stage in (Stage.UNKNOWN_BUILD, Stage.RESTARTING) or (
+                status.problem and source is workspace.source
+            ):
+                found.append(status.sentence())
+    return found

@@ -1,0 +1,45 @@
+"""Fewer points for a wide view, with every spike kept: each bucket gives its lowest and highest value."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from companion.recording.growing import Growing
+
+Series = Callable[[int, int], np.ndarray]
+"""The values from a start to a stop, as floats, with NaN where there is none."""
+CACHED_BUCKET = 32
+
+
+def _extremes(lows: np.ndarray, highs: np.ndarray, bucket: int) -> np.ndarray:
+    """Halving again and again is quicker in numpy than reducing many short rows."""
+    while bucket > 1:
+        if len(lows) % 2:
+            lows, highs = np.append(lows, np.nan), np.append(highs, np.nan)
+        lows, highs, bucket = np.fmin(lows[::2], lows[1::2]), np.fmax(highs[::2], highs[1::2]), bucket // 2
+    return np.array((lows, highs))
+
+
+def bucket_for(ticks: int, most: int) -> int:
+    """The smallest power of two that leaves at most so many buckets."""
+    return 1 << (max(ticks - 1, 0) // max(most, 1)).bit_length()
+
+
+class Thinner:
+    def __init__(self, series: Series) -> None:
+        self.series = series
+        self._summary = Growing(2, float)
+
+    def extremes(self, start: int, stop: int, bucket: int, settled: int) -> np.ndarray:
+        """(2, buckets). `start` is a multiple of the bucket; values before `settled` never change."""
+        if bucket < CACHED_BUCKET or not settled:
+            values = self.series(start, stop)
+            return _extremes(values, values, bucket)
+        whole = min(stop, settled) // CACHED_BUCKET
+        if whole > self._summary.length:
+            values = self.series(self._summary.length * CACHED_BUCKET, whole * CACHED_BUCKET)
+            self._summary.append(_extremes(values, values, CACHED_BUCKET))
+        tail = self.series(max(whole * CACHED_BUCKET, start), stop)
+        parts = (self._summary.data[:, start // CACHED_BUCKET : whole], _extremes(tail, tail, CACHED_BUCKET))
+        lows, highs = np.concatenate(parts, axis=1)
+        return _extremes(lows, highs, bucket // CACHED_BUCKET)

@@ -1,0 +1,122 @@
+"""Which stretch of the tick axis is shown, where the cursors are, and playback."""
+
+from companion.physics.constants import TICKS_PER_SECOND
+from companion.recording.timeline import Timeline
+
+RATES = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+USUAL_WIDTH, NARROWEST = 240.0, 10.0
+ANCHOR = 0.82
+"""Where across the view a moving cursor stays, leaving room for the forecast."""
+
+
+class Viewport:
+    def __init__(self, timeline: Timeline, *, live: bool, width: float = USUAL_WIDTH) -> None:
+        self._timeline = timeline
+        self.live = self.following = live
+        self.playing = False
+        self.rate = 1.0
+        self.width = width
+        self.second: int | None = None
+        self._cursor = 0
+        self._playhead = float(timeline.position[0]) if len(timeline) else 0.0
+        self._left = self._playhead - 0.02 * width
+
+    @property
+    def cursor(self) -> int | None:
+        """The index of the tick under the cursor; None while there are no ticks."""
+        last = len(self._timeline) - 1
+        return None if last < 0 else last if self.following else min(self._cursor, last)
+
+    @property
+    def left(self) -> float:
+        if self.following and len(self._timeline):
+            return float(self._timeline.position[-1]) - ANCHOR * self.width
+        return self._left
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self.following
+
+    def between_cursors(self) -> tuple[int, int] | None:
+        """The indexes from one cursor to the other, as a start and a stop."""
+        if self.cursor is None or self.second is None:
+            return None
+        return min(self.cursor, self.second), min(max(self.cursor, self.second) + 1, len(self._timeline))
+
+    def follow(self) -> None:
+        self.playing = False
+        if self.live:
+            self.following = True
+        else:
+            self.seek(len(self._timeline) - 1)
+
+    def seek(self, index: int) -> None:
+        """Moves the cursor, and the view if the cursor would leave it."""
+        if not len(self._timeline):
+            return
+        self._stop_following()
+        self._cursor = max(0, min(index, len(self._timeline) - 1))
+        self._playhead = float(self._timeline.position[self._cursor])
+        if not self._left <= self._playhead <= self._left + self.width:
+            self._left = self._playhead - self.width / 2
+
+    def step(self, ticks: int) -> None:
+        self.playing = False
+        self.seek((self.cursor or 0) + ticks)
+
+    def toggle_play(self) -> None:
+        if self.following:
+            self._stop_following()
+        elif self.playing or not len(self._timeline):
+            self.playing = False
+        else:
+            if not self.live and self.cursor == len(self._timeline) - 1:
+                self.seek(0)
+            self.playing = True
+
+    def change_rate(self, notches: int) -> None:
+        self.rate = RATES[max(0, min(RATES.index(self.rate) + notches, len(RATES) - 1))]
+
+    def advance(self, seconds: float) -> None:
+        if not self.playing:
+            return
+        position = self._timeline.position
+        self._playhead += seconds * TICKS_PER_SECOND * self.rate
+        if self._playhead >= position[-1]:
+            self.follow()
+            return
+        self._cursor = int(position.searchsorted(int(self._playhead), "right")) - 1
+        if position[self._cursor + 1] - self._playhead > TICKS_PER_SECOND:  # nobody wants to watch a long gap
+            self._playhead = float(position[self._cursor + 1] - TICKS_PER_SECOND)
+        if not self._left <= self._playhead <= self._left + ANCHOR * self.width:
+            self._left = self._playhead - ANCHOR * self.width
+
+    def look_at(self, left: float, width: float) -> None:
+        """Pans or zooms. Zooming keeps up with a live game; panning leaves it."""
+        if not len(self._timeline):
+            return
+        first, last = self._timeline.position[[0, -1]].tolist()
+        zoomed = abs(width - self.width) > 1e-6 * width
+        allowed = max(NARROWEST, min(width, max(1.3 * (last - first), 4 * USUAL_WIDTH)))
+        if not zoomed:
+            self._stop_following()
+            self.playing = False
+        elif allowed == self.width:
+            return
+        self.width = allowed
+        self._left = max(first - 0.9 * allowed, min(left, last - 0.1 * allowed))
+
+    def zoom(self, factor: float) -> None:
+        self.look_at(self._playhead - (self._playhead - self.left) * factor, self.width * factor)
+
+    def show_all(self) -> None:
+        if len(self._timeline):
+            first, last = self._timeline.position[[0, -1]].tolist()
+            self.width = max((last - first) / (ANCHOR - 0.02 if self.following else 0.96), NARROWEST)
+            self._left = first - 0.02 * self.width
+
+    def _stop_following(self) -> None:
+        if self.following and (cursor := self.cursor) is not None:
+            self._left, self._cursor = self.left, cursor
+            self._playhead = float(self._timeline.position[cursor])
+            self.following = False

@@ -1,0 +1,1 @@
+"""The views beside the plots, and the runner's pages."""

@@ -1,0 +1,143 @@
+"""The library: every attempt by level, with the bests, and where the chosen one's ticks went."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from companion.analysis import summaries
+from companion.analysis.library import Entry, by_level
+from companion.analysis.session import Session
+from companion.errors import CompanionError
+from companion.ui.dialogs import reporting
+from companion.ui.model.ghosts import Rival
+from companion.ui.model.workspace import Workspace
+from companion.ui.panels.budget_view import BudgetView
+from companion.ui.widgets import Line, Table, button, column, holding, row
+
+ON_SHOW = Path()
+"""Stands for the session that the window is showing, which may have no file."""
+
+
+class AttemptsPage(QWidget):
+    replay = Signal(object, int)
+    """A session, and the index of the tick to begin at."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._listed: object = None
+        self._by_level: dict[int | None, list[Entry]] = {}
+        self._level_ids: list[int | None] = []
+        self._entries: list[Entry] = []
+        self._chosen: Entry | None = None
+        self._opened: Session | None = None
+        self._filling = False
+        self.levels = Table(("Level", "Attempts"), [1], empty="Play a level, or the demo, and it appears here.")
+        self.attempts = Table(summaries.HEADINGS, [2, 5, 6, 7, 8])
+        self.records, self.budget = Line(bold=True), BudgetView()
+        self.levels.selectionModel().currentRowChanged.connect(lambda index, _: self._show_level(index.row()))
+        self.attempts.selectionModel().currentRowChanged.connect(lambda index, _: self._choose(index.row()))
+        watch = reporting(self, lambda: self._replay(None))
+        self.attempts.doubleClicked.connect(lambda _: watch())
+        self.budget.jump.connect(lambda index: reporting(self, lambda: self._replay(index))())
+        self.ghost_button = button("Use as ghost", reporting(self, self._use_as_ghost), "Then replay or play another")
+        self.buttons = (button("Replay", watch), self.ghost_button)
+
+        upper = QSplitter(childrenCollapsible=False)
+        upper.addWidget(self.levels)
+        upper.addWidget(holding(column(row(self.records, *self.buttons, grow=self.records), self.attempts)))
+        upper.setStretchFactor(1, 1)
+        upper.setSizes([230, 900])
+        both = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
+        both.addWidget(upper)
+        both.addWidget(self.budget)
+        both.setSizes([400, 400])
+        self.setLayout(column(both, margin=8))
+
+    def refresh(self) -> None:
+        workspace = self._workspace
+        own = workspace.source.attempts()
+        # The attempt in play is brought up to date once a second, not with every tick.
+        newest = (own[-1].ending, own[-1].ticks // 30) if own else None
+        listed = (workspace.session.player, id(workspace.library), workspace.levels, len(own), newest)
+        if listed == self._listed:
+            return
+        self._listed = listed
+        entries = [*workspace.earlier_entries(), *(Entry(ON_SHOW, attempt) for attempt in own)]
+        self._by_level = by_level(sorted(entries, key=lambda entry: -entry.attempt.began))
+        self._level_ids = list(self._by_level)
+
+        wanted = self._chosen and next((each for each in entries if _same(each, self._chosen)), None)
+        if wanted is None and own:
+            finished = [each for each in own if each.ending != "unfinished"]
+            current = (finished or own)[-1] if workspace.viewport.following else workspace.attempt or own[-1]
+            wanted = Entry(ON_SHOW, current)
+        self._filling = True
+        self.levels.show_lazily(
+            len(self._level_ids),
+            lambda n: (workspace.levels.info(self._level_ids[n]).name, len(self._by_level[self._level_ids[n]])),
+            grown=True,
+        )
+        level = self._level_ids.index(wanted.attempt.level_id) if wanted else 0
+        self.levels.selectRow(level)
+        self._filling = False
+        self._show_level(level, wanted)
+
+    def _show_level(self, number: int, wanted: Entry | None = None) -> None:
+        if self._filling:
+            return
+        known = 0 <= number < len(self._level_ids)
+        entries = self._by_level[self._level_ids[number]] if known else []
+        levels, same = self._workspace.levels, len(entries) == len(self._entries) and wanted is not None
+        self._entries, self._filling = entries, True
+        self.records.show_text(summaries.records(entries) if entries else "")
+        self.attempts.show_lazily(len(entries), lambda n: summaries.cells(entries[n].attempt, levels), grown=same)
+        chosen = entries.index(wanted) if wanted in entries else 0
+        if self.attempts.currentIndex().row() != chosen:
+            self.attempts.selectRow(chosen)
+        self._filling = False
+        self._choose(chosen)
+
+    def _choose(self, number: int) -> None:
+        entry = self._entries[number] if 0 <= number < len(self._entries) else None
+        for widget in self.buttons:
+            widget.setEnabled(entry is not None)
+        if self._filling or entry == self._chosen:
+            return
+        self._chosen = entry
+        self.budget.clear()
+        try:
+            if entry:
+                self.budget.show_attempt(self._session(entry), entry.attempt)
+        except CompanionError as error:
+            self.budget.uses.empty = str(error)
+
+    def _session(self, entry: Entry) -> Session:
+        workspace, opened = self._workspace, self._opened
+        if entry.path == ON_SHOW:
+            return workspace.session
+        if opened is None or opened.path != entry.path or len(opened) < entry.attempt.stop:
+            opened = self._opened = Session.open(entry.path, workspace.constants)
+        if len(opened) < entry.attempt.stop:
+            raise CompanionError(f"{entry.path.name} has changed since it was listed.")
+        return opened
+
+    def _replay(self, index: int | None) -> None:
+        if self._chosen:
+            session, start = self._session(self._chosen), self._chosen.attempt.start
+            if session is not self._workspace.session:
+                self._chosen = self._chosen._replace(path=ON_SHOW)
+            self.replay.emit(session, start if index is None else index)
+
+    def _use_as_ghost(self) -> None:
+        if self._chosen:
+            attempt = self._chosen.attempt
+            cells = summaries.cells(attempt, self._workspace.levels)
+            name = f"{cells[2] or cells[1]} of {cells[0]}"
+            self._workspace.race_against(Rival(name, self._session(self._chosen).timeline, [attempt]))
+            self.records.show_text(f"The ghost is now your {name}. Replay or play another attempt to race it.")
+
+
+def _same(one: Entry, other: Entry) -> bool:
+    return one.path == other.path and one.attempt.began == other.attempt.began

@@ -1,0 +1,129 @@
+"""Every known field, with its value at the cursor. Tick one to plot it."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+
+from companion.analysis import named_fields
+from companion.game.rows import Layout
+from companion.game.watches import TABLE_GROUP, missing_entries
+from companion.ui.dialogs import reporting
+from companion.ui.model.reading import signed
+from companion.ui.model.workspace import Workspace
+from companion.ui.widgets import RIGHT, column, tooltip
+
+NAME = Qt.ItemDataRole.UserRole
+
+
+class Fields(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._listed: tuple[Layout, int] | None = None
+        self.items: dict[str, QTreeWidgetItem] = {}
+        self._groups: dict[tuple[str, ...], QTreeWidgetItem] = {}
+        self.search = QLineEdit(placeholderText="Search the fields", clearButtonEnabled=True)
+        self.search.textChanged.connect(self._filter)
+        self.tree = QTreeWidget()
+        self.tree.setUniformRowHeights(True)
+        self.tree.setIndentation(12)
+        self.tree.setHeaderLabels(["Field (tick to plot)", "Value", "Change"])
+        header, digit = self.tree.header(), self.fontMetrics().horizontalAdvance("0")
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for number, digits in ((1, 13), (2, 8)):
+            header.resizeSection(number, digits * digit)
+            self.tree.headerItem().setTextAlignment(number, RIGHT)
+        self.tree.itemChanged.connect(self._toggled)
+        self.tree.expanded.connect(self.refresh)
+        self.tree.verticalScrollBar().valueChanged.connect(self.refresh)
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.customContextMenuRequested.connect(self._offer_to_forget)
+        self.setLayout(column(self.search, self.tree, margin=6))
+
+    def refresh(self) -> None:
+        workspace = self._workspace
+        timeline, cursor, layout = workspace.timeline, workspace.viewport.cursor, workspace.timeline.description.layout
+        self.tree.blockSignals(True)
+        if self._listed != (layout, len(workspace.entries)):
+            self._list(layout)
+        if cursor is not None:
+            # Between ticks, as in a menu, the newest row is still news.
+            now = (workspace.viewport.following and timeline.last_row()) or timeline.ticks.raw(cursor)
+            self._show_values(layout, now, timeline.ticks.raw(max(cursor - 1, 0)))
+        elif row := timeline.last_row():
+            self._show_values(layout, row, row)
+        self.tree.blockSignals(False)
+
+    def _show_values(self, layout: Layout, now: bytes, before: bytes) -> None:
+        item = self.tree.itemAt(0, 0)
+        while item and self.tree.visualItemRect(item).top() < self.tree.viewport().height():
+            name = item.data(0, NAME)
+            if name in layout.fields:
+                value, earlier, kind = layout.value(now, name), layout.value(before, name), layout.fields[name].type
+                item.setText(1, "unavailable" if value is None else kind.show(value))
+                change = ""
+                if isinstance(value, int | float) and isinstance(earlier, int | float) and value != earlier:
+                    change = signed(step) if isinstance(step := value - earlier, int) else f"{step:+.3g}"
+                item.setText(2, change)
+                if kind.numeric:
+                    plotted = name in self._workspace.plotted
+                    item.setCheckState(0, Qt.CheckState.Checked if plotted else Qt.CheckState.Unchecked)
+            item = self.tree.itemBelow(item)
+
+    def _list(self, layout: Layout) -> None:
+        self._listed = layout, len(self._workspace.entries)
+        self.tree.clear()
+        self._groups = {(): self.tree.invisibleRootItem()}
+        # What the user brought comes first, then the cube.
+        order = {named_fields.GROUP[0]: 0, TABLE_GROUP: 1, "Cube": 2}
+        self.items = {}
+        for field in sorted(layout.fields.values(), key=lambda field: order.get("".join(field.group[:1]), 3)):
+            item = self.items[field.name] = self._add(field.group, field.name)
+            item.setData(0, NAME, field.name)
+            if field.type.numeric:
+                item.setCheckState(0, Qt.CheckState.Unchecked)
+        for entry in missing_entries(layout, self._workspace.entries):
+            item = self._add((TABLE_GROUP, *entry.group), entry.description)
+            item.setText(1, "skipped" if entry.skipped else "not recorded")
+            item.setToolTip(1, tooltip(entry.skipped or "This recording does not hold those bytes."))
+            item.setDisabled(True)
+        self._filter()
+
+    def _add(self, group: tuple[str, ...], text: str) -> QTreeWidgetItem:
+        group = group[:16]
+        if group not in self._groups:
+            self._groups[group] = self._add(group[:-1], group[-1])
+            self._groups[group].setExpanded(True)
+        item = QTreeWidgetItem(self._groups[group], [text])
+        item.setToolTip(0, tooltip(text))
+        for number in (1, 2):
+            item.setTextAlignment(number, RIGHT)
+        return item
+
+    def _filter(self) -> None:
+        words = self.search.text().lower().replace("_", " ").split()
+
+        def show(item: QTreeWidgetItem, path: str) -> bool:
+            path += " " + item.text(0).lower().replace("_", " ")
+            children = [show(child, path) for n in range(item.childCount()) if (child := item.child(n))]
+            shown = any(children) or all(word in path for word in words)
+            item.setHidden(not shown)
+            return shown
+
+        root = self.tree.invisibleRootItem()
+        for child in filter(None, map(root.child, range(root.childCount()))):
+            show(child, "")
+        self._workspace.changed()
+
+    def _toggled(self, item: QTreeWidgetItem, number: int) -> None:
+        if number == 0 and (name := item.data(0, NAME)):
+            self._workspace.plot(name, shown=item.checkState(0) == Qt.CheckState.Checked)
+
+    def _offer_to_forget(self, point: QPoint) -> None:
+        item = self.tree.itemAt(point)
+        name = item.data(0, NAME) if item else None
+        if any(field.name == name for field in self._workspace.named):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Forget this name", reporting(self, lambda: self._workspace.forget_field(str(name))))
+            menu.popup(self.tree.viewport().mapToGlobal(point))

@@ -1,0 +1,119 @@
+"""An object's raw bytes, with what changed in this tick lit up. Any offset can be named and plotted."""
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QFontDatabase, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
+
+from companion.analysis import named_fields
+from companion.game.rows import Field
+from companion.memory.values import ValueType
+from companion.ui import theme
+from companion.ui.dialogs import reporting
+from companion.ui.model.workspace import Workspace
+from companion.ui.widgets import Line, button, column, row
+
+OBJECTS = {"Cube": "cube", "Other cube": "other", "World": "world"}
+TYPES = {
+    "4 bytes": "i32", "4 bytes, unsigned": "u32", "2 bytes": "i16", "2 bytes, unsigned": "u16", "byte": "u8",
+    "byte, signed": "i8", "8 bytes": "i64", "float": "f32", "double": "f64",
+}  # fmt: skip
+PER_LINE, MARGIN = 16, 4
+"""Bytes on a line, and characters before the first."""
+
+
+class _Grid(QWidget):
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.now = b""
+        self.changed: list[int] = []
+        self.selection = range(0)
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPointSizeF(self.font().pointSizeF())
+        self.setFont(font)
+
+    def show_bytes(self, now: bytes, before: bytes, selection: range) -> None:
+        self.now, self.selection = now, selection
+        self.changed = [offset for offset, (a, b) in enumerate(zip(now, before, strict=False)) if a != b]
+        last = self.cell(len(now) - 1 | PER_LINE - 1)
+        self.setMinimumSize(last.right() + 4, max(last.bottom() + 2, 0))
+        self.update()
+
+    def cell(self, offset: int) -> QRect:
+        digit, height = self.fontMetrics().horizontalAdvance("0"), self.fontMetrics().height() + 1
+        line, place = divmod(offset, PER_LINE)
+        return QRect(MARGIN * digit + place * (2 * digit + 3) + place // 4 * 5, line * height, 2 * digit + 3, height)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for offset in range(len(self.now)):
+            if self.cell(offset).contains(event.position().toPoint()):
+                self.picked.emit(offset)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, changed, height = theme.current(), set(self.changed), self.cell(0).height()
+        first, last = (edge // height * PER_LINE for edge in (event.rect().top(), event.rect().bottom()))
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), colours.background)
+            for offset, byte in enumerate(self.now[first : last + PER_LINE], first):
+                cell = self.cell(offset)
+                if offset % PER_LINE == 0:
+                    painter.setPen(colours.faint)
+                    painter.drawText(QRect(2, cell.top(), cell.left(), height), f"{offset:03X}")
+                if offset in changed:
+                    painter.fillRect(cell, colours.highlight)
+                if offset in self.selection:
+                    painter.fillRect(cell.adjusted(0, height - 2, 0, 0), colours.live)
+                painter.setPen(colours.text if byte or offset in changed else colours.guide)
+                painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, f"{byte:02X}")
+
+
+class RawBytes(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.offset = 0
+        self.grid, self.selected = _Grid(), Line()
+        self.grid.setToolTip("Lit bytes changed in this tick. Click one to read it.")
+        self.grid.picked.connect(self.pick)
+        self.object, self.type, self.name = QComboBox(), QComboBox(), QLineEdit()
+        for box, choices in ((self.object, OBJECTS), (self.type, TYPES)):
+            box.addItems(list(choices))
+            box.currentIndexChanged.connect(self.refresh)
+        plot = reporting(self, lambda: workspace.name_field(self._field()))
+        self.name.returnPressed.connect(plot)
+        self.plot_button = button("Plot", plot, "Name this value and plot it. The name is kept for every recording.")
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(self.grid)
+        top, bottom = row(self.object, self.selected, grow=self.selected), row(self.type, self.name, self.plot_button)
+        self.setLayout(column(top, scroller, bottom, margin=6))
+
+    def pick(self, offset: int) -> None:
+        """A first click takes the whole aligned value; a second takes that very byte as its start."""
+        aligned = offset - offset % min(self._field().type.size, 4)
+        self.offset = offset if self.offset == aligned else aligned
+        self.refresh()
+
+    def refresh(self) -> None:
+        timeline, cursor, field = self._workspace.timeline, self._workspace.viewport.cursor, self._field()
+        if cursor is None:
+            return
+        layout, size = timeline.description.layout, field.type.size
+        now, before = (
+            layout.block_bytes(timeline.ticks.raw(at), field.block) or b"" for at in (cursor, max(cursor - 1, 0))
+        )
+        self.grid.show_bytes(now, before, range(self.offset, self.offset + size))
+        data = now[self.offset : self.offset + size]
+        known = [
+            each.name for each in layout.fields.values() if (each.block, each.offset) == (field.block, self.offset)
+        ]
+        value = field.type.show(field.type.decode(data)) if len(data) == size else "unavailable"
+        self.selected.show_text(f"+{self.offset:X} = {value}" + (f"  ({known[0]})" if known else ""))
+        self.name.setPlaceholderText(f"Name, e.g. {self._usual_name()}")
+
+    def _usual_name(self) -> str:
+        return f"{OBJECTS[self.object.currentText()]}_{self.offset:X}_{TYPES[self.type.currentText()]}"
+
+    def _field(self) -> Field:
+        name, kind = self.name.text().strip() or self._usual_name(), ValueType(TYPES[self.type.currentText()])
+        return Field(name, OBJECTS[self.object.currentText()], self.offset, kind, named_fields.GROUP)

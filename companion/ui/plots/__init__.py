@@ -1,0 +1,1 @@
+"""Stacked plots on one tick axis."""

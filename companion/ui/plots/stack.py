@@ -1,0 +1,168 @@
+"""The stacked plots' widget: pyqtgraph's view, axes and mouse around the lanes."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from companion.errors import CompanionError
+from companion.files import whole_or_nothing
+from companion.ui import theme
+from companion.ui.model.picture import Picture
+from companion.ui.plots.lanes import Lanes
+from companion.ui.plots.legend import Key, Legend
+
+GRAB_PIXELS = 6
+
+
+class _View(pg.ViewBox):
+    """Dragging pans, unless it begins on a cursor. A right click or Shift places the second cursor."""
+
+    pointed = Signal(int, float)
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self.cursors: Sequence[float] = ()
+        self._dragged: int | None = None
+        self.setMouseEnabled(x=True, y=False)
+        self.setRange(xRange=(0, 1), yRange=(0, 1))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        event.accept()
+        self.pointed.emit(int(self._second(event)), self.mapToView(event.pos()).x())
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if event.isStart():
+            pressed, reach = self.mapToView(event.buttonDownPos()).x(), GRAB_PIXELS * self.viewPixelSize()[0]
+            near = (n for n, place in enumerate(self.cursors) if abs(place - pressed) <= reach)
+            self._dragged = 1 if self._second(event) else next(near, None)
+        if self._dragged is None:
+            super().mouseDragEvent(event, axis)
+        else:
+            event.accept()
+            self.pointed.emit(self._dragged, self.mapToView(event.pos()).x())
+
+    def _second(self, event: Any) -> bool:
+        return bool(
+            event.button() == Qt.MouseButton.RightButton or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        )
+
+
+class _TickAxis(pg.AxisItem):
+    def __init__(self) -> None:
+        super().__init__("bottom", maxTickLength=4)
+        self.name: Callable[[float], str] = lambda place: f"{place:.0f}"
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        return [(max(super().tickSpacing(low, high, size * 0.8)[0][0], 1), 0)]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return list(map(self.name, values))
+
+
+class Stack(pg.GraphicsLayoutWidget):
+    moved = Signal(float, float)
+    """The user has panned or zoomed to this left edge and width."""
+    reshaped = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view, self.legend, self.tick_axis = _View(), Legend(), _TickAxis()
+        self._value_axis = pg.AxisItem("left", maxTickLength=4)
+        self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
+        self._value_axis.setStyle(hideOverlappingLabels=False)
+        self._value_axis.setRange(0, 1)
+        self._unit = pg.LabelItem("tick", justify="right")
+        self.lanes = Lanes(self.view)
+        self._scales: object = None
+        self.ci.setContentsMargins(2, 2, 8, 2)
+        self.ci.setSpacing(0)
+        for item, row, column in (
+            *((self.legend, 0, 1), (self._value_axis, 1, 0), (self.view, 1, 1)),
+            *((self._unit, 2, 0), (self.tick_axis, 2, 1)),
+        ):
+            self.addItem(item, row, column)
+        self.ci.layout.setRowStretchFactor(1, 1000)
+        self.ci.layout.setColumnStretchFactor(1, 1000)
+        self._unit.setMaximumHeight(self.fontMetrics().height() + 6)
+        self.view.sigRangeChangedManually.connect(self._report_move)
+        self.view.sigResized.connect(self._redraw)
+        self.setMinimumSize(320, 300)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._restyle()
+
+    @property
+    def pixels(self) -> int:
+        return max(int(self.view.width()), 100)
+
+    def show_picture(self, picture: Picture, keys: Sequence[Key]) -> None:
+        self.legend.show_keys(keys)
+        self._show(picture)
+
+    def pan_and_zoom_freely(self) -> None:
+        """For a picture that already holds all of its data."""
+        self.moved.connect(lambda left, width: self._show(self.lanes.picture._replace(left=left, width=width)))
+
+    def save(self, path: Path) -> None:
+        if path.suffix.lower() not in (".png", ".svg"):
+            raise CompanionError(f"Cannot tell the format from {path.name}: end the name in .png or .svg.")
+        with whole_or_nothing(path, overwrite=True) as scratch:
+            scratch.touch()  # Qt would fail without saying why
+            if not (self.grab().save(str(scratch)) if path.suffix.lower() == ".png" else self._save_svg(scratch)):
+                raise CompanionError(f"Cannot write {path}.")
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and "lanes" in vars(self):
+            self._restyle()
+
+    def keyPressEvent(self, event: QEvent) -> None:
+        event.ignore()
+
+    def _save_svg(self, path: Path) -> bool:
+        generator = QSvgGenerator()
+        generator.setFileName(str(path))
+        generator.setSize(self.size())
+        generator.setViewBox(self.rect())
+        generator.setResolution(self.logicalDpiX())
+        with QPainter(generator) as painter:
+            painter.fillRect(self.rect(), theme.current().background)
+            self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
+        return path.read_bytes().rstrip().endswith(b"</svg>")
+
+    def _show(self, picture: Picture) -> None:
+        edges = [picture.left, picture.left + picture.width]
+        if edges != self.tick_axis.range:
+            self.view.setXRange(*edges, padding=0)
+            self.tick_axis.setRange(*edges)
+        self.view.cursors = picture.cursors
+        self.lanes.show_picture(picture, self.fontMetrics().height())
+        if self.lanes.scales != self._scales:
+            self._scales, height = self.lanes.scales, max(self.view.height(), 1)
+            ticks = [
+                (1 - float(scale.pixels(value)) / height, f"{value:.7g}" if abs(value) < 1e7 else f"{value:.2g}")
+                for scale in self.lanes.scales
+                for value in scale.ticks()
+            ]
+            self._value_axis.setTicks([ticks])
+
+    def _redraw(self) -> None:
+        self._show(self.lanes.picture)
+        self.reshaped.emit()
+
+    def _report_move(self) -> None:
+        left, right = self.view.viewRange()[0]
+        self.tick_axis.setRange(left, right)
+        self.moved.emit(left, right - left)
+
+    def _restyle(self) -> None:
+        colours = theme.current()
+        self.setBackground(colours.background)
+        self._unit.setText("tick", color=colours.faint)
+        for axis in (self.tick_axis, self._value_axis):
+            axis.setPen(colours.guide)
+            axis.setTextPen(colours.faint)

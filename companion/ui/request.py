@@ -1,0 +1,23 @@
+"""What the window is asked to open."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from companion.analysis.session import Session
+from companion.memory.cheat_table import Entry
+from companion.physics.constants import PUBLISHED, Constants
+from companion.ui.model.ghosts import Rival
+
+
+class Request(NamedTuple):
+    """With neither a demo nor a replay, the window waits for the game."""
+
+    pid: int | None = None
+    demo: bool = False
+    replay: Session | None = None
+    launched: bool = False
+    """The game is a descendant of this process."""
+    constants: Constants = PUBLISHED
+    model_name: str = ""
+    entries: Sequence[Entry] = ()
+    rival: Rival | None = None

@@ -1,0 +1,118 @@
+"""Starting, stopping and switching between the game, the demo and recordings."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from companion import folders
+from companion.analysis.library import Library, load_library, own_recordings
+from companion.analysis.session import Session
+from companion.capture.launch import Ancestor
+from companion.capture.messages import Stage
+from companion.capture.sampler import Plan
+from companion.game import levels_folder
+from companion.game.levels import Levels
+from companion.ui.background import Feed, Job
+from companion.ui.model.source import Source
+from companion.ui.model.workspace import Workspace
+
+UNSEEN_INTERVAL = 1000
+"""Milliseconds between catching up while nothing of ours is on screen."""
+
+
+class Sources(QObject):
+    advanced = Signal()
+    """What is on show has news."""
+
+    def __init__(self, parent: QObject, workspace: Workspace, pid: int | None, ancestor: Ancestor | None) -> None:
+        super().__init__(parent)
+        self._workspace, self._pid, self._ancestor = workspace, pid, ancestor
+        self.game: Feed | None = None
+        self.demo: Feed | None = None
+        self._game_stage = Stage.WAITING
+        self._unseen = QTimer(self, interval=UNSEEN_INTERVAL)
+        self._unseen.timeout.connect(self.drain)
+        self._library = Job(self, lambda: load_library(own_recordings()))
+        self._library.done.connect(self._take_library)
+
+    def watch_game(self) -> None:
+        self._stop_demo()
+        if self.game and self.game.ended:
+            self.game.close()
+            self.game = self._pid = None
+        if self.game is None:
+            self.game = self._feed(self._workspace.game, self._plan(pid=self._pid), self._ancestor)
+        self._workspace.show(self._workspace.game)
+
+    def play_demo(self) -> None:
+        self._stop_demo()
+        source = Source.live(self._workspace.constants, simulated=True)
+        self.demo = self._feed(source, self._plan(simulated=True))
+        self._workspace.show(source)
+
+    def replay(self, session: Session) -> None:
+        self._stop_demo()
+        self._workspace.show(Source(session))
+
+    def capture_more(self) -> None:
+        for feed in self._feeds():
+            feed.link.watch(self._workspace.capture_layout)
+
+    def set_seen(self, seen: bool) -> None:
+        if seen and self._unseen.isActive():
+            self._unseen.stop()
+            self.drain()
+        elif not seen and not self._unseen.isActive():
+            self._unseen.start()
+
+    def load_library(self) -> None:
+        self._library.start()
+
+    def drain(self) -> None:
+        for feed in self._feeds():
+            feed.drain()
+        self._notice_game()
+        self.advanced.emit()
+
+    def close(self) -> None:
+        self._unseen.stop()
+        for feed in self._feeds():
+            feed.close()
+        self.game = self.demo = None
+
+    def _feeds(self) -> list[Feed]:
+        return [feed for feed in (self.game, self.demo) if feed]
+
+    def _plan(self, pid: int | None = None, *, simulated: bool = False) -> Plan:
+        return Plan(pid=pid, layout=self._workspace.capture_layout, simulated=simulated, folder=folders.recordings())
+
+    def _feed(self, source: Source, plan: Plan, ancestor: Ancestor | None = None) -> Feed:
+        feed = Feed(source, plan, ancestor)
+        feed.arrived.connect(self._arrived)
+        feed.start()
+        return feed
+
+    def _arrived(self) -> None:
+        if not self._unseen.isActive():
+            self.drain()
+
+    def _stop_demo(self) -> None:
+        if self.demo:
+            self.demo.close()
+            self.demo = None
+
+    def _notice_game(self) -> None:
+        workspace, status = self._workspace, self._workspace.game.status
+        if status is None or status.stage is self._game_stage:
+            return
+        was, self._game_stage = self._game_stage, status.stage
+        if was is Stage.WAITING and status.pid is not None:
+            if folder := status.game_folder and levels_folder.beside(status.game_folder):
+                levels_folder.remember(folder)
+                workspace.levels = Levels(folder)
+            if self.demo:  # it was only filling the wait
+                self.watch_game()
+            if workspace.race_best:
+                self.load_library()
+
+    def _take_library(self, library: Library) -> None:
+        self._workspace.library = library.entries
+        self._workspace.changed()

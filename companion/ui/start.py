@@ -1,0 +1,100 @@
+"""Starting Qt, and saying plainly why it cannot start."""
+
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from companion.errors import CompanionError
+from companion.interrupts import on_interrupt
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication, QWidget
+
+    from companion.physics.cog import Scenario
+    from companion.ui.request import Request
+
+PACKAGES = (
+    "on Debian or Ubuntu install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 "
+    "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0; on Fedora mesa-libEGL libxkbcommon-x11 "
+    "xcb-util-cursor xcb-util-keysyms xcb-util-wm; on Arch or SteamOS libglvnd libxkbcommon-x11 xcb-util-cursor "
+    "xcb-util-keysyms xcb-util-wm."
+)
+
+
+def run_main_window(request: "Request") -> None:
+    def make() -> "QWidget":
+        from companion.ui.window import MainWindow
+
+        return MainWindow(request)
+
+    _run(make)
+
+
+def run_cog_window(name: str, scenario: "Scenario") -> None:
+    def make() -> "QWidget":
+        from companion.ui.lab.cog_window import CogWindow
+
+        return CogWindow(name, scenario)
+
+    _run(make)
+
+
+def show_failure(sentence: str) -> None:
+    application()
+    from companion.ui.dialogs import message_box
+
+    message_box(None, sentence).exec()
+
+
+def application() -> "QApplication":
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise CompanionError("There is no screen to open the window on; `record` and `watch` work without one.")
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        cure = PACKAGES if sys.platform == "linux" else "install EDGE Companion again."
+        raise CompanionError(f"The window cannot open ({error}): {cure}") from error
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+
+    def explain(kind: QtMsgType, _context: object, _text: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:  # Qt would abort on return
+            cure = f"Check that the display can be reached; {PACKAGES}" if sys.platform == "linux" else ""
+            os.write(2, f"The window cannot open: Qt could not start its platform plugin. {cure}\n".encode())
+            os._exit(2)
+
+    if os.environ.get("EDGE_COMPANION_PLAIN_DESKTOP"):  # Qt crashes on asking Wine 8 for its settings
+        QApplication.setDesktopSettingsAware(False)
+    qInstallMessageHandler(explain)
+    app = QApplication(["edge-companion"])
+    qInstallMessageHandler(None)
+    app.setApplicationName("EDGE Companion")
+    app.setStyle("Fusion")  # it follows light and dark on every system
+    return app
+
+
+def _run(make: Callable[[], "QWidget"]) -> None:
+    app = application()
+    from PySide6.QtCore import QSocketNotifier, QTimer
+
+    from companion.ui.icon import icon
+
+    app.setWindowIcon(icon())
+    window = make()
+    window.show()
+    # Python runs a signal's handler only when it next has control; a byte on this socket gives it that.
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno())
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+    notifier.activated.connect(lambda: reader.recv(64))
+    on_interrupt(lambda *_: QTimer.singleShot(0, lambda: app.exit(0)))
+    with reader, writer:
+        app.exec()
+        window.close()
+        notifier.setEnabled(False)
+        signal.set_wakeup_fd(-1)
