@@ -38,7 +38,8 @@ def start_game(command: Sequence[str]) -> "subprocess.Popen[bytes]":
 
 def _reap() -> None:
     """Adopted processes would otherwise stay zombies, which Wine takes for still running."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     with suppress(ChildProcessError):
         while True:
             os.wait()
@@ -53,7 +54,8 @@ class Ancestor:
         return theirs
 
     def _serve(self, channel: socket.socket) -> None:
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise NotImplementedError
         from companion.memory.linux import open_memory
 
         with channel, suppress(ConnectionError):
@@ -71,7 +73,8 @@ def opener_through_ancestor(descriptor: int) -> Callable[[int], int]:
     channel = socket.socket(fileno=descriptor)
 
     def open_memory(pid: int) -> int:
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise NotImplementedError
         channel.sendall(_NUMBER.pack(pid))
         answer, descriptors, _, _ = socket.recv_fds(channel, _NUMBER.size, 1)
         if not descriptors:

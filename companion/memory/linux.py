@@ -2,12 +2,15 @@
 
 import os
 import struct
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from companion.memory.reader import ADDRESS_SPACE, AccessDenied, Module, ProcessGone, Region
+
+assert not TYPE_CHECKING or sys.platform == "linux"  # mypy checks the rest only for Linux
 
 PROC = Path("/proc")
 PTRACE_SCOPE = PROC / "sys/kernel/yama/ptrace_scope"
