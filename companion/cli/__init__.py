@@ -4,6 +4,7 @@ import io
 import os
 import signal
 import sys
+from pathlib import Path
 
 from companion.capture import SAMPLER_ARGUMENT
 from companion.errors import CompanionError
@@ -37,7 +38,8 @@ def _run(arguments: list[str]) -> None:
 
         sample()
         return
-    if arguments and arguments[0].lower().endswith(".edgerec"):  # a recording dropped on the program
+    # A file dropped on the program. The windowed one has no console for "no such command", so it tries any file.
+    if arguments and (arguments[0].lower().endswith(".edgerec") or (not sys.stderr and Path(arguments[0]).is_file())):
         arguments = ["replay", *arguments[:1]]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
