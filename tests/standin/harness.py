@@ -63,8 +63,11 @@ def executable():
     """The path of the stand-in, built first if it is older than its sources."""
     if _MISSING:
         raise StandInError(_NEEDS)
-    if prebuilt := _prebuilt():
-        return prebuilt
+    return _prebuilt() or build()
+
+
+def build():
+    """Needs only the compiler, so the stand-in can be built on one system and run on another."""
     target = BUILD / "standin" / "edge.exe"
     newest = max(path.stat().st_mtime for path in [*SOURCES.glob("*.[ch]"), Path(__file__)])
     if not target.exists() or target.stat().st_mtime < newest:
