@@ -56,12 +56,12 @@ class Ancestor:
     def _serve(self, channel: socket.socket) -> None:
         if sys.platform != "linux":
             raise NotImplementedError
-        from companion.memory.linux import open_memory
+        from companion.memory import linux
 
         with channel, suppress(ConnectionError):
             while request := channel.recv(_NUMBER.size):
                 try:
-                    descriptor = open_memory(_NUMBER.unpack(request)[0])
+                    descriptor = linux.open_memory(_NUMBER.unpack(request)[0])
                 except OSError as error:
                     channel.sendall(_NUMBER.pack(error.errno or errno.EIO))
                     continue
