@@ -72,10 +72,15 @@ class Program:
     def wait_to_say(self, text, times=1):
         self.wait_until(lambda: self.messages.count(text.encode()) >= times, repr(text))
 
-    def finish(self, timeout=PATIENCE):
+    def wait(self, timeout=PATIENCE):
         """Waits for it to end, and returns its exit code."""
         code = self.process.wait(timeout)
         self._hear_out()
+        return code
+
+    def finish(self, timeout=PATIENCE):
+        """As `wait`, for a program that must not crash."""
+        code = self.wait(timeout)
         assert b"Traceback" not in self.messages
         return code
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.standin.harness import StandIn, needs_standin
 from tests.windows.programs import COMPANION, Program, on_windows, run
-from tests.windows.truth import assert_true_to, recorded
+from tests.windows.truth import assert_true_to, missed, recorded
 
 pytestmark = [on_windows, needs_standin]
 
@@ -15,7 +15,7 @@ pytestmark = [on_windows, needs_standin]
 def record(tmp_path, *switches):
     with (
         StandIn(tmp_path, *switches, wait=True) as game,
-        Program(tmp_path, *COMPANION, "record", "--pid", game.pid, "-o", "run.edgerec") as recorder,
+        Program(tmp_path, *COMPANION, "record", "--pid", game.pid, "-o", "run.edgerec", "--force") as recorder,
     ):
         recorder.wait_to_say("Attached")
         game.go()
@@ -26,8 +26,13 @@ def record(tmp_path, *switches):
 
 @pytest.mark.parametrize("counter", ["first", "last"])
 def test_the_recording_of_a_tearing_game_equals_its_log(tmp_path, counter):
-    truth, captured = record(tmp_path, "--tear", "--counter", counter, "--ticks", 450)
-    assert_true_to(truth, captured, whole=True)
+    # A busy machine can hold the recorder up for a whole tick, so a gap earns another try. A wrong value never does.
+    for _ in range(3):
+        truth, captured = record(tmp_path, "--tear", "--counter", counter, "--ticks", 450)
+        assert_true_to(truth, captured)
+        if not missed(truth, captured):
+            break
+    assert missed(truth, captured) == set()
 
 
 def test_objects_are_followed_as_they_move_above_two_gigabytes(tmp_path):

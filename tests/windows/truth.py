@@ -28,10 +28,10 @@ def ticks_so_far(folder):
     return 0
 
 
-def assert_true_to(truth, captured, *, whole=False, midway=False):
+def assert_true_to(truth, captured, *, midway=False):
     """Each captured tick is right, in order and there once.
 
-    With `whole`, only hidden ticks may be absent. With `midway`, the game ran before and after the capture.
+    With `midway`, the game ran before and after the capture.
     """
     if midway:
         truth = [row for row in truth if captured[0]["tick"] <= row["tick"] <= captured[-1]["tick"]]
@@ -40,5 +40,8 @@ def assert_true_to(truth, captured, *, whole=False, midway=False):
     assert ticks == sorted(set(ticks))
     assert [{name: row[name] for name in COLUMNS} for row in captured] == [logged.get(tick) for tick in ticks]
     assert len(ticks) >= LEAST_SHARE * len(truth) > 0
-    if whole:
-        assert {row["tick"] for row in truth if not row["hidden"]} - set(ticks) == set()
+
+
+def missed(truth, captured):
+    """The ticks that could be seen but were not captured."""
+    return {row["tick"] for row in truth if not row["hidden"]} - {row["tick"] for row in captured}
