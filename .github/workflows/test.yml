@@ -1,0 +1,107 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_call:
+
+permissions:
+  contents: read
+
+env:
+  PIP_CONSTRAINT: ${{ github.workspace }}/.ci/pins.txt
+
+jobs:
+  lint:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install -e ".[test,lint]"
+      - run: ruff check . scripts/windows.spec
+      - run: ruff format --check . scripts/windows.spec
+      - run: mypy companion run.py scripts
+      - run: mypy --platform win32 companion run.py scripts
+      - run: lint-imports
+
+  standin:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends gcc-mingw-w64-i686
+      - run: python -m pip install pytest
+      - run: python -c "from tests.standin.harness import build; build()"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: standin
+          path: build/standin/edge.exe
+
+  test:
+    needs: standin
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, ubuntu-24.04, macos-latest]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Take the stand-in
+        if: runner.os == 'Windows'
+        uses: actions/download-artifact@v4
+        with:
+          name: standin
+          path: build/standin
+      - name: Give offscreen Qt the system's fonts
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: '"QT_QPA_FONTDIR=$env:SystemRoot\Fonts" >> $env:GITHUB_ENV'
+      - name: Install Wine and Qt's libraries
+        if: runner.os == 'Linux'
+        run: |
+          sudo dpkg --add-architecture i386
+          sudo apt-get update
+          sed 's/#.*//' .ci/packages.txt | xargs sudo apt-get install -y --no-install-recommends
+          sudo localedef --inputfile=de_DE --charmap=UTF-8 de_DE.UTF-8
+          # The tests start the recorder beside the stand-in, not as its ancestor.
+          sudo sysctl kernel.yama.ptrace_scope=0
+      - run: python run.py test
+        env:
+          EDGE_COMPANION_REQUIRE_STANDIN: ${{ runner.os == 'macOS' && '0' || '1' }}
+
+  windows-folder:
+    needs: standin
+    runs-on: windows-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@v4
+        with:
+          name: standin
+          path: build/standin
+      - run: python -m pip install -e ".[test]" pyinstaller
+      - run: python scripts/build_windows.py
+      - run: python -m pytest tests/packaging/test_frozen.py
+        env:
+          EDGE_COMPANION_PACKAGING: "1"
+          EDGE_COMPANION_REQUIRE_STANDIN: "1"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: windows-folder
+          path: dist/*.zip
+          if-no-files-found: error
