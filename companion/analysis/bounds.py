@@ -54,6 +54,10 @@ def intervals(moves: Transitions) -> dict[str, Interval]:
     # Failsafe 4 shows on which side of the limit a landing was.
     carried = (reached // ANGLE_UNIT - UNITS_IN_A_STEP) * ANGLE_UNIT
     could_carry = telling & (flat | climbed) & ~pushed & (carried != 0)
+    # A speed is believed where the angle speed bears it out: in this tick, and in the one before.
+    earlier = moves.earlier_angle_speed + before.speed + np.array([[-gravity.best], [gravity.best]])
+    divisors = np.array([1, landing_divisor.best, climb_divisor.best])[:, None, None]
+    borne_out = moves.vouched & fits[PUSHED].any(axis=0) & (earlier // divisors == before.angle_speed).any(axis=(0, 1))
     return {
         "tipping_angle": agreed(
             PUBLISHED.tipping_angle,
@@ -80,7 +84,7 @@ def intervals(moves: Transitions) -> dict[str, Interval]:
         "landing_divisor": landing_divisor,
         "climb_divisor": climb_divisor,
         "boost_length": _boost_length(moves),
-        **_speeds(moves, may_be_first_half),
+        **_speeds(moves, may_be_first_half | ~borne_out),
     }
 
 
@@ -109,10 +113,10 @@ def _boost_length(moves: Transitions) -> Interval:
     )
 
 
-def _speeds(moves: Transitions, may_be_first_half: np.ndarray) -> dict[str, Interval]:
+def _speeds(moves: Transitions, doubtful: np.ndarray) -> dict[str, Interval]:
     speed, gained, weight = moves.seen.speed, moves.seen.speed - moves.before.speed, moves.weight
     rolling_on = ~moves.start & ~moves.prism
-    normal = rolling_on & ~moves.mini & ~moves.other & ~may_be_first_half
+    normal = rolling_on & ~moves.mini & ~moves.other & ~doubtful
     growing = normal & (gained > 0)
     limit = agreed(PUBLISHED.speed_limit, weight, exactly(normal & (gained == 0), speed), Claim(growing, low=speed))
     found = {

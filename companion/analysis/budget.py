@@ -102,10 +102,12 @@ def budget_of(session: Session, attempt: Attempt) -> Budget:
     standing = np.flatnonzero(np.diff((uses == USES.index(Use.STANDING)) & counts, prepend=False, append=False))
     losses += [(start + a, start + b, _length(timer, a, b), "stood still") for a, b in standing.reshape(-1, 2).tolist()]
 
-    x, y, z = (session.timeline.ticks[axis] for axis in "xyz")
+    x, y, z, action = (session.timeline.ticks[name] for name in ("x", "y", "z", "action"))
     moments = []
     for first, end, lost, what in losses:
-        at = end - 1 if what == "died" else first
+        at = first
+        if what == "died":  # where it last had ground under it
+            at += int(np.flatnonzero(action[first:end] != Action.FALLING.value).max(initial=0))
         moments.append(Moment(first, end, lost, what, (int(x[at]), int(y[at]), int(z[at]))))
     return Budget(
         spent=dict(zip(USES, totals.tolist(), strict=True)),

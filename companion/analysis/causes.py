@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.analysis.comparison import Comparison
 from companion.analysis.verdicts import Event
-from companion.game.demo.game import FAULT_MARK
+from companion.game.demo.game import FAULT_MARK, FAULTY
 from companion.game.layout import MINI_SIZE
 from companion.game.rows import WORD
 from companion.physics.constants import STALE_STEPS, Constants
@@ -74,8 +74,8 @@ def mismatch_at(comparison: Comparison, index: int) -> Mismatch:
     if missed:
         cause = Cause(f"{cause.text}, here or in the {missed} missed just before")
     mark = ticks.word(ticks.layout.place(FAULT_MARK) // WORD) if timeline.description.simulated else None
-    if mark is not None and not comparison.other and mark[index]:
-        cause = Cause(f"deliberate fault of the demo: {_plain(case).text}")
+    if mark is not None and not comparison.other and mark[index] == FAULTY:
+        cause = Cause(f"deliberate fault in the demo: {_plain(case).text}")
     fields = {name: (a, b) for name, a, b in zip(VALUES, seen, predicted, strict=True) if a != b}
     return Mismatch(index, int(ticks["tick"][index]), fields, cause)
 

@@ -130,7 +130,7 @@ class Evidence:
         }
 
 
-CONSTANT_HEADINGS = ("Constant", "Published", "The recordings say", "Ticks", "Published fits")
+CONSTANT_HEADINGS = ("Constant", "Published", "The recordings say", "Ticks", "Agrees")
 BEHAVIOUR_HEADINGS = ("Open question", "What the game showed (ticks)")
 UNEXPLAINED_HEADINGS = ("Recording", "Tick", "What happened")
 

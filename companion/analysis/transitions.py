@@ -26,13 +26,15 @@ class Transitions(NamedTuple):
     phase: np.ndarray
     previous_gain: np.ndarray
     """The speed gained in the tick before, where the same count of steps applied to it; else 0."""
+    earlier_angle_speed: np.ndarray
+    """That of two ticks ago."""
     start: np.ndarray
     """The first tick of a movement."""
     stop: np.ndarray
     """The last tick before the cube stood."""
     landed: np.ndarray
     vouched: np.ndarray
-    """The angle before this tick follows from the tick before that."""
+    """The angle and the count of steps before this tick follow from the tick before that."""
     climbing: np.ndarray
     prism: np.ndarray
     mini: np.ndarray
@@ -50,7 +52,7 @@ class Transitions(NamedTuple):
 
 _NO_NUMBERS, _NO_FLAGS = np.zeros(0, np.int64), np.zeros(0, bool)
 _NO_VALUES = np.zeros((len(VALUES), 0), np.int64)
-NO_TRANSITIONS = Transitions(_NO_VALUES, _NO_VALUES, _NO_NUMBERS, _NO_NUMBERS, *[_NO_FLAGS] * 8, weight=_NO_NUMBERS)  # type: ignore[misc]
+NO_TRANSITIONS = Transitions(_NO_VALUES, _NO_VALUES, *[_NO_NUMBERS] * 3, *[_NO_FLAGS] * 8, weight=_NO_NUMBERS)  # type: ignore[misc]
 
 
 def transitions(timeline: Timeline, so_far: Transitions = NO_TRANSITIONS) -> Transitions:
@@ -89,15 +91,18 @@ def _of_cube(timeline: Timeline, prefix: str, first: int, stop: int, step_input:
     phase = np.where(start, Phase.FLAT.value, _previous(following, UNKNOWN_PHASE))
     phase[halfway | ((phase == Phase.FLAT.value) & climbing & ~landed)] = Phase.FIRST_HALF.value
 
+    angle_follows = landed | start | (seen.angle == before.angle + seen.angle_speed)
+    counted = seen.steps_since_last_prism - before.steps_since_last_prism
     found = Transitions(
         before_values=game.values[:, :-1],
         seen_values=game.values[:, 1:],
         phase=phase,
         previous_gain=_previous((seen.speed - before.speed) * (free & ~start & ~landed & ~game.prism), 0),
+        earlier_angle_speed=_previous(before.angle_speed, 0),
         start=start,
         stop=np.append((game.barred[1:] == Verdict.STANDING.value) & (game.span[1:] == 1) & ~game.respawned[1:], False),
         landed=landed,
-        vouched=_previous(free & (landed | (seen.angle == before.angle + seen.angle_speed)), False),
+        vouched=_previous(free & angle_follows & (game.prism | (counted == 0) | (counted == landed)), False),
         climbing=climbing,
         prism=game.prism,
         mini=game.mini,

@@ -26,7 +26,12 @@ def start_game(command: Sequence[str]) -> "subprocess.Popen[bytes]":
     """In a session of its own, so that nothing which ends the companion ends the game."""
     try:
         if sys.platform == "win32":
-            return subprocess.Popen(command, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP)
+            # The game would otherwise inherit the portable folder as a place to look for DLLs.
+            ctypes.windll.kernel32.SetDllDirectoryW(None)
+            try:
+                return subprocess.Popen(command, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP)
+            finally:
+                ctypes.windll.kernel32.SetDllDirectoryW(getattr(sys, "_MEIPASS", None))
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
         game = subprocess.Popen(command, start_new_session=True)

@@ -73,6 +73,14 @@ def _stood_still(before: Look, one: Look, two: Look, after: Look | None) -> bool
     return any(get(before) != get(one) == get(two) and (not after or get(after) != get(two)) for get in values)
 
 
+def _timer_lags(previous: Look, look: Look, following: Sight | None) -> bool:
+    """The timer stood still in this tick, and has made up for it by the next."""
+    if following is None or timer_of(previous) != timer_of(look):
+        return False
+    gained, ticks = ((get(following.look) or 0) - (get(look) or 0) for get in (timer_of, counter_of))
+    return gained == ticks + 1
+
+
 class Tearing:
     """What this game's bursts have been seen to do, and the decisions that rest on it."""
 
@@ -142,15 +150,16 @@ class Tearing:
             return False
         if too_early_for_next or self.counter_first:
             return True
-        return only_stale and bool((touched & (new != _words(following.look))).any())
+        on_the_beat = change.first < self._rhythm.due + period / 6
+        return only_stale and not on_the_beat and bool((touched & (new != _words(following.look))).any())
 
     def _torn(self, arrival: Sight, chosen: Sight, following: Sight | None) -> bool:
         period = self._rhythm.period
         brief = chosen.last - chosen.first < period / 4
         came_unseen = arrival.first - arrival.after > period / 2
         left_unseen = following is None or following.first - chosen.last > period / 2
-        overdue = following is not None and following.first - self._rhythm.due > period / 2
-        if not (brief or came_unseen or overdue):
+        overdue = following is not None and following.first - self._rhythm.due > period / 12
+        if not (brief or came_unseen or overdue or _timer_lags(self._kept[-1], chosen.look, following)):
             return False
         stalls = bool(self._stalls) and self._ticks - self._stalls[-1][0] < LONG_MEMORY
         if brief and stalls and (came_unseen or left_unseen):
@@ -160,7 +169,8 @@ class Tearing:
         older, previous = self._kept
         if _stood_still(older, previous, chosen.look, following.look):
             self._stalls.append((self._ticks, period))
-            self._whole_tick_stall = self._ticks if overdue else self._whole_tick_stall
+            if not left_unseen:
+                self._whole_tick_stall = self._ticks
             return True
         if overdue and not self.counter_last and self._ticks - self._whole_tick_stall < LONG_MEMORY:
             return True

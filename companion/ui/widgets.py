@@ -13,6 +13,9 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -21,6 +24,7 @@ from PySide6.QtWidgets import (
 Index = QModelIndex | QPersistentModelIndex
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
+PADDING = 6
 _DISPLAY, _TOOLTIP, _ALIGNMENT = (
     Qt.ItemDataRole.DisplayRole.value,
     Qt.ItemDataRole.ToolTipRole.value,
@@ -155,12 +159,29 @@ class _Rows(QAbstractTableModel):
         return text if role == _DISPLAY else tooltip(text) if len(text) > 24 else None
 
 
+class _Padded(QStyledItemDelegate):
+    """Without room at its sides, a number runs into the text of the next column."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        option.widget.style().drawPrimitive(
+            QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, option.widget
+        )
+        option.rect = option.rect.adjusted(PADDING - 2, 0, 2 - PADDING, 0)
+        option.state &= ~QStyle.StateFlag.State_HasFocus
+        super().paint(painter, option, index)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + QSize(2 * PADDING, 0)
+
+
 class Table(QTableView):
     """Read-only rows, worked out only when they come into view."""
 
     chosen = Signal(int)
 
-    def __init__(self, headings: Sequence[str], numeric: Sequence[int] = (), *, empty: str = "") -> None:
+    def __init__(
+        self, headings: Sequence[str], numeric: Sequence[int] = (), *, empty: str = "", lines: int = 1
+    ) -> None:
         super().__init__()
         self.empty = empty
         self._rows = _Rows(headings, numeric)
@@ -168,11 +189,13 @@ class Table(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setShowGrid(False)
-        self.setWordWrap(False)
+        self.setWordWrap(lines > 1)
+        self.setItemDelegate(_Padded(self))
+        self.horizontalHeader().setStyleSheet(f"QHeaderView::section {{ padding: 2px {PADDING}px; }}")
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setDefaultSectionSize(lines * self.fontMetrics().lineSpacing() + 7)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(40)
@@ -207,7 +230,7 @@ class Table(QTableView):
         rows.endResetModel()
         for number in range(len(rows.headings) - 1):
             fitting = max(self.sizeHintForColumn(number), self.horizontalHeader().sectionSizeHint(number))
-            self.setColumnWidth(number, min(fitting + 12, 440))
+            self.setColumnWidth(number, min(fitting + 2, 440))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

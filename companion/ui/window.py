@@ -22,7 +22,7 @@ from companion.ui.lab.charts import Charts
 from companion.ui.lab.evidence_page import EvidencePage
 from companion.ui.lazy_tabs import LazyTabs
 from companion.ui.menus import Menus
-from companion.ui.model.status import problems, status_line
+from companion.ui.model.status import problems, status_line, tally
 from companion.ui.model.workspace import Workspace
 from companion.ui.overlay import Overlay
 from companion.ui.panels.attempts_page import AttemptsPage
@@ -70,6 +70,8 @@ class MainWindow(QMainWindow):
         self.banner, self.status, self._notice = label(wrap=True), Line(), ""
         self.banner.setStyleSheet(BANNER_STYLE)
         self.statusBar().addWidget(self.status, 1)
+        self.tally = Line(right=True, room_for="0,000,000 ticks held, 0,000 missed")
+        self.statusBar().addPermanentWidget(self.tally)
         self.statusBar().setContentsMargins(6, 0, 0, 0)
         self.setCentralWidget(holding(column(self.banner, self.pages, grow=self.pages)))
 
@@ -235,6 +237,7 @@ class MainWindow(QMainWindow):
             action.setEnabled(bool(len(timeline)) and self.pages.current == "Plots")
         self.pages.refresh()
         self.status.show_text(status_line(workspace))
+        self.tally.show_text(tally(workspace))
         self.status.setToolTip(tooltip(str(workspace.session.path or folders.recordings())))
         warnings = "\n".join(filter(None, [*problems(workspace), self._notice]))
         self.banner.setText(warnings)

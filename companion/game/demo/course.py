@@ -24,7 +24,7 @@ DARKCUBE_START, DARKCUBE_BEAT = Point(4, 10, 1), 7
 
 _DETOUR, _DIRECT = "y2 x3 P x3 Y2", "x6"
 ATTEMPTS = (
-    f".6 x6 P x5 y4 C ^y y2 P ?speed x3 {_DETOUR} C x2 .17 ^x ^x x2 v y4 S y2 X3 G X2 P C"
+    f".6 x6 P x5 y4 C ^y y2 P x2 ?speed x1 {_DETOUR} C x2 .17 ^x ^x x2 v y4 S y2 X3 G X2 P C"
     " X3 !y X3 y3 X9 b X4 ?angle_speed y2 X3 P X2",
     f".4 x6 P x5 .9 y4 C ^y y2 P x3 {_DIRECT} C x1 b .12 R",
     f".2 x6 P x5 y4 C ^y y2 P x3 {_DETOUR} C x2 ^x ^x x2 v y4 S y2 X3 G X2 P C X3 y3 e24 X13 y2 X3 P X2",

@@ -34,7 +34,8 @@ from companion.physics.constants import STALE_STEPS
 from companion.physics.cube import collect_prism
 
 FAULT_MARK = Field("deliberate_fault", "world", 0x8, ValueType())
-"""Non-zero in a tick that the simulated game gets wrong on purpose. It means nothing in the real game."""
+FAULTY = 0xFA017
+"""The mark's value in a tick that the simulated game gets wrong on purpose. The real game has no such mark."""
 FAULTS = {"speed": -900, "angle_speed": 3000, "prism_boost_timer": -12}
 KEYS = {(2, -1): "key_w", (1, -1): "key_a", (2, 1): "key_s", (1, 1): "key_d"}
 SPAWN_HEIGHT = 4
@@ -101,7 +102,7 @@ class SimulatedGame:
         world, cube = self._world, self._cube
         world.set(tick=world["tick"] + 1, timer=world["timer"] + 1)
         faulty = bool(self._fault) and cube["angle"] > 0
-        world[FAULT_MARK.name] = faulty
+        world[FAULT_MARK.name] = FAULTY * faulty
         if faulty:
             cube[self._fault] += FAULTS[self._fault]
             self._fault = ""

@@ -29,7 +29,7 @@ class EvidencePage(QWidget):
         self.found: Evidence | None = None
         self.summary = label(INTRODUCTION, wrap=True)
         self.constants = Table(evidence.CONSTANT_HEADINGS, [1, 3])
-        self.behaviours = Table(evidence.BEHAVIOUR_HEADINGS)
+        self.behaviours = Table(evidence.BEHAVIOUR_HEADINGS, lines=2)
         self.unexplained = Table(("Recording", "Tick", "Ticks that no value explains"), [1])
         self.this_run = button("This run", reporting(self, self._examine_this_run))
         sources = (
@@ -46,7 +46,7 @@ class EvidencePage(QWidget):
         both = QSplitter(childrenCollapsible=False)
         both.addWidget(self.constants)
         both.addWidget(right)
-        both.setSizes([620, 660])
+        both.setSizes([640, 640])
         buttons = row(label("Examine"), *sources, STRETCH, *self._results)
         self.setLayout(column(buttons, self.summary, both, margin=8, grow=both))
 

@@ -55,7 +55,9 @@ class Composer:
         lanes = self._difference_lanes() if workspace.differences else self._value_lanes(race)
         if race:
             gaps = self._curve(Ink.GHOST, None, race.gaps)
-            lanes.append(Lane("Ticks behind the ghost, at the same place", [gaps], (-5, 5), [(0, "level")]))
+            lanes.append(
+                Lane("Ticks behind the ghost, at the same place", [gaps], (-5, 5), [(0, "below the line is ahead")])
+            )
         fields = workspace.timeline.description.layout.fields
         for name in workspace.plotted:
             if name in fields and fields[name].type.numeric:

@@ -22,7 +22,7 @@ class Ink(Enum):
 
 class Mark(Enum):
     GAP = "missed ticks"
-    ATTEMPT = "new attempt"
+    ATTEMPT = "attempt"
     STEP = "step"
     CLIMB = "climb"
     PRISM = "prism"
@@ -44,6 +44,7 @@ class Lane(NamedTuple):
     least_range: tuple[float, float] | None = None
     """Shown whatever the data, so that the scale stays still."""
     guides: Sequence[tuple[float, str]] = ()
+    """Level lines, each with its caption; `{}` stands for the value."""
 
 
 class Picture(NamedTuple):
@@ -59,10 +60,10 @@ def value_lanes(constants: Constants, curves: Sequence[Sequence[Curve]]) -> list
     """The five values' lanes, with their thresholds."""
     limit, landing = constants.angle_speed_limit, constants.landing_angle
     guides: Sequence[list[tuple[int, str]]] = (
-        [(constants.speed_limit, "fullspeed")],
-        [(constants.tipping_angle, "tips"), (landing, "lands")],
-        [(limit, "limit")],
-        [(STALE_STEPS, "slowest from")],
+        [(constants.speed_limit, "fullspeed is {}")],
+        [(constants.tipping_angle, "tips at {}"), (landing, "lands past {}")],
+        [(limit, "the limit is {}")],
+        [(STALE_STEPS, "acceleration is least from {}")],
         [],
     )
     tops = (constants.speed_limit, landing, limit, STALE_STEPS, constants.boost_length)

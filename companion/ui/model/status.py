@@ -1,17 +1,11 @@
 """What is going on, in words."""
 
-from pathlib import Path
-
 from companion.capture.messages import Stage
 from companion.game.layout import SCREEN
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
 DOING = {"menu": "in a menu", "level clear": "on the clear screen", "credits": "in the credits"}
-
-
-def _short(path: Path) -> str:
-    return f"{path.parent.name}/{path.name}"
 
 
 def _scene(source: Source) -> str:
@@ -38,14 +32,17 @@ def status_line(workspace: Workspace) -> str:
         if status.recording_problem:
             parts.append("NOT RECORDING")
         elif status.recording:
-            parts.append(f"recording to {_short(status.recording)}")
+            parts.append(f"recording to {status.recording}")
         elif path and len(timeline):
-            parts.append(f"last run saved as {_short(path)}")
-    if len(timeline):
-        parts.append(f"{len(timeline):,} ticks held, {timeline.missed:,} missed")
+            parts.append(f"last run saved as {path}")
     if workspace.model_name:
         parts.append(f"constants from {workspace.model_name}")
     return "  ·  ".join(filter(None, parts))
+
+
+def tally(workspace: Workspace) -> str:
+    timeline = workspace.timeline
+    return f"{len(timeline):,} ticks held, {timeline.missed:,} missed" if len(timeline) else ""
 
 
 def problems(workspace: Workspace) -> list[str]:

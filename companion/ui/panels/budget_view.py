@@ -20,7 +20,7 @@ class BudgetView(QWidget):
         super().__init__()
         self.budget: Budget | None = None
         self.uses = Table(("Spent", "Ticks", "Share"), [1], empty="Choose an attempt above.")
-        self.moments = Table(("Lost", "At", "Block", "What happened"), [0, 1], empty="No ticks were lost.")
+        self.moments = Table(("Ticks lost", "At", "Block", "What happened"), [0, 1], empty="No ticks were lost.")
         self.steps = Table(("At", "Step", "Ticks", "Least", "Speed", "Boost"), [0, 2, 3, 4, 5])
         self.steps.setToolTip("Least is the fewest ticks that the step takes at fullspeed")
         self.moments.chosen.connect(lambda n: self.budget and self.jump.emit(self.budget.costliest[n].start))
@@ -47,7 +47,7 @@ class BudgetView(QWidget):
         for use, spent in budget.spent.items():
             share = spent / attempt.ticks
             if spent:
-                rows.append((use, spent, f"{'█' * max(round(BAR * share), 1)} {share:.0%}"))
+                rows.append((use, spent, f"{'▮' * max(round(BAR * share), 1)} {share:.0%}"))
             if use is Use.SPEEDING_UP and spent:
                 rows.append(("    a fresh prism would save", budget.fresher_prism, ""))
         self.uses.show_rows([*rows, ("total", attempt.ticks, "")])

@@ -1,6 +1,7 @@
 """Every known field, with its value at the cursor. Tick one to plot it."""
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from companion.analysis import named_fields
@@ -33,6 +34,10 @@ class Fields(QWidget):
         for number, digits in ((1, 13), (2, 8)):
             header.resizeSection(number, digits * digit)
             self.tree.headerItem().setTextAlignment(number, RIGHT)
+        # Fusion outlines a check box in a darker shade of this colour, which a dark theme would hide.
+        outlined = QPalette()
+        outlined.setColor(QPalette.ColorRole.Window, Qt.GlobalColor.lightGray)
+        self.tree.setPalette(outlined)
         self.tree.itemChanged.connect(self._toggled)
         self.tree.expanded.connect(self.refresh)
         self.tree.verticalScrollBar().valueChanged.connect(self.refresh)

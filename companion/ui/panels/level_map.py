@@ -126,7 +126,9 @@ class LevelMap(QWidget):
         heights = level.heights()
         low, high = (np.array(colour.getRgb()) for colour in (colours.background, colours.faint))
         share = (0.2 + 0.55 * heights / max(heights.max(initial=0), 1)) * (heights > 0)
-        blocks = pg.ImageItem((low + share[..., None] * (high - low)).astype(np.uint8), axisOrder="row-major")
+        blocks = pg.ImageItem(
+            (low + share[..., None] * (high - low)).astype(np.uint8), axisOrder="row-major", levels=(0, 255)
+        )
         if heights.size:
             blocks.setRect(QRectF(0, 0, level.size.x, level.size.y))
             self._scenery.append(blocks)

@@ -27,7 +27,7 @@ class Mismatches(QWidget):
         self._summarise_after = 0.0
         self.totals, self.summary = Line(), label(bold=True, wrap=True)
         self.totals.setToolTip("A tick is not judged when the rules say nothing of it: standing, falling, edging…")
-        self.table = Table(("Tick", "Likely cause"), [0], empty="No mismatches: the game has followed the rules.")
+        self.table = Table(("Tick", "Likely cause"), [0], lines=2)
         self.table.chosen.connect(lambda number: workspace.go_to(int(workspace.comparison.mismatches[number])))
         self.setLayout(column(self.totals, self.summary, self.table, margin=6))
 

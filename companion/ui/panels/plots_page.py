@@ -71,9 +71,9 @@ class PlotsPage(QSplitter):
         keys += [(Ink.LIVE, "other cube, live" if workspace.other_cube else "live")]
         if not workspace.differences:
             keys += [(Ink.PREDICTED, "predicted"), (Ink.FORECAST, "forecast")]
-        if workspace.rival or workspace.race_best:
+        if workspace.race():
             keys.append((Ink.GHOST, "ghost"))
-        keys += [(mark, mark.value) for mark in reversed(Mark)]
+        keys += [(mark, mark.value) for mark in reversed(Mark) if mark is not Mark.GAP or workspace.timeline.missed]
         self.stack.show_picture(self._composer.compose(self.stack.pixels), keys)
         self.readout.cube.refresh()
 

@@ -39,6 +39,7 @@ class Readout(QWidget):
         self.verdict.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.apart = Line()
+        self.gap_note.setFixedHeight(self.gap.sizeHint().height())  # so that nothing jumps when a ghost appears
 
         values = QGridLayout()
         values.setVerticalSpacing(2)
@@ -115,14 +116,19 @@ class Readout(QWidget):
     def _show_gap(self) -> None:
         workspace, colours = self._workspace, theme.current()
         racing = bool(workspace.rival or workspace.race_best)
-        self.gap.setVisible(racing)
+        self.gap.setVisible(workspace.race() is not None)
         self.gap_note.setVisible(racing)
         gap, race = ghost_gap(workspace), workspace.race()
         self.gap.show_text(
             NONE if gap is None else signed(gap), colours.faint if not gap else colours.bad if gap > 0 else colours.good
         )
         if race is None:
-            self.gap_note.show_text("no ghost for this level yet", colours.faint)
+            self.gap_note.show_text(
+                "No ghost yet: it needs another clear of this level"
+                if workspace.race_best
+                else "The ghost has no attempt at this level",
+                colours.faint,
+            )
             return
         ghost = race.ghost.attempt
         name = "simulated ghost" if ghost.simulated else "ghost"

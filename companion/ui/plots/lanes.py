@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen, QStaticText
+from PySide6.QtGui import QFont, QPainter, QPen, QStaticText
 
 from companion.ui import theme
 from companion.ui.model.picture import Ink, Lane, Mark, Picture
@@ -62,7 +62,7 @@ def value_range(lane: Lane) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=128)
-def _laid_out(text: str, font: str) -> QStaticText:
+def _laid_out(text: str) -> QStaticText:
     static = QStaticText(text[:120])
     static.setTextFormat(Qt.TextFormat.PlainText)
     return static
@@ -111,8 +111,7 @@ class Lanes(pg.GraphicsWidget):
             x = float(self.pixels(np.array(place)))
             painter.setPen(QPen(colours.text, 0, style))
             painter.drawLine(QLineF(x, 0, x, area.height()))
-        for number, (lane, scale) in enumerate(zip(picture.lanes, self.scales, strict=True)):
-            self._draw_words(painter, lane, scale, colours.background if number % 2 else colours.stripe)
+        self._draw_words(painter)
 
     def _draw_curves(self, painter: QPainter, ink: Ink) -> None:
         colours, xs, ys, gap = theme.current(), [], [], np.array([np.nan])
@@ -132,16 +131,17 @@ class Lanes(pg.GraphicsWidget):
             if places is not None and places.size and (mark in BEHIND_CURVES) == behind:
                 draw_marks(painter, mark, self.pixels(places), self.rect(), theme.current())
 
-    def _draw_words(self, painter: QPainter, lane: Lane, scale: Scale, backdrop: QColor) -> None:
-        colours = theme.current()
+    def _draw_words(self, painter: QPainter) -> None:
+        """On each lane's top line, where they hide no data."""
+        colours, lanes = theme.current(), list(zip(self.picture.lanes, self.scales, strict=True))
         painter.setFont(self._bold)
         painter.setPen(colours.text)
-        painter.drawStaticText(QPointF(6, scale.top + 1), _laid_out(lane.title, "bold"))
+        for lane, scale in lanes:
+            painter.drawStaticText(QPointF(6, scale.top + 1), _laid_out(lane.title))
         painter.setFont(self.font())
         painter.setPen(colours.faint)
-        for value, name in lane.guides:
-            text = _laid_out(f"{name} {value}" if value else name, "plain")
-            size = text.size()
-            corner = QPointF(self.size().width() - size.width() - 6, float(scale.pixels(value)) - size.height() - 3)
-            painter.fillRect(QRectF(corner, size).adjusted(-3, 1, 3, -1), backdrop)
-            painter.drawStaticText(corner, text)
+        for lane, scale in lanes:
+            caption = _laid_out(", ".join(words.format(value) for value, words in lane.guides))
+            left = _laid_out(lane.title).size().width() + 18
+            if lane.guides and left + caption.size().width() < self.size().width():
+                painter.drawStaticText(QPointF(left, scale.top + 1), caption)

@@ -14,7 +14,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.theme import Theme
 
-RADII = {Ink.PREDICTED: 2.5, Ink.LIVE: 1.0, Ink.GHOST: 1.0}
+RADII = {Ink.PREDICTED: 3.0, Ink.LIVE: 1.0, Ink.GHOST: 1.0, Ink.FORECAST: 0.5}
+DASHES = {Ink.GHOST: [5, 3], Ink.FORECAST: [1, 2]}
 STRIP = 18
 """The height of the row of marks above the lanes."""
 
@@ -50,7 +51,6 @@ def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: 
     if ink is Ink.FORECAST:
         painter.setPen(QPen(colour, 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap))
         painter.drawPoints(polygon(x[drawn], y[drawn]))
-        return
     joined = drawn[1:] & drawn[:-1]
     alone = drawn & ~np.append(joined, False) & ~np.append(False, joined)
     # Points in the middle of a level stretch add nothing.
@@ -60,8 +60,8 @@ def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: 
     for spot in np.flatnonzero(alone)[:500]:
         path.addRect(x[spot] - 0.5, y[spot] - 0.5, 1, 1)
     pen = thin_pen(colour)
-    if ink is Ink.GHOST:
-        pen.setDashPattern([5, 3])
+    if ink in DASHES:
+        pen.setDashPattern(DASHES[ink])
     painter.setPen(pen)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for nudge in _nudges(RADII[ink], painter.device().devicePixelRatioF()):
