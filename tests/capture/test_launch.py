@@ -1,0 +1,99 @@
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from companion.capture.launch import Ancestor, opener_through_ancestor
+from companion.recording.timeline import Timeline
+from tests.standin.harness import StandIn, needs_standin
+from tests.support.commands import children, is_running, linux_only, refusal, started, wait_until
+
+pytestmark = linux_only
+NO_PIPES = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+@contextmanager
+def launched(tmp_path, command, *options, env=None):
+    """The command is detached from its starter, as Wine and Proton do. Yields the companion and the game's id."""
+    note = tmp_path / "pid"
+    starter = ["sh", "-c", '"$@" & echo $! > "$0.new"; mv "$0.new" "$0"', note, *command]
+    with started("launch", *options, "--", *starter, env=env, start_new_session=True, **NO_PIPES) as companion:
+        wait_until(note.exists)
+        game = int(note.read_text())
+        try:
+            yield companion, game
+        finally:
+            with suppress(ProcessLookupError):
+                os.kill(game, signal.SIGKILL)
+
+
+@needs_standin
+def test_the_game_is_adopted_recorded_and_outlives_the_companion(tmp_path, home):
+    standin = StandIn(tmp_path)
+    with launched(tmp_path, standin.command, env=standin.env) as (companion, game):
+        wait_until(lambda: game in children(companion.pid))
+        standin.wait_for_tick(60)
+        path = wait_until(lambda: next(home.glob("recordings/*"), None))
+        wait_until(lambda: path.stat().st_size > 4000)
+        os.killpg(companion.pid, signal.SIGINT)
+        assert companion.wait(30) == 0
+        standin.wait_for_tick(len(standin.truth()) + 10)
+    assert len(Timeline.open(path)) > 10
+
+
+@needs_standin
+def test_with_no_window_it_records_until_the_game_ends(tmp_path, home):
+    standin = StandIn(tmp_path, "--ticks", 120)
+    with launched(tmp_path, standin.command, "--no-window", env=standin.env) as (companion, _):
+        assert companion.wait(60) == 0
+    assert Timeline.open(next(home.glob("recordings/*"))).ticks["tick"][-1] == 120
+
+
+@pytest.mark.parametrize(
+    ("options", "env"),
+    [((), {"QT_QPA_PLATFORM": "none such"}), (("--model", "missing.toml"), {}), (("--no-such-option",), {})],
+    ids=["no screen", "bad file", "bad option"],
+)
+def test_a_failure_of_the_companion_never_stops_the_game(tmp_path, options, env):
+    with launched(tmp_path, ["sleep", "600"], *options, env=env) as (companion, game):
+        assert companion.wait(60) == 2
+        assert is_running(game)
+
+
+def test_a_command_that_cannot_start_is_named():
+    assert refusal("launch", "--", "no-such-game") == "Cannot start no-such-game: No such file or directory."
+
+
+UNPRIVILEGED = """
+import os, sys
+import companion.cli.app, companion.cli.recorder, companion.memory.linux, encodings.utf_8
+from companion.cli import main
+os.setgroups([]); os.setgid(65534); os.setuid(65534)
+sys.argv = ["edge-companion", "record", "--pid", sys.argv[1], "--seconds", "1"]
+main()
+"""
+
+
+@needs_standin
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can become another user")
+def test_an_unprivileged_user_is_refused_with_the_cure(tmp_path):
+    with StandIn(tmp_path) as game:
+        result = subprocess.run([sys.executable, "-c", UNPRIVILEGED, str(game.pid)], capture_output=True, text=True)
+    assert result.returncode == 2
+    assert result.stderr.startswith("Access denied")
+    assert "edge-companion launch -- %command%" in result.stderr
+
+
+def test_the_ancestor_hands_over_memory_that_can_only_be_read():
+    opener = opener_through_ancestor(Ancestor().new_channel().detach())
+    descriptor = opener(os.getpid())
+    assert Path(f"/proc/self/fd/{descriptor}").readlink() == Path(f"/proc/{os.getpid()}/mem")
+    with pytest.raises(OSError, match="Bad file descriptor"):
+        os.write(descriptor, b"x")
+    os.close(descriptor)
+    with pytest.raises(FileNotFoundError):
+        opener(2**31 - 1)

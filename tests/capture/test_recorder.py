@@ -1,0 +1,104 @@
+import errno
+
+from companion.capture.recorder import Recorder
+from companion.recording import chunks
+from companion.recording.description import Description
+from companion.recording.timeline import Timeline
+from companion.recording.writer import RecordingWriter
+from tests.support.recordings import row
+from tests.support.virtual_game import VirtualGame, final_rows, sample, statuses
+
+
+def play(recorder, ticks):
+    for tick in ticks:
+        recorder.add([row(tick=tick)], tick / 30)
+        recorder.tend(tick / 30)
+
+
+def held(path):
+    return Timeline.open(path).ticks["tick"].tolist()
+
+
+def test_the_file_is_never_a_second_behind(tmp_path):
+    recorder = Recorder(tmp_path)
+    for tick in range(1, 100):
+        play(recorder, [tick])
+        assert tick - len(held(recorder.path)) < 28
+    recorder.close()
+
+
+def test_two_companions_starting_in_the_same_second_get_a_file_each(tmp_path):
+    recorders, description = [Recorder(tmp_path), Recorder(tmp_path)], Description()
+    for number, recorder in enumerate(recorders):
+        recorder.describe(description)
+        play(recorder, [number + 1])
+    for recorder in recorders:
+        recorder.close()
+    assert sorted(map(held, tmp_path.iterdir())) == [[1], [2]]
+
+
+def test_a_full_disk_is_reported_and_loses_nothing_once_there_is_room(tmp_path):
+    class Disk:
+        room = 6000
+
+        def __init__(self, file):
+            self.file, self.tell, self.fileno = file, file.tell, file.fileno
+
+        def write(self, data):
+            if not self.room:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            written = self.file.write(data[: self.room])
+            self.room -= written
+            return written
+
+        def __enter__(self):
+            return self
+
+        def __exit__(self, *_):
+            self.file.close()
+
+    path = tmp_path / "a.edgerec"
+    disk = Disk(path.open("wb", buffering=0))
+    disk.write(chunks.preamble())
+    recorder = Recorder(writer=RecordingWriter(path, disk, Description()))
+    recorder.describe(Description())
+    play(recorder, range(1, 2000))
+    assert "No space left on device" in recorder.problem
+    assert 0 < len(held(path)) < 1999
+
+    disk.room = 10**9
+    play(recorder, range(2000, 2100))
+    recorder.close()
+    assert (recorder.problem, held(path), Timeline.open(path).losses) == ("", list(range(1, 2100)), [])
+
+
+def test_a_folder_that_cannot_be_written_is_reported_and_capture_goes_on(tmp_path):
+    (tmp_path / "taken").touch()
+    game = VirtualGame(100)
+    messages = sample(game, recorder=Recorder(tmp_path / "taken" / "recordings"))
+    assert "Cannot write" in statuses(messages)[-1].recording_problem
+    assert len(final_rows(messages)) > len(game.truth)
+
+
+def test_a_file_near_the_readers_limit_is_followed_by_another(tmp_path, monkeypatch):
+    monkeypatch.setattr(chunks, "MAX_ROWS", 2000)
+    recorder = Recorder(tmp_path)
+    play(recorder, range(1, 5000))
+    recorder.close()
+    assert len(recorder.written) == 3
+    assert [tick for path in recorder.written for tick in held(path)] == list(range(1, 5000))
+
+
+def test_a_recording_whose_writer_died_is_carried_on(tmp_path):
+    first = Recorder(tmp_path)
+    play(first, range(1, 50))
+    path, kept = first.path, first.path.read_bytes()
+    first.close()
+    path.write_bytes(kept)
+    before = held(path)
+
+    second = Recorder(tmp_path)
+    second.resume(path)
+    play(second, range(60, 70))
+    second.close()
+    assert (held(path), Timeline.open(path).losses) == ([*before, *range(60, 70)], [])

@@ -1,0 +1,90 @@
+"""Every tick once, none torn, and gaps never filled."""
+
+import pytest
+
+from companion.capture.messages import Rows
+from companion.game.layout import STANDARD
+from companion.game.rows import IS_TICK
+from tests.support.virtual_game import VirtualGame, final_rows, sample
+
+ORDERS = ("first", "middle", "last")
+FRAMES = 760
+"""An attempt, its clear screen, loading, and the start of the next."""
+
+
+def objects(row):
+    return tuple(STANDARD.block_bytes(row, name) for name in ("world", "cube", "other"))
+
+
+def capture(game):
+    """The ticks that were missed, and those that were held wrongly."""
+    ticks = [row for row in final_rows(sample(game)) if row[0] & IS_TICK]
+    held = {STANDARD.value(row, "tick"): objects(row) for row in ticks}
+    assert len(held) == len(ticks)
+    return sorted(game.truth.keys() - held.keys()), [tick for tick in held if held[tick] != game.truth.get(tick)]
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+def test_torn_ticks_are_all_held_whole(counter):
+    assert capture(VirtualGame(FRAMES, counter)) == ([], [])
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+@pytest.mark.parametrize("stall", [0.002, 0.006, 0.015])
+def test_a_game_descheduled_in_mid_burst_still_gets_the_right_values(counter, stall):
+    assert capture(VirtualGame(FRAMES, counter, stall=lambda frame: stall * (frame % 7 == 3))) == ([], [])
+
+
+@pytest.mark.parametrize("counter", ["first", "last"])
+@pytest.mark.parametrize("stall", [0.025, 0.045, 0.4])
+def test_a_long_stall_may_cost_ticks_but_never_gives_a_wrong_one(counter, stall):
+    game = VirtualGame(FRAMES, counter, stall=lambda frame: stall * (frame % 97 == 50))
+    missed, wrong = capture(game)
+    assert wrong == []
+    assert len(missed) <= 8 * (stall * 30 + 1.5)
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+@pytest.mark.parametrize("seed", range(3))
+def test_on_a_busy_machine_nothing_is_wrong_and_little_is_missed(counter, seed):
+    game = VirtualGame(FRAMES, counter, stall=lambda frame: 0.004 * (frame % 11 == 0), late=0.02, seed=seed)
+    missed, wrong = capture(game)
+    assert wrong == []
+    assert len(missed) <= len(game.truth) // 100
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+def test_ticks_run_back_to_back_leave_a_gap(counter):
+    game = VirtualGame(300, counter, skip=lambda frame: frame in (100, 200))
+    # The first eight frames are loading, so frame 100 is tick 93.
+    assert capture(game) == ([93, 193], [])
+
+
+def test_screens_without_ticks_are_recorded_apart():
+    rows = final_rows(sample(VirtualGame(FRAMES)))
+    assert [STANDARD.value(row, "screen") for row in rows if not row[0] & IS_TICK] == [16, 19, 16]
+    assert {STANDARD.value(row, "screen") for row in rows if row[0] & IS_TICK} == {17}
+
+
+def test_each_tick_is_offered_before_it_is_final():
+    game = VirtualGame(200)
+    offers = [each.tentative for each in sample(game) if isinstance(each, Rows) and each.tentative]
+    assert [objects(row) for row in offers] == list(game.truth.values())
+
+
+def test_a_tick_costs_few_reads():
+    game = VirtualGame(600)
+    sample(game)
+    assert game.reads / 600 < 50
+
+
+def test_bytes_that_never_rest_do_not_stop_the_capture():
+    class Restless(VirtualGame):
+        def sleep(self, seconds):
+            super().sleep(seconds)
+            self.put(0x08E20020, int(self.now * 1e6).to_bytes(4, "little"))
+
+    game = Restless(200)
+    rows = final_rows(sample(game))
+    assert [STANDARD.value(row, "tick") for row in rows if row[0] & IS_TICK] == list(game.truth)
+    assert len(rows) < len(game.truth) + 5

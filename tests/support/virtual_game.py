@@ -1,0 +1,88 @@
+"""The simulated game with torn, stalled and skipped ticks, on a clock that needs no sleeping."""
+
+import random
+from collections import deque
+
+from companion.capture.messages import Rows, Status
+from companion.capture.recorder import Recorder
+from companion.capture.sampler import Plan, Sampler
+from companion.capture.simulated import ImageProcess
+from companion.game.demo.game import SimulatedGame
+from companion.memory.image import MemoryImage
+
+PERIOD = 1 / 30
+WORLD, CUBE, OTHER = 0x08E20000, 0x08E30000, 0x08E40000
+COUNTER = WORLD + 4
+
+
+class _Logged(MemoryImage):
+    def __init__(self):
+        super().__init__()
+        self.writes = []
+
+    def put(self, address, data):
+        super().put(address, data)
+        self.writes.append((address, bytes(data)))
+
+
+class VirtualGame(ImageProcess):
+    """It is also the sampler's clock: the game's writes happen while the sampler sleeps."""
+
+    def __init__(self, frames, counter="first", stall=lambda frame: 0, skip=lambda frame: False, late=0, seed=0):
+        super().__init__()
+        self.now, self.truth, self.reads = 0.0, {}, 0
+        self._random, self._late, self._writes = random.Random(seed), late, deque()
+        source = _Logged()
+        playing = SimulatedGame(source).frames()
+        for address, data in source.writes:
+            self.put(address, data)
+        at = 0.0
+        for frame in range(frames):
+            source.writes = []
+            next(playing)
+            rest = [write for write in source.writes if write[0] != COUNTER]
+            ticked = int.from_bytes(source.read(COUNTER, 4), "little") > len(self.truth)
+            tick = [(COUNTER, source.read(COUNTER, 4))] * ticked
+            place = {"first": 0, "middle": len(rest) // 2, "last": len(rest)}[counter]
+            writes = rest[:place] + tick + rest[place:]
+            at = max(at, 0.1 + (frame + skip(frame)) * PERIOD)
+            stalls_before = self._random.randrange(1, max(len(writes), 2))
+            for number, write in enumerate(writes):
+                at += 0.0003 / len(writes) + stall(frame) * (number == stalls_before)
+                self._writes.append((at, *write))
+            if tick:
+                objects = (source.read(WORLD, 0x134), source.read(CUBE, 0x1C4), source.read(OTHER, 0x1C4))
+                self.truth[int.from_bytes(tick[-1][1], "little")] = objects
+        self.ends = at + 0.3
+
+    def perf_counter(self):
+        return self.now
+
+    def sleep(self, seconds):
+        """One wake in fifty is up to `late` seconds late, as on a busy machine."""
+        self.now += seconds + 0.00006 + self._late * self._random.random() * (self._random.random() < 0.02)
+        while self._writes and self._writes[0][0] <= self.now:
+            self.put(*self._writes.popleft()[1:])
+
+    def read(self, address, size):
+        self.reads += 1
+        return super().read(address, size) if self.alive() else None
+
+    def alive(self):
+        return self.now < self.ends
+
+
+def sample(game, plan=None, recorder=None, system=None):
+    """Runs the sampler until the game ends. Returns its messages."""
+    messages = []
+    plan = plan or Plan(until_exit=True)
+    Sampler(plan, system or game.system(), recorder or Recorder(), messages.append, game).run()
+    return messages
+
+
+def final_rows(messages):
+    return [row for message in messages if isinstance(message, Rows) for row in message.final]
+
+
+def statuses(messages):
+    return [message for message in messages if isinstance(message, Status)]

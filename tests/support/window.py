@@ -1,0 +1,72 @@
+"""Using the window with keys and the mouse."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+
+from companion.ui import dialogs
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def press(window, *keys):
+    for key in keys:
+        QTest.keyClick(window, getattr(Qt.Key, f"Key_{key}"))
+        window.refresh()
+
+
+def tick_at_cursor(window):
+    return int(window.workspace.timeline.ticks["tick"][window.workspace.viewport.cursor])
+
+
+def point_of(window, tick):
+    stack = window.plots.stack
+    return stack.mapFromScene(stack.view.mapViewToScene(QPointF(tick, 0.5)))
+
+
+def click_plots(window, tick, button=LEFT):
+    viewport, point = window.plots.stack.viewport(), point_of(window, tick)
+    QTest.mouseMove(viewport, point)
+    QTest.mouseClick(viewport, button, pos=point)
+    window.refresh()
+
+
+def drag_plots(window, tick, pixels):
+    viewport, start = window.plots.stack.viewport(), point_of(window, tick)
+    QTest.mouseMove(viewport, start)
+    QTest.mousePress(viewport, LEFT, pos=start)
+    for share in (0.5, 1):
+        QTest.qWait(20)  # pyqtgraph drops moves that come too quickly
+        QTest.mouseMove(viewport, start + QPoint(int(pixels * share), 0))
+    QTest.mouseRelease(viewport, LEFT, pos=start + QPoint(pixels, 0))
+    window.refresh()
+
+
+def click_row(table, number, *, double=False):
+    point = table.visualRect(table.model().index(number, 0)).center()
+    QTest.mouseClick(table.viewport(), LEFT, pos=point)
+    if double:
+        QTest.mouseDClick(table.viewport(), LEFT, pos=point)
+    table.window().refresh()
+
+
+def page(window, name, *, side=False):
+    found = (window.plots.side if side else window.pages).open(name)
+    window.refresh()
+    QTest.qWait(10)
+    return found
+
+
+def answer_file_dialogs(monkeypatch, path):
+    for name in ("ask_for_file", "ask_where_to_save", "ask_for_folder"):
+        monkeypatch.setattr(dialogs, name, lambda *_: path)
+
+
+def lanes(window):
+    window.refresh()
+    return window.plots.stack.lanes.picture.lanes
+
+
+def pixels_of(widget, colour):
+    image = widget.grab().toImage()
+    return int((np.frombuffer(image.constBits(), np.uint32) | 0xFF000000 == colour.rgb()).sum())

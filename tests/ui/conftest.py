@@ -1,0 +1,51 @@
+import threading
+
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from companion.analysis.session import Session
+from companion.ui import theme
+from companion.ui.request import Request
+from companion.ui.window import MainWindow
+
+
+@pytest.fixture
+def open_window(qtbot):
+    """Opens main windows, and checks that they leave no sampler or thread behind."""
+    windows = []
+
+    def open_one(request):
+        window = MainWindow(request)
+        windows.append(window)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow, timeout=10_000)
+        return window
+
+    yield open_one
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    theme.choose("System")
+    qtbot.waitUntil(
+        lambda: not {"sampler feed", "background job"} & {t.name for t in threading.enumerate()}, timeout=20_000
+    )
+
+
+@pytest.fixture
+def replay(open_window, demo_file):
+    return open_window(Request(replay=Session.open(demo_file)))
+
+
+@pytest.fixture
+def complaints():
+    """The texts of a window's open message boxes, which are then closed."""
+
+    def read(window):
+        boxes = [box for box in window.findChildren(QMessageBox) if box.isVisible()]
+        texts = [box.text() for box in boxes]
+        for box in boxes:
+            box.close()
+        return texts
+
+    return read

@@ -1,0 +1,126 @@
+"""A runner's evening: find the worst moment, compare with the best, look at the map, stream it."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from companion.analysis.race import Run
+from companion.analysis.session import Session
+from companion.ui.model.ghosts import Rival
+from companion.ui.model.picture import Ink
+from companion.ui.model.route import loss_shades, route_of
+from companion.ui.request import Request
+from tests.game.level_builder import floor, write_level
+from tests.support.recordings import relabelled, standin_fixture
+from tests.support.window import answer_file_dialogs, click_row, lanes, page, press, tick_at_cursor
+
+EVENING, TRUTH = standin_fixture("standin-evening")
+STARTS = [at for at, line in enumerate(TRUTH) if line["timer"] == 1]
+STOP = next(at for at in range(STARTS[1] + 20, STARTS[2]) if TRUTH[at]["action"] == 0)
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(Request(replay=Session.open(EVENING)))
+
+
+def test_from_the_library_to_the_worst_moment_and_a_race_with_the_best(replay, home, qtbot):
+    (home / "recordings").mkdir()
+    mine = relabelled(EVENING, home / "recordings" / "mine.edgerec", simulated=False)
+    library = page(replay, "Attempts")
+    qtbot.waitUntil(lambda: len(library.levels) == 2)
+    click_row(library.levels, [library.levels.text_at(n)[0] for n in range(2)].index("1st contact"))
+    assert library.records.text().startswith("5 attempts; any% ")
+    assert [library.attempts.text_at(n)[1] for n in range(5)] == ["clear", "quit", "retry", "clear", "clear"]
+
+    click_row(library.attempts, 3)
+    assert library.budget.moments.text_at(0)[::3] == ["17", "stood still"]
+    click_row(library.budget.moments, 0)
+    assert (replay.pages.current, replay.workspace.session.path) == ("Plots", mine)
+    assert tick_at_cursor(replay) == TRUTH[STOP]["tick"]
+
+    replay.action("best ghost").trigger()
+    replay.workspace.go_to(STARTS[2] - 1)
+    assert lanes(replay)[-1].title.startswith("Ticks behind the ghost")
+    assert replay.plots.readout.gap.text() == f"+{STARTS[2] - 2 * STARTS[1]}"
+
+
+def test_a_double_click_replays_and_any_attempt_can_be_the_ghost(window):
+    library = page(window, "Attempts")
+    click_row(library.attempts, 3)
+    library.ghost_button.click()
+    click_row(library.attempts, 4, double=True)
+    assert (window.pages.current, tick_at_cursor(window)) == ("Plots", 1)
+    window.workspace.go_to(STARTS[1] - 1)
+    assert Ink.GHOST in {curve.ink for curve in lanes(window)[0].curves}
+    assert window.plots.readout.gap.text() == f"−{STARTS[2] - 2 * STARTS[1]}"
+    assert "ahead of the simulated ghost" in window.plots.readout.gap_note.text()
+
+
+def test_a_friends_file_is_raced_only_on_its_own_levels(open_window, demo_file):
+    same = open_window(Request(replay=Session.open(EVENING), rival=Rival.open(EVENING)))
+    press(same, "End")
+    assert same.plots.readout.gap.text() == f"+{TRUTH[-1]['timer'] - STARTS[1]}"
+    other = open_window(Request(replay=Session.open(demo_file), rival=Rival.open(EVENING)))
+    assert (len(lanes(other)), other.plots.readout.gap_note.text()) == (5, "The ghost has no attempt at this level")
+
+
+def test_the_map_and_the_cursor_follow_each_other_with_or_without_the_level(window, tmp_path, monkeypatch):
+    window.workspace.go_to(STOP)
+    chart, line = page(window, "Map", side=True), TRUTH[STOP]
+    assert (chart.level, "Choose the levels folder" in chart.note.text()) == (None, True)
+    assert np.ravel(chart.markers.getData()).tolist() == [line["x"] + 0.5, line["y"] + 0.5]
+    chart.go_to_place(line["x"] + 3.5, line["y"] + 0.5)
+    assert window.workspace.viewport.cursor == next(
+        at for at in range(STOP, STOP + 99) if TRUTH[at]["x"] == line["x"] + 3
+    )
+
+    write_level(
+        tmp_path / "level309.bin", id=309, size=(20, 30, 2), blocks=floor(20, 30), platforms=[[(1, 1, 1), (4, 1, 1)]]
+    )
+    answer_file_dialogs(monkeypatch, tmp_path)
+    window.action("levels").trigger()
+    chart.mode.setCurrentText("Time lost")
+    assert page(window, "Map", side=True).level.size == (20, 30, 2)
+    chart.grab()
+
+
+def test_time_lost_colours_the_stretch_with_the_stop(window):
+    window.workspace.go_to(STOP)
+    window.action("best ghost").trigger()
+    run = Run(window.workspace.timeline, window.workspace.attempt)
+    route = route_of(run)
+    shades = loss_shades(window.workspace.session, run, route, window.workspace.race())
+    assert route.ticks[shades.argmin()] == STOP - 1
+    assert {(TRUTH[at]["x"], TRUTH[at]["y"]) for at in route.ticks[:-1][shades < 1]} == {
+        (TRUTH[STOP]["x"], TRUTH[STOP]["y"])
+    }
+
+
+def test_the_overlay_shows_the_chosen_items_and_never_takes_the_keyboard(window):
+    overlay = window.overlay
+    overlay.shown.trigger()
+    window.workspace.go_to(STOP - 3)
+    window.refresh()
+    line = TRUTH[STOP - 3]
+    assert {item.name: item.text for item in overlay.items} == {
+        "Speed": "8192",
+        "Boost left": str(line["prism_boost_timer"]),
+        "Steps since prism": str(line["steps_since_last_prism"]),
+        "Last step": "6 ticks",
+        "Gap to ghost": "–",
+        "Keys": "· · S ·",
+    }
+    kind = Qt.WindowType
+    for flag in (kind.FramelessWindowHint, kind.WindowStaysOnTopHint, kind.WindowDoesNotAcceptFocus):
+        assert overlay.windowFlags() & flag
+    assert overlay.grab().toImage().pixelColor(1, 1).alpha() < 255
+
+    size = overlay.size()
+    overlay.switches["Keys"].trigger()
+    overlay.size_choice.actions()[-1].trigger()
+    overlay.background.actions()[2].trigger()
+    overlay.click_through.trigger()
+    assert (len(overlay.items), overlay.width(), overlay.isVisible()) == (5, 2 * size.width(), True)
+    assert overlay.grab().toImage().pixelColor(1, 1).name() == "#00ff00"
+    assert overlay.windowFlags() & kind.WindowTransparentForInput
