@@ -16,8 +16,6 @@ from companion.capture.rhythm import Rhythm
 from companion.game.layout import OTHER, STANDARD, Action
 from companion.physics.cube import VALUES
 
-ONE_BURST = 0.003
-"""Changes this close together, in seconds, are taken to come from the same burst."""
 LONG_MEMORY, SHORT_MEMORY = 3000, 150
 """For how many ticks a stall makes us careful about what is kept, and about what is shown early."""
 
@@ -99,7 +97,7 @@ class Tearing:
         if not moved and all(get(old) == get(new) for get in _WRITTEN_IN_A_TICK):
             return
         then, had_moved = self._last_change
-        if now - then < min(ONE_BURST, self._rhythm.period / 4):
+        if now - then < self._rhythm.period / 4:  # close enough to be one burst
             self._writes_before += moved and not had_moved
             self._writes_after += had_moved and not moved
         self._last_change = now, moved
@@ -132,7 +130,7 @@ class Tearing:
                 self._stalls.append((self._ticks, rest[0].first - chosen.first))
             chosen = rest.pop(0)
         self._ticks += 1
-        if self._torn(sights[0], chosen, following):
+        if self._torn(sights[0], chosen, following, rest[0] if rest else following):
             return None, rest
         self._kept.append(chosen.look)
         return chosen, rest
@@ -153,12 +151,12 @@ class Tearing:
         on_the_beat = change.first < self._rhythm.due + period / 6
         return only_stale and not on_the_beat and bool((touched & (new != _words(following.look))).any())
 
-    def _torn(self, arrival: Sight, chosen: Sight, following: Sight | None) -> bool:
+    def _torn(self, arrival: Sight, chosen: Sight, following: Sight | None, next_burst: Sight | None) -> bool:
         period = self._rhythm.period
         brief = chosen.last - chosen.first < period / 4
         came_unseen = arrival.first - arrival.after > period / 2
         left_unseen = following is None or following.first - chosen.last > period / 2
-        overdue = following is not None and following.first - self._rhythm.due > period / 12
+        overdue = next_burst is not None and next_burst.first - self._rhythm.due > period / 12
         if not (brief or came_unseen or overdue or _timer_lags(self._kept[-1], chosen.look, following)):
             return False
         stalls = bool(self._stalls) and self._ticks - self._stalls[-1][0] < LONG_MEMORY
@@ -169,7 +167,7 @@ class Tearing:
         older, previous = self._kept
         if _stood_still(older, previous, chosen.look, following.look):
             self._stalls.append((self._ticks, period))
-            if not left_unseen:
+            if not left_unseen and timer_of(previous) == timer_of(chosen.look):
                 self._whole_tick_stall = self._ticks
             return True
         if overdue and not self.counter_last and self._ticks - self._whole_tick_stall < LONG_MEMORY:

@@ -70,9 +70,15 @@ def test_a_command_that_cannot_start_is_named():
 
 UNPRIVILEGED = """
 import os, sys
-import companion.cli.app, companion.cli.recorder, companion.memory.linux, encodings.utf_8
-from companion.cli import main
-os.setgroups([]); os.setgid(65534); os.setuid(65534)
+import companion.memory.linux
+from companion.cli import main, recorder
+
+def as_nobody(*arguments, record_to=recorder.record_to):
+    # Only now, with everything imported: Python itself may lie where that user cannot read.
+    os.setgroups([]); os.setgid(65534); os.setuid(65534)
+    record_to(*arguments)
+
+recorder.record_to = as_nobody
 sys.argv = ["edge-companion", "record", "--pid", sys.argv[1], "--seconds", "1"]
 main()
 """

@@ -1,0 +1,32 @@
+"""`python -m tests.benchmarks [GROUP...]` prints a Markdown table. Linux, with Wine, mingw and Xvfb; run it alone."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import capture, files, window
+
+GROUPS = {
+    "held": capture.held,
+    "busy": capture.held_when_busy,
+    "latency": capture.latency,
+    "cpu": capture.cpu,
+    "wine": capture.under_wine,
+    "files": files.recordings,
+    "library": files.library,
+    "simulate": files.simulation,
+    "start": window.start_up,
+    "live": window.live,
+    "frames": window.frames,
+    "soak": window.soak,
+}
+
+with tempfile.TemporaryDirectory() as scratch:
+    print("| What | Measured | Baseline or target |\n|---|---|---|", flush=True)
+    for name in sys.argv[1:] or GROUPS:
+        folder = Path(scratch) / name
+        folder.mkdir()
+        os.environ["EDGE_COMPANION_HOME"] = str(folder / "home")
+        for line in GROUPS[name](folder):
+            print("| " + " | ".join(line) + " |", flush=True)

@@ -1,0 +1,196 @@
+"""Runs the real window and times it from inside. Prints one line of JSON."""
+
+import json
+import os
+import random
+import statistics
+import sys
+import time
+from pathlib import Path
+
+
+def report(result):
+    print(json.dumps(result), flush=True)
+
+
+def first_paint():
+    """Through the command itself. Nothing is imported ahead of it that it would not import."""
+    from PySide6.QtCore import QTimer
+
+    from companion.cli import main
+    from companion.ui.start import application
+
+    app = application()
+
+    def check():
+        if any(window.isExposed() for window in app.topLevelWindows()):
+            app.processEvents()
+            report(time.time())
+            app.exit()
+
+    timer = QTimer(interval=5, timeout=check)
+    timer.start()
+    sys.argv = ["edge-companion", "--pid", str(os.getpid())]
+    main()
+
+
+def open_window(request):
+    from companion.ui.start import application
+
+    app = application()
+    from companion.ui.window import MainWindow
+
+    window = MainWindow(request)
+    window.setGeometry(0, 0, 1920, 1080)
+    window.show()
+    return app, window
+
+
+def live(pid):
+    """Notes when each tick is on screen. A line on standard input reports that and minimises the window."""
+    from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
+
+    from companion.ui.request import Request
+
+    app, window = open_window(Request(pid=int(pid)))
+    painted = {}
+
+    class Watcher(QObject):
+        def eventFilter(self, _, event):
+            if event.type() == QEvent.Type.Paint and (cursors := window.plots.stack.lanes.picture.cursors):
+                tick = int(cursors[0])
+                QTimer.singleShot(0, lambda: painted.setdefault(tick, time.time_ns()))  # after it is flushed
+            return False
+
+    def finish():
+        orders.setEnabled(False)
+        report(list(painted.items()))
+        window.setWindowState(Qt.WindowState.WindowMinimized)
+
+    watcher, orders = Watcher(), QSocketNotifier(0, QSocketNotifier.Type.Read)
+    window.plots.stack.viewport().installEventFilter(watcher)
+    orders.activated.connect(finish)
+    app.exec()
+
+
+def rows_from(timeline, start, stop):
+    import numpy as np
+
+    for _, words in timeline.store.batches(np.arange(timeline.description.layout.size // 4), start, stop):
+        yield from (row.tobytes() for row in np.ascontiguousarray(words.T))
+
+
+def as_live(session):
+    """The window, showing a session as if a sampler were feeding it."""
+    from companion.capture.messages import Stage, Status
+    from companion.ui.model.source import Source
+    from companion.ui.request import Request
+
+    app, window = open_window(Request(replay=session))
+    source = Source(session, Status(Stage.ATTACHED, simulated=True))
+    window.workspace.show(source)
+    for _ in range(30):
+        app.processEvents()
+        time.sleep(0.01)
+    return app, window, source
+
+
+def frame_times(app, steps, step):
+    times = []
+    for each in steps:
+        began = time.perf_counter()
+        step(each)
+        app.processEvents()
+        app.processEvents()
+        times.append(1000 * (time.perf_counter() - began))
+    return times
+
+
+def frames(path):
+    from companion.analysis.session import Session
+    from companion.capture.messages import Rows
+
+    session = Session.open(Path(path))
+    rows = [row for row in rows_from(session.timeline, 0, 620) if row[0] & 1]
+    app, window, source = as_live(session)
+    workspace = window.workspace
+
+    def tick(number):
+        source.receive([Rows(rows[max(number - 1, 0) : number], rows[number])])
+        window.sources.advanced.emit()
+
+    def zoom(_):
+        workspace.viewport.zoom(1.5)
+        workspace.changed()
+
+    result = {"live": statistics.mean(frame_times(app, range(600), tick)[300:])}
+    places = [random.Random(n).randrange(len(session)) for n in range(100)]
+    result["scrub"] = statistics.median(frame_times(app, places, window.plots.transport.slider.setValue))
+    zooming = frame_times(app, range(24), zoom)
+    result["zoom"] = statistics.median(zooming), max(zooming)
+    window.hide()
+    report(result | {"plain": plain_frames(app, session)})
+
+
+def plain_frames(app, session):
+    """The baseline: five linked pyqtgraph plots, each given its two whole curves for every tick."""
+    import pyqtgraph as pg
+
+    from companion.physics.cube import VALUES
+
+    widget, x, curves = pg.GraphicsLayoutWidget(), session.timeline.position, []
+    plots = [widget.addPlot(row, 0) for row in range(len(VALUES))]
+    for plot, name, predicted in zip(plots, VALUES, session.player.predicted, strict=True):
+        plot.setXLink(plots[0] if plot is not plots[0] else None)
+        curves += [(plot.plot(pen=pen), y) for pen, y in (("y", predicted), ("c", session.timeline.ticks[name]))]
+    widget.setGeometry(0, 0, 1920, 1080)
+    widget.show()
+
+    def tick(end):
+        for curve, y in curves:
+            curve.setData(x[:end], y[:end])
+        plots[0].setXRange(x[end] - 240, x[end], padding=0)
+
+    count = 60 if len(x) < 10_000 else 8
+    return statistics.median(frame_times(app, range(len(x) - count, len(x)), tick)[3:])
+
+
+def soak(path):
+    from companion.analysis.session import Session
+    from companion.capture.messages import Rows
+    from companion.recording.timeline import Timeline
+
+    recorded = Timeline.open(Path(path))
+    app, window, source = as_live(Session(Timeline(recorded.description)))
+
+    def census():
+        resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        counts = {
+            name: len(list(Path("/proc/self", each).iterdir()))
+            for name, each in (("handles", "fd"), ("threads", "task"))
+        }
+        return counts | {"bytes": resident, "ticks": len(source.session), "widgets": len(app.allWidgets())}
+
+    early, total = None, len(recorded.store)
+    for start in range(0, total, 200):
+        source.receive([Rows(list(rows_from(recorded, start, min(start + 200, total))), None)])
+        window.sources.advanced.emit()
+        app.processEvents()
+        early = early or (census() if start >= total // 10 else None)
+    report([early, census() | {"kept": kept_bytes(source.session) / len(source.session)}])
+
+
+def kept_bytes(session):
+    """The history itself: the packed rows, and every column's filled part."""
+    from companion.recording.growing import Growing
+
+    timeline = session.timeline
+    owners = (timeline, timeline.ticks, timeline.between, session.player, session.other)
+    found = {id(each): each for owner in owners for each in vars(owner).values() if isinstance(each, Growing)}
+    found |= {id(group): group for columns in owners[1:3] for _, group in columns._groups}
+    return sum(each.data.nbytes for each in found.values()) + sum(len(each.payload) for each in timeline.store._packs)
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    globals()[sys.argv[1]](*sys.argv[2:])
