@@ -86,10 +86,20 @@ class Recording:
     def attempts(self) -> list[Attempt]:
         return find_attempts(self._session.timeline)
 
-    def index_of(self, tick: int) -> int:
-        """The first row whose `tick` is at least this; the number of rows if there is none."""
-        later = np.flatnonzero(self._session.timeline.ticks["tick"].astype(np.int64) >= min(tick, 2**40))
-        return int(later[0]) if len(later) else len(self)
+    def rows_between(self, first: int | None, last: int | None, start: int = 0, stop: int | None = None) -> range:
+        """The first unbroken stretch of rows, from `start` to `stop`, whose ticks lie from `first` to `last`.
+
+        The same ticks can come again later, since the counter restarts with the game.
+        """
+        timeline = self._session.timeline
+        ticks = timeline.ticks.values("tick", start, stop)
+        if first is None and last is None:
+            return range(start, start + len(ticks))
+        inside = np.flatnonzero((first is None or ticks >= first) & (last is None or ticks <= last)) + start
+        if not len(inside):
+            return range(0)
+        breaks = np.flatnonzero((np.diff(inside) > 1) | (timeline.span[inside[1:]] == 0))
+        return range(inside[0], inside[breaks[0] if len(breaks) else -1] + 1)
 
     def export(
         self,

@@ -1,7 +1,7 @@
 """Reading and writing users' files without surprises."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,6 +25,11 @@ def read_text(path: Path, limit: int) -> str:
         return read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise CompanionError(f"{path.name} is not UTF-8 text: save it as UTF-8.") from error
+
+
+def distinct(paths: Iterable[Path]) -> list[Path]:
+    """Each file once, however it is spelled."""
+    return list({os.path.realpath(path): path for path in paths}.values())
 
 
 def already_exists(path: Path) -> CompanionError:

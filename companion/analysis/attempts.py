@@ -80,7 +80,9 @@ def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -
     rows = ticks.rows[start:stop]
     low, high = between.rows.searchsorted(rows[[0, -1]])
     left_level = between.rows[low:high][_outside_level(between, low, high)]
-    cuts[rows.searchsorted(left_level) - 1] = True
+    # A menu seen from the pause screen does not end an attempt: the timer carries straight on.
+    after_menu = rows.searchsorted(left_level) - 1
+    cuts[after_menu] |= elapsed[after_menu] != span[after_menu]
     edges = [start, *(np.flatnonzero(cuts) + start + 1).tolist(), stop]
     return [
         _attempt(timeline, first, end)

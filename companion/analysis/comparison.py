@@ -7,13 +7,15 @@ ticks and whole recordings go through the same code, and get the same verdicts.
 
 import numpy as np
 
-from companion.analysis.context import LONGEST_SPAN, NO_INPUT_YET, Context, carried_forward, context
+from companion.analysis.context import LONGEST_SPAN, NO_INPUT_YET, Context, carried_forward, context, setting
 from companion.analysis.scripts import IMPOSSIBLE, Outcome, Situation, closest, scripts_for
 from companion.analysis.verdicts import Event, Verdict
-from companion.game.layout import OTHER
+from companion.game.layout import MINI_SIZE, OTHER, Action
+from companion.game.rows import WORD
 from companion.physics.constants import PUBLISHED, Constants
-from companion.physics.cube import VALUES, State
+from companion.physics.cube import VALUES, State, tick
 from companion.physics.simulate import Phase
+from companion.recording.columns import words_of
 from companion.recording.growing import Growing
 from companion.recording.timeline import Timeline
 
@@ -36,6 +38,9 @@ class Comparison:
         self._notes = Growing(5, np.int8, len(timeline))
         self._step_input = Growing(1, np.int32, len(timeline))
         self._mismatches = Growing(1, np.int32)
+        layout = timeline.description.layout
+        self._setting = words_of(layout, setting(self.prefix))
+        self._value_words = [layout.place(layout.fields[self.prefix + name]) // WORD for name in VALUES]
         self.update()
 
     def __len__(self) -> int:
@@ -67,7 +72,7 @@ class Comparison:
         return self.verdict[start:stop] <= _MISMATCH
 
     def observed_at(self, index: int) -> State:
-        return State(*(int(self.timeline.ticks[self.prefix + name][index]) for name in VALUES))
+        return State(*[self.timeline.ticks.word(word).view("<i4").item(index) for word in self._value_words])
 
     def predicted_at(self, index: int) -> State | None:
         return State(*self._predicted.data[:, index].tolist()) if self.verdict[index] <= _MISMATCH else None
@@ -80,6 +85,8 @@ class Comparison:
 
     def update(self) -> None:
         """Judges the ticks that the timeline has gained."""
+        if 1 < len(self.timeline) == len(self) + 1:
+            self._carry_on(len(self))
         while len(self) < len(self.timeline):
             self._judge(len(self), min(len(self) + BATCH, len(self.timeline)))
 
@@ -87,6 +94,32 @@ class Comparison:
         for columns in (self._predicted, self._notes, self._step_input):
             columns.truncate(length)
         self._mismatches.truncate(int(self.mismatches.searchsorted(np.int32(length))))
+
+    def _carry_on(self, index: int) -> None:
+        """A short cut for most live ticks, where numpy's overhead would double the delay before they are shown.
+
+        If nothing has happened but that the cube stays put, or rolls on along the flat by the rules, the
+        last tick's notes hold for this one. Anything else is left to `_judge`.
+        """
+        ticks = self.timeline.ticks
+        verdict, phase, events, half, astray = self._notes.data[:, -1].tolist()
+        timer_before, timer = ticks.values("timer", index - 1, index + 1).tolist()
+        if self.timeline.span[index] != 1 or timer != timer_before + 1 or not ticks.unchanged(self._setting, index):
+            return
+        before, seen = self.observed_at(index - 1), self.observed_at(index)
+        action, size = (ticks.values(self.prefix + name, index, index + 1).item() for name in ("action", "size"))
+        if action not in (Action.MOVING, Action.CLIMBING) and min(before.angle_speed, seen.angle_speed) >= 0:
+            events = 0
+        elif (verdict, phase, astray) == (0, 0, 0) and half != SECOND and events & _UNDISTURBED:
+            predicted, landed = tick(before, self.constants, mini=size == MINI_SIZE, other=self.other)
+            if predicted != seen or action != Action.MOVING or (seen.angle <= before.angle) != landed:
+                return
+            events, half = _UNDISTURBED + _LANDED * landed, NOT_SECOND if landed else half
+        else:
+            return
+        self._predicted.append(np.array(seen)[:, None])
+        self._notes.append(np.array((verdict, phase, events, half, 0))[:, None])
+        self._step_input.append(self._step_input.data[:, -1:])
 
     def _judge(self, start: int, stop: int) -> None:
         notes = self._notes.data[:, start - 1].tolist() if start else [0, 0, 0, EITHER, 0]

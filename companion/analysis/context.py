@@ -24,6 +24,12 @@ _BY_ACTION[[Action.SHRINKING + 1, Action.GROWING + 1]] = Verdict.RESIZING
 _BY_ACTION[[Action.MOVING + 1, Action.CLIMBING + 1]] = 0
 
 
+def setting(prefix: str) -> list[str]:
+    """The fields that `context` reads, besides the five values and the timer."""
+    of_the_cube = ("action", "size", "balance_time", "direction", "input_axis", "input_direction")
+    return [*(prefix + name for name in of_the_cube), "prisms", "deaths", "edging", "level_id", "screen"]
+
+
 class Context(NamedTuple):
     """One entry for each tick, except the arrays that say they also hold the tick before the first."""
 
@@ -110,7 +116,7 @@ def context(timeline: Timeline, prefix: str, start: int, stop: int, step_input: 
     excused = _first_reason(
         len(span),
         (balancing[1:] | balancing[:-1], Verdict.BALANCING_ON_AN_EDGE),
-        (let_go, Verdict.ROLLING_BACK),
+        (let_go | gap & (values[2, :-1] < 0), Verdict.ROLLING_BACK),  # a gap can hide the end of a roll back
         (~rolling[:-1] & (action[:-1] != _STANDING), by_action[:-1]),
         (changed(size), Verdict.RESIZING),
         (((screen != _IN_A_LEVEL) & (screen != 0) | gap) & (elapsed != span), Verdict.NOT_IN_PLAY),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.analysis.attempts import Attempt
+from companion.analysis.comparison import Comparison
 from companion.analysis.session import Session
 from companion.analysis.verdicts import Event, Verdict
 from companion.game.layout import MINI_SIZE, Action
@@ -49,14 +50,19 @@ def _at_fullspeed(angle_speed: int | None, mini: bool, climb: bool, constants: C
     return len(states) if states else None
 
 
+def landings(player: Comparison, start: int, stop: int) -> np.ndarray:
+    """The ticks that end a step. A climb is one step, so the end of its first half is not among them."""
+    angle = player.timeline.ticks.values("angle", start, stop)
+    halfway = (player.phase[start:stop] == Phase.FIRST_HALF.value) & (angle != 0)
+    return np.asarray((player.events[start:stop] & Event.LANDED.value != 0) & ~halfway)
+
+
 def steps_of(session: Session, attempt: Attempt) -> list[Step]:
     start, stop = attempt.start, attempt.stop
     ticks, player = session.timeline.ticks, session.player
     action, verdict = ticks.values("action", start, stop), player.verdict[start:stop]
     rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
-    landed = (player.events[start:stop] & Event.LANDED.value) != 0
-    halfway = landed & (player.phase[start:stop] == Phase.FIRST_HALF.value) & (ticks.values("angle", start, stop) != 0)
-    landed &= ~halfway
+    landed = landings(player, start, stop)
     ends = rolling & (landed | ~np.append(rolling[1:], False))
     firsts = np.flatnonzero(rolling & np.concatenate(([True], (~rolling | ends)[:-1])))
     lasts = np.flatnonzero(ends)
@@ -73,6 +79,7 @@ def steps_of(session: Session, attempt: Attempt) -> list[Step]:
     span = session.timeline.span[start:stop]
     # Where a tick at either end was missed, the step's length is not known.
     unsure = (span[firsts] != 1) | (span[lasts] != 1) | ((lasts == len(span) - 1) & ~landed[lasts])
+    unsure |= (span[firsts - 1] > 1) & rolling[firsts - 1]
     unsure |= np.array(any_of(verdict == Verdict.LONG_GAP.value))
     position = session.timeline.position[start:stop]
     columns = zip(

@@ -41,6 +41,8 @@ class Recorder:
         self.written = [writer.path] if writer else []
         self._folder = folder
         self._writer = writer
+        self._ended: list[RecordingWriter] = []
+        """Finished, but not yet all on the disk."""
         self._description = writer.description if writer else Description()
         self._flush_at: float | None = None
         self._retry_at = float("-inf")
@@ -54,9 +56,12 @@ class Recorder:
         if self._writer:
             self._writer.describe(description)
 
-    def resume(self, path: Path) -> None:
-        with suppress(CompanionError):  # a new file is then started instead
+    def resume(self, path: Path) -> Description | None:
+        """What the file says of itself; None if it cannot be carried on, and a new one will be started."""
+        with suppress(CompanionError):
             self._writer = RecordingWriter.resume(path)
+            return self._writer.description
+        return None
 
     def add(self, rows: list[bytes], now: float) -> None:
         if rows and self._writer is None and self._folder and now >= self._retry_at:
@@ -69,30 +74,44 @@ class Recorder:
                 self._flush_at = now + FLUSH_SECONDS
 
     def tend(self, now: float) -> None:
-        if self._writer is None or self._flush_at is None or now < self._flush_at:
+        if self._flush_at is None or now < self._flush_at:
             return
         try:
-            self._writer.flush()
+            while self._ended:
+                self._ended[0].flush()
+                self._ended.pop(0).close()
+            if self._writer:
+                self._writer.flush()
         except CompanionError as error:
             self.problem, self._flush_at = str(error), now + FLUSH_SECONDS
             return
         self.problem, self._flush_at = "", None
-        if self._writer.full:
+        if self._writer and self._writer.full:
             path = self._writer.path
-            self.close()
+            self._end_file()
             self._start(path.parent, path.stem, now)
 
-    def end_run(self) -> None:
+    def end_run(self, now: float) -> None:
         if not self.one_file:
-            self.close()
+            self._end_file()
+        if self._writer or self._ended:
+            self._flush_at = now
+            self.tend(now)
 
     def close(self) -> None:
-        writer, self._writer, self._flush_at = self._writer, None, None
-        try:
-            if writer:
-                writer.close()
-        except CompanionError as error:
-            self.problem = str(error)
+        """The last try: what cannot be written now is lost, and `problem` says so."""
+        self._end_file()
+        while self._ended:
+            try:
+                self._ended.pop(0).close()
+            except CompanionError as error:
+                self.problem = f"{error} The end of the recording is not saved."
+
+    def _end_file(self) -> None:
+        if self._writer:
+            self._writer.finish()
+            self._ended.append(self._writer)
+        self._writer = None
 
     def _start(self, folder: Path, stem: str, now: float) -> None:
         try:

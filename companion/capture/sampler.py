@@ -124,7 +124,7 @@ class Sampler:
             clock.sleep(max(now + wait - clock.perf_counter(), wait / 2))
         settler.finish()
         self._pass_on(settler, clock.perf_counter())
-        self._recorder.end_run()
+        self._recorder.end_run(clock.perf_counter())
 
     def _begin(self, game: Game) -> bool:
         """Returns whether this run of the game carries on from a sampler that died."""
@@ -133,8 +133,9 @@ class Sampler:
         if not self._recorder.one_file:
             self._origin = self._clock.perf_counter()
             self._description = Description(self.layout, self._plan.simulated)
-        if resumed and last and last.recording:
-            self._recorder.resume(last.recording)
+        if resumed and last and last.recording and (earlier := self._recorder.resume(last.recording)):
+            self._origin -= (self._description.started - earlier.started).total_seconds()
+            self._description = replace(earlier, layout=self.layout)
         self._recorder.describe(self._description)
         self._send(Described(self._description) if resumed else Began(self._description))
         program = game.process.program()

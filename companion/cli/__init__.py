@@ -9,6 +9,9 @@ from pathlib import Path
 from companion.capture import SAMPLER_ARGUMENT
 from companion.errors import CompanionError
 
+CLOSED_PIPE = 141
+"""As other programs end when their reader does."""
+
 
 def main() -> None:
     arguments = sys.argv[1:]
@@ -19,6 +22,10 @@ def main() -> None:
         _run(arguments)
     except CompanionError as error:
         _fail(str(error))
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # typer exits 1, which here means mismatches
+            sys.exit(CLOSED_PIPE)
+        raise
     except MemoryError:
         _fail("There is not enough memory for that.")
     except OSError as error:
@@ -39,8 +46,9 @@ def _run(arguments: list[str]) -> None:
         sample()
         return
     # A file dropped on the program. The windowed one has no console for "no such command", so it tries any file.
-    if arguments and (arguments[0].lower().endswith(".edgerec") or (not sys.stderr and Path(arguments[0]).is_file())):
-        arguments = ["replay", *arguments[:1]]
+    first = arguments[0] if arguments and not arguments[0].startswith("-") else ""
+    if first.lower().endswith(".edgerec") or (not sys.stderr and Path(first).is_file()):
+        arguments = ["replay", *arguments]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     from companion.cli.app import app

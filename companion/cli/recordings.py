@@ -52,18 +52,18 @@ def export(
 
     recording = open_recording(file, model=model, table=table)
     _warn(file, recording.losses)
-    start = 0 if first is None else recording.index_of(first)
-    stop = len(recording) if last is None else recording.index_of(last + 1)
+    start, stop = 0, len(recording)
     if attempt is not None:
         attempts = recording.attempts()
         if attempt > len(attempts):
             raise CompanionError(f"{file.name} has no attempt {attempt}: it holds {len(attempts)}.")
-        start, stop = max(start, attempts[attempt - 1].start), min(stop, attempts[attempt - 1].stop)
-    if start >= stop and (attempt, first, last) != (None,) * 3:
+        start, stop = attempts[attempt - 1].start, attempts[attempt - 1].stop
+    rows = recording.rows_between(first, last, start, stop)
+    if not rows and (attempt, first, last) != (None,) * 3:
         raise CompanionError(f"{file.name} holds no ticks in that range.")
     with progress_bar("Exporting") as progress:
-        recording.export(output, start, stop, overwrite=force, progress=progress)
-    say(f"Wrote {stop - start:,} {'simulated ' * recording.simulated}ticks to {output}")
+        recording.export(output, rows.start, rows.stop, overwrite=force, progress=progress)
+    say(f"Wrote {len(rows):,} {'simulated ' * recording.simulated}ticks to {output}")
 
 
 def evidence(
@@ -77,11 +77,10 @@ def evidence(
 ) -> None:
     """Find the values of the constants that fit recordings."""
     from companion.analysis import evidence as lab
-    from companion.files import whole_or_nothing
+    from companion.files import distinct, whole_or_nothing
 
-    distinct = {path.resolve(): path for path in files}.values()
     with progress_bar("Examining") as progress:
-        found = lab.gather(list(map(lab.Witness.of_file, distinct)), progress=progress)
+        found = lab.gather(list(map(lab.Witness.of_file, distinct(files))), progress=progress)
     for loss in found.losses:
         say(loss)
     if write_model:

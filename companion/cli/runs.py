@@ -8,6 +8,7 @@ from typer import Argument
 from companion.cli.options import Json, LevelsFolder
 from companion.cli.output import plain, print_json, print_table, progress_bar, say
 from companion.errors import CompanionError
+from companion.files import distinct
 
 if TYPE_CHECKING:
     from companion.analysis.library import Entry
@@ -27,7 +28,7 @@ def attempts(
     if levels_folder and not levels_folder.is_dir():
         raise CompanionError(f"{levels_folder} is not a folder.")
     with progress_bar("Reading") as progress:
-        library = load_library(files or own_recordings(), progress)
+        library = load_library(distinct(files) if files else own_recordings(), progress)
     if files and library.unreadable:
         raise CompanionError(library.unreadable[0])
     for problem in library.unreadable + library.losses:

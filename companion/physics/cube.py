@@ -31,8 +31,10 @@ VALUES = State._fields
 
 
 def select(condition: Flags, if_true: Ints, if_false: Ints) -> Ints:
-    if isinstance(condition, bool):
-        return if_true if condition else if_false
+    if condition is True:
+        return if_true
+    if condition is False:
+        return if_false
     return if_false + condition * (if_true - if_false)
 
 

@@ -77,6 +77,10 @@ class Columns:
         group, index = self._words[word]
         return group.column(index)
 
+    def unchanged(self, words: Iterable[int], index: int) -> bool:
+        """Whether the words are the same at an index as at the one before."""
+        return all(column[index] == column[index - 1] for column in map(self.word, words))
+
     def raw(self, index: int) -> bytes:
         return self._store.row(int(self.rows[index]), self.layout.size // WORD)
 

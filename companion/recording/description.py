@@ -6,15 +6,25 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from companion.game.build import Build
-from companion.game.layout import STANDARD
+from companion.game.layout import OTHER, STANDARD
 from companion.game.rows import MAX_ROW_SIZE, Block, Field, Layout
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType
+from companion.physics.cube import VALUES
 from companion.recording.chunks import VERSION
 
 MAX_DESCRIPTION_SIZE = 8 * 2**20
-MAX_FIELDS = 5000
+MAX_FIELDS, MAX_GROUP_DEPTH = 5000, 60
 T = TypeVar("T")
+
+_OF_EACH_CUBE = (*VALUES, "action", "direction", "size", "input_axis", "input_direction", "balance_time")
+USUAL_FIELDS = (
+    *("tick", "timer", "edging", "deaths", "prisms", "screen", "level_id", "level_prisms", "level_clear"),
+    *("checkpoint", "total_edge_time", "final_time", "x", "y", "z", "fine_x", "fine_y"),
+    *_OF_EACH_CUBE,
+    *(OTHER + name for name in _OF_EACH_CUBE),
+)
+"""Every recording holds these. They are unpacked together on opening: each pass over the rows costs much the same."""
 
 
 def _now() -> datetime:
@@ -102,7 +112,7 @@ def field_from_json(content: dict[str, Any]) -> Field:
     labels = {int(value): _text(label) for value, label in kind.pop("labels", {}).items()}
     default = vars(ValueType())
     value_type = ValueType(labels=labels, **{key: _checked(kind[key], type(default[key])) for key in kind})
-    group = tuple(map(_text, content["group"]))
+    group = tuple(map(_text, content["group"][:MAX_GROUP_DEPTH]))
     return Field(_text(content["name"]), _text(content["block"]), _checked(content["offset"], int), value_type, group)
 
 
@@ -113,6 +123,6 @@ def _layout(blocks: list[Any], fields: list[Any]) -> Layout:
     layout = Layout(map(_block, blocks), [*STANDARD.fields.values(), *map(field_from_json, fields)])
     if layout.size > MAX_ROW_SIZE:
         raise ValueError(f"its rows are larger than {MAX_ROW_SIZE} bytes")
-    if any(layout.fields.get(name) != known for name, known in STANDARD.fields.items()):
+    if any(layout.fields.get(name) != STANDARD.fields[name] for name in USUAL_FIELDS):
         raise ValueError("it lacks some of the game's objects")
     return layout

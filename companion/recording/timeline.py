@@ -6,11 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.game.layout import OTHER
 from companion.game.rows import IS_TICK, STARTS_RUN, Field, Layout
-from companion.physics.cube import VALUES
 from companion.recording.columns import FLAGS_WORD, TIME_WORD, Columns, words_of
-from companion.recording.description import Description
+from companion.recording.description import USUAL_FIELDS, Description
 from companion.recording.growing import Growing
 from companion.recording.packing import Pack, as_words
 from companion.recording.reader import read_contents
@@ -18,15 +16,6 @@ from companion.recording.row_store import RowStore
 
 MAX_GAP = 1_000_000
 """A counter that leaps further than this (nine hours) has jumped; those ticks were never played."""
-
-_OF_EACH_CUBE = (*VALUES, "action", "direction", "size", "input_axis", "input_direction", "balance_time")
-USUAL_FIELDS = (
-    *("tick", "timer", "edging", "deaths", "prisms", "screen", "level_id", "level_prisms", "level_clear"),
-    *("checkpoint", "total_edge_time", "final_time", "x", "y", "z", "fine_x", "fine_y"),
-    *_OF_EACH_CUBE,
-    *(OTHER + name for name in _OF_EACH_CUBE),
-)
-"""Unpacked on opening, since each further pass over the rows costs about as much as the first."""
 
 
 class Timeline:

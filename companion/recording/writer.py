@@ -34,6 +34,7 @@ class RecordingWriter:
         self._file = file
         self._waiting: list[bytes] = []
         self._unwritten = bytearray()
+        self._finished = False
         self._rows = self._chunks = self._unpacked = 0
 
     @classmethod
@@ -86,10 +87,16 @@ class RecordingWriter:
             while self._unwritten:
                 del self._unwritten[: self._file.write(self._unwritten)]
 
+    def finish(self) -> None:
+        """Adds the closing mark. It reaches the disk with the next `flush` or `close`."""
+        if not self._finished:
+            self._pack()
+            self.describe(self.description)
+            self._queue(Kind.END)
+            self._finished = True
+
     def close(self) -> None:
-        self._pack()
-        self.describe(self.description)
-        self._queue(Kind.END)
+        self.finish()
         with _reported(self.path), self._file:
             self.flush()
             if self.path.is_file():

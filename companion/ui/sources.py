@@ -28,6 +28,7 @@ class Sources(QObject):
         self.game: Feed | None = None
         self.demo: Feed | None = None
         self._game_stage = Stage.WAITING
+        self._library_wanted = False
         self._unseen = QTimer(self, interval=UNSEEN_INTERVAL)
         self._unseen.timeout.connect(self.drain)
         self._library = Job(self, lambda: load_library(own_recordings()))
@@ -64,6 +65,7 @@ class Sources(QObject):
             self._unseen.start()
 
     def load_library(self) -> None:
+        self._library_wanted = True
         self._library.start()
 
     def drain(self) -> None:
@@ -110,8 +112,8 @@ class Sources(QObject):
                 workspace.levels = Levels(folder)
             if self.demo:  # it was only filling the wait
                 self.watch_game()
-            if workspace.race_best:
-                self.load_library()
+        if status.pid is None and self._library_wanted:
+            self.load_library()  # the run that has ended is now a file
 
     def _take_library(self, library: Library) -> None:
         self._workspace.library = library.entries

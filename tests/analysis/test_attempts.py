@@ -167,3 +167,16 @@ def test_the_demos_edging_is_counted_and_taken_off_its_time(demo_file):
         24,
         24,
     )
+
+
+def test_a_menu_seen_from_the_pause_screen_does_not_end_the_attempt():
+    rows = rows_of([{}] * 100)
+    rows[50:50] = [row(False, tick=50, timer=50, screen=screen) for screen in (18, 5, 18)]
+    assert [(each.ticks, each.partial) for each in find_attempts(timeline_of(rows))] == [(100, False)]
+
+
+def test_a_step_after_a_missed_landing_claims_no_least():
+    rows = rows_of(published_trace(steps=0))
+    session = Session(timeline_of(rows[:13] + rows[15:]))
+    steps = budget_of(session, *find_attempts(session.timeline)).steps
+    assert [step.least for step in steps[:4]] == [6, None, None, 6]

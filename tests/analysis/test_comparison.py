@@ -172,3 +172,11 @@ def test_a_mismatch_is_not_shown_until_the_sampler_has_confirmed_it():
     assert len(session) == 4
     session.take([bad])
     assert verdicts(session)[4] == Verdict.MISMATCH
+
+
+def test_a_gap_that_hides_the_end_of_a_roll_back_is_no_mismatch(demo_file):
+    whole = Session.open(demo_file)
+    last = next(at for at, verdict in enumerate(verdicts(whole)) if verdict is Verdict.ROLLING_BACK)
+    for at in range(last + 1, last + 5):
+        rows = [whole.timeline.ticks.raw(index) for index in range(last - 10, at + 12)]
+        assert Verdict.MISMATCH not in verdicts(Session(timeline_of(rows[: at - last + 10] + rows[at - last + 15 :])))

@@ -85,11 +85,12 @@ def test_a_frozen_window_costs_no_ticks(tmp_path, home):
 def test_a_sampler_that_dies_is_started_again_on_the_same_file(tmp_path, home):
     with StandIn(tmp_path, *ROLL_FOR_EVER) as game, started("--pid", game.pid) as window:
         path = recording_in(home)
+        began = Timeline.open(path).description.started
         os.kill(*children(window.pid), signal.SIGKILL)
         killed_at = game.truth()[-1]["tick"]
         wait_until(lambda: last_tick(path) > killed_at + 10)
         assert list(path.parent.iterdir()) == [path]
-        assert Timeline.open(path).missed > 0
+        assert (Timeline.open(path).missed > 0, Timeline.open(path).description.started) == (True, began)
         assert audit(path, game.truth()).false_alarms == []
 
 

@@ -66,10 +66,11 @@ def test_a_full_disk_is_reported_and_loses_nothing_once_there_is_room(tmp_path):
     assert "No space left on device" in recorder.problem
     assert 0 < len(held(path)) < 1999
 
+    recorder.one_file = False
+    recorder.end_run(70)
     disk.room = 10**9
-    play(recorder, range(2000, 2100))
-    recorder.close()
-    assert (recorder.problem, held(path), Timeline.open(path).losses) == ("", list(range(1, 2100)), [])
+    recorder.tend(80)
+    assert (recorder.problem, held(path), Timeline.open(path).losses) == ("", list(range(1, 2000)), [])
 
 
 def test_a_folder_that_cannot_be_written_is_reported_and_capture_goes_on(tmp_path):

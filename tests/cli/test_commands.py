@@ -230,3 +230,28 @@ for arguments in (["compare", {str(CLEAN)!r}], ["attempts"], ["table", "minicube
 assert "numpy" in sys.modules and not {{"PySide6", "pyqtgraph"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+
+
+def test_a_range_of_ticks_is_found_after_the_counter_has_restarted(tmp_path):
+    source = write(tmp_path / "a.edgerec", [row(tick=tick) for tick in (*range(5001, 5100), *range(1, 300))])
+    for options, expected in (
+        (("--from", 100, "--to", 102), ["100", "101", "102"]),
+        (("--from", 5098), ["5098", "5099"]),
+    ):
+        run("export", source, "-o", tmp_path / "a.csv", "--force", *options)
+        assert [line["tick"] for line in rows((tmp_path / "a.csv").read_text())] == expected
+
+
+def test_a_file_given_twice_counts_once():
+    assert len(run_json("attempts", CLEAN, CLEAN.parent / ".." / "fixtures" / CLEAN.name)) == 5
+
+
+def test_a_dropped_recording_keeps_its_options():
+    assert "Cannot read missing.edgerec" in refusal(CLEAN, "--against=missing.edgerec")
+
+
+@linux_only
+def test_a_closed_pipe_is_not_mistaken_for_mismatches():
+    with started("simulate", "--ticks", 100_000) as command:
+        command.stdout.close()
+        assert (command.wait(60), command.stderr.read()) == (141, "")

@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from companion.analysis.race import Run
 from companion.analysis.session import Session
 from companion.ui.model.ghosts import Rival
+from companion.ui.model.overlay_items import last_step_ticks
 from companion.ui.model.picture import Ink
 from companion.ui.model.route import loss_shades, route_of
 from companion.ui.request import Request
 from tests.game.level_builder import floor, write_level
-from tests.support.recordings import relabelled, standin_fixture
+from tests.support.recordings import published_trace, relabelled, rows_of, standin_fixture, timeline_of
 from tests.support.window import answer_file_dialogs, click_row, lanes, page, press, tick_at_cursor
 
 EVENING, TRUTH = standin_fixture("standin-evening")
@@ -124,3 +125,17 @@ def test_the_overlay_shows_the_chosen_items_and_never_takes_the_keyboard(window)
     assert (len(overlay.items), overlay.width(), overlay.isVisible()) == (5, 2 * size.width(), True)
     assert overlay.grab().toImage().pixelColor(1, 1).name() == "#00ff00"
     assert overlay.windowFlags() & kind.WindowTransparentForInput
+
+
+def test_a_friends_recording_holds_none_of_my_bests(open_window, tmp_path):
+    window = open_window(
+        Request(replay=Session.open(relabelled(EVENING, tmp_path / "friend.edgerec", simulated=False)))
+    )
+    window.action("best ghost").trigger()
+    assert window.workspace.race() is None
+    assert page(window, "Attempts").records.text() == "5 from the open file, not counted as yours"
+
+
+def test_the_overlay_counts_a_climb_as_one_step(open_window):
+    window = open_window(Request(replay=Session(timeline_of(rows_of(published_trace(steps=0, climb=1))))))
+    assert last_step_ticks(window.workspace, 17) == 15

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.analysis.verdicts import Event
+from companion.analysis.steps import landings
 from companion.game.layout import Action
 from companion.ui.model.reading import ghost_gap, observed_at, signed
 from companion.ui.model.workspace import Workspace
@@ -30,7 +30,7 @@ def last_step_ticks(workspace: Workspace, cursor: int) -> int | None:
     timeline, player = workspace.timeline, workspace.session.player
     action = timeline.ticks.values("action", start, stop)
     rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
-    landed = player.events[start:stop] & Event.LANDED.value != 0
+    landed = landings(player, start, stop)
     # The game may hide a last landing behind zeros.
     landed[1:] |= (
         ~rolling[1:] & rolling[:-1] & (timeline.ticks.values("angle", start, cursor) > player.constants.tipping_angle)

@@ -9,6 +9,8 @@ from companion.recording.growing import Growing
 Series = Callable[[int, int], np.ndarray]
 """The values from a start to a stop, as floats, with NaN where there is none."""
 CACHED_BUCKET = 32
+BUCKETS_AT_ONCE = 1024
+"""Few enough to stay in the processor's cache."""
 
 
 def _extremes(lows: np.ndarray, highs: np.ndarray, bucket: int) -> np.ndarray:
@@ -36,8 +38,8 @@ class Thinner:
             values = self.series(start, stop)
             return _extremes(values, values, bucket)
         whole = min(stop, settled) // CACHED_BUCKET
-        if whole > self._summary.length:
-            values = self.series(self._summary.length * CACHED_BUCKET, whole * CACHED_BUCKET)
+        while (done := self._summary.length) < whole:
+            values = self.series(done * CACHED_BUCKET, min(whole, done + BUCKETS_AT_ONCE) * CACHED_BUCKET)
             self._summary.append(_extremes(values, values, CACHED_BUCKET))
         tail = self.series(max(whole * CACHED_BUCKET, start), stop)
         parts = (self._summary.data[:, start // CACHED_BUCKET : whole], _extremes(tail, tail, CACHED_BUCKET))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from companion import folders
 from companion.analysis import named_fields
 from companion.analysis.attempts import Attempt
 from companion.analysis.comparison import Comparison
@@ -140,13 +141,25 @@ class Workspace:
 
     def earlier_entries(self) -> list[LibraryEntry]:
         """The library, less the recording that is on show, whose attempts are taken from memory."""
-        path = self.session.path and self.session.path.absolute()
-        return [entry for entry in self.library if entry.path != path]
+        shown = self._place_in_library()
+        return [entry for entry in self.library if entry.path != shown]
+
+    @property
+    def showing_own(self) -> bool:
+        """Somebody else's recording holds none of the user's bests."""
+        return self.source.status is not None or self._place_in_library() is not None
+
+    def _place_in_library(self) -> Path | None:
+        if self.session.path is None:
+            return None
+        path, folder = self.session.path.resolve(), folders.recordings().resolve()
+        return folders.recordings() / path.relative_to(folder) if path.is_relative_to(folder) else None
 
     def _own_clears(self, attempt: Attempt) -> list[Candidate]:
         timeline = self.timeline
         found = [Candidate(each, lambda: timeline) for each in self.source.attempts() if each.start != attempt.start]
         if not attempt.simulated:
+            found = found if self.showing_own else []
             earlier = [entry for entry in self.earlier_entries() if not entry.attempt.simulated]
             found += [Candidate(entry.attempt, partial(self._open_ghost, entry.path)) for entry in earlier]
         return [each for each in found if each.attempt.completed]

@@ -32,6 +32,8 @@ class AttemptsPage(QWidget):
         self._entries: list[Entry] = []
         self._chosen: Entry | None = None
         self._opened: Session | None = None
+        self._budgeted: Entry | None = None
+        self._judged = workspace.session.player
         self._filling = False
         self.levels = Table(("Level", "Attempts"), [1], empty="Play a level, or the demo, and it appears here.")
         self.attempts = Table(summaries.HEADINGS, [2, 5, 6, 7, 8])
@@ -64,6 +66,8 @@ class AttemptsPage(QWidget):
         if listed == self._listed:
             return
         self._listed = listed
+        if self._judged is not workspace.session.player:  # another session, or other constants
+            self._judged, self._opened, self._budgeted = workspace.session.player, None, None
         entries = [*workspace.earlier_entries(), *(Entry(ON_SHOW, attempt) for attempt in own)]
         self._by_level = by_level(sorted(entries, key=lambda entry: -entry.attempt.began))
         self._level_ids = list(self._by_level)
@@ -91,7 +95,12 @@ class AttemptsPage(QWidget):
         entries = self._by_level[self._level_ids[number]] if known else []
         levels, same = self._workspace.levels, len(entries) == len(self._entries) and wanted is not None
         self._entries, self._filling = entries, True
-        self.records.show_text(summaries.records(entries) if entries else "")
+        own = [each for each in entries if each.path != ON_SHOW or self._workspace.showing_own]
+        visitors = len(entries) - len(own)
+        notes = [summaries.records(own)] * bool(own) + [f"{visitors} from the open file, not counted as yours"] * bool(
+            visitors
+        )
+        self.records.show_text("; ".join(notes))
         self.attempts.show_lazily(len(entries), lambda n: summaries.cells(entries[n].attempt, levels), grown=same)
         chosen = entries.index(wanted) if wanted in entries else 0
         if self.attempts.currentIndex().row() != chosen:
@@ -103,9 +112,9 @@ class AttemptsPage(QWidget):
         entry = self._entries[number] if 0 <= number < len(self._entries) else None
         for widget in self.buttons:
             widget.setEnabled(entry is not None)
-        if self._filling or entry == self._chosen:
+        if self._filling or entry == self._budgeted:
             return
-        self._chosen = entry
+        self._chosen = self._budgeted = entry
         self.budget.clear()
         try:
             if entry:

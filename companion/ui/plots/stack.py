@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QGraphicsItem
 
 from companion.errors import CompanionError
 from companion.files import whole_or_nothing
@@ -93,6 +94,7 @@ class Stack(pg.GraphicsLayoutWidget):
         self.view.sigResized.connect(self._redraw)
         self.setMinimumSize(320, 300)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._cache_still_parts(True)
         self._restyle()
 
     @property
@@ -131,8 +133,16 @@ class Stack(pg.GraphicsLayoutWidget):
         generator.setResolution(self.logicalDpiX())
         with QPainter(generator) as painter:
             painter.fillRect(self.rect(), theme.current().background)
+            self._cache_still_parts(False)
             self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
+            self._cache_still_parts(True)
         return path.read_bytes().rstrip().endswith(b"</svg>")
+
+    def _cache_still_parts(self, cached: bool) -> None:
+        """Their edges overlap the lanes, so they would be drawn again in every frame."""
+        modes = QGraphicsItem.CacheMode
+        for item in (self.legend, self._value_axis, self._unit.item):
+            item.setCacheMode(modes.DeviceCoordinateCache if cached else modes.NoCache)
 
     def _show(self, picture: Picture) -> None:
         edges = [picture.left, picture.left + picture.width]
@@ -163,6 +173,7 @@ class Stack(pg.GraphicsLayoutWidget):
         colours = theme.current()
         self.setBackground(colours.background)
         self._unit.setText("tick", color=colours.faint)
+        self.legend.update()
         for axis in (self.tick_axis, self._value_axis):
             axis.setPen(colours.guide)
             axis.setTextPen(colours.faint)
