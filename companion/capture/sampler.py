@@ -19,7 +19,7 @@ from companion.memory.system import System
 from companion.recording.description import Description
 
 SCAN_INTERVAL, LONGEST_SCAN_INTERVAL = 0.1, 1.0
-SCAN_SHARE = 0.0025
+SCAN_SHARE = 0.0018
 """Of one core, while waiting for the game."""
 LOADING_PATIENCE = 5.0
 MAX_BUILDS = 64

@@ -8,10 +8,10 @@ from companion.game.layout import Screen
 from companion.game.rows import IS_TICK, STARTS_RUN
 
 # All in seconds.
-SETTLE = 0.0006
+SETTLE = 0.0005
 """A look counts once it has stayed the same for this long."""
-POLL = 0.0007
-LEAD = 0.0009
+POLL = 0.0006
+LEAD = 0.0005
 """Polling starts this long before a tick is due."""
 IDLE_POLL, MENU_POLL = 0.004, 0.008
 RESTLESS = 0.006
@@ -19,6 +19,8 @@ RESTLESS = 0.006
 PATIENCE = 2.0
 """How long the last tick stays open to correction when the game goes quiet inside a level."""
 MAX_SIGHTS = 12
+CHECK = 0.36
+"""Between bursts, the share of a period after which a tick is looked at again, in case it was unfinished."""
 
 
 class Settler:
@@ -133,7 +135,7 @@ class Settler:
             self._close_tick(None)
             self._rhythm.interrupt()
             return IDLE_POLL
-        wait = min(due - LEAD - now, period * 0.36) if self._rhythm.known else POLL
+        wait = min(due - LEAD - now, period * CHECK) if self._rhythm.known else POLL
         if self._tentative is None and (len(self._held) == 1 or newest.first < due - period / 2):
             remaining = newest.first + self._tearing.caution - now
             if remaining > 0:

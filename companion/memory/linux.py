@@ -17,7 +17,7 @@ PTRACE_SCOPE = PROC / "sys/kernel/yama/ptrace_scope"
 I386, DLL = 0x14C, 0x2000
 RENAMING_SECONDS = 10.0
 """Wine gives a process its program's name only some time after it starts."""
-FULL_SCAN_SECONDS = 3.0
+FULL_SCAN_SECONDS = 5.0
 WINE_LOADERS = (b"wine", b"wine64", b"wine-preloader", b"wine64-preloade")  # names are cut to 15 bytes
 
 

@@ -33,7 +33,7 @@ from companion.ui.sources import Sources
 from companion.ui.widgets import Line, column, holding, label, tooltip
 
 # In milliseconds.
-FIGURES_INTERVAL = 125
+FIGURES_INTERVAL = 200
 """While the cursor moves by itself. Nobody reads figures faster, and they cost more than the plots."""
 PLAYBACK_INTERVAL, NOTICE_TIME = 16, 8000
 BANNER_STYLE = "background: #ffe6a8; color: #3d2b00; padding: 6px 10px;"

@@ -92,7 +92,8 @@ class Lanes(pg.GraphicsWidget):
 
     def pixels(self, x: np.ndarray) -> np.ndarray:
         width = self.size().width()
-        return np.asarray(np.clip((x - self.picture.left) * (width / self.picture.width), -8 * width, 9 * width))
+        pixels = (x - self.picture.left) * (width / self.picture.width)
+        return np.asarray(np.minimum(np.maximum(pixels, -8 * width), 9 * width))
 
     def paint(self, painter: QPainter, *_: object) -> None:
         colours, picture, area = theme.current(), self.picture, self.rect()

@@ -1,11 +1,12 @@
 """The stacked plots' widget: pyqtgraph's view, axes and mouse around the lanes."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem
@@ -58,11 +59,22 @@ class _TickAxis(pg.AxisItem):
         super().__init__("bottom", maxTickLength=4)
         self.name: Callable[[float], str] = lambda place: f"{place:.0f}"
 
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        return [(max(super().tickSpacing(low, high, size * 0.8)[0][0], 1), 0)]
+    def setRange(self, low: float, high: float) -> None:
+        self.range = [low, high]
+        self.update()
 
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return list(map(self.name, values))
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """It scrolls with every tick, and pyqtgraph's general layout of labels costs a fifth of a frame."""
+        (low, high), width = self.range, self.size().width()
+        spacing = max(self.tickSpacing(low, high, 0.8 * width)[0][0], 1) if high > low else 1
+        painter.setPen(self.pen())
+        painter.drawLine(QLineF(0, 0, width, 0))
+        painter.setPen(self.textPen())
+        for number in range(math.ceil(low / spacing), math.floor(high / spacing) + 1):
+            x, name = (number * spacing - low) / (high - low) * width, self.name(number * spacing)
+            painter.drawLine(QLineF(x, 0, x, 4))
+            if (half := painter.fontMetrics().horizontalAdvance(name) / 2) < x < width - half:
+                painter.drawText(QPointF(x - half, 5 + painter.fontMetrics().ascent()), name)
 
 
 class Stack(pg.GraphicsLayoutWidget):
@@ -77,6 +89,7 @@ class Stack(pg.GraphicsLayoutWidget):
         self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
         self._value_axis.setStyle(hideOverlappingLabels=False)
         self._value_axis.setRange(0, 1)
+        self.tick_axis.setHeight(self.fontMetrics().height() + 7)
         self._unit = pg.LabelItem("tick", justify="right")
         self.lanes = Lanes(self.view)
         self._scales: object = None
@@ -94,6 +107,9 @@ class Stack(pg.GraphicsLayoutWidget):
         self.view.sigResized.connect(self._redraw)
         self.setMinimumSize(320, 300)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        # The scene paints its own background; Qt need not fill the same pixels twice more.
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._cache_still_parts(True)
         self._restyle()
 

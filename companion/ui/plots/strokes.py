@@ -16,6 +16,8 @@ from companion.ui.theme import Theme
 
 RADII = {Ink.PREDICTED: 3.0, Ink.LIVE: 1.0, Ink.GHOST: 1.0, Ink.FORECAST: 0.5}
 DASHES = {Ink.GHOST: [5, 3], Ink.FORECAST: [1, 2]}
+DIAMOND = QPolygonF([QPointF(0, -6), QPointF(5, 0), QPointF(0, 6), QPointF(-5, 0)])
+Edge = np.ndarray | float
 STRIP = 18
 """The height of the row of marks above the lanes."""
 
@@ -38,7 +40,7 @@ def polygon(x: np.ndarray, y: np.ndarray) -> QPolygonF:
 
 @cache
 def _nudges(radius: float, scale: float) -> list[QPointF]:
-    """Shifts along one diagonal and then the other, so that lines of every slope get their width."""
+    """Shifts across and down, so that lines of every slope get their width."""
     across = max(round(2 * radius * scale), 1)
     steps = np.arange(across) - (across - 1) // 2
     shifts = {(step, 0) for step in steps} | {(0, step) for step in steps}
@@ -70,13 +72,12 @@ def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: 
         painter.translate(-nudge)
 
 
-def draw_boxes(painter: QPainter, colour: QColor, *edges: np.ndarray | float) -> None:
-    """Filled rectangles from left, top, right and bottom edges."""
-    left, top, right, bottom = np.broadcast_arrays(*edges)
+def draw_boxes(painter: QPainter, colour: QColor, left: np.ndarray, top: Edge, right: np.ndarray, bottom: Edge) -> None:
     boxes = pg.Qt.internals.PrimitiveArray(QRectF, 4)
     boxes.resize(len(left))
     if len(left):
-        boxes.ndarray()[:] = np.column_stack((left, top, right - left, bottom - top))
+        memory = boxes.ndarray()
+        memory[:, 0], memory[:, 1], memory[:, 2], memory[:, 3] = left, top, right - left, bottom - top
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawRects(*boxes.drawargs())
@@ -100,7 +101,9 @@ def draw_envelope(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, the
 
 def draw_marks(painter: QPainter, mark: Mark, x: np.ndarray, area: QRectF, theme: Theme) -> None:
     """In the strip at the top of the area; those that must not be missed run down through all of it."""
-    left, right = x[:, np.flatnonzero(np.diff(np.round(x), prepend=-1e9).any(axis=0))]
+    if x.shape[1] > 100:  # one for each pixel is enough
+        x = x[:, np.flatnonzero(np.diff(np.round(x), prepend=-1e9).any(axis=0))]
+    left, right = x
     top, middle, bottom = area.top(), area.top() + STRIP / 2, area.bottom()
     if mark is Mark.GAP:
         draw_boxes(painter, theme.guide, left, top, np.maximum(right, left + 2), bottom)
@@ -115,7 +118,7 @@ def draw_marks(painter: QPainter, mark: Mark, x: np.ndarray, area: QRectF, theme
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.good)
         for at in left.tolist():
-            painter.drawConvexPolygon(polygon(at + np.array((0, 5, 0, -5)), middle + np.array((-6, 0, 6, 0))))
+            painter.drawConvexPolygon(DIAMOND.translated(at, middle))
     else:
         crowded = len(left) > 40  # lines through every lane would then hide the curves
         draw_boxes(
