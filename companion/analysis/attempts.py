@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 
@@ -86,7 +87,7 @@ def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -
     edges = [start, *(np.flatnonzero(cuts) + start + 1).tolist(), stop]
     return [
         _attempt(timeline, first, end)
-        for first, end in zip(edges, edges[1:], strict=False)  # noqa: RUF007
+        for first, end in pairwise(edges)
         if timer[end - 1 - start] > 0 and level[end - 1 - start] != -1
     ]
 

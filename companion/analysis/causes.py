@@ -24,7 +24,6 @@ class Cause(NamedTuple):
 
 
 class Mismatch(NamedTuple):
-    index: int  # type: ignore[assignment]  # shadows tuple.index
     tick: int
     fields: dict[str, tuple[int, int]]
     """Observed and predicted."""
@@ -77,7 +76,7 @@ def mismatch_at(comparison: Comparison, index: int) -> Mismatch:
     if mark is not None and not comparison.other and mark[index] == FAULTY:
         cause = Cause(f"deliberate fault in the demo: {_plain(case).text}")
     fields = {name: (a, b) for name, a, b in zip(VALUES, seen, predicted, strict=True) if a != b}
-    return Mismatch(index, int(ticks["tick"][index]), fields, cause)
+    return Mismatch(int(ticks["tick"][index]), fields, cause)
 
 
 def _plain(case: _Case) -> Cause:

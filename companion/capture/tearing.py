@@ -16,7 +16,7 @@ from companion.capture.rhythm import Rhythm
 from companion.game.layout import OTHER, STANDARD, Action
 from companion.physics.cube import VALUES
 
-LONG_MEMORY, SHORT_MEMORY = 3000, 150
+LONG_MEMORY, SHORT_MEMORY = 3000, 90
 """For how many ticks a stall makes us careful about what is kept, and about what is shown early."""
 
 _SIZES = [STANDARD.blocks[name].size for name in Look._fields[:3]]
@@ -114,7 +114,7 @@ class Tearing:
     def caution(self) -> float:
         """How long a tick should stay unchanged before it is shown, given recent stalls."""
         recent = [length for at, length in self._stalls if self._ticks - at < SHORT_MEMORY]
-        return 1.5 * max(recent) if len(recent) > 1 else 0.0
+        return 1.5 * max(recent) if len(recent) >= 3 else 0.0
 
     def looks_unfinished(self, look: Look) -> bool:
         return _stood_still(self._kept[0], self._kept[1], look, None)

@@ -32,7 +32,8 @@ _codecs = _Codecs()
 
 
 def compress(data: bytes) -> bytes:
-    return _codecs.compress(data)
+    # zstandard's result keeps its worst-case buffer, as large as the input; a copy does not.
+    return bytes(memoryview(_codecs.compress(data)))
 
 
 def decompress(payload: bytes, limit: int) -> bytes:

@@ -1,5 +1,6 @@
 import random
 import struct
+import tracemalloc
 
 import pytest
 
@@ -45,3 +46,12 @@ def test_any_offset_can_be_read_later_as_any_type(tmp_path, kind, code, offset):
     expected = [struct.unpack_from("<" + code, each, at + offset)[0] for each in rows if each[0]]
     assert timeline.ticks["found"].tolist() == expected
     assert timeline.ticks.part(50, 250, ["found"])["found"].tolist() == expected[50:250]
+
+
+def test_live_rows_are_kept_in_far_less_than_their_raw_size():
+    timeline, rows = timeline_of([]), [row(tick=tick) for tick in range(5000)]
+    tracemalloc.start()
+    timeline.append(rows)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < len(rows) * STANDARD.size / 3

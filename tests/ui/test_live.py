@@ -37,7 +37,8 @@ def test_the_empty_window_says_what_to_do_and_offers_the_demo(open_window, qtbot
     qtbot.mouseClick(window.welcome.demo, Qt.MouseButton.LeftButton)
     wait_for_ticks(qtbot, window, 20)
     (path,) = (home / "recordings").iterdir()
-    assert window.status.text() == f"Attached to the simulated game  ·  in a level  ·  recording to {path}"
+    assert window.status.text().startswith("Attached to the simulated game  ·  in a level  ·  recording to …")
+    assert window.status.text().endswith(path.name)
     assert (window.plots.isVisible(), "simulated" in window.windowTitle()) == (True, True)
 
     shown = window.workspace.session

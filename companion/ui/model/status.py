@@ -1,11 +1,18 @@
 """What is going on, in words."""
 
+from pathlib import Path
+
 from companion.capture.messages import Stage
 from companion.game.layout import SCREEN
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
 DOING = {"menu": "in a menu", "level clear": "on the clear screen", "credits": "in the credits"}
+
+
+def _short(path: Path) -> str:
+    """The whole path is in the tooltip: it holds the user's name, and the window may be on a stream."""
+    return str(Path("…", path.parent.name, path.name))
 
 
 def _scene(source: Source) -> str:
@@ -32,9 +39,9 @@ def status_line(workspace: Workspace) -> str:
         if status.recording_problem:
             parts.append("NOT RECORDING")
         elif status.recording:
-            parts.append(f"recording to {status.recording}")
+            parts.append(f"recording to {_short(status.recording)}")
         elif path and len(timeline):
-            parts.append(f"last run saved as {path}")
+            parts.append(f"last run saved as {_short(path)}")
     if workspace.model_name:
         parts.append(f"constants from {workspace.model_name}")
     return "  ·  ".join(filter(None, parts))
