@@ -26,6 +26,7 @@ class Rhythm:
         if self._beats:
             oldest, then = self._beats[0]
             self._periods.append((seen - then) / (counter - oldest))
+        if self.known:  # one tick seen late would skew an earlier estimate
             median = sorted(self._periods)[len(self._periods) // 2]
             self.period = min(max(median, SHORTEST_PERIOD), LONGEST_PERIOD)
         self._beats.append((counter, seen))

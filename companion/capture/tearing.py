@@ -175,4 +175,5 @@ class Tearing:
         holds_part_of_next = not scene_changed(chosen.look, following.look) and _stood_still(
             previous, chosen.look, following.look, None
         )
-        return holds_part_of_next and (brief or came_unseen)
+        # With the counter first, it is the next tick that is unfinished, and that one is still open to correction.
+        return holds_part_of_next and not self.counter_first and (brief or came_unseen)

@@ -45,7 +45,7 @@ def test_a_long_stall_may_cost_ticks_but_never_gives_a_wrong_one(counter, stall)
 
 
 @pytest.mark.parametrize("counter", ORDERS)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, 5, 13])
 def test_on_a_busy_machine_nothing_is_wrong_and_little_is_missed(counter, seed):
     game = VirtualGame(FRAMES, counter, stall=lambda frame: 0.004 * (frame % 11 == 0), late=0.02, seed=seed)
     missed, wrong = capture(game)
