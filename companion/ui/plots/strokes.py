@@ -1,15 +1,14 @@
 """Drawing curves and marks, in pixels.
 
-Qt's software renderer is quick only with opaque pens one pixel wide, so a thick line is drawn as several
-thin ones side by side.
+Qt's software renderer is slow with a wide pen on a path, but quick with one on separate segments.
 """
 
-from functools import cache
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.theme import Theme
@@ -30,54 +29,49 @@ def thin_pen(colour: QColor) -> QPen:
     return QPen(colour, 0)
 
 
-def polygon(x: np.ndarray, y: np.ndarray) -> QPolygonF:
-    points: QPolygonF = pg.functions.create_qpolygonf(len(x))
-    if len(x):
-        memory = pg.functions.ndarray_from_qpolygonf(points)
-        memory[:, 0], memory[:, 1] = x, y
-    return points
-
-
-@cache
-def _nudges(radius: float, scale: float) -> list[QPointF]:
-    """Shifts across and down, so that lines of every slope get their width."""
-    across = max(round(2 * radius * scale), 1)
-    steps = np.arange(across) - (across - 1) // 2
-    shifts = {(step, 0) for step in steps} | {(0, step) for step in steps}
-    return [QPointF(x / scale, y / scale) for x, y in sorted(shifts)]
+def _shapes(kind: type, *columns: Edge) -> Any:
+    """Qt's lines or rectangles, filled from arrays with no Python object for each."""
+    shapes = pg.Qt.internals.PrimitiveArray(kind, len(columns))
+    shapes.resize(np.size(columns[0]))
+    for place, column in zip(shapes.ndarray().T, columns, strict=True):
+        place[:] = column
+    return shapes
 
 
 def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: Theme) -> None:
     """NaN in `y` breaks the line."""
     colour, drawn = colour_of(ink, theme), ~np.isnan(y)
+    if not drawn.any():
+        return
     if ink is Ink.FORECAST:
-        painter.setPen(QPen(colour, 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap))
-        painter.drawPoints(polygon(x[drawn], y[drawn]))
-    joined = drawn[1:] & drawn[:-1]
-    alone = drawn & ~np.append(joined, False) & ~np.append(False, joined)
+        draw_boxes(painter, colour, x[drawn] - 1.5, y[drawn] - 1.5, x[drawn] + 1.5, y[drawn] + 1.5)
     # Points in the middle of a level stretch add nothing.
-    level = np.concatenate(([False], (y[1:-1] == y[:-2]) & (y[1:-1] == y[2:]), [False]))[: len(y)]
-    keep = ~level
-    path = pg.arrayToQPath(x[keep], np.where(drawn, y, 0)[keep], np.append(joined, False)[keep], finiteCheck=False)
-    for spot in np.flatnonzero(alone)[:500]:
-        path.addRect(x[spot] - 0.5, y[spot] - 0.5, 1, 1)
-    pen = thin_pen(colour)
+    keep = np.ones(len(y), bool)
+    keep[1:-1] = (y[1:-1] != y[:-2]) | (y[1:-1] != y[2:])
+    keep &= drawn
+    x, y, joined = x[keep], y[keep], np.append(drawn[1:], False)[keep]
     if ink in DASHES:
-        pen.setDashPattern(DASHES[ink])
-    painter.setPen(pen)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for nudge in _nudges(RADII[ink], painter.device().devicePixelRatioF()):
-        painter.translate(nudge)
-        painter.drawPath(path)
-        painter.translate(-nudge)
+        _draw_dashes(painter, ink, colour, pg.arrayToQPath(x, y, joined, finiteCheck=False))
+        return
+    ends = np.arange(len(x)) + joined  # a point with no next one is a line of no length, which draws a dot
+    painter.setPen(QPen(colour, 2 * RADII[ink]))
+    segments = _shapes(QLineF, x, y, x[ends], y[ends])
+    painter.drawLines(*segments.drawargs())
+
+
+def _draw_dashes(painter: QPainter, ink: Ink, colour: QColor, path: QPainterPath) -> None:
+    """Dashes start afresh in each separate segment, so these are paths: thin ones, side by side."""
+    pen, scale = thin_pen(colour), painter.device().devicePixelRatioF()
+    pen.setDashPattern(DASHES[ink])
+    painter.strokePath(path, pen)
+    for shift in range(1, round(2 * RADII[ink] * scale)):
+        painter.strokePath(path.translated(shift / scale, 0), pen)
+        painter.strokePath(path.translated(0, shift / scale), pen)
 
 
 def draw_boxes(painter: QPainter, colour: QColor, left: np.ndarray, top: Edge, right: np.ndarray, bottom: Edge) -> None:
-    boxes = pg.Qt.internals.PrimitiveArray(QRectF, 4)
-    boxes.resize(len(left))
     if len(left):
-        memory = boxes.ndarray()
-        memory[:, 0], memory[:, 1], memory[:, 2], memory[:, 3] = left, top, right - left, bottom - top
+        boxes = _shapes(QRectF, left, top, right - left, bottom - top)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawRects(*boxes.drawargs())
