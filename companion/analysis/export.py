@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,6 +20,8 @@ from companion.recording.writer import SUFFIX, RecordingWriter
 TOPIC = "/edge/ticks"
 Progress = Callable[[int, int], None]
 """Told the ticks done and the total. It may raise to cancel."""
+Cells = tuple[str, Sequence[Value | None]]
+"""A column as text: what comes before each of its cells, and the cells."""
 
 
 def export(
@@ -64,13 +66,36 @@ def text_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if any(c in text for c in ',;"') else text
 
 
-def _csv_cells(column: Column) -> list[Value | None]:
+def _csv_cells(_name: str, column: Column) -> Cells:
     values = column.values
     if values.dtype == object:
-        return [text_cell(str(cell)) for cell in column.cells("")]
+        return ",", [text_cell(str(cell)) for cell in column.cells("")]
     if values.dtype.kind == "f":  # numpy's shortest spelling; "-inf" would start a formula
-        return Column(values.astype(str), column.present & np.isfinite(values)).cells("")
-    return column.cells("")
+        column = Column(values.astype(str), column.present & np.isfinite(values))
+    return ",", column.cells("")
+
+
+def _json_cells(name: str, column: Column) -> Cells:
+    key = f",{json.dumps(name)}:"
+    if column.values.dtype.kind in "iu" and column.present.all():
+        return key, column.cells(None)
+    spell = lru_cache(json.dumps) if column.values.dtype == object else repr
+    return "", ["" if cell is None else key + spell(cell) for cell in map(finite, column.cells(None))]
+
+
+def _lines(part: Mapping[str, Column], cells_of: Callable[[str, Column], Cells]) -> Iterator[str]:
+    """Each row's cells, with a comma before each."""
+    # Most columns do not change within a part; those are spelled once, into the lines' pattern.
+    pattern, varying = "", []
+    for name, (values, present) in part.items():
+        if name != "tick" and (present == present[0]).all() and (values == values[0]).all():
+            lead, (cell,) = cells_of(name, Column(values[:1], present[:1]))
+            pattern += f"{lead}{cell}".replace("%", "%%")
+        else:
+            lead, cells = cells_of(name, Column(values, present))
+            pattern += lead.replace("%", "%%") + "%s"
+            varying.append(cells)
+    return map(pattern.__mod__, zip(*varying, strict=True))
 
 
 def _write_csv(session: Session, path: Path, start: int, stop: int) -> Iterator[int]:
@@ -78,16 +103,8 @@ def _write_csv(session: Session, path: Path, start: int, stop: int) -> Iterator[
         file.write(",".join(map(text_cell, column_names(session.timeline.description.layout))) + "\n")
         done = 0
         for part in parts(session, start, stop) if stop > start else ():
-            # Most columns do not change within a part; those are spelled once, into the line's pattern.
-            pattern, varying = [], []
-            for name, (values, present) in part.items():
-                if name != "tick" and (present == present[0]).all() and (values == values[0]).all():
-                    pattern.append(str(_csv_cells(Column(values[:1], present[:1]))[0]).replace("%", "%%"))
-                else:
-                    pattern.append("%s")
-                    varying.append(_csv_cells(Column(values, present)))
-            file.writelines(map((",".join(pattern) + "\n").__mod__, zip(*varying, strict=True)))
-            yield (done := done + len(varying[0]))
+            file.writelines(f"{line[1:]}\n" for line in _lines(part, _csv_cells))
+            yield (done := done + len(part["tick"].values))
 
 
 def _write_mcap(session: Session, path: Path, start: int, stop: int) -> Iterator[int]:
@@ -110,15 +127,12 @@ def _write_mcap(session: Session, path: Path, start: int, stop: int) -> Iterator
         schema_id = writer.register_schema("EdgeTick", "jsonschema", json.dumps(schema).encode())
         channel = writer.register_channel(TOPIC, "json", schema_id)
         index = start
-        for part in parts(session, start, stop):
-            names = [name for name, column in part.items() if column.present.any()]
-            for values in zip(*(part[name].cells(None) for name in names), strict=True):
-                cells = dict(zip(names, values, strict=True))
-                if None in values:
-                    cells = {name: value for name, value in cells.items() if value is not None}
+        for part in parts(session, start, stop) if stop > start else ():
+            places = timeline.position[index : index + len(part["tick"].values)] - timeline.position[0]
+            for place, line in zip(places.tolist(), _lines(part, _json_cells), strict=True):
                 # The game's own clock: gaps show, and pauses take no time.
-                at = began + int(timeline.position[index] - timeline.position[0]) * 10**9 // TICKS_PER_SECOND
-                writer.add_message(channel, at, json_line(cells).encode(), at, index)
+                at = began + place * 10**9 // TICKS_PER_SECOND
+                writer.add_message(channel, at, f"{{{line[1:]}}}".encode(), at, index)
                 index += 1
             yield index - start
         writer.finish()  # type: ignore[no-untyped-call]

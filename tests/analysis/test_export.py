@@ -74,15 +74,28 @@ def test_a_stretch_cut_out_is_a_recording_of_just_that(tmp_path, demo_file):
     assert [(each.final_ticks, each.splits) for each in cut.attempts()] == [(attempt.final_ticks, attempt.splits)]
 
 
-def test_a_strangers_text_stays_text(tmp_path):
+@pytest.fixture
+def strangers_file(tmp_path):
     kinds = {"=cmd|' /C calc'!A0": ValueType("text", 16), 'a,"b";@c': ValueType("f32")}
     fields = [Field(name, "extra", 16 * n, kind) for n, (name, kind) in enumerate(kinds.items())]
     layout = STANDARD.extended([Block("extra", Chain(0), ((0, 20),))], fields)
     cells = [(b" =1+1\n%s", 20.66), (b"-2;+3", float("-inf")), (b"plain", -0.5)]
     rows = [row(tick=n) + struct.pack("<I16sf", 1, *each) for n, each in enumerate(cells)]
-    lines = exported(write(tmp_path / "a.edgerec", rows, Description(layout)), tmp_path / "a.csv")
+    return write(tmp_path / "a.edgerec", rows, Description(layout))
+
+
+def test_a_strangers_text_stays_text(tmp_path, strangers_file):
+    lines = exported(strangers_file, tmp_path / "a.csv")
     assert list(lines[0])[-2:] == ["'=cmd|' /C calc'!A0", 'a,"b";\'@c']
     assert [list(line.values())[-2:] for line in lines] == [["' =1+1 %s", "20.66"], ["'-2;'+3", ""], ["plain", "-0.5"]]
+
+
+def test_mcap_keeps_odd_names_and_text_and_leaves_out_what_json_cannot_say(tmp_path, strangers_file):
+    open_recording(strangers_file).export(tmp_path / "a.mcap")
+    with (tmp_path / "a.mcap").open("rb") as file:
+        ticks = [json.loads(message.data) for _, _, message in make_reader(file).iter_messages()]
+    assert [tick["=cmd|' /C calc'!A0"] for tick in ticks] == [" =1+1\n%s", "-2;+3", "plain"]
+    assert [tick.get('a,"b";@c', "absent") for tick in ticks] == [pytest.approx(20.66), "absent", -0.5]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".mcap", ".edgerec"])
