@@ -23,6 +23,21 @@ def test_each_bucket_keeps_its_lowest_and_highest_value(seed, length, bucket, be
     np.testing.assert_array_equal(highs, [np.fmax.reduce(part) for part in parts])
 
 
+def test_a_summary_that_was_kept_up_leaves_little_to_read_on_zooming_out():
+    values, read = np.arange(1e6), []
+
+    def series(start, stop):
+        read.append(stop - start)
+        return values[start:stop]
+
+    thinner = Thinner(series)
+    thinner.keep_up(len(values))
+    read.clear()
+    lows, highs = thinner.extremes(0, len(values), 2**19, len(values))
+    assert (lows.tolist(), highs.tolist()) == ([0, 2**19], [2**19 - 1, 999_999])
+    assert sum(read) < len(values) / 25
+
+
 @pytest.mark.parametrize("rate", RATES)
 def test_playback_runs_at_30_ticks_a_second_times_its_rate(rate):
     viewport = Viewport(timeline_of([row(tick=tick) for tick in range(1000)]), live=False)

@@ -80,12 +80,12 @@ class Composer:
 
     def _curve(self, ink: Ink, key: Hashable | None, series: Series) -> Curve:
         """With a key, the series' summary is kept for wide views."""
+        thinner, settled = self._thinners.get(key) or Thinner(series), 0
+        if key is not None:
+            self._thinners[key], settled = thinner, self._workspace.session.final_length
         if self._bucket > 1:
-            thinner = self._thinners.get(key) or Thinner(series)
-            if key is not None:
-                self._thinners[key] = thinner
-            settled = 0 if key is None else self._workspace.session.final_length
             return Curve(ink, self._x, thinner.extremes(self._start, self._stop, self._bucket, settled), thinned=True)
+        thinner.keep_up(settled)
         return self._line(ink, series(self._start, self._stop))
 
     def _line(self, ink: Ink, y: np.ndarray) -> Curve:

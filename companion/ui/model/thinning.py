@@ -32,16 +32,23 @@ class Thinner:
         self.series = series
         self._summary = Growing(2, float)
 
+    def keep_up(self, settled: int) -> None:
+        """Summarises in whole batches while the view is narrow, so that zooming out never has much to do."""
+        self._summarise(settled // (CACHED_BUCKET * BUCKETS_AT_ONCE) * BUCKETS_AT_ONCE)
+
     def extremes(self, start: int, stop: int, bucket: int, settled: int) -> np.ndarray:
         """(2, buckets). `start` is a multiple of the bucket; values before `settled` never change."""
         if bucket < CACHED_BUCKET or not settled:
             values = self.series(start, stop)
             return _extremes(values, values, bucket)
         whole = min(stop, settled) // CACHED_BUCKET
-        while (done := self._summary.length) < whole:
-            values = self.series(done * CACHED_BUCKET, min(whole, done + BUCKETS_AT_ONCE) * CACHED_BUCKET)
-            self._summary.append(_extremes(values, values, CACHED_BUCKET))
+        self._summarise(whole)
         tail = self.series(max(whole * CACHED_BUCKET, start), stop)
         parts = (self._summary.data[:, start // CACHED_BUCKET : whole], _extremes(tail, tail, CACHED_BUCKET))
         lows, highs = np.concatenate(parts, axis=1)
         return _extremes(lows, highs, bucket // CACHED_BUCKET)
+
+    def _summarise(self, buckets: int) -> None:
+        while (done := self._summary.length) < buckets:
+            values = self.series(done * CACHED_BUCKET, min(buckets, done + BUCKETS_AT_ONCE) * CACHED_BUCKET)
+            self._summary.append(_extremes(values, values, CACHED_BUCKET))
