@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from companion.game.build import Build
@@ -59,7 +60,7 @@ class Description:
             if not 1971 <= started.year < 2500:
                 raise ValueError("its date is impossible")
             return cls(
-                _layout(content["blocks"], content["fields"]),
+                _layout(json.dumps([content["blocks"], content["fields"]])),
                 _checked(content["simulated"], bool),
                 started,
                 tuple(_build(build) for build in content["builds"]),
@@ -116,7 +117,9 @@ def field_from_json(content: dict[str, Any]) -> Field:
     return Field(_text(content["name"]), _text(content["block"]), _checked(content["offset"], int), value_type, group)
 
 
-def _layout(blocks: list[Any], fields: list[Any]) -> Layout:
+@lru_cache(maxsize=2)  # a player's recordings nearly all have the same one
+def _layout(text: str) -> Layout:
+    blocks, fields = json.loads(text)
     if max(len(blocks), len(fields)) > MAX_FIELDS:
         raise ValueError(f"it names more than {MAX_FIELDS} fields")
     # Today's fields come first, so that one discovered since the recording is read out of it too.

@@ -16,6 +16,7 @@ from companion.ui.model.workspace import Workspace
 
 UNSEEN_INTERVAL = 1000
 """Milliseconds between catching up while nothing of ours is on screen."""
+PROGRESS_INTERVAL = 250
 
 
 class Sources(QObject):
@@ -31,8 +32,10 @@ class Sources(QObject):
         self._library_wanted = False
         self._unseen = QTimer(self, interval=UNSEEN_INTERVAL)
         self._unseen.timeout.connect(self.drain)
-        self._library = Job(self, lambda: load_library(own_recordings()))
+        self._library = Job(self, self._read_library)
         self._library.done.connect(self._take_library)
+        self._library_watch = QTimer(self, interval=PROGRESS_INTERVAL)
+        self._library_watch.timeout.connect(workspace.changed)
 
     def watch_game(self) -> None:
         self._stop_demo()
@@ -67,6 +70,7 @@ class Sources(QObject):
     def load_library(self) -> None:
         self._library_wanted = True
         self._library.start()
+        self._library_watch.start()
 
     def drain(self) -> None:
         for feed in self._feeds():
@@ -76,6 +80,7 @@ class Sources(QObject):
 
     def close(self) -> None:
         self._unseen.stop()
+        self._library_watch.stop()
         for feed in self._feeds():
             feed.close()
         self.game = self.demo = None
@@ -115,6 +120,13 @@ class Sources(QObject):
         if status.pid is None and self._library_wanted:
             self.load_library()  # the run that has ended is now a file
 
+    def _read_library(self) -> Library:
+        def note(done: int, total: int) -> None:
+            self._workspace.library_progress = done, total
+
+        return load_library(own_recordings(), note)
+
     def _take_library(self, library: Library) -> None:
-        self._workspace.library = library.entries
+        self._library_watch.stop()
+        self._workspace.library, self._workspace.library_progress = library, None
         self._workspace.changed()

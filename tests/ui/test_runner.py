@@ -1,9 +1,14 @@
 """A runner's evening: find the worst moment, compare with the best, look at the map, stream it."""
 
+import shutil
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from companion.analysis import library as library_module
+from companion.analysis.attempts import find_attempts
 from companion.analysis.race import Run
 from companion.analysis.session import Session
 from companion.ui.model.ghosts import Rival
@@ -44,6 +49,22 @@ def test_from_the_library_to_the_worst_moment_and_a_race_with_the_best(replay, h
     replay.workspace.go_to(STARTS[2] - 1)
     assert lanes(replay)[-1].title.startswith("Ticks behind the ghost")
     assert replay.plots.readout.gap.text() == f"+{STARTS[2] - 2 * STARTS[1]}"
+
+
+def test_the_library_says_how_far_it_has_read_and_what_it_left_out(replay, home, qtbot, monkeypatch):
+    (home / "recordings").mkdir()
+    (home / "recordings" / "a.edgerec").write_text("no recording")
+    shutil.copy(EVENING, home / "recordings" / "b.edgerec")
+    may_go_on = threading.Event()
+    monkeypatch.setattr(
+        library_module, "find_attempts", lambda timeline: may_go_on.wait(20) and find_attempts(timeline)
+    )
+    library = page(replay, "Attempts")
+    qtbot.waitUntil(lambda: library.note.text() == "Reading your recordings: 1 of 2…")
+    may_go_on.set()
+    qtbot.waitUntil(lambda: len(library.levels) == 2)
+    assert library.note.text() == "One recording is left out. a.edgerec is not an EDGE Companion recording."
+    assert library.note.isVisible()
 
 
 def test_a_double_click_replays_and_any_attempt_can_be_the_ghost(window):

@@ -64,3 +64,14 @@ def problems(workspace: Workspace) -> list[str]:
             ):
                 found.append(status.sentence())
     return found
+
+
+def library_note(workspace: Workspace) -> str:
+    """Why the list of attempts, and so the bests, may not be whole."""
+    if workspace.library_progress:
+        return "Reading your recordings: {:,} of {:,}…".format(*workspace.library_progress)
+    if not (unreadable := workspace.library.unreadable):
+        return ""
+    if len(unreadable) == 1:
+        return f"One recording is left out. {unreadable[0]}"
+    return f"{len(unreadable):,} recordings are left out. The first: {unreadable[0]}"

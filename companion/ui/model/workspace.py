@@ -9,6 +9,7 @@ from companion.analysis import named_fields
 from companion.analysis.attempts import Attempt
 from companion.analysis.comparison import Comparison
 from companion.analysis.library import Entry as LibraryEntry
+from companion.analysis.library import Library
 from companion.analysis.race import Race, Run
 from companion.analysis.session import Session
 from companion.errors import CompanionError
@@ -40,7 +41,9 @@ class Workspace:
         self.entries: list[Entry] = []
         self.named: list[Field] = []
         self.levels = remembered_levels()
-        self.library: Sequence[LibraryEntry] = ()
+        self.library = Library()
+        self.library_progress: tuple[int, int] | None = None
+        """While the library is being read: the recordings done, and their total."""
         self.race_best = False
         self.rival: Rival | None = None
         self._race: tuple[object, Race | None] = (None, None)
@@ -130,7 +133,7 @@ class Workspace:
         if attempt is None:
             return None
         run = Run(self.timeline, attempt)
-        key = (self.timeline, attempt.start, attempt.level_id, self.rival, id(self.library))
+        key = (self.timeline, attempt.start, attempt.level_id, self.rival, self.library)
         if key != self._race[0]:
             ghost = choose_ghost(attempt, self.rival.candidates() if self.rival else self._own_clears(attempt))
             self._race = key, ghost and Race(run, ghost)
@@ -142,7 +145,7 @@ class Workspace:
     def earlier_entries(self) -> list[LibraryEntry]:
         """The library, less the recording that is on show, whose attempts are taken from memory."""
         shown = self._place_in_library()
-        return [entry for entry in self.library if entry.path != shown]
+        return [entry for entry in self.library.entries if entry.path != shown]
 
     @property
     def showing_own(self) -> bool:

@@ -11,9 +11,10 @@ from companion.analysis.session import Session
 from companion.errors import CompanionError
 from companion.ui.dialogs import reporting
 from companion.ui.model.ghosts import Rival
+from companion.ui.model.status import library_note
 from companion.ui.model.workspace import Workspace
 from companion.ui.panels.budget_view import BudgetView
-from companion.ui.widgets import Line, Table, button, column, holding, row
+from companion.ui.widgets import Line, Table, button, column, holding, label, row
 
 ON_SHOW = Path()
 """Stands for the session that the window is showing, which may have no file."""
@@ -37,7 +38,7 @@ class AttemptsPage(QWidget):
         self._filling = False
         self.levels = Table(("Level", "Attempts"), [1], empty="Play a level, or the demo, and it appears here.")
         self.attempts = Table(summaries.HEADINGS, [2, 5, 6, 7, 8])
-        self.records, self.budget = Line(bold=True), BudgetView()
+        self.note, self.records, self.budget = label(wrap=True), Line(bold=True), BudgetView()
         self.levels.selectionModel().currentRowChanged.connect(lambda index, _: self._show_level(index.row()))
         self.attempts.selectionModel().currentRowChanged.connect(lambda index, _: self._choose(index.row()))
         watch = reporting(self, lambda: self._replay(None))
@@ -55,14 +56,16 @@ class AttemptsPage(QWidget):
         both.addWidget(upper)
         both.addWidget(self.budget)
         both.setSizes([400, 400])
-        self.setLayout(column(both, margin=8))
+        self.setLayout(column(self.note, both, margin=8, grow=both))
 
     def refresh(self) -> None:
         workspace = self._workspace
+        self.note.setText(library_note(workspace))
+        self.note.setVisible(bool(self.note.text()))
         own = workspace.source.attempts()
         # The attempt in play is brought up to date once a second, not with every tick.
         newest = (own[-1].ending, own[-1].ticks // 30) if own else None
-        listed = (workspace.session.player, id(workspace.library), workspace.levels, len(own), newest)
+        listed = (workspace.session.player, workspace.library, workspace.levels, len(own), newest)
         if listed == self._listed:
             return
         self._listed = listed
