@@ -21,7 +21,8 @@ class Growing:
 
     def reserve(self, length: int) -> None:
         if length > self._room.shape[1]:
-            room = np.empty((len(self._room), max(length, 2 * self.length)), self._room.dtype)
+            # By an eighth, since huge pages make the spare room as real as the rest.
+            room = np.empty((len(self._room), max(length, self.length * 9 // 8)), self._room.dtype)
             room[:, : self.length] = self.data
             self._room = room
 
