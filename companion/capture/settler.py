@@ -19,8 +19,8 @@ RESTLESS = 0.006
 PATIENCE = 2.0
 """How long the last tick stays open to correction when the game goes quiet inside a level."""
 MAX_SIGHTS = 12
-CHECK = 0.36
-"""Between bursts, the share of a period after which a tick is looked at again, in case it was unfinished."""
+CHECK_AFTER, CHECK_BEFORE = 0.3, 0.23
+"""In case it was unfinished, a tick is looked at again this share of a period after it came, and before the next."""
 
 
 class Settler:
@@ -86,7 +86,7 @@ class Settler:
         sight = Sight(look, self.looker.extras(look, is_tick or same_tick), self._quiet_until, self._changed, now)
         if is_tick and counter is not None:
             self._close_tick(sight)
-            self._rhythm.note(counter, self._stirred)
+            self._rhythm.note(counter, self._quiet_until, self._stirred)
             self._held, self._last_tick = [sight], counter
         elif same_tick:
             self._held.append(sight)
@@ -135,7 +135,10 @@ class Settler:
             self._close_tick(None)
             self._rhythm.interrupt()
             return IDLE_POLL
-        wait = min(due - LEAD - now, period * CHECK) if self._rhythm.known else POLL
+        wait = POLL
+        if self._rhythm.known:
+            checks = (newest.first + CHECK_AFTER * period, due - CHECK_BEFORE * period)
+            wait = min(due - LEAD, *(at if at > now + POLL else due for at in checks)) - now
         if self._tentative is None and (len(self._held) == 1 or newest.first < due - period / 2):
             remaining = newest.first + self._tearing.caution - now
             if remaining > 0:

@@ -2,8 +2,8 @@
 
 The game writes a tick in a burst, and can be descheduled in the middle of it. A change seen under an
 unchanged counter is then either the rest of this tick or the start of the next, depending on whether
-the counter moves first or last. Nothing here uses the cube's rules, so a game that breaks them is
-still recorded as it is.
+the counter moves first or last. No tick is dropped for breaking the cube's rules, so a game that
+does is still recorded as it is.
 """
 
 from collections import deque
@@ -18,15 +18,14 @@ from companion.physics.cube import VALUES
 
 LONG_MEMORY, SHORT_MEMORY = 3000, 90
 """For how many ticks a stall makes us careful about what is kept, and about what is shown early."""
+ENOUGH_BURSTS = 8
+"""To tell the order of writes by. A counter in the middle can pass for first or last in a few."""
 
 _SIZES = [STANDARD.blocks[name].size for name in Look._fields[:3]]
 _WRITTEN_IN_A_TICK = [getter(name) for name in ("timer", *VALUES, *(OTHER + name for name in VALUES))]
 _NAMED = [getter(field.name) for field in STANDARD.fields.values() if field.block in Look._fields]
-_RESTLESS_WHILE_ROLLING = [
-    (
-        getter(prefix + "action"),
-        [getter(prefix + name) for name in ("angle", "angle_speed", "prism_boost_timer")],
-    )
+_OF_EACH_CUBE = [
+    [getter(prefix + name) for name in ("action", "angle", "angle_speed", "prism_boost_timer")]
     for prefix in ("", OTHER)
 ]
 
@@ -65,18 +64,20 @@ def _words(look: Look) -> np.ndarray:
 def _stood_still(before: Look, one: Look, two: Look, after: Look | None) -> bool:
     """Whether a value that moves every tick is the same in two ticks, though it moves around them."""
     values = [timer_of]
-    for action_of, restless in _RESTLESS_WHILE_ROLLING:
+    for action_of, angle_of, angle_speed_of, boost_of in _OF_EACH_CUBE:
         if all(action_of(look) in (Action.MOVING, Action.CLIMBING) for look in (one, two)):
-            values += restless if after else restless[:1]
+            # A balancing cube may keep its angle speed; a stale one would not account for the turn.
+            accounted = (angle_of(two) or 0) - (angle_of(one) or 0) == angle_speed_of(two)
+            values += [angle_of] if not after else [angle_of, boost_of] + [angle_speed_of] * (not accounted)
     return any(get(before) != get(one) == get(two) and (not after or get(after) != get(two)) for get in values)
 
 
-def _timer_lags(previous: Look, look: Look, following: Sight | None) -> bool:
-    """The timer stood still in this tick, and has made up for it by the next."""
-    if following is None or timer_of(previous) != timer_of(look):
+def _timer_strays(previous: Look, look: Look, following: Sight | None) -> bool:
+    """The timer is out of step with the counter in this tick alone."""
+    if following is None:
         return False
-    gained, ticks = ((get(following.look) or 0) - (get(look) or 0) for get in (timer_of, counter_of))
-    return gained == ticks + 1
+    before, now, after = ((timer_of(each) or 0) - (counter_of(each) or 0) for each in (previous, look, following.look))
+    return before == after and abs(now - before) == 1
 
 
 class Tearing:
@@ -104,11 +105,11 @@ class Tearing:
 
     @property
     def counter_first(self) -> bool:
-        return self._writes_after >= 3 + 10 * self._writes_before
+        return self._writes_after >= ENOUGH_BURSTS + 10 * self._writes_before
 
     @property
     def counter_last(self) -> bool:
-        return self._writes_before >= 3 + 10 * self._writes_after
+        return self._writes_before >= ENOUGH_BURSTS + 10 * self._writes_after
 
     @property
     def caution(self) -> float:
@@ -148,7 +149,7 @@ class Tearing:
             return False
         if too_early_for_next or self.counter_first:
             return True
-        on_the_beat = change.first < self._rhythm.due + period / 6
+        on_the_beat = change.first < self._rhythm.due + self._rhythm.slack + period / 6
         return only_stale and not on_the_beat and bool((touched & (new != _words(following.look))).any())
 
     def _torn(self, arrival: Sight, chosen: Sight, following: Sight | None, next_burst: Sight | None) -> bool:
@@ -156,21 +157,23 @@ class Tearing:
         brief = chosen.last - chosen.first < period / 4
         came_unseen = arrival.first - arrival.after > period / 2
         left_unseen = following is None or following.first - chosen.last > period / 2
-        overdue = next_burst is not None and next_burst.first - self._rhythm.due > period / 12
-        if not (brief or came_unseen or overdue or _timer_lags(self._kept[-1], chosen.look, following)):
+        overdue = -period if next_burst is None else next_burst.first - self._rhythm.due - period / 12
+        older, previous = self._kept
+        timer_strays = _timer_strays(previous, chosen.look, following)
+        if not (brief or came_unseen or overdue > 0 or timer_strays):
             return False
         stalls = bool(self._stalls) and self._ticks - self._stalls[-1][0] < LONG_MEMORY
         if brief and stalls and (came_unseen or left_unseen):
             return True
         if following is None:
             return False
-        older, previous = self._kept
-        if _stood_still(older, previous, chosen.look, following.look):
+        if timer_strays or _stood_still(older, previous, chosen.look, following.look):
             self._stalls.append((self._ticks, period))
             if not left_unseen and timer_of(previous) == timer_of(chosen.look):
                 self._whole_tick_stall = self._ticks
             return True
-        if overdue and not self.counter_last and self._ticks - self._whole_tick_stall < LONG_MEMORY:
+        long_stalls = self._ticks - self._whole_tick_stall < LONG_MEMORY
+        if long_stalls and not self.counter_last and overdue > self._rhythm.slack:
             return True
         holds_part_of_next = not scene_changed(chosen.look, following.look) and _stood_still(
             previous, chosen.look, following.look, None

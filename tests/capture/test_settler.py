@@ -1,8 +1,11 @@
 """Every tick once, none torn, and gaps never filled."""
 
+import random
+
 import pytest
 
 from companion.capture.messages import Rows
+from companion.game.demo import rolling
 from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK
 from tests.support.virtual_game import VirtualGame, final_rows, sample
@@ -27,6 +30,34 @@ def capture(game):
 @pytest.mark.parametrize("counter", ORDERS)
 def test_torn_ticks_are_all_held_whole(counter):
     assert capture(VirtualGame(FRAMES, counter)) == ([], [])
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+@pytest.mark.parametrize("screen_hz", [64, 144])
+def test_an_uneven_beat_costs_no_tick_even_where_the_angle_speed_repeats(counter, screen_hz, monkeypatch):
+    monkeypatch.setattr(rolling, "WOBBLE", (900, 900, -900, -900))
+    game = VirtualGame(2 * FRAMES, counter, screen_hz=screen_hz)
+    assert any(world[STANDARD.fields["edging"].offset] for world, _, _ in game.truth.values())
+    assert capture(game) == ([], [])
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+def test_short_stalls_on_an_uneven_beat_still_give_the_right_values(counter):
+    assert capture(VirtualGame(FRAMES, counter, screen_hz=75, stall=lambda frame: 0.015 * (frame % 7 == 3))) == ([], [])
+
+
+@pytest.mark.parametrize("screen_hz", [64, 75, 144])
+def test_after_a_long_stall_an_uneven_beat_is_not_taken_for_more_stalls(screen_hz):
+    missed, wrong = capture(VirtualGame(FRAMES, screen_hz=screen_hz, stall=lambda frame: 0.045 * (frame % 97 == 50)))
+    assert wrong == []
+    assert len(missed) <= 8 * 3
+
+
+@pytest.mark.parametrize(("counter", "seed"), [("first", 16), ("middle", 10), ("middle", 12), ("middle", 20)])
+def test_stalls_of_any_length_on_a_busy_machine_give_no_wrong_tick(counter, seed):
+    chance = random.Random(seed)
+    stalls = [0.06 * chance.random() * (chance.random() < 0.02) for _ in range(700)]
+    assert capture(VirtualGame(700, counter, stall=stalls.__getitem__, late=0.02, seed=seed))[1] == []
 
 
 @pytest.mark.parametrize("counter", ORDERS)

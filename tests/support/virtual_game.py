@@ -1,5 +1,6 @@
 """The simulated game with torn, stalled and skipped ticks, on a clock that needs no sleeping."""
 
+import math
 import random
 from collections import deque
 
@@ -10,7 +11,6 @@ from companion.capture.simulated import ImageProcess
 from companion.game.demo.game import SimulatedGame
 from companion.memory.image import MemoryImage
 
-PERIOD = 1 / 30
 WORLD, CUBE, OTHER = 0x08E20000, 0x08E30000, 0x08E40000
 COUNTER = WORLD + 4
 
@@ -28,7 +28,10 @@ class _Logged(MemoryImage):
 class VirtualGame(ImageProcess):
     """It is also the sampler's clock: the game's writes happen while the sampler sleeps."""
 
-    def __init__(self, frames, counter="first", stall=lambda frame: 0, skip=lambda frame: False, late=0, seed=0):
+    def __init__(
+        self, frames, counter="first", stall=lambda frame: 0, skip=lambda frame: False, late=0, seed=0, screen_hz=30
+    ):
+        """A frame waits for the next refresh of a screen of `screen_hz`, so its ticks need not come evenly."""
         super().__init__()
         self.now, self.truth, self.reads = 0.0, {}, 0
         self._random, self._late, self._writes = random.Random(seed), late, deque()
@@ -45,7 +48,7 @@ class VirtualGame(ImageProcess):
             tick = [(COUNTER, source.read(COUNTER, 4))] * ticked
             place = {"first": 0, "middle": len(rest) // 2, "last": len(rest)}[counter]
             writes = rest[:place] + tick + rest[place:]
-            at = max(at, 0.1 + (frame + skip(frame)) * PERIOD)
+            at = max(at, 0.1 + math.ceil((frame + skip(frame)) * screen_hz / 30) / screen_hz)
             stalls_before = self._random.randrange(1, max(len(writes), 2))
             for number, write in enumerate(writes):
                 at += 0.0003 / len(writes) + stall(frame) * (number == stalls_before)

@@ -10,6 +10,8 @@ from companion.physics.cube import at_rest, count_down, tick
 
 CLIMBING_DIRECTIONS = 4
 RESIZE_TICKS = 8
+WOBBLE = (900, 300, -300, -900, -300, 300)
+"""Angle speeds while balancing. They are invented: nothing is published about it."""
 
 
 class Roller:
@@ -66,8 +68,7 @@ class Roller:
 
     def balance(self, ticks: int) -> Iterator[None]:
         for held in range(1, ticks + 1):
-            wobble = (900, 300, -300, -900, -300, 300)[held % 6]
-            self._drift(wobble)
+            self._drift(WOBBLE[held % len(WOBBLE)])
             self.cube["balance_time"] = held
             yield
         self.cube["balance_time"] = 0
