@@ -69,6 +69,8 @@ def application() -> "QApplication":
 
     if os.environ.get("EDGE_COMPANION_PLAIN_DESKTOP"):  # Qt crashes on asking Wine 8 for its settings
         QApplication.setDesktopSettingsAware(False)
+    # Handing small fills to other threads costs more than it saves, on cores that the game may need.
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     qInstallMessageHandler(explain)
     app = QApplication(["edge-companion"])
     qInstallMessageHandler(None)

@@ -2,7 +2,9 @@
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from companion.ui import dialogs
 
@@ -21,7 +23,8 @@ def tick_at_cursor(window):
 
 def point_of(window, tick):
     stack = window.plots.stack
-    return stack.mapFromScene(stack.view.mapViewToScene(QPointF(tick, 0.5)))
+    across = (tick - stack.lanes.picture.left) / stack.lanes.picture.width
+    return stack.mapFromScene(stack.view.mapViewToScene(QPointF(across, 0.5)))
 
 
 def click_plots(window, tick, button=LEFT):
@@ -40,6 +43,14 @@ def drag_plots(window, tick, pixels):
         QTest.mouseMove(viewport, start + QPoint(int(pixels * share), 0))
     QTest.mouseRelease(viewport, LEFT, pos=start + QPoint(pixels, 0))
     window.refresh()
+
+
+def turn_wheel(window, point):
+    """One notch away from the user."""
+    viewport = window.plots.stack.viewport()
+    keys = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+    turn = (QPoint(), QPoint(0, 120), *keys, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(viewport, QWheelEvent(point, viewport.mapToGlobal(point), *turn))
 
 
 def click_row(table, number, *, double=False):

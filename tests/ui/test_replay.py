@@ -23,8 +23,10 @@ from tests.support.window import (
     lanes,
     page,
     pixels_of,
+    point_of,
     press,
     tick_at_cursor,
+    turn_wheel,
 )
 
 FAULTY, TRUTH = standin_fixture("version-1")
@@ -92,6 +94,19 @@ def test_the_mouse_places_both_cursors_drags_one_and_pans(window):
     assert window.workspace.viewport.left > left + 40
     press(window, "Escape")
     assert window.workspace.viewport.second is None
+
+
+def test_the_wheel_zooms_about_the_pointer_and_a_drag_carries_the_ticks_with_it(window):
+    stack, viewport = window.plots.stack, window.workspace.viewport
+    pointer = point_of(window, 150)
+    for _ in range(3):  # with no redraw between them
+        turn_wheel(window, pointer)
+    window.refresh()
+    assert viewport.width < 150
+    assert point_of(window, 150).x() == pytest.approx(pointer.x(), abs=2)
+    drag_plots(window, 150, -120)
+    assert point_of(window, 150).x() == pytest.approx(pointer.x() - 120, abs=2)
+    assert stack.tick_axis.range == [viewport.left, viewport.left + viewport.width]
 
 
 def test_it_plays_pauses_and_scrubs(window, qtbot):
@@ -219,5 +234,6 @@ def test_exports_of_a_stretch_a_picture_and_the_fields(replay, tmp_path, monkeyp
     assert QImage(export("export picture", "plots.png")).size() == replay.plots.stack.grab().size()
     drawing = ElementTree.parse(export("export picture", "plots.svg")).getroot()
     assert "SIMULATED" in "".join(drawing.itertext())
-    assert len(drawing.findall(".//{*}path")) > 3
+    live = [each for each in drawing.findall(".//{*}g") if each.get("stroke") == theme.current().live.name()]
+    assert max(map(len, live)) > 100  # the curves are lines, not a bitmap
     assert "speed" in {entry.description for entry in read_table(export("export table", "ours.CT"))}

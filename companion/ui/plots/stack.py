@@ -22,31 +22,46 @@ GRAB_PIXELS = 6
 
 
 class _View(pg.ViewBox):
-    """Dragging pans, unless it begins on a cursor. A right click or Shift places the second cursor."""
+    """Dragging pans, unless it begins on a cursor. A right click or Shift places the second cursor.
+
+    Its own range rests at 0 to 1 across the picture: moving it with every tick would cost a twentieth of a frame.
+    """
 
     pointed = Signal(int, float)
+    moved = Signal(float, float)
 
     def __init__(self) -> None:
         super().__init__(enableMenu=False, defaultPadding=0)
-        self.cursors: Sequence[float] = ()
+        self.picture = Picture(0, 1, (), {})
         self._dragged: int | None = None
         self.setMouseEnabled(x=True, y=False)
         self.setRange(xRange=(0, 1), yRange=(0, 1))
+        self.sigRangeChangedManually.connect(self._report_move)
 
     def mouseClickEvent(self, event: Any) -> None:
         event.accept()
-        self.pointed.emit(int(self._second(event)), self.mapToView(event.pos()).x())
+        self.pointed.emit(int(self._second(event)), self._place(event.pos()))
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         if event.isStart():
-            pressed, reach = self.mapToView(event.buttonDownPos()).x(), GRAB_PIXELS * self.viewPixelSize()[0]
-            near = (n for n, place in enumerate(self.cursors) if abs(place - pressed) <= reach)
+            pressed, reach = self._place(event.buttonDownPos()), GRAB_PIXELS * self.picture.width / self.width()
+            near = (n for n, place in enumerate(self.picture.cursors) if abs(place - pressed) <= reach)
             self._dragged = 1 if self._second(event) else next(near, None)
         if self._dragged is None:
             super().mouseDragEvent(event, axis)
         else:
             event.accept()
-            self.pointed.emit(self._dragged, self.mapToView(event.pos()).x())
+            self.pointed.emit(self._dragged, self._place(event.pos()))
+
+    def _place(self, point: QPointF) -> float:
+        return float(self.picture.left + self.mapToView(point).x() * self.picture.width)
+
+    def _report_move(self) -> None:
+        (low, high), (left, width) = self.viewRange()[0], self.picture[:2]
+        self.setXRange(0, 1, padding=0)
+        # Kept at once, since the next move may come before the next picture.
+        self.picture = self.picture._replace(left=left + low * width, width=(high - low) * width)
+        self.moved.emit(*self.picture[:2])
 
     def _second(self, event: Any) -> bool:
         return bool(
@@ -103,7 +118,7 @@ class Stack(pg.GraphicsLayoutWidget):
         self.ci.layout.setRowStretchFactor(1, 1000)
         self.ci.layout.setColumnStretchFactor(1, 1000)
         self._unit.setMaximumHeight(self.fontMetrics().height() + 6)
-        self.view.sigRangeChangedManually.connect(self._report_move)
+        self.view.moved.connect(self.moved)
         self.view.sigResized.connect(self._redraw)
         self.setMinimumSize(320, 300)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -163,9 +178,8 @@ class Stack(pg.GraphicsLayoutWidget):
     def _show(self, picture: Picture) -> None:
         edges = [picture.left, picture.left + picture.width]
         if edges != self.tick_axis.range:
-            self.view.setXRange(*edges, padding=0)
             self.tick_axis.setRange(*edges)
-        self.view.cursors = picture.cursors
+        self.view.picture = picture
         self.lanes.show_picture(picture, self.fontMetrics().height())
         if self.lanes.scales != self._scales:
             self._scales, height = self.lanes.scales, max(self.view.height(), 1)
@@ -179,11 +193,6 @@ class Stack(pg.GraphicsLayoutWidget):
     def _redraw(self) -> None:
         self._show(self.lanes.picture)
         self.reshaped.emit()
-
-    def _report_move(self) -> None:
-        left, right = self.view.viewRange()[0]
-        self.tick_axis.setRange(left, right)
-        self.moved.emit(left, right - left)
 
     def _restyle(self) -> None:
         colours = theme.current()
