@@ -104,7 +104,10 @@ def cpu(folder):
                 return int(dict(line.split() for line in file)["syscr:"]), len(game.truth())
 
         before, share, after = reads(), cpu_share(recorder.pid, 20), reads()
-    yield "CPU, `record` in a level", f"{share:.2f}% of a core", "2%"
+        (poller,) = _pollers(stack, game, [120]).values()
+        time.sleep(2)
+        polling = cpu_share(poller.pid, 20)
+    yield "CPU, `record` in a level", f"{share:.2f}% of a core", f"2%; 120 Hz poller, recording nothing: {polling:.2f}%"
     yield (
         "Reads for each tick, all fields",
         f"{(after[0] - before[0]) / (after[1] - before[1]):.0f}",

@@ -73,6 +73,22 @@ def live(pid):
     app.exec()
 
 
+def library():
+    """From turning to the Attempts page until it is filled and painted."""
+    from PySide6.QtCore import QTimer
+
+    from companion.ui.request import Request
+
+    app, window = open_window(Request(pid=os.getpid()))
+    app.processEvents()
+    began, page = time.perf_counter(), window.pages.open("Attempts")
+    timer = QTimer(interval=20, timeout=lambda: len(page.attempts) and app.exit())
+    timer.start()
+    app.exec()
+    window.repaint()
+    report(time.perf_counter() - began)
+
+
 def rows_from(timeline, start, stop):
     import numpy as np
 

@@ -1,5 +1,6 @@
 """Stopwatches, and the inputs that several benchmarks share."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -76,6 +77,12 @@ def running(command, **options):
 
 def helper(module, *arguments):
     return [sys.executable, "-m", f"tests.benchmarks.{module}", *map(str, arguments)]
+
+
+def probe(environment, *arguments):
+    """What the window, timed from inside, reports."""
+    with running(helper("probe", *arguments), env=environment, stdout=subprocess.PIPE) as window:
+        return json.loads(window.stdout.readline())
 
 
 @contextmanager

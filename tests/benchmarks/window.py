@@ -4,13 +4,19 @@ import json
 import subprocess
 import time
 
-from tests.benchmarks.tools import MINUTE, TEN_HOURS, command, cpu_share, helper, running, screen, simulated, spread
+from tests.benchmarks.tools import (
+    MINUTE,
+    TEN_HOURS,
+    command,
+    cpu_share,
+    helper,
+    probe,
+    running,
+    screen,
+    simulated,
+    spread,
+)
 from tests.standin.harness import StandIn
-
-
-def _probe(environment, *arguments):
-    with running(helper("probe", *arguments), env=environment, stdout=subprocess.PIPE) as probe:
-        return json.loads(probe.stdout.readline())
 
 
 def start_up(folder):
@@ -19,20 +25,20 @@ def start_up(folder):
         times = []
         for _ in range(3):
             began = time.time()
-            times.append(_probe(environment, "first_paint") - began)
+            times.append(probe(environment, "first_paint") - began)
     yield "Start to the first painted window", f"{sorted(times)[1]:.2f} s", "1.5 s"
 
 
 def live(folder):
     with screen() as environment, StandIn(folder, "--tear") as game:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with running(helper("probe", "live", game.pid), env=environment, **pipes) as probe:
+        with running(helper("probe", "live", game.pid), env=environment, **pipes) as window:
             game.wait_for_tick(300)
-            shown = cpu_share(probe.pid, 20)
-            print(file=probe.stdin, flush=True)
-            painted = json.loads(probe.stdout.readline())
+            shown = cpu_share(window.pid, 20)
+            print(file=window.stdin, flush=True)
+            painted = json.loads(window.stdout.readline())
             time.sleep(1)
-            minimised = cpu_share(probe.pid, 10)
+            minimised = cpu_share(window.pid, 10)
         written = {line["tick"]: line["written_ns"] for line in game.truth()}
     delays = spread([(at - written[tick]) / 1e6 for tick, at in painted[30:]])
     yield "Last write to the painted plot", "median {:.1f} ms, 99th percentile {:.1f} ms".format(*delays), "under 20 ms"
@@ -46,7 +52,7 @@ def live(folder):
 def frames(folder):
     for scale in (1, 1.25, 2):
         with screen(scale) as environment:
-            minute, ten = (_probe(environment, "frames", simulated(ticks)) for ticks in (MINUTE, TEN_HOURS))
+            minute, ten = (probe(environment, "frames", simulated(ticks)) for ticks in (MINUTE, TEN_HOURS))
         yield (
             f"A live frame at scale {scale}: after a minute, ten hours",
             f"{minute['live']:.1f} ms, {ten['live']:.1f} ms",
@@ -63,7 +69,7 @@ def frames(folder):
 
 def soak(folder):
     with screen() as environment:
-        early, late = _probe(environment, "soak", simulated(TEN_HOURS))
+        early, late = probe(environment, "soak", simulated(TEN_HOURS))
     growth = (late["bytes"] - early["bytes"]) / (late["ticks"] - early["ticks"])
     counts = ", ".join(f"{name} {early[name]} to {late[name]}" for name in ("handles", "threads", "widgets"))
     yield (
