@@ -9,8 +9,8 @@ from pathlib import Path
 from companion.capture import SAMPLER_ARGUMENT
 from companion.errors import CompanionError
 
-CLOSED_PIPE = 141
-"""As other programs end when their reader does."""
+INTERRUPTED, CLOSED_PIPE = 130, 141
+"""As other programs end on Ctrl-C, and when their reader does."""
 
 
 def main() -> None:
@@ -22,10 +22,10 @@ def main() -> None:
         _run(arguments)
     except CompanionError as error:
         _fail(str(error))
-    except SystemExit as ending:
-        if isinstance(ending.__context__, BrokenPipeError):  # typer exits 1, which here means mismatches
-            sys.exit(CLOSED_PIPE)
-        raise
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        sys.exit(CLOSED_PIPE)
     except MemoryError:
         _fail("There is not enough memory for that.")
     except OSError as error:
@@ -51,9 +51,13 @@ def _run(arguments: list[str]) -> None:
         arguments = ["replay", *arguments]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-    from companion.cli.app import app
+    from companion.cli.app import run
+    from companion.cli.output import end_output
 
-    app(arguments, prog_name="edge-companion")
+    try:
+        run(arguments)
+    finally:
+        end_output()
 
 
 def _fail(sentence: str) -> None:

@@ -1,22 +1,29 @@
 """The list of commands."""
 
-import typer
+from contextlib import suppress
+
+import click
 
 from companion.cli import lab, live, recordings, runs, windows
+from companion.errors import CompanionError
 
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.callback(invoke_without_command=True)(windows.attach)
+NAME = "edge-companion"
+app = windows.attach
 for command in (
-    *(windows.demo, windows.replay),
+    *(windows.demo, windows.replay, windows.launch),
     *(live.record, live.watch, live.doctor, live.read),
     *(recordings.compare, recordings.export, recordings.evidence),
     *(runs.attempts, runs.level),
     *(lab.simulate, lab.table, lab.cog),
 ):
-    app.command()(command)
-app.command(context_settings={"allow_interspersed_args": False})(windows.launch)
+    app.add_command(command)
+
+
+def run(arguments: list[str]) -> None:
+    """Not click's own `main`, which exits with 1 on Ctrl-C or a closed pipe. Here 1 means mismatches."""
+    try:
+        with suppress(click.exceptions.Exit), app.make_context(NAME, arguments) as context:
+            app.invoke(context)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else NAME
+        raise CompanionError(f"{error.format_message()} See {command} --help.") from error

@@ -1,11 +1,10 @@
 """The commands that need no game and no recording."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Exit, Option
+import click
 
-from companion.cli.options import Model
+from companion.cli import options
 from companion.cli.output import print_csv, print_table, say
 from companion.errors import CompanionError
 
@@ -15,15 +14,24 @@ TABLE_NAMES = (
 ROWS_AT_ONCE = 65536
 
 
+@click.command()
+@click.option("--ticks", type=int, required=True, metavar="N", help="How many ticks.")
+@click.option("--cube", default="normal", show_default=True, metavar="normal|mini|other", help="Which cube.")
+@click.option("--steps-since-prism", default=22, show_default=True, metavar="S", help="At the start.")
+@click.option("--boost", default=0, show_default=True, metavar="T", help="The boost timer at the start.")
+@options.flag("--prism", help="Collect a prism in the first tick.")
+@options.flag("--climb", help="Begin with a climb.")
+@click.option("--constant-speed", type=int, metavar="V", help="Keep this speed throughout.")
+@options.model
 def simulate(
-    ticks: Annotated[int, Option(metavar="N", help="How many ticks.")],
-    cube: Annotated[str, Option(metavar="normal|mini|other", help="Which cube.")] = "normal",
-    steps_since_prism: Annotated[int, Option(metavar="S", help="At the start.")] = 22,
-    boost: Annotated[int, Option(metavar="T", help="The boost timer at the start.")] = 0,
-    prism: Annotated[bool, Option("--prism", help="Collect a prism in the first tick.")] = False,
-    climb: Annotated[bool, Option("--climb", help="Begin with a climb.")] = False,
-    constant_speed: Annotated[int | None, Option(metavar="V", help="Keep this speed throughout.")] = None,
-    model: Model = None,
+    ticks: int,
+    cube: str,
+    steps_since_prism: int,
+    boost: int,
+    prism: bool,
+    climb: bool,
+    constant_speed: int | None,
+    model: Path | None,
 ) -> None:
     """Print, as CSV, a simulated cube that starts from rest."""
     from companion import api
@@ -46,11 +54,11 @@ def simulate(
     print_csv(list(columns), rows)
 
 
-def table(
-    name: Annotated[str, Argument(help=TABLE_NAMES)],
-    as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
-    model: Model = None,
-) -> None:
+@click.command(epilog=f"NAME is {TABLE_NAMES}.")
+@click.argument("name")
+@options.flag("--csv", "as_csv", help="Print CSV.")
+@options.model
+def table(name: str, as_csv: bool, model: Path | None) -> None:
     """Compute one of the wiki's tables from the rules."""
     from companion.physics.constants import PUBLISHED
     from companion.physics.model_file import load_model
@@ -69,15 +77,15 @@ def table(
         print(f"\n{found.note}")
 
 
-def cog(
-    scenario: Annotated[Path, Argument(metavar="SCENARIO.toml", help="An arena, its cogs and their input.")],
-    against: Annotated[
-        Path | None,
-        Option(metavar="TRACE.csv", help="Report the first difference from this trace; exits 1 on one."),
-    ] = None,
-    plot: Annotated[bool, Option("--plot", help="Show the arena and the velocities in a window.")] = False,
-) -> None:
-    """Simulate the cog, a movement model from another game."""
+@click.command()
+@click.argument("scenario", type=Path, metavar="SCENARIO.toml")
+@options.path("--against", metavar="TRACE.csv", help="Report the first difference from this trace; exits 1 on one.")
+@options.flag("--plot", help="Show the arena and the velocities in a window.")
+def cog(scenario: Path, against: Path | None, plot: bool) -> None:
+    """Simulate the cog, a movement model from another game.
+
+    The scenario holds an arena, its cogs and their input.
+    """
     from companion.physics import cog as model
 
     loaded, difference = model.load_scenario(scenario), None
@@ -92,4 +100,4 @@ def cog(
 
         run_cog_window(scenario.name, loaded)
     if difference:
-        raise Exit(1)
+        raise SystemExit(1)

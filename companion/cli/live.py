@@ -4,12 +4,12 @@ import signal
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Option
+import click
 
-from companion.cli.options import Demo, Force, Json, Model, Pid, Table, UntilExit
-from companion.cli.output import print_json, print_table, say
+from companion.cli import options
+from companion.cli.output import end_output, print_json, print_table, say
 from companion.errors import CompanionError
 from companion.interrupts import on_interrupt
 
@@ -17,20 +17,26 @@ if TYPE_CHECKING:
     from companion.game.rows import Layout
 
 
+@click.command()
+@options.path("-o", "--output", metavar="FILE", help="Default: a new file in your data folder.")
+@options.pid
+@click.option("--seconds", type=click.FloatRange(0), metavar="S", help="End this long after starting.")
+@options.until_exit
+@options.demo
+@click.option(
+    "--ticks", type=click.IntRange(0, 3_000_000), metavar="N", help="With --demo: this many, as fast as possible."
+)
+@options.table
+@options.force
 def record(
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="Default: a new file in your data folder.")
-    ] = None,
-    pid: Pid = None,
-    seconds: Annotated[float | None, Option(min=0, metavar="S", help="End this long after starting.")] = None,
-    until_exit: UntilExit = False,
-    demo: Demo = False,
-    ticks: Annotated[
-        int | None,
-        Option(min=0, max=3_000_000, metavar="N", help="With --demo: this many, as fast as possible."),
-    ] = None,
-    table: Table = None,
-    force: Force = False,
+    output: Path | None,
+    pid: int | None,
+    seconds: float | None,
+    until_exit: bool,
+    demo: bool,
+    ticks: int | None,
+    table: Path | None,
+    force: bool,
 ) -> None:
     """Record with no window. Ctrl-C ends it."""
     from companion.capture.sampler import Plan
@@ -43,14 +49,14 @@ def record(
     record_to(output, Plan(pid, until_exit, seconds, _layout(table), demo), ticks, force)
 
 
-def watch(
-    as_json: Annotated[bool, Option("--json", help="One line of JSON for each tick.")] = False,
-    pid: Pid = None,
-    until_exit: UntilExit = False,
-    demo: Demo = False,
-    model: Model = None,
-    table: Table = None,
-) -> None:
+@click.command()
+@options.flag("--json", "as_json", help="One line of JSON for each tick.")
+@options.pid
+@options.until_exit
+@options.demo
+@options.model
+@options.table
+def watch(as_json: bool, pid: int | None, until_exit: bool, demo: bool, model: Path | None, table: Path | None) -> None:
     """Show live values in the terminal. Ctrl-C ends it."""
     from companion.api import constants_of, live_events
     from companion.capture.sampler import Plan
@@ -66,9 +72,14 @@ def watch(
             print_lines(events)
         else:
             show_panel(events, plan.layout)
+    with suppress(BrokenPipeError):  # it has no end of its own, so the reader's leaving is no failure
+        end_output()
 
 
-def doctor(as_json: Json = False, pid: Pid = None) -> None:
+@click.command()
+@options.as_json
+@options.pid
+def doctor(as_json: bool, pid: int | None) -> None:
     """Say why attaching does or does not work."""
     from companion.capture.doctor import diagnose
     from companion.game.layout import GAME
@@ -84,11 +95,11 @@ def doctor(as_json: Json = False, pid: Pid = None) -> None:
         raise CompanionError(f"Not attached. {failed.name}: {failed.detail}")
 
 
-def read(
-    table: Annotated[Path, Option(metavar="FILE.CT", help="A Cheat Engine table.")],
-    pid: Pid = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.path("--table", metavar="FILE.CT", help="A Cheat Engine table.", required=True)
+@options.pid
+@options.as_json
+def read(table: Path, pid: int | None, as_json: bool) -> None:
     """Read every entry of a Cheat Engine table once."""
     from companion.analysis.export import finite
     from companion.capture.read_once import read_once

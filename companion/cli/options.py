@@ -1,18 +1,45 @@
 """Options that several commands share."""
 
+import os
+from collections.abc import Callable
+from glob import glob
 from pathlib import Path
-from typing import Annotated
+from typing import Any, TypeVar
 
-from typer import Argument, Option
+import click
 
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
-Pid = Annotated[
-    int | None, Option(min=1, max=2**31 - 1, metavar="N", help="Read this process, not the newest edge.exe.")
-]
-UntilExit = Annotated[bool, Option("--until-exit", help="End when the game does.")]
-Demo = Annotated[bool, Option("--demo", help="Use the built-in simulated game.")]
-Model = Annotated[Path | None, Option(metavar="FILE.toml", help="Constants to use instead of the published ones.")]
-Table = Annotated[Path | None, Option(metavar="FILE.CT", help="A Cheat Engine table whose entries become fields.")]
-LevelsFolder = Annotated[Path | None, Option("--levels", metavar="FOLDER", help="The game's levels folder.")]
-RecordingFile = Annotated[Path, Argument(metavar="FILE", help="A recording.", show_default=False)]
+from companion.files import distinct
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def flag(*names: str, help: str) -> Callable[[Command], Command]:
+    return click.option(*names, is_flag=True, help=help)
+
+
+def path(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[Command], Command]:
+    return click.option(*names, type=Path, metavar=metavar, help=help, required=required)
+
+
+def recordings(*, required: bool) -> Callable[[Command], Command]:
+    metavar = "FILE..." if required else "[FILE]..."
+    return click.argument("files", nargs=-1, required=required, metavar=metavar, callback=_expanded)
+
+
+def _expanded(_context: click.Context, _parameter: click.Parameter, names: tuple[str, ...]) -> list[Path]:
+    """Windows' shells leave wildcards to the program."""
+    found = ([name] if os.path.lexists(name) else sorted(glob(name)) or [name] for name in names)  # noqa: PTH207
+    return distinct(Path(name) for some in found for name in some)
+
+
+as_json = flag("--json", "as_json", help="Print JSON.")
+force = flag("--force", help="Replace the output file if it exists.")
+until_exit = flag("--until-exit", help="End when the game does.")
+demo = flag("--demo", help="Use the built-in simulated game.")
+pid = click.option(
+    "--pid", type=click.IntRange(1, 2**31 - 1), metavar="N", help="Read this process, not the newest edge.exe."
+)
+model = path("--model", metavar="FILE.toml", help="Constants to use instead of the published ones.")
+table = path("--table", metavar="FILE.CT", help="A Cheat Engine table whose entries become fields.")
+against = path("--against", metavar="FILE", help="Race the best attempt in this recording.")
+recording = click.argument("file", type=Path)

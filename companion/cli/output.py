@@ -19,6 +19,12 @@ def say(message: str) -> None:
             print(plain(message), file=sys.stderr, flush=True)
 
 
+def end_output() -> None:
+    """Raises if the last of it cannot be written. Left to Python's exit, that would be a traceback."""
+    if sys.stdout:
+        sys.stdout.close()
+
+
 def print_json(content: object) -> None:
     print(json.dumps(content, indent=2))
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Exit, Option
+import click
 
-from companion.cli.options import Force, Json, Model, RecordingFile, Table
+from companion.cli import options
 from companion.cli.output import print_json, print_table, progress_bar, say
 from companion.errors import CompanionError
 
@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 MAX_SHOWN = 40
 
 
-def compare(file: RecordingFile, as_json: Json = False, model: Model = None) -> None:
+@click.command()
+@options.recording
+@options.as_json
+@options.model
+def compare(file: Path, as_json: bool, model: Path | None) -> None:
     """Judge a recording against the rules. Exits 1 on a mismatch."""
     from companion.api import open_recording
 
@@ -34,18 +38,27 @@ def compare(file: RecordingFile, as_json: Json = False, model: Model = None) -> 
         for sentence in report.shared_causes:
             print(f"\n{sentence}.")
     if not report.clean:
-        raise Exit(1)
+        raise SystemExit(1)
 
 
+@click.command()
+@options.recording
+@options.path("-o", "--output", metavar="OUT", help="Ends in .csv, .mcap or .edgerec.", required=True)
+@click.option("--attempt", type=click.IntRange(1), metavar="N", help="Only the file's Nth attempt.")
+@click.option("--from", "first", type=int, metavar="TICK", help="The first tick to export.")
+@click.option("--to", "last", type=int, metavar="TICK", help="The last tick to export.")
+@options.model
+@options.table
+@options.force
 def export(
-    file: RecordingFile,
-    output: Annotated[Path, Option("-o", "--output", metavar="OUT", help="Ends in .csv, .mcap or .edgerec.")],
-    attempt: Annotated[int | None, Option(min=1, metavar="N", help="Only the file's Nth attempt.")] = None,
-    first: Annotated[int | None, Option("--from", metavar="TICK", help="The first tick to export.")] = None,
-    last: Annotated[int | None, Option("--to", metavar="TICK", help="The last tick to export.")] = None,
-    model: Model = None,
-    table: Table = None,
-    force: Force = False,
+    file: Path,
+    output: Path,
+    attempt: int | None,
+    first: int | None,
+    last: int | None,
+    model: Path | None,
+    table: Path | None,
+    force: bool,
 ) -> None:
     """Convert a recording, or cut a stretch out of it."""
     from companion.api import open_recording
@@ -66,21 +79,19 @@ def export(
     say(f"Wrote {len(rows):,} {'simulated ' * recording.simulated}ticks to {output}")
 
 
-def evidence(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Recordings.", show_default=False)],
-    as_json: Json = False,
-    markdown: Annotated[bool, Option("--markdown", help="Print Markdown, ready for the wiki.")] = False,
-    write_model: Annotated[
-        Path | None, Option(metavar="FILE.toml", help="Write the best-fitting constants, for --model.")
-    ] = None,
-    force: Force = False,
-) -> None:
+@click.command()
+@options.recordings(required=True)
+@options.as_json
+@options.flag("--markdown", help="Print Markdown, ready for the wiki.")
+@options.path("--write-model", metavar="FILE.toml", help="Write the best-fitting constants, for --model.")
+@options.force
+def evidence(files: list[Path], as_json: bool, markdown: bool, write_model: Path | None, force: bool) -> None:
     """Find the values of the constants that fit recordings."""
     from companion.analysis import evidence as lab
-    from companion.files import distinct, whole_or_nothing
+    from companion.files import whole_or_nothing
 
     with progress_bar("Examining") as progress:
-        found = lab.gather(list(map(lab.Witness.of_file, distinct(files))), progress=progress)
+        found = lab.gather(list(map(lab.Witness.of_file, files)), progress=progress)
     for loss in found.losses:
         say(loss)
     if write_model:

@@ -1,26 +1,28 @@
 """The commands for runners."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument
+import click
 
-from companion.cli.options import Json, LevelsFolder
+from companion.cli import options
 from companion.cli.output import plain, print_json, print_table, progress_bar, say
 from companion.errors import CompanionError
-from companion.files import distinct
 
 if TYPE_CHECKING:
     from companion.analysis.library import Entry
     from companion.game.levels import Levels
 
 
-def attempts(
-    files: Annotated[list[Path] | None, Argument(metavar="[FILE]...", help="Default: all your recordings.")] = None,
-    as_json: Json = False,
-    levels_folder: LevelsFolder = None,
-) -> None:
-    """List attempts by level, with your bests."""
+@click.command()
+@options.recordings(required=False)
+@options.as_json
+@options.path("--levels", "levels_folder", metavar="FOLDER", help="The game's levels folder.")
+def attempts(files: list[Path], as_json: bool, levels_folder: Path | None) -> None:
+    """List attempts by level, with your bests.
+
+    With no file: all your recordings.
+    """
     from companion.analysis import summaries
     from companion.analysis.library import by_level, load_library, own_recordings
     from companion.game.levels_folder import remembered_levels
@@ -28,7 +30,7 @@ def attempts(
     if levels_folder and not levels_folder.is_dir():
         raise CompanionError(f"{levels_folder} is not a folder.")
     with progress_bar("Reading") as progress:
-        library = load_library(distinct(files) if files else own_recordings(), progress)
+        library = load_library(files or own_recordings(), progress)
     if files and library.unreadable:
         raise CompanionError(library.unreadable[0])
     for problem in library.unreadable + library.losses:
@@ -48,11 +50,11 @@ def attempts(
         say("No attempts found.")
 
 
-def level(
-    file: Annotated[Path, Argument(metavar="FILE.bin", help="A file from the game's levels folder.")],
-    as_json: Json = False,
-) -> None:
-    """Print what a level file holds."""
+@click.command()
+@click.argument("file", type=Path, metavar="FILE.bin")
+@options.as_json
+def level(file: Path, as_json: bool) -> None:
+    """Print what a file from the game's levels folder holds."""
     from companion.game.level_file import read_level
 
     found = read_level(file)

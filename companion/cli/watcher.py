@@ -46,7 +46,11 @@ def show_panel(events: Iterator[Tick | Status], layout: Layout) -> None:
     from rich.console import Console
     from rich.live import Live
 
-    console, counts, levels = Console(markup=False, emoji=False, highlight=False), Counter[str](), Levels()
+    class Output(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit with 1, which here means mismatches
+
+    console, counts, levels = Output(markup=False, emoji=False, highlight=False), Counter[str](), Levels()
     previous, shown_at = None, float("-inf")
     with Live(console=console, auto_refresh=False) as live:
         for tick in _ticks(events):

@@ -2,48 +2,52 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Context, Exit, Option
+import click
 
-from companion.cli.options import Model, Pid, RecordingFile, Table
+from companion.cli import options
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
     from companion.ui.request import Request
 
-Against = Annotated[Path | None, Option(metavar="FILE", help="Race the best attempt in this recording.")]
 
-
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@options.pid
+@options.model
+@options.table
+@options.against
+@click.version_option(package_name="edge-companion", message="%(version)s")
+@click.pass_context
 def attach(
-    context: Context,
-    pid: Pid = None,
-    model: Model = None,
-    table: Table = None,
-    against: Against = None,
-    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+    context: click.Context, pid: int | None, model: Path | None, table: Path | None, against: Path | None
 ) -> None:
     """Plots, checks, records and replays the cube of the game EDGE, tick by tick.
 
     With no command: opens the window, waits for the game, and records it into your data folder.
     """
-    if version:
-        from importlib.metadata import version as version_of
-
-        print(version_of("edge-companion"))
-        raise Exit
     if context.invoked_subcommand is None:
         _open(_request(model, table, against, pid=pid))
     elif (pid, model, table, against) != (None,) * 4:
         raise CompanionError(f"Put the options after the word {context.invoked_subcommand}.")
 
 
-def demo(model: Model = None, table: Table = None, against: Against = None) -> None:
+@click.command()
+@options.model
+@options.table
+@options.against
+def demo(model: Path | None, table: Path | None, against: Path | None) -> None:
     """Open the window on a built-in simulated game."""
     _open(_request(model, table, against)._replace(demo=True))
 
 
-def replay(file: RecordingFile, model: Model = None, table: Table = None, against: Against = None) -> None:
+@click.command()
+@options.recording
+@options.model
+@options.table
+@options.against
+def replay(file: Path, model: Path | None, table: Path | None, against: Path | None) -> None:
     """Open the window on a recording."""
     from companion.analysis.session import Session
 
@@ -51,11 +55,14 @@ def replay(file: RecordingFile, model: Model = None, table: Table = None, agains
     _open(request._replace(replay=Session.open(file, request.constants)))
 
 
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
+@options.model
+@options.table
+@options.flag("--no-window", help="Only record, until the game ends.")
+@click.pass_context
 def launch(
-    command: Annotated[list[str], Argument(metavar="-- COMMAND...", help="What starts the game.")],
-    model: Model = None,
-    table: Table = None,
-    no_window: Annotated[bool, Option("--no-window", help="Only record, until the game ends.")] = False,
+    context: click.Context, command: tuple[str, ...], model: Path | None, table: Path | None, no_window: bool
 ) -> None:
     """Start the game and open the window on it.
 
@@ -64,11 +71,11 @@ def launch(
     if "--" not in sys.argv:  # otherwise `main` has started it already
         from companion.capture.launch import start_game
 
-        start_game(command)
+        start_game(list(command))
     if no_window:
         from companion.cli.live import record
 
-        record(until_exit=True, table=table)
+        context.invoke(record, until_exit=True, table=table)
     else:
         _open(_request(model, table, None)._replace(launched=True))
 

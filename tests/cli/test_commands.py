@@ -2,8 +2,11 @@
 
 import csv
 import json
+import shutil
+import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -220,13 +223,21 @@ def test_watch_leaves_no_sampler_behind(ending):
         assert "Error" not in watcher.stderr.read()
 
 
+@linux_only
+def test_the_panel_of_watch_ends_normally_when_its_reader_does():
+    with started("watch", "--demo") as watcher:
+        assert "SIMULATED" in watcher.stdout.readline()
+        watcher.stdout.close()
+        assert watcher.wait(20) == 0
+
+
 def test_commands_with_no_window_never_import_qt(tmp_path):
     script = f"""
 import sys
-from companion.cli.app import app
+from companion.cli.app import run
 for arguments in (["compare", {str(CLEAN)!r}], ["attempts"], ["table", "minicube"], ["simulate", "--ticks", "1"],
                   ["evidence", {str(CLEAN)!r}], ["record", "--demo", "--ticks", "9"], ["--help"]):
-    app(arguments, standalone_mode=False)
+    run(arguments)
 assert "numpy" in sys.modules and not {{"PySide6", "pyqtgraph"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True, stdin=subprocess.DEVNULL)
@@ -251,7 +262,43 @@ def test_a_dropped_recording_keeps_its_options():
 
 
 @linux_only
-def test_a_closed_pipe_is_not_mistaken_for_mismatches():
-    with started("simulate", "--ticks", 100_000) as command:
+@pytest.mark.parametrize("ticks", [1, 100_000])
+def test_a_closed_pipe_is_not_mistaken_for_mismatches(ticks):
+    with started("simulate", "--ticks", ticks) as command:
         command.stdout.close()
         assert (command.wait(60), command.stderr.read()) == (141, "")
+
+
+@linux_only
+def test_output_that_cannot_be_written_is_one_line():
+    with Path("/dev/full").open("w") as full, started("simulate", "--ticks", 1, stdout=full) as command:
+        (line,) = command.stderr
+        assert (command.wait(60), "No space left" in line) == (2, True)
+
+
+def test_wildcards_that_the_shell_left_are_expanded(demo_file, tmp_path):
+    for name in ("a1", "a2", "a[1]", "b"):
+        shutil.copy(demo_file, tmp_path / f"{name}.edgerec")
+
+    def files(pattern):
+        return {Path(each["file"]).stem for each in run_json("attempts", tmp_path / pattern)}
+
+    assert (files("a?.edgerec"), files("a[1].edgerec")) == ({"a1", "a2"}, {"a[1]"})
+    assert "c*.edgerec" in refusal("evidence", tmp_path / "c*.edgerec")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [("simulate", "--ticks"), ("simulate --ticks x", "'x'"), ("recrd", "recrd"), ("record --bogus", "--bogus")],
+)
+def test_a_mistyped_command_gets_one_line(arguments, cause):
+    (line,) = run(*arguments.split(), code=2).stderr.splitlines()
+    assert cause in line
+
+
+@linux_only
+def test_ctrl_c_is_not_mistaken_for_mismatches():
+    with started("simulate", "--ticks", 100_000) as command:
+        command.stdout.readline()
+        command.send_signal(signal.SIGINT)
+        assert (command.communicate(timeout=60)[1], command.returncode) == ("", 130)

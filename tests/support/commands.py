@@ -17,7 +17,8 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc or P
 
 
 def _options(env):
-    return {"cwd": ROOT, "env": os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}), "encoding": "utf-8"}
+    streams = {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": ""}  # buffered, as they are for users
+    return {"cwd": ROOT, "env": os.environ | streams | (env or {}), "encoding": "utf-8"}
 
 
 def run(*arguments, code=0, env=None):
