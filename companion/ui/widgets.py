@@ -25,6 +25,7 @@ Index = QModelIndex | QPersistentModelIndex
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
 PADDING = 6
+WINDOW_FRAME = QSize(16, 48)
 _DISPLAY, _TOOLTIP, _ALIGNMENT = (
     Qt.ItemDataRole.DisplayRole.value,
     Qt.ItemDataRole.ToolTipRole.value,
@@ -93,6 +94,11 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def fitting(window: QWidget, width: int, height: int) -> QSize:
+    """That size, or less on a small screen: a window's foot must not begin below the screen's."""
+    return QSize(width, height).boundedTo(window.screen().availableSize() - WINDOW_FRAME)
 
 
 class Line(QWidget):
@@ -196,6 +202,8 @@ class Table(QTableView):
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(lines * self.fontMetrics().lineSpacing() + 7)
+        # The last column stretches, but never shrinks below the width that it has now.
+        self.setColumnWidth(len(headings) - 1, self.horizontalHeader().sectionSizeHint(len(headings) - 1))
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(40)
@@ -229,8 +237,8 @@ class Table(QTableView):
         rows.count, rows.cells, rows.known = count, cells, {}
         rows.endResetModel()
         for number in range(len(rows.headings) - 1):
-            fitting = max(self.sizeHintForColumn(number), self.horizontalHeader().sectionSizeHint(number))
-            self.setColumnWidth(number, min(fitting + 2, 440))
+            needed = max(self.sizeHintForColumn(number), self.horizontalHeader().sectionSizeHint(number))
+            self.setColumnWidth(number, min(needed + 2, 440))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

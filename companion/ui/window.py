@@ -30,7 +30,7 @@ from companion.ui.panels.plots_page import PlotsPage
 from companion.ui.panels.welcome import Welcome
 from companion.ui.request import Request
 from companion.ui.sources import Sources
-from companion.ui.widgets import Line, column, holding, label, tooltip
+from companion.ui.widgets import Line, column, fitting, holding, label, tooltip
 
 # In milliseconds.
 FIGURES_INTERVAL = 200
@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
         self._notice_ends = self._timer(NOTICE_TIME, partial(self.notify, ""))
         workspace.on_change = self._soon.start
         self.sources.advanced.connect(self._advance)
-        self.resize(1280, 800)
+        self.resize(fitting(self, 1280, 800))
         self.restoreGeometry(self._saved("geometry"))
         self._begin(request)
 

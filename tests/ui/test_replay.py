@@ -109,6 +109,11 @@ def test_the_wheel_zooms_about_the_pointer_and_a_drag_carries_the_ticks_with_it(
     assert stack.tick_axis.range == [viewport.left, viewport.left + viewport.width]
 
 
+def test_a_new_window_fits_a_small_screen(open_window):
+    window = open_window(Request(replay=Session(timeline_of([]))))
+    assert window.screen().availableGeometry().height() >= window.frameGeometry().height()
+
+
 def test_it_plays_pauses_and_scrubs(window, qtbot):
     press(window, *["Up"] * 9, "Space")
     assert window.plots.transport.rate.currentText() == "16×"

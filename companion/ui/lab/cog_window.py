@@ -10,7 +10,7 @@ from companion.ui import theme
 from companion.ui.model.picture import Curve, Ink, Lane, Picture
 from companion.ui.plots.chart import Chart
 from companion.ui.plots.stack import Stack
-from companion.ui.widgets import Line, column, row
+from companion.ui.widgets import Line, column, fitting, row
 
 LANES = {"vx": "Velocity across (256 is a pixel a tick)", "vy": "Velocity down", "aim": "Aim (256 is a turn)"}
 
@@ -38,7 +38,7 @@ class CogWindow(QWidget):
         both.addWidget(self.stack)
         both.setSizes([600, 600])
         self.setLayout(column(row(self.choice, self.values, grow=self.values), both, margin=8, grow=both))
-        self.resize(1240, 640)
+        self.resize(fitting(self, 1240, 640))
         self._draw()
 
     def _point(self, _cursor: int, place: float) -> None:

@@ -47,7 +47,7 @@ class BudgetView(QWidget):
         for use, spent in budget.spent.items():
             share = spent / attempt.ticks
             if spent:
-                rows.append((use, spent, f"{'▮' * max(round(BAR * share), 1)} {share:.0%}"))
+                rows.append((use, spent, f"{share:\u2007>4.0%} {'▮' * max(round(BAR * share), 1)}"))
             if use is Use.SPEEDING_UP and spent:
                 rows.append(("    a fresh prism would save", budget.fresher_prism, ""))
         self.uses.show_rows([*rows, ("total", attempt.ticks, "")])

@@ -133,4 +133,5 @@ class Readout(QWidget):
         ghost = race.ghost.attempt
         name = "simulated ghost" if ghost.simulated else "ghost"
         final = "" if ghost.final_ticks is None else f" ({game_time(ghost.final_ticks)})"
-        self.gap_note.show_text(f"ticks {'ahead of' if (gap or 0) < 0 else 'behind'} the {name}{final}", colours.faint)
+        standing = "against" if not gap else "ahead of" if gap < 0 else "behind"
+        self.gap_note.show_text(f"ticks, {standing} the {name}{final}", colours.faint)
