@@ -2,8 +2,9 @@
 
 from companion.capture.look import Look, Looker, counter_of, screen_of, timer_of
 from companion.capture.messages import Rows
+from companion.capture.restless import Restless
 from companion.capture.rhythm import Rhythm
-from companion.capture.tearing import Sight, Tearing, named_values, scene_changed
+from companion.capture.tearing import Sight, Tearing, scene_changed
 from companion.game.layout import Screen
 from companion.game.rows import IS_TICK, STARTS_RUN
 
@@ -14,8 +15,6 @@ POLL = 0.0006
 LEAD = 0.0005
 """Polling starts this long before a tick is due."""
 IDLE_POLL, MENU_POLL = 0.004, 0.008
-RESTLESS = 0.006
-"""Bytes that change for this long without a break are not part of a tick."""
 PATIENCE = 2.0
 """How long the last tick stays open to correction when the game goes quiet inside a level."""
 MAX_SIGHTS = 12
@@ -32,10 +31,10 @@ class Settler:
         self._origin = origin
         self._run_flag = STARTS_RUN if starts_run else 0
         self._rhythm = Rhythm()
-        self._tearing = Tearing(self._rhythm)
-        self._polled = self._changed = self._quiet_until = self._stirred = origin
+        self._restless = Restless()
+        self._tearing = Tearing(self._rhythm, self._restless)
+        self._polled = self._changed = self._quiet_until = self._stirred = self._differed = origin
         self._settled = True
-        self._named_only = False
         self._counter: int | None = None
         self._last_tick: int | None = None
         self._held: list[Sight] = []
@@ -47,8 +46,9 @@ class Settler:
 
     def poll(self, now: float) -> float:
         look = self.looker.look()
-        if look != self.look and not (self._named_only and named_values(look) == named_values(self.look)):
-            self._note_change(look, now)
+        old, self.look = self.look, look
+        if look != old and self._matters(old, now):
+            self._note_change(old, now)
         elif not self._settled and now - self._changed >= SETTLE * 0.9:
             self._settled = True
             self._accept(look, now)
@@ -68,13 +68,15 @@ class Settler:
     def finish(self) -> None:
         self._close_tick(None)
 
-    def _note_change(self, look: Look, now: float) -> None:
-        self._tearing.note_change(self.look, look, now)
+    def _matters(self, old: Look, now: float) -> bool:
+        periods, self._differed = (now - self._differed) / self._rhythm.period, now
+        return self._restless.matters(old, self.look, periods)
+
+    def _note_change(self, old: Look, now: float) -> None:
+        self._tearing.note_change(old, self.look, now)
         if self._settled:
             self._quiet_until, self._stirred = self._polled, now
-        elif now - self._stirred > RESTLESS > 2 * (now - self._polled):
-            self._named_only |= named_values(look) == named_values(self.look)
-        self.look, self._changed, self._settled = look, now, False
+        self._changed, self._settled = now, False
 
     def _accept(self, look: Look, now: float) -> None:
         counter = counter_of(look)
@@ -140,9 +142,9 @@ class Settler:
             checks = (newest.first + CHECK_AFTER * period, due - CHECK_BEFORE * period)
             wait = min(due - LEAD, *(at if at > now + POLL else due for at in checks)) - now
         if self._tentative is None and (len(self._held) == 1 or newest.first < due - period / 2):
-            remaining = newest.first + self._tearing.caution - now
-            if remaining > 0:
-                wait = min(wait, remaining)
+            caution = self._tearing.caution
+            if (remaining := newest.first + caution - now) > 0:
+                wait = min(wait, remaining, caution / 3)  # or stalls would seem as long as this wait, and lengthen it
             elif self._tearing.looks_unfinished(newest.look):
                 wait = min(wait, 2 * POLL)
             else:

@@ -9,9 +9,8 @@ does is still recorded as it is.
 from collections import deque
 from dataclasses import dataclass
 
-import numpy as np
-
 from companion.capture.look import Look, counter_of, getter, level_of, screen_of, timer_of
+from companion.capture.restless import Restless
 from companion.capture.rhythm import Rhythm
 from companion.game.layout import OTHER, STANDARD, Action
 from companion.physics.cube import VALUES
@@ -21,7 +20,6 @@ LONG_MEMORY, SHORT_MEMORY = 3000, 90
 ENOUGH_BURSTS = 8
 """To tell the order of writes by. A counter in the middle can pass for first or last in a few."""
 
-_SIZES = [STANDARD.blocks[name].size for name in Look._fields[:3]]
 _WRITTEN_IN_A_TICK = [getter(name) for name in ("timer", *VALUES, *(OTHER + name for name in VALUES))]
 _NAMED = [getter(field.name) for field in STANDARD.fields.values() if field.block in Look._fields]
 _OF_EACH_CUBE = [
@@ -42,7 +40,7 @@ class Sight:
     last: float
 
 
-def named_values(look: Look) -> list[int | None]:
+def _named_values(look: Look) -> list[int | None]:
     return [get(look) for get in _NAMED]
 
 
@@ -55,10 +53,6 @@ def scene_changed(old: Look, new: Look) -> bool:
         or new.world is None
         or (new.cube is None and old.cube is not None)
     )
-
-
-def _words(look: Look) -> np.ndarray:
-    return np.frombuffer(b"".join(data or bytes(size) for data, size in zip(look, _SIZES, strict=False)), "<u4")
 
 
 def _stood_still(before: Look, one: Look, two: Look, after: Look | None) -> bool:
@@ -83,8 +77,8 @@ def _timer_strays(previous: Look, look: Look, following: Sight | None) -> bool:
 class Tearing:
     """What this game's bursts have been seen to do, and the decisions that rest on it."""
 
-    def __init__(self, rhythm: Rhythm) -> None:
-        self._rhythm = rhythm
+    def __init__(self, rhythm: Rhythm, restless: Restless) -> None:
+        self._rhythm, self._differences = rhythm, restless.differences
         self._writes_before = self._writes_after = 0
         self._last_change: tuple[float, bool] = (-1.0, False)
         self._ticks = 0
@@ -127,7 +121,7 @@ class Tearing:
         """
         chosen, rest = sights[0], sights[1:]
         while rest and self._completes(chosen, rest[0], following):
-            if named_values(chosen.look) != named_values(rest[0].look):
+            if _named_values(chosen.look) != _named_values(rest[0].look):
                 self._stalls.append((self._ticks, rest[0].first - chosen.first))
             chosen = rest.pop(0)
         self._ticks += 1
@@ -139,18 +133,19 @@ class Tearing:
     def _completes(self, held: Sight, change: Sight, following: Sight | None) -> bool:
         period = self._rhythm.period
         # A burst writes a word once: the rest of this tick touches only words that it had not yet changed.
-        old, new = _words(held.look), _words(change.look)
-        touched = old != new
-        only_stale = not (touched & (old != _words(self._kept[-1]))).any()
+        touched = self._differences(held.look, change.look)
+        only_stale = not (touched & self._differences(self._kept[-1], held.look)).any()
         too_early_for_next = change.first < self._rhythm.due - period / 6
         if too_early_for_next and only_stale:
             return True
         if self.counter_last or following is None or following.first - change.first > 3 * period:
             return False
-        if too_early_for_next or self.counter_first:
+        # The beat can be wrong, as in a level's first ticks: the counter coming hard behind a change outweighs it.
+        leads_next = following.first - change.first < period / 4
+        if (too_early_for_next and not leads_next) or self.counter_first:
             return True
         on_the_beat = change.first < self._rhythm.due + self._rhythm.slack + period / 6
-        return only_stale and not on_the_beat and bool((touched & (new != _words(following.look))).any())
+        return only_stale and not on_the_beat and bool((touched & self._differences(change.look, following.look)).any())
 
     def _torn(self, arrival: Sight, chosen: Sight, following: Sight | None, next_burst: Sight | None) -> bool:
         period = self._rhythm.period

@@ -8,7 +8,7 @@ from companion.capture.messages import Rows
 from companion.game.demo import rolling
 from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK
-from tests.support.virtual_game import VirtualGame, final_rows, sample
+from tests.support.virtual_game import CUBE, VirtualGame, final_rows, sample
 
 ORDERS = ("first", "middle", "last")
 FRAMES = 760
@@ -119,3 +119,28 @@ def test_bytes_that_never_rest_do_not_stop_the_capture():
     rows = final_rows(sample(game))
     assert [STANDARD.value(row, "tick") for row in rows if row[0] & IS_TICK] == list(game.truth)
     assert len(rows) < len(game.truth) + 5
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+@pytest.mark.parametrize("screen_hz", [60, 75, 144])
+def test_a_game_that_draws_into_the_cube_and_pauses_in_every_burst_is_held_and_shown(counter, screen_hz):
+    class Drawing(VirtualGame):
+        def sleep(self, seconds):
+            super().sleep(seconds)
+            self.put(CUBE + 0x1B0, int((self.now + 0.002) * screen_hz).to_bytes(4, "little"))
+
+    def undrawn(world, cube, other):
+        return world, cube[:0x1B0], cube[0x1B4:], other
+
+    game = Drawing(FRAMES, counter, screen_hz=screen_hz, stall=lambda frame: 0.002)
+    messages = sample(game)
+    rows = final_rows(messages)
+    ticks = [undrawn(*objects(row)) for row in rows if row[0] & IS_TICK]
+    assert ticks == [undrawn(*each) for each in game.truth.values()]
+    assert len(rows) < len(ticks) + 40
+    assert sum(isinstance(each, Rows) and bool(each.tentative) for each in messages) > 0.95 * len(ticks)
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+def test_a_slow_burst_is_held_rightly_from_a_levels_first_tick(counter):
+    assert capture(VirtualGame(FRAMES, counter, screen_hz=75, stall=lambda frame: 0.005)) == ([], [])

@@ -1,0 +1,44 @@
+"""Telling the game's ticks from bytes that change for other reasons, such as with each drawn frame."""
+
+import numpy as np
+
+from companion.capture.look import Look
+from companion.game.layout import STANDARD
+from companion.game.rows import WORD
+
+ALLOWANCE, ENOUGH = 1.3, 8
+"""A word is restless once it has changed so many times more than this allowance for each tick."""
+
+_BLOCKS = [STANDARD.blocks[name] for name in Look._fields]
+_ABSENT = [bytes(block.size) for block in _BLOCKS]
+_NAMED = {
+    (field.block, (field.offset - STANDARD.blocks[field.block].start) // WORD) for field in STANDARD.fields.values()
+}
+_UNNAMED = np.array([(block.name, n) not in _NAMED for block in _BLOCKS for n in range(block.size // WORD)])
+
+
+def _words(look: Look) -> np.ndarray:
+    return np.frombuffer(b"".join([data or absent for data, absent in zip(look, _ABSENT, strict=True)]), "<u4")
+
+
+class Restless:
+    """A burst writes a word once, so one that changes more often than the game ticks says nothing of bursts.
+
+    Such words are still recorded. A named field is never taken for one.
+    """
+
+    def __init__(self) -> None:
+        self._excess = np.zeros(len(_UNNAMED))
+        self._steady = np.ones(len(_UNNAMED), bool)
+
+    def differences(self, old: Look, new: Look) -> np.ndarray:
+        """For each word, whether it differs and is not restless."""
+        return np.asarray((_words(old) != _words(new)) & self._steady)
+
+    def matters(self, old: Look, new: Look, periods: float) -> bool:
+        """Learns from a change that came so many periods after the last, and says whether it is one to heed."""
+        changed = _words(old) != _words(new)
+        self._excess = np.maximum(self._excess - ALLOWANCE * periods, 0) + changed
+        if self._excess.max() > ENOUGH:
+            self._steady &= ~(_UNNAMED & (self._excess > ENOUGH))
+        return bool((changed & self._steady).any()) or old.count(None) != new.count(None)
