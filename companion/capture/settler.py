@@ -4,14 +4,14 @@ from companion.capture.look import Look, Looker, counter_of, screen_of, timer_of
 from companion.capture.messages import Rows
 from companion.capture.restless import Restless
 from companion.capture.rhythm import Rhythm
-from companion.capture.tearing import Sight, Tearing, scene_changed
+from companion.capture.tearing import Sight, Tearing, play_begins, scene_changed
 from companion.game.layout import Screen
 from companion.game.rows import IS_TICK, STARTS_RUN
 
 # All in seconds.
 SETTLE = 0.0005
 """A look counts once it has stayed the same for this long."""
-POLL = 0.0006
+POLL, CLOSE_POLL = 0.0006, 0.002
 LEAD = 0.0005
 """Polling starts this long before a tick is due."""
 IDLE_POLL, MENU_POLL = 0.004, 0.008
@@ -83,8 +83,7 @@ class Settler:
         is_tick = counter is not None and self._is_new_tick(look, counter)
         if counter is not None:
             self._counter = counter
-        same_tick = bool(self._held) and counter == self._last_tick
-        same_tick = same_tick and not scene_changed(self._held[-1].look, look) and len(self._held) < MAX_SIGHTS
+        same_tick = counter == self._last_tick and self._may_belong_to_tick(look)
         sight = Sight(look, self.looker.extras(look, is_tick or same_tick), self._quiet_until, self._changed, now)
         if is_tick and counter is not None:
             self._close_tick(sight)
@@ -95,7 +94,15 @@ class Settler:
         else:
             self._close_tick(None)
             self._rhythm.interrupt()
+            self._tearing.before_burst = look
             self._keep_between(sight)
+
+    def _may_belong_to_tick(self, look: Look) -> bool:
+        if not 0 < len(self._held) < MAX_SIGHTS:
+            return False
+        newest = self._held[-1]
+        soon = self._quiet_until - newest.first < self._rhythm.period / 4
+        return not scene_changed(newest.look, look) or (soon and play_begins(newest.look, look))
 
     def _is_new_tick(self, look: Look, counter: int) -> bool:
         if counter in (self._counter, self._last_tick):
@@ -141,6 +148,7 @@ class Settler:
         if self._rhythm.known:
             checks = (newest.first + CHECK_AFTER * period, due - CHECK_BEFORE * period)
             wait = min(due - LEAD, *(at if at > now + POLL else due for at in checks)) - now
+            wait = min(wait, CLOSE_POLL) if self._tearing.needs_close_watch else wait
         if self._tentative is None and (len(self._held) == 1 or newest.first < due - period / 2):
             caution = self._tearing.caution
             if (remaining := newest.first + caution - now) > 0:

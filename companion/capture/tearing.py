@@ -12,11 +12,13 @@ from dataclasses import dataclass
 from companion.capture.look import Look, counter_of, getter, level_of, screen_of, timer_of
 from companion.capture.restless import Restless
 from companion.capture.rhythm import Rhythm
-from companion.game.layout import OTHER, STANDARD, Action
+from companion.game.layout import OTHER, STANDARD, Action, Screen
 from companion.physics.cube import VALUES
 
 LONG_MEMORY, SHORT_MEMORY = 3000, 90
 """For how many ticks a stall makes us careful about what is kept, and about what is shown early."""
+FRESH = 3
+"""For how many ticks a kept one is a witness. If it was itself torn, it would condemn every later one."""
 ENOUGH_BURSTS = 8
 """To tell the order of writes by. A counter in the middle can pass for first or last in a few."""
 
@@ -55,6 +57,12 @@ def scene_changed(old: Look, new: Look) -> bool:
     )
 
 
+def play_begins(old: Look, new: Look) -> bool:
+    """The one change of scene that can come with a tick."""
+    entered = screen_of(old) != Screen.LEVEL == screen_of(new)
+    return entered or (timer_of(new) == 1 and screen_of(new) in (Screen.LEVEL, None))
+
+
 def _stood_still(before: Look, one: Look, two: Look, after: Look | None) -> bool:
     """Whether a value that moves every tick is the same in two ticks, though it moves around them."""
     values = [timer_of]
@@ -68,7 +76,7 @@ def _stood_still(before: Look, one: Look, two: Look, after: Look | None) -> bool
 
 def _timer_strays(previous: Look, look: Look, following: Sight | None) -> bool:
     """The timer is out of step with the counter in this tick alone."""
-    if following is None:
+    if following is None or (counter_of(look) or 0) - (counter_of(previous) or 0) > FRESH:
         return False
     before, now, after = ((timer_of(each) or 0) - (counter_of(each) or 0) for each in (previous, look, following.look))
     return before == after and abs(now - before) == 1
@@ -83,8 +91,10 @@ class Tearing:
         self._last_change: tuple[float, bool] = (-1.0, False)
         self._ticks = 0
         self._stalls: deque[tuple[int, float]] = deque(maxlen=4)
-        self._whole_tick_stall = -LONG_MEMORY
+        self._whole_tick_stall = self._long_pause = -LONG_MEMORY
         self._kept: deque[Look] = deque([Look(), Look()], maxlen=2)
+        self.before_burst = Look()
+        """What the newest burst started from: the tick before, even if it was dropped, or a change with no tick."""
 
     def note_change(self, old: Look, new: Look, now: float) -> None:
         """Learns on which side of the counter the cube is written."""
@@ -92,7 +102,7 @@ class Tearing:
         if not moved and all(get(old) == get(new) for get in _WRITTEN_IN_A_TICK):
             return
         then, had_moved = self._last_change
-        if now - then < self._rhythm.period / 4:  # close enough to be one burst
+        if now - then < self._rhythm.period * 0.45:  # close enough to be one burst
             self._writes_before += moved and not had_moved
             self._writes_after += had_moved and not moved
         self._last_change = now, moved
@@ -111,6 +121,11 @@ class Tearing:
         recent = [length for at, length in self._stalls if self._ticks - at < SHORT_MEMORY]
         return 1.5 * max(recent) if len(recent) >= 3 else 0.0
 
+    @property
+    def needs_close_watch(self) -> bool:
+        """Whether changes have lately come far from both ticks, so that their exact times matter."""
+        return self._ticks - self._long_pause < SHORT_MEMORY
+
     def looks_unfinished(self, look: Look) -> bool:
         return _stood_still(self._kept[0], self._kept[1], look, None)
 
@@ -125,27 +140,39 @@ class Tearing:
                 self._stalls.append((self._ticks, rest[0].first - chosen.first))
             chosen = rest.pop(0)
         self._ticks += 1
+        self.before_burst = chosen.look
         if self._torn(sights[0], chosen, following, rest[0] if rest else following):
             return None, rest
         self._kept.append(chosen.look)
         return chosen, rest
 
     def _completes(self, held: Sight, change: Sight, following: Sight | None) -> bool:
+        """Whether a change is the rest of this tick, and not the start of the next."""
         period = self._rhythm.period
-        # A burst writes a word once: the rest of this tick touches only words that it had not yet changed.
+        early = change.first < self._rhythm.due - period / 6
+        # A burst seldom writes a word twice, so the rest of this one touches only words that it had not yet changed.
         touched = self._differences(held.look, change.look)
-        only_stale = not (touched & self._differences(self._kept[-1], held.look)).any()
-        too_early_for_next = change.first < self._rhythm.due - period / 6
-        if too_early_for_next and only_stale:
+        only_stale = not (touched & self._differences(self.before_burst, held.look)).any()
+        if following is None or following.first - change.first > 3 * period:
+            return early and only_stale
+        if self.counter_first:
             return True
-        if self.counter_last or following is None or following.first - change.first > 3 * period:
-            return False
-        # The beat can be wrong, as in a level's first ticks: the counter coming hard behind a change outweighs it.
-        leads_next = following.first - change.first < period / 4
-        if (too_early_for_next and not leads_next) or self.counter_first:
-            return True
-        on_the_beat = change.first < self._rhythm.due + self._rhythm.slack + period / 6
-        return only_stale and not on_the_beat and bool((touched & self._differences(change.look, following.look)).any())
+        since, until = change.first - held.first, following.first - change.first
+        if early and since > period / 3:
+            self._long_pause = self._ticks
+        # A pause inside a burst is likely to be shorter than the sleep between two.
+        soon = early and since < min(until, period / 2)
+        if self.counter_last:
+            return soon and only_stale
+        if not only_stale:
+            return soon
+        # A word that the next tick goes on to change was not written by its start.
+        adjacent = (counter_of(following.look) or 0) - (counter_of(held.look) or 0) == 1
+        again = touched & self._differences(change.look, following.look) & adjacent
+        if early:
+            return soon or bool(again.any()) or self._writes_after > self._writes_before
+        # On the beat, that is believed only of a word that moves in every tick.
+        return until > period / 4 and bool((again & self._differences(*self._kept)).any())
 
     def _torn(self, arrival: Sight, chosen: Sight, following: Sight | None, next_burst: Sight | None) -> bool:
         period = self._rhythm.period

@@ -144,3 +144,22 @@ def test_a_game_that_draws_into_the_cube_and_pauses_in_every_burst_is_held_and_s
 @pytest.mark.parametrize("counter", ORDERS)
 def test_a_slow_burst_is_held_rightly_from_a_levels_first_tick(counter):
     assert capture(VirtualGame(FRAMES, counter, screen_hz=75, stall=lambda frame: 0.005)) == ([], [])
+
+
+@pytest.mark.parametrize("counter", ["first", "last"])
+@pytest.mark.parametrize("drifts", [False, True])
+@pytest.mark.parametrize(("every", "stall"), [(1, 0.004), (1, 0.01), (3, 0.014), (3, 0.02), (17, 0.02)])
+def test_a_pause_between_the_speed_and_the_rest_lends_no_tick_anothers_speed(counter, drifts, every, stall):
+    game = VirtualGame(330, counter, lambda frame: stall * (frame % every == 0), speed_first=True, drifts=drifts)
+    assert capture(game) == ([], [])
+
+
+@pytest.mark.parametrize("counter", ["first", "last"])
+def test_a_tick_finished_after_more_than_a_period_is_held_if_it_then_stays(counter):
+    game = VirtualGame(330, counter, lambda frame: 0.04 * (frame % 17 == 0), speed_first=True, drifts=True)
+    assert capture(game) == ([], [])
+
+
+def test_one_torn_tick_does_not_condemn_those_after_it():
+    missed, wrong = capture(VirtualGame(330, "first", lambda frame: 0.014, speed_first=True))
+    assert max(missed + wrong, default=0) < 10

@@ -12,7 +12,7 @@ from companion.game.demo.game import SimulatedGame
 from companion.memory.image import MemoryImage
 
 WORLD, CUBE, OTHER = 0x08E20000, 0x08E30000, 0x08E40000
-COUNTER = WORLD + 4
+COUNTER, SPEED = WORLD + 4, CUBE + 0x148
 
 
 class _Logged(MemoryImage):
@@ -29,9 +29,22 @@ class VirtualGame(ImageProcess):
     """It is also the sampler's clock: the game's writes happen while the sampler sleeps."""
 
     def __init__(
-        self, frames, counter="first", stall=lambda frame: 0, skip=lambda frame: False, late=0, seed=0, screen_hz=30
+        self,
+        frames,
+        counter="first",
+        stall=lambda frame: 0,
+        skip=lambda frame: False,
+        late=0,
+        seed=0,
+        screen_hz=30,
+        speed_first=False,
+        drifts=False,
     ):
-        """A frame waits for the next refresh of a screen of `screen_hz`, so its ticks need not come evenly."""
+        """A frame waits for the next refresh of a screen of `screen_hz`, so its ticks need not come evenly.
+
+        A stall falls at a random write, or with `speed_first` between the speed and all the other fields.
+        A game that `drifts` sleeps for a whole period after each burst, and never catches up.
+        """
         super().__init__()
         self.now, self.truth, self.reads = 0.0, {}, 0
         self._random, self._late, self._writes = random.Random(seed), late, deque()
@@ -44,12 +57,16 @@ class VirtualGame(ImageProcess):
             source.writes = []
             next(playing)
             rest = [write for write in source.writes if write[0] != COUNTER]
+            if speed_first:
+                rest = list(({SPEED: source.read(SPEED, 4)} | dict(rest)).items())
             ticked = int.from_bytes(source.read(COUNTER, 4), "little") > len(self.truth)
             tick = [(COUNTER, source.read(COUNTER, 4))] * ticked
             place = {"first": 0, "middle": len(rest) // 2, "last": len(rest)}[counter]
             writes = rest[:place] + tick + rest[place:]
-            at = max(at, 0.1 + math.ceil((frame + skip(frame)) * screen_hz / 30) / screen_hz)
+            at = max(at + drifts / 30, 0.1 + math.ceil((frame + skip(frame)) * screen_hz / 30) / screen_hz)
             stalls_before = self._random.randrange(1, max(len(writes), 2))
+            if speed_first:
+                stalls_before = writes.index(rest[0]) + 1
             for number, write in enumerate(writes):
                 at += 0.0003 / len(writes) + stall(frame) * (number == stalls_before)
                 self._writes.append((at, *write))
