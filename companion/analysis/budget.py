@@ -28,7 +28,7 @@ class Use(StrEnum):
     FALLING = "falling"
     MINICUBE = "minicube"
     EDGING = "edging"
-    ROLLING_BACK = "rolling back"
+    ROLLING_BACK = "key let go, rolling back"
     REDONE = "redone after a death"
     OTHER = "other actions"
     NOT_CAPTURED = "not captured"
@@ -99,6 +99,7 @@ def budget_of(session: Session, attempt: Attempt) -> Budget:
     losses = [(first, end, _length(timer, first - start, end - start), "died") for first, end in deaths]
     losses += [(run[0].start, run[-1].stop, sum(step.lost for step in run), "got up to speed") for run in slow]
     losses += [(step.start, step.stop, step.ticks, "rolled back") for step in kept if step.kind == "rolled back"]
+    losses += [(step.start, step.stop, step.lost, "let go of the key") for step in kept if step.kind == "let go"]
     standing = np.flatnonzero(np.diff((uses == USES.index(Use.STANDING)) & counts, prepend=False, append=False))
     losses += [(start + a, start + b, _length(timer, a, b), "stood still") for a, b in standing.reshape(-1, 2).tolist()]
 
@@ -124,7 +125,7 @@ def _length(timer: np.ndarray, first: int, end: int) -> int:
 def _uses(session: Session, attempt: Attempt, deaths: list[tuple[int, int]]) -> np.ndarray:
     start, stop, ticks = attempt.start, attempt.stop, session.timeline.ticks
     action, size, speed, edging = (ticks.values(name, start, stop) for name in ("action", "size", "speed", "edging"))
-    verdict = session.player.verdict[start:stop]
+    verdict, balance = session.player.verdict[start:stop], ticks.values("balance_time", start, stop)
     redone = np.zeros(stop - start, bool)
     for first, end in deaths:
         redone[first - start : end - start] = True
@@ -132,10 +133,10 @@ def _uses(session: Session, attempt: Attempt, deaths: list[tuple[int, int]]) -> 
     first_that_applies = {
         Use.REDONE: redone,
         Use.NOT_CAPTURED: verdict == Verdict.UNREADABLE.value,
-        Use.EDGING: (edging != 0) | (ticks.values("balance_time", start, stop) != 0) & moving,
+        Use.EDGING: (edging != 0) | moving & (balance != 0) & (np.diff(balance, prepend=balance[0]) != 0),
         Use.FALLING: action == Action.FALLING.value,
         Use.STANDING: action == Action.STANDING.value,
-        Use.ROLLING_BACK: np.isin(verdict, (Verdict.ROLLING_BACK, Verdict.BALANCING_ON_AN_EDGE)),
+        Use.ROLLING_BACK: np.isin(verdict, (Verdict.ROLLING_BACK, Verdict.KEY_LET_GO, Verdict.BALANCING_ON_AN_EDGE)),
         Use.CLIMBING: (action == Action.CLIMBING.value) | moving & (session.player.phase[start:stop] != 0),
         Use.MINICUBE: moving & (size == MINI_SIZE) | (verdict == Verdict.RESIZING.value),
         Use.FULLSPEED: moving & (speed >= session.constants.speed_limit),

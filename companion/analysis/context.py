@@ -13,7 +13,9 @@ LONGEST_SPAN = 6
 """The rules are run across up to five missed ticks."""
 WRAP = 30000
 """An angle that falls by more than this has landed: rolling back is far slower."""
-NO_INPUT_YET = -1
+NO_INPUT_YET = 1 << 18
+BALANCED = 1 << 19
+"""Beside a step's input: its balance time has moved."""
 
 # numpy is slow to convert enum members, and this runs on every live tick.
 _STANDING, _CLIMBING, _IN_A_LEVEL = map(int, (Action.STANDING, Action.CLIMBING, Screen.LEVEL))
@@ -49,7 +51,7 @@ class Context(NamedTuple):
     landed: np.ndarray
     respawned: np.ndarray
     step_input: np.ndarray
-    """The input that each tick's step began with."""
+    """The input that each tick's step began with, and BALANCED."""
 
 
 def carried_forward(values: np.ndarray, known: np.ndarray, initial: int) -> np.ndarray:
@@ -102,21 +104,28 @@ def context(timeline: Timeline, prefix: str, start: int, stop: int, step_input: 
 
     # How the input fields are coded is not known, so only a change since the step began is evidence.
     heading = (read(prefix + "direction") - 1) & 3
-    pressed = (read(prefix + "input_axis") & 255 | (read(prefix + "input_direction") & 255) << 8 | heading << 16)[1:]
+    pressed = read(prefix + "input_axis") & 255 | (read(prefix + "input_direction") & 255) << 8 | heading << 16
     landed = (angle[:-1] - angle[1:] > WRAP) & rolling[:-1] & rolling[1:]
     turned = changed(heading) & (landed | (angle[:-1] == 0))
     joined = barred != 0
     step_begins = ~rolling[:-1] | turned | (landed & ~gap) | joined
     joined_falling_back = joined & (values[2, 1:] < 0)
-    began_with = carried_forward(np.where(joined_falling_back, NO_INPUT_YET, pressed), step_begins, step_input)
-    let_go = pressed != began_with
+    first_input = np.where(joined_falling_back, NO_INPUT_YET, pressed[1:])
+    began_with = np.append(step_input & ~BALANCED, carried_forward(first_input, step_begins, step_input & ~BALANCED))
+    differs = pressed != began_with
+    let_go = differs[1:] | (landed & differs[:-1])  # a landing still belongs to the step that it ends
 
-    balancing = (balance != 0) | ((read("edging") != 0) & (not prefix))
+    # Nothing says that the balance time is ever reset, so it too counts only once it has moved in this step.
+    moved, had_balanced = changed(balance), bool(step_input & BALANCED)
+    balanced = np.append(had_balanced, carried_forward(moved & ~joined, step_begins | moved, had_balanced))
+    balancing = (balanced & (balance != 0)) | ((read("edging") != 0) & (not prefix))
+    going_back = (values[2, :-1] < 0) | ((values[2, 1:] <= 0) & ~landed)
     screen = ticks.values("screen", start, stop)
     excused = _first_reason(
         len(span),
         (balancing[1:] | balancing[:-1], Verdict.BALANCING_ON_AN_EDGE),
-        (let_go | gap & (values[2, :-1] < 0), Verdict.ROLLING_BACK),  # a gap can hide the end of a roll back
+        (let_go & going_back | gap & (values[2, :-1] < 0), Verdict.ROLLING_BACK),  # a gap can hide its end
+        (let_go, Verdict.KEY_LET_GO),
         (~rolling[:-1] & (action[:-1] != _STANDING), by_action[:-1]),
         (changed(size), Verdict.RESIZING),
         (((screen != _IN_A_LEVEL) & (screen != 0) | gap) & (elapsed != span), Verdict.NOT_IN_PLAY),
@@ -134,5 +143,5 @@ def context(timeline: Timeline, prefix: str, start: int, stop: int, step_input: 
         mini=size[1:] == MINI_SIZE,
         landed=landed,
         respawned=respawned,
-        step_input=began_with,
+        step_input=(began_with | balanced * BALANCED)[1:],
     )

@@ -15,7 +15,7 @@ from companion.analysis.causes import Mismatch, mismatch_at
 from companion.analysis.intervals import Interval
 from companion.analysis.session import Session
 from companion.analysis.transitions import NO_TRANSITIONS, transitions
-from companion.analysis.verdicts import Verdict
+from companion.analysis.verdicts import Event, Verdict
 from companion.errors import CompanionError
 from companion.physics.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.physics.model_file import check_model, model_text
@@ -167,17 +167,19 @@ def gather(
     best = _best(found)
 
     unexplained: list[Unexplained] = []
-    count, verdicts = 0, np.zeros(len(Verdict), int)
+    count, coasted, verdicts = 0, 0, np.zeros(len(Verdict), int)
     for done, witness in enumerate(used, len(used)):
         progress(done, 2 * len(used))
         session = Session(opened(witness), best)
         verdicts += np.bincount(session.player.verdict, minlength=len(Verdict))
+        coasted += int((session.player.events[session.player.verdict == Verdict.KEY_LET_GO] & Event.LANDED != 0).sum())
         for comparison in (session.player, session.other):
             listed = comparison.mismatches[: MAX_LISTED - len(unexplained)].tolist()
             unexplained += [Unexplained(witness.name, comparison.other, mismatch_at(comparison, at)) for at in listed]
             count += len(comparison.mismatches)
     letting_go = {
         "it rolls back": int(verdicts[Verdict.ROLLING_BACK]),
+        "it still lands, off the rules": coasted,
         "it balances": int(verdicts[Verdict.BALANCING_ON_AN_EDGE]),
     }
     return Evidence(

@@ -23,7 +23,7 @@ class Step(NamedTuple):
     stop: int
     """Its ticks' indexes."""
     kind: str
-    """flat, climb, mini, or for a step that the rules did not govern, edging or rolled back."""
+    """flat, climb, mini, or for a step that the rules did not govern, edging, rolled back or let go."""
     ticks: int
     least: int | None
     """At fullspeed; None if the step was not finished by the rules, or not seen whole."""
@@ -89,6 +89,7 @@ def steps_of(session: Session, attempt: Attempt) -> list[Step]:
         unsure.tolist(),
         any_of(verdict == Verdict.BALANCING_ON_AN_EDGE.value),
         any_of(verdict == Verdict.ROLLING_BACK.value),
+        any_of(verdict == Verdict.KEY_LET_GO.value),
         any_of((action == Action.CLIMBING.value) & ~landed),
         at("size", lasts),
         at("angle_speed", np.maximum(firsts - 1, 0)),
@@ -97,9 +98,10 @@ def steps_of(session: Session, attempt: Attempt) -> list[Step]:
         strict=True,
     )
     steps = []
-    for first, last, length, doubtful, edged, rolled_back, climb, size, entry, speed, boost in columns:
+    for first, last, length, doubtful, edged, rolled_back, let_go, climb, size, entry, speed, boost in columns:
         mini = size == MINI_SIZE
-        kind = "edging" if edged else "rolled back" if rolled_back else "climb" if climb else "mini" if mini else "flat"
+        kinds = {"edging": edged, "rolled back": rolled_back, "let go": let_go, "climb": climb, "mini": mini}
+        kind = next((name for name, applies in kinds.items() if applies), "flat")
         least = None
         if not (doubtful or edged or rolled_back):
             # A step after a climb begins with more angle speed than steady rolling leaves.

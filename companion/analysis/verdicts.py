@@ -20,6 +20,8 @@ class Verdict(IntEnum):
     NOT_IN_PLAY = 11
     UNREADABLE = 12
     NO_SUCH_CUBE = 13
+    KEY_LET_GO = 14
+    """Or changed, in mid-step, while the cube still rolls forward."""
 
     @property
     def word(self) -> str:

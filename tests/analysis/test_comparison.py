@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.analysis.attempts import find_attempts
 from companion.analysis.report import report
 from companion.analysis.session import Session
+from companion.analysis.steps import steps_of
 from companion.analysis.verdicts import Verdict
 from companion.recording.timeline import Timeline
 from tests.support.recordings import VALUES, all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
@@ -115,6 +117,27 @@ def test_numbers_that_differ_are_unmodelled_only_on_evidence(evidence, verdict):
     ticks = published_trace()[:6]
     ticks[5] |= {"angle": 20000, "angle_speed": -5076} | evidence
     assert verdicts(judge(ticks))[5] == verdict
+
+
+def test_a_step_that_coasts_to_its_landing_is_neither_a_fault_nor_a_roll_back():
+    ticks = published_trace()[:8]
+    # From the published trace's eighth tick on, with gravity alone.
+    angle, angle_speed = ticks[-1]["angle"], ticks[-1]["angle_speed"]
+    while angle:
+        angle, angle_speed = angle + angle_speed + 2457, angle_speed + 2457
+        landing = {"steps_since_last_prism": 23} if angle > 126976 else {}
+        angle, angle_speed = (0, angle_speed // 10) if landing else (angle, angle_speed)
+        ticks.append(ticks[7] | {"angle": angle, "angle_speed": angle_speed, "input_axis": 2} | landing)
+    session = judge(ticks)
+    assert set(verdicts(session)[8:]) == {Verdict.KEY_LET_GO}
+    assert [step.kind for step in steps_of(session, find_attempts(session.timeline)[0])] == ["let go"]
+
+
+@pytest.mark.parametrize("balanced_at", [0, 3])
+def test_a_balance_time_that_is_never_reset_excuses_no_later_step(balanced_at):
+    ticks = [tick | {"balance_time": 7 * (at >= balanced_at)} for at, tick in enumerate(published_trace()[:15])]
+    ticks[14]["speed"] -= 500
+    assert verdicts(judge(ticks))[14] == Verdict.MISMATCH
 
 
 def test_a_pause_does_not_disturb_the_simulation():

@@ -12,7 +12,7 @@ from companion.physics.simulate import Cube, Phase
 from companion.ui.model.workspace import Workspace
 
 NOTHING_TO_SHOW = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
-OFF_THE_RULES = (Verdict.BALANCING_ON_AN_EDGE, Verdict.ROLLING_BACK, Verdict.UNREADABLE)
+OFF_THE_RULES = (Verdict.BALANCING_ON_AN_EDGE, Verdict.ROLLING_BACK, Verdict.KEY_LET_GO, Verdict.UNREADABLE)
 
 
 class Motion(NamedTuple):
