@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,8 +22,12 @@ def say(message: str) -> None:
 
 def end_output() -> None:
     """Raises if the last of it cannot be written. Left to Python's exit, that would be a traceback."""
-    if sys.stdout:
-        sys.stdout.close()
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def print_json(content: object) -> None:
