@@ -67,6 +67,20 @@ def test_the_library_says_how_far_it_has_read_and_what_it_left_out(replay, home,
     assert library.note.isVisible()
 
 
+def test_a_library_read_again_unchanged_is_not_compared_in_every_frame(window, monkeypatch):
+    workspace, attempts = window.workspace, page(window, "Attempts")
+    workspace.race_against(best=True)
+    compared = []
+    monkeypatch.setattr(library_module.Library, "__eq__", lambda *both: not compared.append(both))
+    for _ in range(2):
+        workspace.library = library_module.Library()
+        compared.clear()
+        for _ in range(10):
+            workspace.race()
+            attempts.refresh()
+    assert len(compared) == 2  # once for the race, once for the list
+
+
 def test_a_double_click_replays_and_any_attempt_can_be_the_ghost(window):
     library = page(window, "Attempts")
     click_row(library.attempts, 3)

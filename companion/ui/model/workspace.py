@@ -134,10 +134,11 @@ class Workspace:
             return None
         run = Run(self.timeline, attempt)
         key = (self.timeline, attempt.start, attempt.level_id, self.rival, self.library)
-        if key != self._race[0]:
+        known, race = self._race
+        if key != known:
             ghost = choose_ghost(attempt, self.rival.candidates() if self.rival else self._own_clears(attempt))
-            self._race = key, ghost and Race(run, ghost)
-        race = self._race[1]
+            race = ghost and Race(run, ghost)
+        self._race = key, race  # even if equal: a library is quick to compare only with itself
         if race and race.run != run:
             race.update(run)
         return race

@@ -66,9 +66,9 @@ class AttemptsPage(QWidget):
         # The attempt in play is brought up to date once a second, not with every tick.
         newest = (own[-1].ending, own[-1].ticks // 30) if own else None
         listed = (workspace.session.player, workspace.library, workspace.levels, len(own), newest)
-        if listed == self._listed:
+        before, self._listed = self._listed, listed  # even if equal: a library is quick to compare only with itself
+        if listed == before:
             return
-        self._listed = listed
         if self._judged is not workspace.session.player:  # another session, or other constants
             self._judged, self._opened, self._budgeted = workspace.session.player, None, None
         entries = [*workspace.earlier_entries(), *(Entry(ON_SHOW, attempt) for attempt in own)]
