@@ -51,13 +51,6 @@ def finite(value: Value | None) -> Value | None:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def json_line(cells: Mapping[str, Value | None]) -> str:
-    try:
-        return json.dumps(cells, separators=(",", ":"), allow_nan=False)
-    except ValueError:
-        return json_line({name: finite(value) for name, value in cells.items()})
-
-
 @lru_cache(maxsize=1024)
 def text_cell(text: str) -> str:
     """Text as a CSV cell that a spreadsheet will not run, even if it splits the line at semicolons or tabs."""

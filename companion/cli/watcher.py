@@ -1,12 +1,13 @@
 """`watch`: live ticks as lines of JSON, or as a panel."""
 
+import json
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from companion.analysis.export import json_line
+from companion.analysis.export import finite
 from companion.api import Tick
 from companion.capture.messages import Stage, Status
 from companion.cli.output import plain, say
@@ -35,9 +36,16 @@ def _ticks(events: Iterator[Tick | Status]) -> Iterator[Tick]:
             say(said := event.sentence())
 
 
+def _json_line(tick: Tick) -> str:
+    try:
+        return json.dumps(tick, separators=(",", ":"), allow_nan=False)
+    except ValueError:
+        return _json_line({name: finite(value) for name, value in tick.items()})
+
+
 def print_lines(events: Iterator[Tick | Status]) -> None:
     for tick in _ticks(events):
-        sys.stdout.write(json_line(tick) + "\n")
+        sys.stdout.write(_json_line(tick) + "\n")
         sys.stdout.flush()
 
 
