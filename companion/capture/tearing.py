@@ -1,6 +1,6 @@
 """Telling a whole tick from a torn one.
 
-The game writes a tick in a burst, and can be descheduled in the middle of it. A change seen under an
+We assume that the game writes a tick in a burst, and can be descheduled in the middle of it. A change seen under an
 unchanged counter is then either the rest of this tick or the start of the next, depending on whether
 the counter moves first or last. No tick is dropped for breaking the cube's rules, so a game that
 does is still recorded as it is.
