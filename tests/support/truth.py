@@ -40,7 +40,7 @@ def audit(path, truth, model=None):
         faults=sorted(faults),
         unfound=sorted(tick for tick in faults - alarms if tick in index and tick - 1 in index),
         false_alarms=sorted(alarms - explained),
-        judged_share=sum(verdict != "unmodelled" for verdict in rolling) / len(rolling),
+        judged_share=sum(verdict != "unmodelled" for verdict in rolling) / max(len(rolling), 1),
     )
 
 
