@@ -8,26 +8,26 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion.analysis import named_fields
-from companion.analysis.attempts import Attempt, find_attempts
-from companion.analysis.export import Progress, export
-from companion.analysis.report import Report, report
-from companion.analysis.session import Session
-from companion.analysis.table import column_names, parts, row
 from companion.capture.link import SamplerLink
 from companion.capture.messages import Began, Described, Rows, Stage, Status
 from companion.capture.sampler import Plan
 from companion.errors import CompanionError
+from companion.evidence.report import Report, report
+from companion.export.formats import Progress, export
+from companion.export.table import column_names, parts, row
 from companion.game.layout import STANDARD
 from companion.game.watches import with_table
-from companion.memory.cheat_table import read_table
+from companion.judge.session import Session
+from companion.memory.cheat_table.reader import read_table
 from companion.memory.values import Value
-from companion.physics.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.physics.cube import VALUES, State, at_rest, collect_prism
-from companion.physics.model_file import load_model
-from companion.physics.simulate import Cube, Phase, roll, roll_at_constant_speed
+from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import Attempt, find_attempts
+from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
+from companion.sim.cube import VALUES, State, at_rest, collect_prism
+from companion.sim.model_file import load_model
+from companion.sim.simulate import Cube, Phase, roll, roll_at_constant_speed
 
 __all__ = ["Constants", "Recording", "Report", "live_ticks", "open_recording", "simulate"]
 

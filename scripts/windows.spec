@@ -50,7 +50,7 @@ found = Analysis(
     pathex=[str(ROOT)],
     hiddenimports=[module_name(path) for path in PACKAGE.rglob("*.py")],  # some are imported only by name
     datas=[
-        (str(PACKAGE / "game" / "levels.csv"), "companion/game"),
+        (str(PACKAGE / "level" / "levels.csv"), "companion/level"),
         *copy_metadata("edge-companion"),
     ],
     excludes=UNUSED_MODULES,

@@ -9,7 +9,7 @@ from companion.errors import CompanionError
 from companion.game.build import STANDARD_BUILD
 from companion.game.layout import GAME
 from companion.memory.chains import resolve
-from companion.memory.cheat_table import Entry
+from companion.memory.cheat_table.reader import Entry
 from companion.memory.system import System
 from companion.memory.values import Value
 

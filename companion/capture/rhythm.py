@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from companion.physics.constants import TICKS_PER_SECOND
+from companion.rates import TICKS_PER_SECOND
 
 BASELINE = 8
 """Ticks over which the period is measured, and whose earliest sets the beat."""

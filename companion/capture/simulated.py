@@ -6,12 +6,12 @@ from pathlib import Path
 
 from companion.capture.look import Looker, counter_of
 from companion.capture.recorder import Recorder
+from companion.demo.game import SimulatedGame
 from companion.game.build import STANDARD_BUILD
-from companion.game.demo.game import SimulatedGame
 from companion.game.rows import IS_TICK, STARTS_RUN, Layout
 from companion.memory.image import MemoryImage
 from companion.memory.system import System
-from companion.physics.constants import TICKS_PER_SECOND
+from companion.rates import TICKS_PER_SECOND
 from companion.recording.description import Description
 
 

@@ -60,9 +60,9 @@ def simulate(
 @options.model
 def table(name: str, as_csv: bool, model: Path | None) -> None:
     """Compute one of the wiki's tables from the rules."""
-    from companion.physics.constants import PUBLISHED
-    from companion.physics.model_file import load_model
-    from companion.physics.tables import TABLES
+    from companion.sim.constants import PUBLISHED
+    from companion.sim.model_file import load_model
+    from companion.tables.wiki import TABLES
 
     compute = TABLES.get(name.lower().replace("_", "-"))
     if compute is None:
@@ -86,7 +86,7 @@ def cog(scenario: Path, against: Path | None, plot: bool) -> None:
 
     The scenario holds an arena, its cogs and their input.
     """
-    from companion.physics import cog as model
+    from companion import cog as model
 
     loaded, difference = model.load_scenario(scenario), None
     if against:

@@ -101,10 +101,10 @@ def doctor(as_json: bool, pid: int | None) -> None:
 @options.as_json
 def read(table: Path, pid: int | None, as_json: bool) -> None:
     """Read every entry of a Cheat Engine table once."""
-    from companion.analysis.export import finite
     from companion.capture.read_once import read_once
+    from companion.export.formats import finite
     from companion.game.layout import GAME
-    from companion.memory.cheat_table import TABLE_SCRIPT_ID, read_table
+    from companion.memory.cheat_table.reader import TABLE_SCRIPT_ID, read_table
     from companion.memory.system import this_system
 
     entries = read_table(table)
@@ -134,7 +134,7 @@ def read(table: Path, pid: int | None, as_json: bool) -> None:
 def _layout(table: Path | None) -> "Layout":
     from companion.game.layout import STANDARD
     from companion.game.watches import with_table
-    from companion.memory.cheat_table import read_table
+    from companion.memory.cheat_table.reader import read_table
 
     entries = read_table(table) if table else []
     for entry in entries:

@@ -11,7 +11,7 @@ from companion.cli.output import print_json, print_table, progress_bar, say
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
-    from companion.analysis.report import CubeReport
+    from companion.evidence.report import CubeReport
 
 MAX_SHOWN = 40
 
@@ -87,7 +87,7 @@ def export(
 @options.force
 def evidence(files: list[Path], as_json: bool, markdown: bool, write_model: Path | None, force: bool) -> None:
     """Find the values of the constants that fit recordings."""
-    from companion.analysis import evidence as lab
+    from companion.evidence import gather as lab
     from companion.files import whole_or_nothing
 
     with progress_bar("Examining") as progress:

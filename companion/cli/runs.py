@@ -10,8 +10,8 @@ from companion.cli.output import plain, print_json, print_table, progress_bar, s
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
-    from companion.analysis.library import Entry
-    from companion.game.levels import Levels
+    from companion.level.catalogue import Levels
+    from companion.runs.library import Entry
 
 
 @click.command()
@@ -23,9 +23,9 @@ def attempts(files: list[Path], as_json: bool, levels_folder: Path | None) -> No
 
     With no file: all your recordings.
     """
-    from companion.analysis import summaries
-    from companion.analysis.library import by_level, load_library, own_recordings
-    from companion.game.levels_folder import remembered_levels
+    from companion.known_levels import known_levels
+    from companion.runs import summaries
+    from companion.runs.library import by_level, load_library, own_recordings
 
     if levels_folder and not levels_folder.is_dir():
         raise CompanionError(f"{levels_folder} is not a folder.")
@@ -35,7 +35,7 @@ def attempts(files: list[Path], as_json: bool, levels_folder: Path | None) -> No
         raise CompanionError(library.unreadable[0])
     for problem in library.unreadable + library.losses:
         say(problem)
-    levels = remembered_levels(levels_folder)
+    levels = known_levels(levels_folder)
     if as_json:
         print_json([_as_json(entry, levels) for entry in library.entries])
         return
@@ -55,7 +55,7 @@ def attempts(files: list[Path], as_json: bool, levels_folder: Path | None) -> No
 @options.as_json
 def level(file: Path, as_json: bool) -> None:
     """Print what a file from the game's levels folder holds."""
-    from companion.game.level_file import read_level
+    from companion.level.file import read_level
 
     found = read_level(file)
     content: dict[str, Any] = {

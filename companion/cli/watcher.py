@@ -7,17 +7,18 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from companion.analysis.export import finite
 from companion.api import Tick
 from companion.capture.messages import Stage, Status
 from companion.cli.output import plain, say
 from companion.errors import CompanionError
+from companion.export.formats import finite
 from companion.game.clock import game_time, real_time
 from companion.game.layout import STANDARD
-from companion.game.levels import Levels
 from companion.game.rows import Layout
-from companion.physics.cube import VALUES
+from companion.known_levels import known_levels
+from companion.level.catalogue import Levels
 from companion.recording.timeline import MAX_GAP
+from companion.sim.cube import VALUES
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -58,7 +59,7 @@ def show_panel(events: Iterator[Tick | Status], layout: Layout) -> None:
         def on_broken_pipe(self) -> None:
             raise BrokenPipeError  # rich would exit with 1, which here means mismatches
 
-    console, counts, levels = Output(markup=False, emoji=False, highlight=False), Counter[str](), Levels()
+    console, counts, levels = Output(markup=False, emoji=False, highlight=False), Counter[str](), known_levels()
     previous, shown_at = None, float("-inf")
     with Live(console=console, auto_refresh=False) as live:
         for tick in _ticks(events):

@@ -49,7 +49,7 @@ def demo(model: Path | None, table: Path | None, against: Path | None) -> None:
 @options.against
 def replay(file: Path, model: Path | None, table: Path | None, against: Path | None) -> None:
     """Open the window on a recording."""
-    from companion.analysis.session import Session
+    from companion.judge.session import Session
 
     request = _request(model, table, against)
     _open(request._replace(replay=Session.open(file, request.constants)))
@@ -83,7 +83,7 @@ def launch(
 def _request(model: Path | None, table: Path | None, against: Path | None, pid: int | None = None) -> "Request":
     """Reads the files first, so that a bad one is a message here and not a dialog."""
     from companion.api import constants_of
-    from companion.memory.cheat_table import read_table
+    from companion.memory.cheat_table.reader import read_table
     from companion.ui.model.ghosts import Rival
     from companion.ui.request import Request
 

@@ -1,8 +1,6 @@
 """The game's two clocks."""
 
-from companion.physics.constants import TICKS_PER_SECOND
-
-TICKS_PER_GAME_SECOND = 22
+from companion.rates import TICKS_PER_GAME_SECOND, TICKS_PER_SECOND
 
 
 def _shown(ticks: int, per_second: int) -> str:

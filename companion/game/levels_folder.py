@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion import folders
-from companion.game.levels import Levels
 
 
 def _note() -> Path:
@@ -24,7 +23,7 @@ def remember(folder: Path) -> None:
         _note().write_bytes(os.fsencode(folder.absolute()))
 
 
-def remembered_levels(instead: Path | None = None) -> Levels:
+def remembered() -> Path | None:
     with suppress(OSError, ValueError):
-        return Levels(instead or Path(os.fsdecode(_note().read_bytes())))
-    return Levels()
+        return Path(os.fsdecode(_note().read_bytes()))
+    return None

@@ -7,16 +7,16 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from companion import folders
-from companion.analysis.export import export
-from companion.analysis.session import Session
 from companion.errors import CompanionError, reason
+from companion.export.formats import export
 from companion.files import whole_or_nothing
 from companion.game import levels_folder
-from companion.game.levels import Levels
 from companion.game.watches import as_entries
-from companion.memory.cheat_table import read_table
-from companion.memory.table_writer import table_xml
-from companion.physics.model_file import load_model
+from companion.judge.session import Session
+from companion.known_levels import known_levels
+from companion.memory.cheat_table.reader import read_table
+from companion.memory.cheat_table.writer import table_xml
+from companion.sim.model_file import load_model
 from companion.ui import dialogs
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.workspace import Workspace
@@ -66,7 +66,7 @@ class Documents:
             if not any(folder.glob("*.[bB][iI][nN]")):
                 raise CompanionError(f"{folder} holds no level files. They are in the folder “levels” beside edge.exe.")
             levels_folder.remember(folder)
-            self._workspace.levels = Levels(folder)
+            self._workspace.levels = known_levels(folder)
             self._workspace.changed()
 
     def show_recordings_folder(self) -> None:

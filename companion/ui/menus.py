@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from companion.physics.constants import PUBLISHED, TICKS_PER_SECOND
+from companion.rates import TICKS_PER_SECOND
+from companion.sim.constants import PUBLISHED
 from companion.ui import dialogs, theme
 from companion.ui.actions import add_choice
 from companion.ui.doctor_dialog import DoctorDialog

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.analysis.session import Session
-from companion.memory.cheat_table import Entry
-from companion.physics.constants import PUBLISHED, Constants
+from companion.judge.session import Session
+from companion.memory.cheat_table.reader import Entry
+from companion.sim.constants import PUBLISHED, Constants
 from companion.ui.model.ghosts import Rival
 
 

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from companion import folders
-from companion.analysis.library import Library, load_library, own_recordings
-from companion.analysis.session import Session
 from companion.capture.launch import Ancestor
 from companion.capture.messages import Stage
 from companion.capture.sampler import Plan
 from companion.game import levels_folder
-from companion.game.levels import Levels
+from companion.judge.session import Session
+from companion.known_levels import known_levels
+from companion.runs.library import Library, load_library, own_recordings
 from companion.ui.background import Feed, Job
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
@@ -114,7 +114,7 @@ class Sources(QObject):
         if was is Stage.WAITING and status.pid is not None:
             if folder := status.game_folder and levels_folder.beside(status.game_folder):
                 levels_folder.remember(folder)
-                workspace.levels = Levels(folder)
+                workspace.levels = known_levels(folder)
             if self.demo:  # it was only filling the wait
                 self.watch_game()
         if status.pid is None and self._library_wanted:

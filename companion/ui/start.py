@@ -13,7 +13,7 @@ from companion.interrupts import on_interrupt
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication, QWidget
 
-    from companion.physics.cog import Scenario
+    from companion.cog import Scenario
     from companion.ui.request import Request
 
 PACKAGES = (

@@ -11,10 +11,10 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from companion import folders
-from companion.analysis import named_fields
-from companion.analysis.session import Session
 from companion.capture.launch import Ancestor
 from companion.capture.messages import Stage
+from companion.judge.session import Session
+from companion.recording import named_fields
 from companion.ui import dialogs
 from companion.ui.documents import Documents
 from companion.ui.lab.calculator import Calculator

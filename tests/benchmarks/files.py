@@ -7,9 +7,9 @@ import numpy as np
 
 import companion
 from companion import folders
-from companion.analysis.attempts import find_attempts
-from companion.analysis.race import Race, Run
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import find_attempts
+from companion.runs.race import Race, Run
 from tests.benchmarks.tools import HOUR, MINUTE, TEN_HOURS, command, probe, screen, seconds, simulated
 
 

@@ -123,8 +123,8 @@ def frame_times(app, steps, step):
 
 
 def frames(path):
-    from companion.analysis.session import Session
     from companion.capture.messages import Rows
+    from companion.judge.session import Session
 
     session = Session.open(Path(path))
     rows = [row for row in rows_from(session.timeline, 0, 620) if row[0] & 1]
@@ -152,7 +152,7 @@ def plain_frames(app, session):
     """The baseline: five linked pyqtgraph plots, each given its two whole curves for every tick."""
     import pyqtgraph as pg
 
-    from companion.physics.cube import VALUES
+    from companion.sim.cube import VALUES
 
     widget, x, curves = pg.GraphicsLayoutWidget(), session.timeline.position, []
     plots = [widget.addPlot(row, 0) for row in range(len(VALUES))]
@@ -172,8 +172,8 @@ def plain_frames(app, session):
 
 
 def soak(path):
-    from companion.analysis.session import Session
     from companion.capture.messages import Rows
+    from companion.judge.session import Session
     from companion.recording.timeline import Timeline
 
     recorded = Timeline.open(Path(path))

@@ -5,22 +5,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.analysis.attempts import find_attempts
-from companion.analysis.budget import budget_of
-from companion.analysis.evidence import Witness, gather
-from companion.analysis.race import Race, Run
-from companion.analysis.report import report
-from companion.analysis.session import Session
 from companion.capture.messages import Began, Described, Stage
 from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan
+from companion.evidence.gather import Witness, gather
+from companion.evidence.report import report
 from companion.game.build import Build
 from companion.game.layout import STANDARD
 from companion.game.watches import with_table
-from companion.memory.cheat_table import read_table
+from companion.judge.session import Session
+from companion.memory.cheat_table.reader import read_table
 from companion.memory.reader import AccessDenied
 from companion.memory.system import System
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import find_attempts
+from companion.runs.budget import budget_of
+from companion.runs.race import Race, Run
 from tests.paths import FIXTURES
 from tests.support.recordings import timeline_of
 from tests.support.snapshot import Snapshot

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from companion.capture.messages import Rows
-from companion.game.demo import rolling
+from companion.demo import rolling
 from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK
 from tests.support.virtual_game import CUBE, VirtualGame, final_rows, sample

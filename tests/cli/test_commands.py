@@ -15,7 +15,7 @@ from companion.game.layout import STANDARD
 from companion.game.rows import Field
 from companion.memory.values import ValueType
 from companion.recording.description import Description
-from tests.game.level_builder import write_level
+from tests.level.level_builder import write_level
 from tests.paths import FIXTURES, PUBLISHED_DATA, ROOT
 from tests.support.commands import children, is_running, linux_only, refusal, run, run_json, started, wait_until
 from tests.support.recordings import VALUES, published_trace, relabelled, row, standin_fixture, write

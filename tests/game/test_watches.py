@@ -1,8 +1,8 @@
 from companion.game.layout import STANDARD
 from companion.game.watches import as_entries, missing_entries, with_table
 from companion.memory.chains import Chain
-from companion.memory.cheat_table import Entry, read_table
-from companion.memory.table_writer import table_xml
+from companion.memory.cheat_table.reader import Entry, read_table
+from companion.memory.cheat_table.writer import table_xml
 from companion.memory.values import ValueType
 from tests.paths import FIXTURES
 

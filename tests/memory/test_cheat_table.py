@@ -9,7 +9,7 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.memory.chains import Chain, resolve
-from companion.memory.cheat_table import TABLE_SCRIPT_ID, Entry, read_table
+from companion.memory.cheat_table.reader import TABLE_SCRIPT_ID, Entry, read_table
 from companion.memory.image import MemoryImage
 from companion.memory.values import ValueType
 from tests.paths import FIXTURES

@@ -1,7 +1,7 @@
 import pytest
 
 from companion.memory.chains import Chain
-from companion.memory.table_address import Unreadable, parse_address, parse_offset
+from companion.memory.cheat_table.address import Unreadable, parse_address, parse_offset
 
 
 @pytest.mark.parametrize(

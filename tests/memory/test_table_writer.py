@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.memory.chains import Chain
-from companion.memory.cheat_table import Entry, read_table
-from companion.memory.table_writer import table_xml
+from companion.memory.cheat_table.reader import Entry, read_table
+from companion.memory.cheat_table.writer import table_xml
 from companion.memory.values import ValueType
 
 SPEED = Entry(0, "Speed", ("Cube",), Chain(0x1F9064, (0x34, 0x148)), ValueType("i32"))

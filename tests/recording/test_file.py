@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import open_recording
-from companion.analysis.session import Session
 from companion.errors import CompanionError
 from companion.game.layout import STANDARD
 from companion.game.rows import Block, Field
+from companion.judge.session import Session
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 from companion.recording import chunks

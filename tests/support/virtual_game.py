@@ -8,7 +8,7 @@ from companion.capture.messages import Rows, Status
 from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan, Sampler
 from companion.capture.simulated import ImageProcess
-from companion.game.demo.game import SimulatedGame
+from companion.demo.game import SimulatedGame
 from companion.memory.image import MemoryImage
 
 WORLD, CUBE, OTHER = 0x08E20000, 0x08E30000, 0x08E40000

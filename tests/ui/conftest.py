@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from companion.analysis.session import Session
+from companion.judge.session import Session
 from companion.ui import theme
 from companion.ui.request import Request
 from companion.ui.window import MainWindow

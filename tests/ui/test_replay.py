@@ -8,8 +8,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QLabel
 
-from companion.analysis.session import Session
-from companion.memory.cheat_table import read_table
+from companion.judge.session import Session
+from companion.memory.cheat_table.reader import read_table
 from companion.ui import theme
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.request import Request

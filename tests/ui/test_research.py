@@ -4,9 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from companion import open_recording
-from companion.analysis.session import Session
-from companion.physics import cog
+from companion import cog, open_recording
+from companion.judge.session import Session
 from companion.ui.lab.cog_window import CogWindow
 from companion.ui.request import Request
 from tests.paths import FIXTURES, PUBLISHED_DATA

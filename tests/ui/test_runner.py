@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from companion.analysis import library as library_module
-from companion.analysis.attempts import find_attempts
-from companion.analysis.race import Run
-from companion.analysis.session import Session
+from companion.judge.session import Session
+from companion.runs import library as library_module
+from companion.runs.attempts import find_attempts
+from companion.runs.race import Run
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.overlay_items import last_step_ticks
 from companion.ui.model.picture import Ink
 from companion.ui.model.route import loss_shades, route_of
 from companion.ui.request import Request
-from tests.game.level_builder import floor, write_level
+from tests.level.level_builder import floor, write_level
 from tests.support.recordings import published_trace, relabelled, rows_of, standin_fixture, timeline_of
 from tests.support.window import answer_file_dialogs, click_row, lanes, page, press, tick_at_cursor
 

@@ -4,9 +4,9 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from companion.errors import CompanionError
-from companion.physics.constant_speed import steady_rolls
-from companion.physics.constants import STALE_STEPS
-from companion.physics.from_rest import time_to_fullspeed
+from companion.sim.constants import STALE_STEPS
+from companion.tables.constant_speed import steady_rolls
+from companion.tables.from_rest import time_to_fullspeed
 from companion.ui import theme
 from companion.ui.model.workspace import Workspace
 from companion.ui.plots.chart import Chart

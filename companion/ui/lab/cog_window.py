@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QComboBox, QGraphicsPathItem, QSplitter, QWidget
 
-from companion.physics import cog
+from companion import cog
 from companion.ui import theme
 from companion.ui.model.picture import Curve, Ink, Lane, Picture
 from companion.ui.plots.chart import Chart

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
-from companion.analysis import evidence
-from companion.analysis.evidence import Evidence, Witness, gather
-from companion.analysis.library import own_recordings
+from companion.evidence import gather as evidence
+from companion.evidence.gather import Evidence, Witness, gather
 from companion.files import whole_or_nothing
+from companion.runs.library import own_recordings
 from companion.ui import dialogs
 from companion.ui.dialogs import reporting
 from companion.ui.model.workspace import Workspace

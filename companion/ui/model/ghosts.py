@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.analysis.attempts import Attempt, find_attempts
-from companion.analysis.race import Run
 from companion.errors import CompanionError
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import Attempt, find_attempts
+from companion.runs.race import Run
 
 
 class Candidate(NamedTuple):

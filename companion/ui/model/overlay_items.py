@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.analysis.steps import landings
 from companion.game.layout import Action
+from companion.runs.steps import landings
 from companion.ui.model.reading import ghost_gap, observed_at, signed
 from companion.ui.model.workspace import Workspace
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.physics.constants import STALE_STEPS, Constants
+from companion.sim.constants import STALE_STEPS, Constants
 
 TITLES = ("Speed", "Angle", "Angle speed", "Steps since last prism", "Prism boost timer")
 

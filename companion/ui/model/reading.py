@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from companion.analysis.causes import mismatch_at
-from companion.analysis.comparison import Comparison
-from companion.analysis.verdicts import Verdict
 from companion.game.layout import MINI_SIZE, Action
-from companion.physics.cube import State
-from companion.physics.forecast import Forecast, forecast
-from companion.physics.simulate import Cube, Phase
+from companion.judge.causes import mismatch_at
+from companion.judge.comparison import Comparison
+from companion.judge.verdicts import Verdict
+from companion.sim.cube import State
+from companion.sim.forecast import Forecast, forecast
+from companion.sim.simulate import Cube, Phase
 from companion.ui.model.workspace import Workspace
 
 NOTHING_TO_SHOW = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)

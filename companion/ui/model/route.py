@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.analysis.budget import budget_of
-from companion.analysis.race import Race, Run
-from companion.analysis.session import Session
 from companion.game.layout import BLOCK_LENGTH, MINI_SIZE
+from companion.judge.session import Session
 from companion.recording.timeline import Timeline
+from companion.runs.budget import budget_of
+from companion.runs.race import Race, Run
 
 MOST_LOST = 6
 """Ticks lost on one stretch that take the strongest colour."""

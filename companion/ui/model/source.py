@@ -3,13 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from companion.analysis.attempts import Attempt, Attempts
-from companion.analysis.session import Session
 from companion.capture.messages import Began, Described, Message, Rows, Status
 from companion.game.rows import Field
-from companion.physics.constants import Constants
+from companion.judge.session import Session
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import Attempt, Attempts
+from companion.sim.constants import Constants
 from companion.ui.model.viewport import USUAL_WIDTH, Viewport
 
 

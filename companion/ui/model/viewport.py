@@ -1,6 +1,6 @@
 """Which stretch of the tick axis is shown, where the cursors are, and playback."""
 
-from companion.physics.constants import TICKS_PER_SECOND
+from companion.rates import TICKS_PER_SECOND
 from companion.recording.timeline import Timeline
 
 RATES = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)

@@ -5,21 +5,21 @@ from functools import partial
 from pathlib import Path
 
 from companion import folders
-from companion.analysis import named_fields
-from companion.analysis.attempts import Attempt
-from companion.analysis.comparison import Comparison
-from companion.analysis.library import Entry as LibraryEntry
-from companion.analysis.library import Library
-from companion.analysis.race import Race, Run
-from companion.analysis.session import Session
 from companion.errors import CompanionError
 from companion.game.layout import STANDARD
-from companion.game.levels_folder import remembered_levels
 from companion.game.rows import Field
 from companion.game.watches import name_is_free, with_table
-from companion.memory.cheat_table import Entry
-from companion.physics.constants import PUBLISHED, Constants
+from companion.judge.comparison import Comparison
+from companion.judge.session import Session
+from companion.known_levels import known_levels
+from companion.memory.cheat_table.reader import Entry
+from companion.recording import named_fields
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import Attempt
+from companion.runs.library import Entry as LibraryEntry
+from companion.runs.library import Library
+from companion.runs.race import Race, Run
+from companion.sim.constants import PUBLISHED, Constants
 from companion.ui.model.ghosts import Candidate, Rival, choose_ghost
 from companion.ui.model.source import Source
 from companion.ui.model.viewport import Viewport
@@ -40,7 +40,7 @@ class Workspace:
         self.capture_layout = STANDARD
         self.entries: list[Entry] = []
         self.named: list[Field] = []
-        self.levels = remembered_levels()
+        self.levels = known_levels()
         self.library = Library()
         self.library_progress: tuple[int, int] | None = None
         """While the library is being read: the recordings done, and their total."""

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from companion.analysis import summaries
-from companion.analysis.library import Entry, by_level
-from companion.analysis.session import Session
 from companion.errors import CompanionError
+from companion.judge.session import Session
+from companion.runs import summaries
+from companion.runs.library import Entry, by_level
 from companion.ui.dialogs import reporting
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.status import library_note

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from companion.analysis.attempts import Attempt
-from companion.analysis.budget import Budget, Use, budget_of
-from companion.analysis.session import Session
 from companion.game.clock import game_time
+from companion.judge.session import Session
+from companion.runs.attempts import Attempt
+from companion.runs.budget import Budget, Use, budget_of
 from companion.ui.widgets import Table, column, label, row
 
 BAR = 14

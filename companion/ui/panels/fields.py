@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
-from companion.analysis import named_fields
 from companion.game.rows import Layout
 from companion.game.watches import TABLE_GROUP, missing_entries
+from companion.recording import named_fields
 from companion.ui.dialogs import reporting
 from companion.ui.model.reading import signed
 from companion.ui.model.workspace import Workspace

@@ -10,8 +10,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from companion.analysis.race import Run
-from companion.game.level_file import Level, Point
+from companion.level.file import Level, Point
+from companion.runs.race import Run
 from companion.ui import theme
 from companion.ui.model.route import MOST_LOST, Route, loss_shades, places, route_of, speed_shades
 from companion.ui.model.workspace import Workspace

@@ -5,10 +5,10 @@ import time
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from companion.analysis.causes import mismatch_at
-from companion.analysis.comparison import Comparison
-from companion.analysis.evidence import shared_causes
-from companion.analysis.verdicts import Verdict
+from companion.evidence.gather import shared_causes
+from companion.judge.causes import mismatch_at
+from companion.judge.comparison import Comparison
+from companion.judge.verdicts import Verdict
 from companion.ui.model.workspace import Workspace
 from companion.ui.widgets import Line, Table, column, label
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
-from companion.analysis import named_fields
 from companion.game.rows import Field
 from companion.memory.values import ValueType
+from companion.recording import named_fields
 from companion.ui import theme
 from companion.ui.dialogs import reporting
 from companion.ui.model.workspace import Workspace

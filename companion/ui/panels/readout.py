@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from companion.analysis.verdicts import Verdict
 from companion.game.clock import game_time, real_time
-from companion.physics.cube import State
+from companion.judge.verdicts import Verdict
+from companion.sim.cube import State
 from companion.ui import theme
 from companion.ui.model.reading import forecast_at, ghost_gap, observed_at, signed, verdict_sentence
 from companion.ui.model.workspace import Workspace

@@ -1,1 +1,0 @@
-"""Verdicts, evidence, attempts and exports, all computed from a timeline."""

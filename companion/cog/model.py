@@ -1,0 +1,174 @@
+"""One tick of the cogs. Divisions truncate toward zero, and y grows downward."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from companion.cog.walls import Wall, WallMap
+
+TICKS_PER_SECOND = 24
+UNITS_PER_PIXEL = 256
+UNITS_PER_TURN = 256
+AIM_RATE = 5
+ACCELERATION = 76
+TOP_SPEED = 704
+FRICTION = (144, 256)
+STOP_SPEED = 8
+CARRIER_TAX = (70, 100)
+TAX_FREE_RANK = 5
+REBOUND = (40, 100)
+HALF_SIZE = 6
+OVERLAP_DISTANCE = 2 * HALF_SIZE
+WIDEST_SLIDE = 3
+
+_MOST_STEPS_PER_TICK = TOP_SPEED // UNITS_PER_PIXEL + 1
+_NEARBY = OVERLAP_DISTANCE + _MOST_STEPS_PER_TICK * (1 + WIDEST_SLIDE)
+"""A body further off than this cannot be met in one tick."""
+
+X, Y = 0, 1
+Point: TypeAlias = tuple[int, int]
+
+
+class Controls(NamedTuple):
+    """What the buttons add up to: -1, 0 or 1 for each axis and for the aim."""
+
+    x: int = 0
+    y: int = 0
+    turn: int = 0
+
+
+BUTTONS = {
+    "left": Controls(x=-1),
+    "right": Controls(x=1),
+    "up": Controls(y=-1),
+    "down": Controls(y=1),
+    "b": Controls(turn=1),
+    "select": Controls(turn=-1),
+}
+
+
+@dataclass(slots=True, eq=False)
+class Cog:
+    position: Point
+    aim: int = 0
+    alive: bool = True
+    carrying: bool = False
+    rank: int = 0
+    velocity: list[int] = field(default_factory=lambda: [0, 0])
+    remainder: list[int] = field(default_factory=lambda: [0, 0])
+
+
+def controls_of(buttons: set[str]) -> Controls:
+    """Opposite buttons cancel."""
+    return Controls(*map(sum, zip(*(BUTTONS[button] for button in buttons), strict=True)))
+
+
+def sprite_flipped(aim: int) -> bool:
+    return UNITS_PER_TURN // 4 < aim < 3 * UNITS_PER_TURN // 4
+
+
+class Arena:
+    def __init__(self, walls: Sequence[Wall], cogs: Sequence[Cog]) -> None:
+        self._walls = WallMap(walls, HALF_SIZE)
+        self._cogs = cogs
+
+    def tick(self, controls: Sequence[Controls]) -> None:
+        """Moves each living cog in turn, given the controls of every cog."""
+        for cog, held in zip(self._cogs, controls, strict=True):
+            if not cog.alive:
+                continue
+            cog.aim = (cog.aim + AIM_RATE * held.turn) % UNITS_PER_TURN
+            taxed = cog.carrying and cog.rank < TAX_FREE_RANK
+            cog.velocity = [_next_velocity(cog.velocity[axis], held[axis], taxed) for axis in (X, Y)]
+            bodies = self._bodies_near(cog)
+            self._move(cog, X, held.y, bodies)
+            self._move(cog, Y, held.x, bodies)
+
+    def _bodies_near(self, cog: Cog) -> list[Cog]:
+        x, y = cog.position
+        return [
+            body
+            for body in self._cogs
+            if abs(body.position[X] - x) <= _NEARBY
+            and abs(body.position[Y] - y) <= _NEARBY
+            and body.alive
+            and body is not cog
+        ]
+
+    def _move(self, cog: Cog, axis: int, sideways_input: int, bodies: list[Cog]) -> None:
+        cog.remainder[axis] += cog.velocity[axis]
+        while abs(cog.remainder[axis]) >= UNITS_PER_PIXEL:
+            step = 1 if cog.remainder[axis] > 0 else -1
+            target = _shifted(cog.position, axis, step)
+            walled = self._walls.touches(*target)
+            blocker = None if walled else _blocker(cog.position, target, bodies)
+            reached = self._slide(cog, axis, step, sideways_input, bodies) if walled or blocker else target
+            if reached is None:
+                cog.remainder[axis] = 0
+                if blocker:
+                    _bounce(cog, blocker, axis)
+                return
+            cog.position = reached
+            cog.remainder[axis] -= step * UNITS_PER_PIXEL
+
+    def _slide(self, cog: Cog, axis: int, step: int, sideways_input: int, bodies: list[Cog]) -> Point | None:
+        """Where a blocked step can go instead, if anywhere."""
+        sideways = Y if axis == X else X
+        pixels_owed = abs(cog.remainder[axis]) // UNITS_PER_PIXEL
+        pixels_a_tick = -(-abs(cog.velocity[axis]) // UNITS_PER_PIXEL)
+        radius = min(max(pixels_owed, pixels_a_tick), WIDEST_SLIDE)
+        preferred = sideways_input or (1 if cog.velocity[sideways] > 0 else -1)
+        open_sides = [preferred, -preferred]
+        for distance in range(1, radius + 1):
+            for side in open_sides.copy():
+                beside = _shifted(cog.position, sideways, side * distance)
+                if not self._free(beside, bodies):
+                    open_sides.remove(side)
+                elif self._free(target := _shifted(beside, axis, step), bodies):
+                    return target
+        return None
+
+    def _free(self, point: Point, bodies: list[Cog]) -> bool:
+        return not self._walls.touches(*point) and all(
+            _distance(point, body.position) > OVERLAP_DISTANCE for body in bodies
+        )
+
+
+def _next_velocity(velocity: int, push: int, taxed: bool) -> int:
+    if not push:
+        slowed = _scaled(velocity, *FRICTION)
+        return slowed if abs(slowed) >= STOP_SPEED else 0
+    gain, top = ACCELERATION, TOP_SPEED
+    if taxed:
+        gain, top = _scaled(gain, *CARRIER_TAX), _scaled(top, *CARRIER_TAX)
+    return max(-top, min(velocity + push * gain, top))
+
+
+def _blocker(start: Point, target: Point, bodies: list[Cog]) -> Cog | None:
+    """The first body in the way. Cogs that already overlap may still move apart."""
+    for body in bodies:
+        distance = _distance(target, body.position)
+        if distance <= OVERLAP_DISTANCE and distance <= _distance(start, body.position):
+            return body
+    return None
+
+
+def _bounce(mover: Cog, other: Cog, axis: int) -> None:
+    total = mover.velocity[axis] + other.velocity[axis]
+    rebound = _scaled(mover.velocity[axis] - other.velocity[axis], *REBOUND)
+    mover.velocity[axis] = _scaled(total - rebound, 1, 2)
+    other.velocity[axis] = _scaled(total + rebound, 1, 2)
+
+
+def _scaled(value: int, numerator: int, denominator: int) -> int:
+    size = abs(value) * numerator // denominator
+    return size if value >= 0 else -size
+
+
+def _shifted(point: Point, axis: int, pixels: int) -> Point:
+    x, y = point
+    return (x + pixels, y) if axis == X else (x, y + pixels)
+
+
+def _distance(one: Point, other: Point) -> int:
+    return max(abs(one[X] - other[X]), abs(one[Y] - other[Y]))

@@ -1,0 +1,1 @@
+"""What recordings say about the rules and their constants."""

@@ -1,0 +1,73 @@
+"""How a recording compares with the rules, in total."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from companion.evidence.gather import shared_causes
+from companion.judge.causes import Mismatch, mismatch_at
+from companion.judge.comparison import Comparison
+from companion.judge.session import Session
+from companion.judge.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class CubeReport:
+    ticks: int
+    matched: int
+    mismatched: int
+    unmodelled: int
+    missed: int
+    reasons: dict[str, int]
+    """The unmodelled ticks, by reason."""
+    mismatches: list[Mismatch]
+
+    def as_json(self) -> dict[str, Any]:
+        mismatches = [
+            {
+                "tick": each.tick,
+                "fields": {name: {"observed": a, "predicted": b} for name, (a, b) in each.fields.items()},
+                "cause": each.cause.text,
+            }
+            for each in self.mismatches
+        ]
+        return vars(self) | {"mismatches": mismatches}
+
+
+@dataclass(frozen=True)
+class Report:
+    player: CubeReport
+    other: CubeReport
+    shared_causes: list[str]
+    simulated: bool
+    losses: list[str]
+    """What is missing from a cut or damaged file."""
+
+    @property
+    def clean(self) -> bool:
+        return not self.player.mismatched and not self.other.mismatched
+
+    def as_json(self) -> dict[str, Any]:
+        rest = {"shared_causes": self.shared_causes, "simulated": self.simulated, "losses": self.losses}
+        return self.player.as_json() | {"other": self.other.as_json()} | rest
+
+
+def report(session: Session) -> Report:
+    player, other = _of_cube(session.player), _of_cube(session.other)
+    shared = shared_causes(session, (each.cause.constant for each in player.mismatches + other.mismatches))
+    return Report(player, other, shared, session.timeline.description.simulated, session.timeline.losses)
+
+
+def _of_cube(comparison: Comparison) -> CubeReport:
+    counts = np.bincount(comparison.verdict, minlength=len(Verdict)).tolist()
+    reasons = {verdict.reason: counts[verdict] for verdict in Verdict if verdict.reason and counts[verdict]}
+    return CubeReport(
+        ticks=len(comparison),
+        matched=counts[Verdict.MATCH],
+        mismatched=counts[Verdict.MISMATCH],
+        unmodelled=sum(reasons.values()),
+        missed=comparison.timeline.missed,
+        reasons=reasons,
+        mismatches=[mismatch_at(comparison, index) for index in comparison.mismatches.tolist()],
+    )

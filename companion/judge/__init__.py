@@ -1,0 +1,1 @@
+"""Verdicts on ticks, and the causes of mismatches."""

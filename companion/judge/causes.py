@@ -1,0 +1,161 @@
+"""The likeliest cause of a mismatch."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from companion.game.fault_mark import FAULT_MARK, FAULTY
+from companion.game.layout import MINI_SIZE
+from companion.game.rows import WORD
+from companion.judge.comparison import Comparison
+from companion.judge.verdicts import Event
+from companion.sim.constants import STALE_STEPS, Constants
+from companion.sim.cube import VALUES, State, at_rest, collect_prism, tick
+from companion.sim.simulate import Phase
+
+FAR = 2**40
+"""A threshold that is never, or with a minus always, reached."""
+
+
+class Cause(NamedTuple):
+    text: str
+    constant: str = ""
+    """The constant whose true value could explain it."""
+
+
+class Mismatch(NamedTuple):
+    tick: int
+    fields: dict[str, tuple[int, int]]
+    """Observed and predicted."""
+    cause: Cause
+
+
+class _Case(NamedTuple):
+    before: State
+    seen: State
+    predicted: State
+    phase: Phase
+    mini: bool
+    other: bool
+    events: Event
+    constants: Constants
+
+    def fits(self, **changes: int) -> bool:
+        """Whether other constants would have given the angle and angle speed that were seen."""
+        after, _ = tick(
+            self.before,
+            _with(self.constants, *changes.items()),
+            mini=self.mini,
+            other=self.other,
+            first_half=self.phase is Phase.FIRST_HALF,
+            second_half=self.phase is Phase.SECOND_HALF,
+        )
+        return bool(after[1:3] == self.seen[1:3])
+
+
+@lru_cache(maxsize=256)
+def _with(constants: Constants, *changes: tuple[str, int]) -> Constants:
+    return replace(constants, **dict(changes))  # type: ignore[arg-type]
+
+
+def mismatch_at(comparison: Comparison, index: int) -> Mismatch:
+    timeline, constants = comparison.timeline, comparison.constants
+    ticks, events = timeline.ticks, Event(int(comparison.events[index]))
+    before, seen = comparison.observed_at(index - 1), comparison.observed_at(index)
+    predicted = comparison.predicted_at(index)
+    assert predicted
+    if Event.STARTED in events:
+        before = at_rest(*before[3:], constants)
+    mini = bool(ticks[comparison.prefix + "size"][index] == MINI_SIZE)
+    case = _Case(before, seen, predicted, Phase(comparison.phase[index]), mini, comparison.other, events, constants)
+    missed = int(timeline.span[index]) - 1
+    cause = _plain(case) if missed else _cause(case)
+    if missed:
+        cause = Cause(f"{cause.text}, here or in the {missed} missed just before")
+    mark = ticks.word(ticks.layout.place(FAULT_MARK) // WORD) if timeline.description.simulated else None
+    if mark is not None and not comparison.other and mark[index] == FAULTY:
+        cause = Cause(f"deliberate fault in the demo: {_plain(case).text}")
+    fields = {name: (a, b) for name, a, b in zip(VALUES, seen, predicted, strict=True) if a != b}
+    return Mismatch(int(ticks["tick"][index]), fields, cause)
+
+
+def _plain(case: _Case) -> Cause:
+    changes = [
+        f"{name.replace('_', ' ')} is {abs(seen - predicted)} too {'high' if seen > predicted else 'low'}"
+        for name, seen, predicted in zip(VALUES, case.seen, case.predicted, strict=True)
+        if seen != predicted
+    ]
+    return Cause(changes[0] if len(changes) == 1 else f"{changes[0]}, and {len(changes) - 1} more differ")
+
+
+def _cause(case: _Case) -> Cause:
+    before, seen, predicted = case.before, case.seen, case.predicted
+    prism = Event.PRISM in case.events
+    if (
+        not prism
+        and seen.steps_since_last_prism == 0
+        and 0 <= case.constants.boost_length - seen[4] <= 1 < seen[4] - before[4]
+    ):
+        return Cause("it looks like a prism, but the count of prisms did not rise")
+    if seen.speed != predicted.speed:
+        return _of_speed(case)
+    if seen[1:3] != predicted[1:3]:
+        # The speed is right, so it tells whether a prism counted before the update.
+        early = prism and seen.prism_boost_timer < case.constants.boost_length
+        return _of_motion(case._replace(before=collect_prism(before, early, case.constants)))
+    if seen.prism_boost_timer != predicted.prism_boost_timer:
+        if prism:
+            return Cause(f"a prism set the boost timer to {seen.prism_boost_timer}", "boost_length")
+        return Cause(f"the boost timer went from {before.prism_boost_timer} to {seen.prism_boost_timer}")
+    return Cause(f"steps since a prism went from {before.steps_since_last_prism} to {seen.steps_since_last_prism}")
+
+
+def _of_speed(case: _Case) -> Cause:
+    before, seen = case.before, case.seen
+    gained, expected = seen.speed - before.speed, case.predicted.speed - before.speed
+    if case.other and gained >= 0:
+        return Cause(f"it gained {gained} speed, not {expected}", "other_acceleration")
+    if case.mini and not case.other:
+        return Cause(f"the minicube's speed is {seen.speed}", "minicube_speed")
+    if gained < 0:
+        return Cause(f"speed fell by {-gained}, which no rule does: something slowed the cube")
+    if case.phase is Phase.FIRST_HALF:
+        return Cause("speed grew in the first half of a climb")
+    if seen.speed > case.constants.speed_limit or not gained:
+        return Cause(f"speed {'passed fullspeed' if gained else 'stopped growing'} at {seen.speed}", "speed_limit")
+    steps = 0 if Event.PRISM in case.events else min(max(before.steps_since_last_prism, 0), STALE_STEPS)
+    return Cause(f"it gained {gained} speed at {steps} steps since a prism, not {expected}", f"acceleration_{steps}")
+
+
+def _of_motion(case: _Case) -> Cause:
+    before, seen = case.before, case.seen
+    if case.fits(tipping_angle=-FAR):
+        return Cause(f"gravity already pulled forward at angle {before.angle}", "tipping_angle")
+    if case.fits(tipping_angle=FAR):
+        return Cause(f"gravity still pulled back at angle {before.angle}", "tipping_angle")
+    if case.fits(landing_angle=-FAR):
+        return Cause(f"the step ended early, in the tick after angle {before.angle}", "landing_angle")
+    if case.fits(landing_angle=FAR):
+        return Cause(f"the step had not ended at angle {seen.angle}", "landing_angle")
+    if case.fits(angle_speed_limit=FAR):
+        return Cause("speed was added past the angle-speed limit", "angle_speed_limit")
+    if case.fits(angle_speed_limit=max(before.angle_speed + case.constants.gravity, 1)):
+        return Cause(f"speed was not added to an angle speed of {before.angle_speed}", "angle_speed_limit")
+
+    error = seen.angle_speed - case.predicted.angle_speed
+    if Event.LANDED in case.events and seen.angle == case.predicted.angle and case.phase is not Phase.FIRST_HALF:
+        name = "climb_divisor" if case.phase is Phase.SECOND_HALF else "landing_divisor"
+        for divisor in range(1, 33):
+            if case.fits(**{name: divisor}):
+                return Cause(f"the landing divided angle speed by {divisor}", name)
+    elif not error:
+        if before.angle_speed == 0 or case.predicted.angle == case.constants.start_angle:
+            start = case.constants.start_angle + seen.angle - case.predicted.angle
+            return Cause(f"it began from angle {start}", "start_angle")
+    elif seen.angle < before.angle and seen.angle_speed < 0:
+        return Cause("the cube rolled back, with no sign that the key was let go")
+    else:
+        for gravity in (case.constants.gravity + error, case.constants.gravity - error):
+            if abs(error) < case.constants.gravity // 2 and case.fits(gravity=gravity):
+                return Cause(f"gravity acted as {gravity}", "gravity")
+    return Cause(f"{_plain(case).text}; no single constant explains it")

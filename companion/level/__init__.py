@@ -1,0 +1,1 @@
+"""A level's model, its file, and the catalogue of the game's levels."""

@@ -1,0 +1,1 @@
+"""Cheat Engine tables (.CT)."""

@@ -1,0 +1,1 @@
+"""Attempts, bests and races."""

@@ -1,0 +1,1 @@
+"""The wiki's tables, and many cubes simulated at once."""

@@ -1,0 +1,116 @@
+import pytest
+
+from companion import open_recording
+from companion.evidence.gather import Witness, gather
+from companion.sim.constants import PUBLISHED
+from tests.standin.fixtures import SHIFTED
+from tests.support.recordings import published_trace, relabelled, rows_of, standin_fixture, timeline_of
+
+
+def evidence_from(*names):
+    return gather([Witness.of_file(standin_fixture(name)[0]) for name in names])
+
+
+def from_trace(ticks):
+    return gather([Witness("trace", lambda: timeline_of(rows_of(ticks)))])
+
+
+def test_one_step_of_the_wikis_trace_gives_the_bounds_that_can_be_read_off_it():
+    # Angles 48504 and 63540 are the last before and the first after gravity turns; 115140 is the last in the air.
+    ticks = published_trace()[:11]
+    found = from_trace(ticks).constants
+    assert (found["tipping_angle"].low, found["tipping_angle"].high) == (ticks[6]["angle"] + 1, ticks[7]["angle"])
+    reached = ticks[9]["angle"] + ticks[9]["angle_speed"] + 2457 + ticks[10]["speed"]
+    assert (found["landing_angle"].low, found["landing_angle"].high) == (ticks[9]["angle"], reached - 1)
+    assert (found["gravity"].low, found["gravity"].high, found["gravity"].ticks) == (2457, 2457, 9)
+    assert (found["acceleration_22"].phrase(), found["angle_speed_limit"].high) == ("exactly 25", None)
+
+
+def test_a_constant_that_nothing_bears_on_has_no_evidence():
+    found = from_trace(published_trace()).constants
+    for name in ("climb_divisor", "boost_length", "acceleration_3", "minicube_speed"):
+        assert (found[name].phrase(), found[name].consistent, found[name].ticks) == ("no evidence", None, 0)
+
+
+def test_no_recordings_give_no_evidence():
+    assert {each.phrase() for each in gather([]).constants.values()} == {"no evidence"}
+
+
+@pytest.mark.parametrize("name", ["version-1", "standin-alternatives"])
+def test_faulty_ticks_are_listed_and_do_not_empty_an_interval(name):
+    found, truth = evidence_from(name), standin_fixture(name)[1]
+    assert [constant for constant, each in found.constants.items() if each.consistent is False] == []
+    assert found.best == PUBLISHED
+    assert sorted(each.mismatch.tick for each in found.unexplained) == [line["tick"] for line in truth if line["fault"]]
+
+
+@pytest.mark.parametrize("name", SHIFTED)
+def test_with_every_constant_shifted_the_interval_holds_the_truth_and_not_the_published_value(name):
+    found = evidence_from("standin-shifted").constants[name]
+    assert found.low <= SHIFTED[name] <= found.high
+    assert found.consistent is False
+
+
+def test_the_best_fit_makes_the_shifted_standin_compare_clean(tmp_path):
+    path, _ = standin_fixture("standin-shifted")
+    (tmp_path / "fit.toml").write_text(evidence_from("standin-shifted").model())
+    assert not open_recording(path).compare().clean
+    fitted = open_recording(path, model=tmp_path / "fit.toml").compare()
+    assert (fitted.clean, fitted.player.matched > 750) == (True, True)
+
+
+def test_mismatches_that_share_a_cause_are_summed_up_once(tmp_path):
+    (tmp_path / "wrong.toml").write_text("tipping_angle = 48000")
+    path, _ = standin_fixture("standin-evening")
+    found = open_recording(path, model=tmp_path / "wrong.toml").compare()
+    bounds = evidence_from("standin-evening").constants["tipping_angle"]
+    assert found.shared_causes == [
+        f"{found.player.mismatched} ticks fit a tipping angle between {bounds.low} and {bounds.high}, not 48000"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        (
+            "version-1",
+            [
+                "before the update",
+                "the first update",
+                "it stops",
+                "it keeps counting",
+                "2 (climbing)",
+                "the landed values",
+            ],
+        ),
+        (
+            "standin-alternatives",
+            ["after the update", "the start values", "it goes negative", "it stops", "1 (moving)", "zeros at once"],
+        ),
+    ],
+)
+def test_each_open_question_gets_the_answer_that_the_game_showed(name, shown):
+    *answers, letting_go = evidence_from(name).behaviours.values()
+    assert [each.seen for each in answers] == [[answer] for answer in shown]
+    assert set(letting_go.seen) == {"it rolls back", "it balances"}
+
+
+def test_more_recordings_add_their_ticks():
+    once, twice = evidence_from("version-1"), evidence_from("version-1", "version-1")
+    assert twice.constants["gravity"].ticks == 2 * once.constants["gravity"].ticks > 1000
+
+
+def test_simulated_recordings_are_flagged_and_never_mixed_with_real_ones(tmp_path):
+    simulated, _ = standin_fixture("standin-shifted")
+    alone = evidence_from("standin-shifted")
+    assert "no evidence about the real game" in alone.markdown()
+    assert "no evidence about the real game" in alone.model()
+    real = relabelled(standin_fixture("standin-evening")[0], tmp_path / "real.edgerec", simulated=False)
+    mixed = gather([Witness.of_file(simulated), Witness.of_file(real)])
+    assert (mixed.simulated, mixed.left_out, mixed.best) == (False, 1, PUBLISHED)
+
+
+def test_a_files_name_stays_text_in_markdown():
+    path, _ = standin_fixture("version-1")
+    text = gather([Witness("a|b<img>", Witness.of_file(path).open)]).markdown()
+    assert r"| a\|b\<img\> |" in text

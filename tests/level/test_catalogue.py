@@ -1,0 +1,20 @@
+from companion.game import levels_folder
+from companion.level.catalogue import Levels, published_levels
+from tests.level.level_builder import write_level
+
+
+def test_a_known_level_takes_the_lists_thresholds_and_a_custom_one_its_files(tmp_path):
+    write_level(tmp_path / "mobile.bin", id=309, name="other name", thresholds=(900, 2500, 5500, 8500, 14500))
+    write_level(tmp_path / "custom.bin", id=4242, name="my level", thresholds=(1, 2, 3, 4, 5))
+    levels = Levels(tmp_path)
+    assert levels.info(309) == ("1st contact", (9, 25, 55, 85, 145))
+    assert levels.info(4242) == ("my level", (1, 2, 3, 4, 5))
+    assert levels.info(4243) == ("level 4243", None)
+    assert len(published_levels()) == 132
+
+
+def test_the_folder_is_found_beside_the_game_and_remembered(tmp_path):
+    (tmp_path / "Levels").mkdir()
+    assert levels_folder.remembered() is None
+    levels_folder.remember(levels_folder.beside(tmp_path))
+    assert levels_folder.remembered() == tmp_path / "Levels"

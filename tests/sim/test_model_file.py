@@ -1,0 +1,98 @@
+import tomllib
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.errors import CompanionError
+from companion.sim.constants import PUBLISHED, Constants
+from companion.sim.model_file import load_model, model_text
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "model.toml"
+
+    def load(text):
+        path.write_bytes(text.encode())
+        return load_model(path)
+
+    return load
+
+
+def test_an_empty_file_is_the_published_model(load):
+    assert load("") == PUBLISHED
+    assert model_text(PUBLISHED, "") == ""
+
+
+def test_values_are_overridden_however_the_file_was_typed(load):
+    assert load("\ufeffTipping_Angle = 58_000\r\nGRAVITY = 2400.0\r\n") == replace(
+        PUBLISHED, tipping_angle=58000, gravity=2400
+    )
+
+
+def test_acceleration_is_a_table_of_some_counts_or_a_list_of_all(load):
+    assert load("[Acceleration]\n0 = 1000\n22 = 30").acceleration == (1000, *PUBLISHED.acceleration[1:22], 30)
+    assert load(f"acceleration = {list(range(23))}").acceleration == tuple(range(23))
+
+
+def test_only_differences_are_written():
+    constants = replace(PUBLISHED, gravity=2400, acceleration=(*PUBLISHED.acceleration[:22], 30))
+    assert model_text(constants, "Best fit") == "# Best fit\n\ngravity = 2400\n\n[acceleration]\n22 = 30\n"
+
+
+@given(
+    st.builds(
+        Constants,
+        tipping_angle=st.integers(5000, 60000),
+        landing_angle=st.integers(60001, 200000),
+        climb_divisor=st.integers(1, 12),
+        boost_length=st.integers(0, 200),
+        acceleration=st.tuples(*[st.sampled_from([0, 25, 1023])] * 23),
+    ),
+    st.text(),
+)
+def test_a_written_model_reads_back(load, constants, comment):
+    assert load(model_text(constants, comment)) == constants
+
+
+@pytest.mark.parametrize("between", ["\n", "\r", "\r\n", "\0", "\x1b", "\x7f", "\u2028", "\udcff"], ids=ascii)
+def test_a_comment_stays_a_comment(between):
+    text = model_text(PUBLISHED, f"from a file{between}gravity = 1")
+    assert tomllib.loads(text.encode().decode()) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("tiping_angle = 1", "unknown key 'tiping_angle'; did you mean tipping_angle?"),
+        ("zzz = 1", "unknown key 'zzz'; the keys are tipping_angle, landing_angle"),
+        ("gravity = 1\nGravity = 2", "gravity is given twice"),
+        ("gravity = 2.5", "gravity must be a whole number from 0 to 16777216, not 2.5"),
+        ("gravity = nan", "gravity must be a whole number"),
+        ("gravity = true", "not true"),
+        ("gravity = '2457'", "not the text '2457'"),
+        ("gravity = -1", "not -1"),
+        ("gravity = 2000000000", "gravity must be a whole number from 0 to 16777216"),
+        pytest.param("gravity = 0x" + "f" * 5000, "not a number that long", id="long hexadecimal"),
+        pytest.param("gravity = " + "9" * 5000, "too long", id="long decimal"),
+        ("other_acceleration = 1000000", "other_acceleration must be"),
+        ("landing_divisor = 0", "landing_divisor must be a whole number from 1"),
+        ("climb_divisor = 0", "climb_divisor must be a whole number from 1"),
+        ("tipping_angle = 126976", "tipping_angle (126976) must be below landing_angle (126976)"),
+        ("start_angle = 60000", "start_angle (60000) must be below tipping_angle (57344)"),
+        ("acceleration = [1, 2]", "acceleration must be a list of 23"),
+        ("acceleration = 5", "acceleration must be a list of 23"),
+        ("[acceleration]\n23 = 1", "acceleration: unknown key '23'; the keys are 0, 1,"),
+        ("[acceleration]\n3 = 1.5", "acceleration at 3 steps must be a whole number"),
+        ("[acceleration]\ngravity = 1", "move it above [acceleration]"),
+        ("gravity = 1\nstart_angle 5\n", "line 2"),
+        ("gravity = 1\nstart_angle =", "line 2"),
+    ],
+)
+def test_a_mistake_is_named(load, text, message):
+    with pytest.raises(CompanionError) as error:
+        load(text)
+    assert str(error.value).startswith("model.toml")
+    assert message in str(error.value)
