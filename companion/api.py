@@ -25,9 +25,10 @@ from companion.recording.description import Description
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, find_attempts
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.cube import VALUES, State, at_rest, collect_prism
 from companion.sim.model_file import load_model
-from companion.sim.simulate import Cube, Phase, roll, roll_at_constant_speed
+from companion.sim.rolling import roll
+from companion.sim.state import VALUES, Cube, Phase, State
+from companion.tables.batch import States, all_at_rest, roll_all, without_acceleration
 
 __all__ = ["Constants", "Recording", "Report", "live_ticks", "open_recording", "simulate"]
 
@@ -152,23 +153,25 @@ def simulate(
     if ticks * starts[0].size * len(VALUES) > MAX_SIMULATED_VALUES:
         raise CompanionError(f"That would be more than {MAX_SIMULATED_VALUES:,} values: simulate it in parts.")
 
-    def states(steps: ArrayLike, boost: ArrayLike, speed: ArrayLike) -> Iterator[State]:
-        start = collect_prism(at_rest(steps, boost, constants), prism, constants)
-        if constant_speed is None:
-            rolling = roll(start, Cube(cube), phase, constants)
-        else:
-            rolling = roll_at_constant_speed(speed, *start[3:], phase, constants)
-        return (state for state, _ in islice(rolling, ticks))
+    steps, boost, speed = (each.ravel() for each in starts)
+    start = all_at_rest(steps, boost, constants)
+    if prism:
+        start = all_at_rest(np.zeros_like(steps), np.full_like(boost, constants.boost_length), constants)
+    kind = Cube(cube)
+    if constant_speed is not None:
+        start, kind, constants = start._replace(speed=speed), Cube.OTHER, without_acceleration(constants)
 
     if starts[0].ndim == 0:
-        values = np.fromiter(states(*map(int, starts)), (np.int64, len(VALUES)), ticks).T
+        rolling = roll(State(*(each.item() for each in start)), kind, phase, constants)
+        values = np.fromiter((state for state, _ in rolling), (np.int64, len(VALUES)), ticks).T
     else:
         values = np.empty((len(VALUES), ticks, starts[0].size), np.int32)
         for first in range(0, starts[0].size, STARTS_AT_ONCE):
             some = slice(first, first + STARTS_AT_ONCE)
-            for index, state in enumerate(states(*(each.ravel()[some] for each in starts))):
-                for line, value in zip(values, state, strict=True):
-                    line[index, some] = value
+            together = roll_all(States(*(each[some] for each in start)), kind, phase, constants)
+            for index, (states, _) in enumerate(islice(together, ticks)):
+                for line, column in zip(values, states, strict=True):
+                    line[index, some] = column
     return {"tick": np.arange(1, ticks + 1), **dict(zip(VALUES, values, strict=True))}
 
 

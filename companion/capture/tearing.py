@@ -13,7 +13,7 @@ from companion.capture.look import Look, counter_of, getter, level_of, screen_of
 from companion.capture.restless import Restless
 from companion.capture.rhythm import Rhythm
 from companion.game.layout import OTHER, STANDARD, Action, Screen
-from companion.sim.cube import VALUES
+from companion.sim.state import VALUES
 
 LONG_MEMORY, SHORT_MEMORY = 3000, 90
 """For how many ticks a stall makes us careful about what is kept, and about what is shown early."""

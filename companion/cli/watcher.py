@@ -18,7 +18,7 @@ from companion.game.rows import Layout
 from companion.known_levels import known_levels
 from companion.level.catalogue import Levels
 from companion.recording.timeline import MAX_GAP
-from companion.sim.cube import VALUES
+from companion.sim.state import VALUES
 
 if TYPE_CHECKING:
     from rich.table import Table

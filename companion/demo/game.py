@@ -30,7 +30,7 @@ from companion.game.layout import (
 )
 from companion.memory.image import MemoryImage
 from companion.sim.constants import STALE_STEPS
-from companion.sim.cube import collect_prism
+from companion.sim.rolling import collect_prism
 
 FAULTS = {"speed": -900, "angle_speed": 3000, "prism_boost_timer": -12}
 KEYS = {(2, -1): "key_w", (1, -1): "key_a", (2, 1): "key_s", (1, 1): "key_d"}
@@ -133,7 +133,8 @@ class SimulatedGame:
 
     def _arrive(self, move: Move, last: bool) -> None:
         world, cube = self._world, self._cube
-        cube.state = collect_prism(cube.state, move.prism)
+        if move.prism:
+            cube.state = collect_prism(cube.state)
         world.set(prisms=world["prisms"] + move.prism, level_clear=last)
         if move.checkpoint:
             world.set(checkpoint=world["checkpoint"] + 1, checkpoint_prisms=world["prisms"])

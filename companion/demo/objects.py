@@ -8,7 +8,7 @@ from math import cos, pi, sin
 from companion.game.layout import BLOCK_LENGTH, CUBE_FIELDS, CUBE_GRAVITY, CUBE_START_SPEED
 from companion.memory.image import MemoryImage
 from companion.memory.values import ValueType
-from companion.sim.cube import State
+from companion.sim.state import State
 
 QUARTER_TURN = 131072
 CORNERS, PUSH_CORNERS = 0x70, 0xD0

@@ -6,7 +6,8 @@ from companion.demo.course import HEADINGS
 from companion.demo.objects import QUARTER_TURN, CubeObject
 from companion.game.layout import BLOCK_LENGTH, MINI_SIZE, Action
 from companion.sim.constants import PUBLISHED
-from companion.sim.cube import at_rest, count_down, tick
+from companion.sim.rolling import at_rest, count_down, roll_tick
+from companion.sim.state import Cube, Phase
 
 CLIMBING_DIRECTIONS = 4
 RESIZE_TICKS = 8
@@ -96,13 +97,8 @@ class Roller:
 
     def _update(self, *, first_half: bool = False, second_half: bool = False) -> bool:
         cube = self.cube
-        cube.state, landed = tick(
-            cube.state,
-            mini=cube["size"] == MINI_SIZE,
-            other=self._other,
-            first_half=first_half,
-            second_half=second_half,
-        )
+        kind = Cube.OTHER if self._other else Cube.MINI if cube["size"] == MINI_SIZE else Cube.NORMAL
+        cube.state, landed, _ = roll_tick(cube.state, kind, Phase(first_half + 2 * second_half))
         cube["step_progress"] = cube["angle"] * cube["step_length"] // QUARTER_TURN
         return bool(landed)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.evidence.transitions import Transitions
 from companion.sim.constants import STALE_STEPS
-from companion.sim.simulate import Phase
+from companion.sim.state import Phase
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import numpy as np
 from companion.evidence.intervals import Claim, Interval, agreed, exactly
 from companion.evidence.transitions import Transitions
 from companion.sim.constants import PUBLISHED, STALE_STEPS
-from companion.sim.cube import ANGLE_UNIT, UNITS_IN_A_STEP
-from companion.sim.simulate import Phase
+from companion.sim.rolling import ANGLE_UNIT, UNITS_IN_A_STEP
+from companion.sim.state import Phase
 
 LARGEST_DIVISOR = 64
 TIPPED = np.array([False, False, True, True])

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.game.layout import OTHER
+from companion.judge.array_tick import State
 from companion.judge.context import NO_INPUT_YET, carried_forward, context
 from companion.judge.verdicts import Verdict
 from companion.recording.timeline import Timeline
 from companion.sim.constants import STALE_STEPS
-from companion.sim.cube import VALUES, State
-from companion.sim.simulate import Phase
+from companion.sim.state import VALUES, Phase
 
 UNKNOWN_PHASE = -1
 BATCH = 2**17

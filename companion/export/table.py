@@ -11,7 +11,7 @@ from companion.game.rows import Layout
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
 from companion.memory.values import Value
-from companion.sim.cube import VALUES
+from companion.sim.state import VALUES
 
 PART_ROWS = 8192
 PREDICTED = tuple(f"predicted_{name}" for name in VALUES)

@@ -7,7 +7,7 @@ from companion.errors import CompanionError
 from companion.game.rows import MAX_ROW_SIZE, Block, Field, Layout
 from companion.memory.chains import Chain
 from companion.memory.cheat_table.reader import Entry
-from companion.sim.cube import VALUES
+from companion.sim.state import VALUES
 
 TABLE_GROUP = "Cheat Engine table"
 MAX_WATCHES = 2000

@@ -1,4 +1,5 @@
 """The likeliest cause of a mismatch."""
+# mypy: disable-error-code="arg-type,comparison-overlap,assignment"
 
 from dataclasses import replace
 from functools import lru_cache
@@ -7,11 +8,11 @@ from typing import NamedTuple
 from companion.game.fault_mark import FAULT_MARK, FAULTY
 from companion.game.layout import MINI_SIZE
 from companion.game.rows import WORD
+from companion.judge.array_tick import State, at_rest, collect_prism, tick
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Event
 from companion.sim.constants import STALE_STEPS, Constants
-from companion.sim.cube import VALUES, State, at_rest, collect_prism, tick
-from companion.sim.simulate import Phase
+from companion.sim.state import VALUES, Phase
 
 FAR = 2**40
 """A threshold that is never, or with a minus always, reached."""

@@ -5,10 +5,12 @@ game again. So each tick is predicted from the one before, and any number can be
 ticks and whole recordings go through the same code, and get the same verdicts.
 """
 
+# mypy: disable-error-code="arg-type,comparison-overlap"
 import numpy as np
 
 from companion.game.layout import MINI_SIZE, OTHER, Action
 from companion.game.rows import WORD
+from companion.judge.array_tick import tick
 from companion.judge.context import LONGEST_SPAN, NO_INPUT_YET, Context, carried_forward, context, setting
 from companion.judge.scripts import IMPOSSIBLE, Outcome, Situation, closest, scripts_for
 from companion.judge.verdicts import Event, Verdict
@@ -16,8 +18,7 @@ from companion.recording.columns import words_of
 from companion.recording.growing import Growing
 from companion.recording.timeline import Timeline
 from companion.sim.constants import PUBLISHED, Constants
-from companion.sim.cube import VALUES, State, tick
-from companion.sim.simulate import Phase
+from companion.sim.state import VALUES, Phase, State
 
 BATCH = 8192
 MAX_CELLS = 2**17

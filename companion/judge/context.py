@@ -7,7 +7,7 @@ import numpy as np
 from companion.game.layout import MINI_SIZE, Action, Screen
 from companion.judge.verdicts import Verdict
 from companion.recording.timeline import Timeline
-from companion.sim.cube import VALUES
+from companion.sim.state import VALUES
 
 LONGEST_SPAN = 6
 """The rules are run across up to five missed ticks."""

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.judge.array_tick import State, at_rest, collect_prism, count_down, select_state, tick
 from companion.sim.constants import STALE_STEPS, Constants
-from companion.sim.cube import State, at_rest, collect_prism, count_down, select_state, tick
-from companion.sim.simulate import Phase
+from companion.sim.state import Phase
 
 NEVER = -1
 IMPOSSIBLE = 100

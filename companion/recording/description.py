@@ -12,7 +12,7 @@ from companion.game.rows import MAX_ROW_SIZE, Block, Field, Layout
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 from companion.recording.chunks import VERSION
-from companion.sim.cube import VALUES
+from companion.sim.state import VALUES
 
 MAX_DESCRIPTION_SIZE = 8 * 2**20
 MAX_FIELDS, MAX_GROUP_DEPTH = 5000, 60

@@ -14,7 +14,7 @@ from companion.judge.verdicts import Verdict
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
 from companion.runs.steps import Step, steps_of
-from companion.sim.cube import at_rest
+from companion.sim.rolling import at_rest
 from companion.sim.route import Leg, travel
 
 COSTLIEST = 5

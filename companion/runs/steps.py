@@ -11,9 +11,9 @@ from companion.judge.session import Session
 from companion.judge.verdicts import Event, Verdict
 from companion.runs.attempts import Attempt
 from companion.sim.constants import Constants
-from companion.sim.cube import State, at_rest
+from companion.sim.rolling import at_rest
 from companion.sim.route import step_states
-from companion.sim.simulate import Cube, Phase
+from companion.sim.state import Cube, Phase, State
 
 WARM_UP_STEPS = 8
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from companion.sim.constants import Constants
-from companion.sim.cube import State
-from companion.sim.simulate import Cube, Phase, roll
+from companion.sim.rolling import roll
+from companion.sim.state import Cube, Phase, State
 
 SHOWN_TICKS = 45
 HORIZON = 400

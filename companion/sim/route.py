@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED, Constants
-from companion.sim.cube import State, at_rest, collect_prism, count_down
-from companion.sim.simulate import Cube, Phase, roll
+from companion.sim.rolling import collect_prism, restarted, roll, standing
+from companion.sim.state import Cube, Phase, State
 
 MAX_TICKS = 20_000
 MAX_STEP_TICKS = 1000
@@ -63,12 +63,12 @@ def travel(
     journey, state, prism = Journey([], []), start, False
     for kind, amount in legs:
         if kind == "prism":
-            state, prism = collect_prism(state, amount > 0, constants), amount > 0
+            state, prism = collect_prism(state, constants) if amount else state, amount > 0
             continue
         for _ in range(1 if kind == "stop" else amount):
             if kind == "stop":
                 states = _stand(state, min(amount, MAX_TICKS + 1))
-                state = at_rest(*(states or [state])[-1][3:], constants)
+                state = restarted((states or [state])[-1], constants)
             else:
                 step_phase = phase or (Phase.FIRST_HALF if kind == "climb" else Phase.FLAT)
                 states = _step(state, cube, step_phase, constants, len(journey.pieces) + 1)
@@ -85,7 +85,7 @@ def travel(
 def _stand(state: State, ticks: int) -> list[State]:
     states = []
     for _ in range(ticks):
-        state = State(0, 0, 0, state.steps_since_last_prism, count_down(state.prism_boost_timer))
+        state = standing(state)
         states.append(state)
     return states
 

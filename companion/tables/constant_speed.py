@@ -8,7 +8,8 @@ import numpy as np
 
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED, Constants
-from companion.sim.simulate import roll_at_constant_speed
+from companion.sim.state import Cube
+from companion.tables.batch import all_at_rest, roll_all, without_acceleration
 from companion.tables.pattern import Pattern, counted_as_the_wiki_does, find_cycle, shortest_pattern
 
 # Most speeds settle within the first trial, so only the slow few are rolled for longer.
@@ -68,7 +69,10 @@ def _roll_together(speeds: list[int], ticks: int, constants: Constants) -> Itera
     previous_angle = before_tipping = np.full(len(speeds), constants.start_angle)
     step_began = np.zeros(len(speeds), int)
     landings = []
-    rolling = roll_at_constant_speed(np.array(speeds), constants=constants)
+    start = all_at_rest(np.zeros(len(speeds), int), np.zeros(len(speeds), int), constants)._replace(
+        speed=np.array(speeds)
+    )
+    rolling = roll_all(start, Cube.OTHER, constants=without_acceleration(constants))
     for now, (state, landed) in enumerate(islice(rolling, ticks), 1):
         cubes = np.flatnonzero(landed)
         figures = (now - step_began, before_tipping, previous_angle, state.angle, state.angle_speed)

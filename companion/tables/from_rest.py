@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.cube import State, at_rest
-from companion.sim.simulate import Cube, roll
+from companion.sim.rolling import at_rest, roll
+from companion.sim.state import Cube, State
 from companion.tables.pattern import Pattern, counted_as_the_wiki_does, find_cycle, shortest_pattern
 
 LONGEST_WAIT = 10_000

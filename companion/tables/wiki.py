@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeVar
 from companion.errors import CompanionError
 from companion.rates import TICKS_PER_SECOND
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.simulate import Cube
+from companion.sim.state import Cube
 from companion.tables.constant_speed import steady_rolls
 from companion.tables.from_rest import (
     LONGEST_ROLL,

@@ -152,7 +152,7 @@ def plain_frames(app, session):
     """The baseline: five linked pyqtgraph plots, each given its two whole curves for every tick."""
     import pyqtgraph as pg
 
-    from companion.sim.cube import VALUES
+    from companion.sim.state import VALUES
 
     widget, x, curves = pg.GraphicsLayoutWidget(), session.timeline.position, []
     plots = [widget.addPlot(row, 0) for row in range(len(VALUES))]

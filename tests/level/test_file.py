@@ -165,7 +165,7 @@ def test_real_checkpoints_agree_with_the_communitys_list(reference_data, pc_leve
 
 
 def test_real_levels_agree_with_the_published_table(real_levels):
-    published = {row["file"]: row for row in rows(ROOT / "companion" / "game" / "levels.csv")}
+    published = {row["file"]: row for row in rows(ROOT / "companion" / "level" / "levels.csv")}
     assert set(real_levels) - set(published) == {"level554"}
     for stem in set(real_levels) & set(published):
         level, row = real_levels[stem], published[stem]

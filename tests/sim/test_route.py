@@ -4,10 +4,10 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED
-from companion.sim.cube import State, at_rest
 from companion.sim.forecast import forecast
+from companion.sim.rolling import at_rest
 from companion.sim.route import parse_route, travel
-from companion.sim.simulate import Cube, Phase
+from companion.sim.state import Cube, Phase, State
 from tests.paths import PUBLISHED_DATA
 from tests.support.recordings import VALUES, published_trace
 

@@ -10,7 +10,7 @@ from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Event
 from companion.recording.columns import Columns
 from companion.runs.race import Race
-from companion.sim.cube import VALUES
+from companion.sim.state import VALUES
 from companion.ui.model.picture import TITLES, Curve, Ink, Lane, Mark, Picture, at, value_lanes
 from companion.ui.model.reading import forecast_at
 from companion.ui.model.thinning import Series, Thinner, bucket_for

@@ -6,9 +6,8 @@ from companion.game.layout import MINI_SIZE, Action
 from companion.judge.causes import mismatch_at
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Verdict
-from companion.sim.cube import State
 from companion.sim.forecast import Forecast, forecast
-from companion.sim.simulate import Cube, Phase
+from companion.sim.state import Cube, Phase, State
 from companion.ui.model.workspace import Workspace
 
 NOTHING_TO_SHOW = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)

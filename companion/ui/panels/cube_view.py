@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from companion.game.layout import MINI_SIZE
-from companion.sim.simulate import Phase
+from companion.sim.state import Phase
 from companion.ui import theme
 from companion.ui.model.reading import observed_at
 from companion.ui.model.workspace import Workspace

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from companion.game.clock import game_time, real_time
 from companion.judge.verdicts import Verdict
-from companion.sim.cube import State
+from companion.sim.state import State
 from companion.ui import theme
 from companion.ui.model.reading import forecast_at, ghost_gap, observed_at, signed, verdict_sentence
 from companion.ui.model.workspace import Workspace
