@@ -17,6 +17,7 @@ from companion.game.rows import Layout
 from companion.memory.reader import AccessDenied
 from companion.memory.system import System
 from companion.recording.description import Description
+from companion.recording.owner import this_user
 
 SCAN_INTERVAL, LONGEST_SCAN_INTERVAL = 0.1, 1.0
 SCAN_SHARE = 0.0018
@@ -58,7 +59,7 @@ class Sampler:
             clock,
         )
         self._status = Status(simulated=plan.simulated)
-        self._description = Description(plan.layout, plan.simulated)
+        self._description = Description(plan.layout, plan.simulated, owner=this_user())
         self._origin = clock.perf_counter()
         self._deadline = self._origin + (float("inf") if plan.seconds is None else plan.seconds)
 
@@ -132,7 +133,7 @@ class Sampler:
         resumed = last is not None and last.pid == game.process.pid and not self._plan.simulated
         if not self._recorder.one_file:
             self._origin = self._clock.perf_counter()
-            self._description = Description(self.layout, self._plan.simulated)
+            self._description = Description(self.layout, self._plan.simulated, owner=self._description.owner)
         if resumed and last and last.recording and (earlier := self._recorder.resume(last.recording)):
             self._origin -= (self._description.started - earlier.started).total_seconds()
             self._description = replace(earlier, layout=self.layout)

@@ -13,6 +13,7 @@ from companion.memory.image import MemoryImage
 from companion.memory.system import System
 from companion.rates import TICKS_PER_SECOND
 from companion.recording.description import Description
+from companion.recording.owner import this_user
 
 
 class ImageProcess(MemoryImage):
@@ -55,7 +56,7 @@ def record_demo(recorder: Recorder, layout: Layout, going_on: Callable[[int], bo
     module = image.module()
     assert module
     looker = Looker(image, module.base, STANDARD_BUILD, layout)
-    recorder.describe(Description(layout, simulated=True, builds=(STANDARD_BUILD,)))
+    recorder.describe(Description(layout, simulated=True, builds=(STANDARD_BUILD,), owner=this_user()))
     ticks, last = 0, None
     for frame, _ in enumerate(SimulatedGame(image).frames()):
         look, now = looker.look(), frame / TICKS_PER_SECOND

@@ -107,6 +107,11 @@ KEY_FIELDS = (
     ("key_space", 0x1F8BF0, BYTE),
     ("key_enter", 0x1F8BDD, BYTE),
     ("key_shift", 0x1F8BE0, BYTE),
+    # Inferred: each key above lies at the keyboard's start plus its Windows virtual-key code.
+    ("key_left", 0x1F8BF5, BYTE),
+    ("key_up", 0x1F8BF6, BYTE),
+    ("key_right", 0x1F8BF7, BYTE),
+    ("key_down", 0x1F8BF8, BYTE),
 )
 
 # Objects kept whole let unknown fields be found later. The others could hold a path, the

@@ -19,6 +19,8 @@ HEADER = struct.Struct("<II")
 IS_TICK, STARTS_RUN = 1, 2
 PRESENT = (1).to_bytes(WORD, "little")
 MAX_ROW_SIZE = 32 * 1024
+NOT_RECORDED = ""
+"""The block of a field that a recording does not hold. It lies past the end of any row, so it is never available."""
 
 
 @dataclass(frozen=True)
@@ -67,15 +69,25 @@ class Layout:
             self.size += WORD + block.padded_size
         self.fields: dict[str, Field] = {}
         for field in fields:
-            if self.holds(field):
+            if self.holds(field) or field.block == NOT_RECORDED:
                 self.fields.setdefault(field.name, field)
+
+    @property
+    def recorded_fields(self) -> list[Field]:
+        """Those that have a place in the game's memory and in the rows."""
+        return [field for field in self.fields.values() if field.block != NOT_RECORDED]
 
     def holds(self, field: Field) -> bool:
         return field.block in self.blocks and self.blocks[field.block].holds(field.offset, field.type.size)
 
+    def marker_of(self, field: Field) -> int:
+        """Where in a row the word lies that says whether a field could be read."""
+        return MAX_ROW_SIZE if field.block == NOT_RECORDED else self.marker[field.block]
+
     def place(self, field: Field) -> int:
         """Where in a row a field's bytes begin."""
-        return self.marker[field.block] + WORD + field.offset - self.blocks[field.block].start
+        within = 0 if field.block == NOT_RECORDED else field.offset - self.blocks[field.block].start
+        return self.marker_of(field) + WORD + within
 
     def chain(self, field: Field) -> Chain:
         return self.blocks[field.block].chain.shifted(field.offset)
@@ -100,7 +112,7 @@ class Layout:
     def _decoders(self) -> dict[str, tuple[slice, slice, Callable[[bytes], Value]]]:
         return {
             name: (
-                slice(self.marker[field.block], self.marker[field.block] + WORD),
+                slice(self.marker_of(field), self.marker_of(field) + WORD),
                 slice(self.place(field), self.place(field) + field.type.size),
                 field.type.decode,
             )

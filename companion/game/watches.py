@@ -77,5 +77,5 @@ def missing_entries(layout: Layout, entries: Sequence[Entry]) -> list[Entry]:
 def as_entries(layout: Layout) -> list[Entry]:
     return [
         Entry(number, field.name, field.group, layout.chain(field), field.type, "")
-        for number, field in enumerate(sorted(layout.fields.values(), key=lambda field: field.group))
+        for number, field in enumerate(sorted(layout.recorded_fields, key=lambda field: field.group))
     ]

@@ -19,7 +19,7 @@ def words_of(layout: Layout, names: Iterable[str]) -> set[int]:
     for name in names:
         field = layout.fields[name]
         at = layout.place(field)
-        words.add(layout.marker[field.block] // WORD)
+        words.add(layout.marker_of(field) // WORD)
         words.update(range(at // WORD, (at + field.type.size - 1) // WORD + 1))
     return words
 
@@ -64,7 +64,7 @@ class Columns:
     def readable(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
         if name not in self._places:
             self._locate(name)
-        marker = self.layout.marker[self.layout.fields[name].block]
+        marker = self.layout.marker_of(self.layout.fields[name])
         return np.asarray(self.word(marker // WORD)[start:stop] == 1)
 
     def at(self, name: str, index: int) -> int | None:

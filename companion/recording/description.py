@@ -1,14 +1,14 @@
 """What a recording says about itself. Recordings come from strangers, so every part is checked."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from companion.game.build import Build
 from companion.game.layout import OTHER, STANDARD
-from companion.game.rows import MAX_ROW_SIZE, Block, Field, Layout
+from companion.game.rows import MAX_ROW_SIZE, NOT_RECORDED, Block, Field, Layout
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 from companion.recording.chunks import VERSION
@@ -16,6 +16,8 @@ from companion.sim.state import VALUES
 
 MAX_DESCRIPTION_SIZE = 8 * 2**20
 MAX_FIELDS, MAX_GROUP_DEPTH = 5000, 60
+MAX_NAME_LENGTH = 64
+"""Of an owner's id and of a player's name."""
 T = TypeVar("T")
 
 _OF_EACH_CUBE = (*VALUES, "action", "direction", "size", "input_axis", "input_direction", "balance_time")
@@ -39,6 +41,10 @@ class Description:
     started: datetime = field(default_factory=_now)
     builds: tuple[Build, ...] = ()
     """Where the game's pointers were found."""
+    owner: str | None = None
+    """A random id of whoever recorded it: see `owner.py`. None in a file from before there were owners."""
+    player: str | None = None
+    """The name that the owner chose to give when sharing it."""
 
     def to_json(self) -> bytes:
         content = {
@@ -47,8 +53,9 @@ class Description:
             "started": self.started.isoformat(),
             "builds": [asdict(build) for build in self.builds],
             "blocks": [asdict(block) for block in self.layout.blocks.values()],
-            "fields": [field_to_json(each) for each in self.layout.fields.values()],
+            "fields": [field_to_json(each) for each in self.layout.recorded_fields],
         }
+        content |= {key: text for key, text in (("owner", self.owner), ("player", self.player)) if text}
         return json.dumps(content, separators=(",", ":")).encode()
 
     @classmethod
@@ -64,6 +71,8 @@ class Description:
                 _checked(content["simulated"], bool),
                 started,
                 tuple(_build(build) for build in content["builds"]),
+                _name(content.get("owner")),
+                _name(content.get("player")),
             )
         except (
             KeyError,
@@ -94,6 +103,15 @@ def _text(value: Any) -> str:
     return _checked(value, str).encode(errors="replace").decode()
 
 
+def _name(value: Any) -> str | None:
+    return None if value is None else tidy_name(_text(value))[:MAX_NAME_LENGTH] or None
+
+
+def tidy_name(name: str) -> str:
+    """On one line, with nothing that a terminal would obey."""
+    return " ".join("".join(c if c.isprintable() else " " for c in name).split())
+
+
 def _build(content: dict[str, Any]) -> Build:
     return Build(**{key: None if at is None else _checked(at, int) for key, at in content.items()})
 
@@ -105,6 +123,8 @@ def _block(content: dict[str, Any]) -> Block:
     edges = [edge for span in kept for edge in span]
     if not 0 < len(kept) <= 64 or edges != sorted(edges):
         raise ValueError("a block's spans are out of order")
+    if content["name"] == NOT_RECORDED:
+        raise ValueError("a block has no name")
     return Block(_text(content["name"]), chain, kept)
 
 
@@ -123,7 +143,9 @@ def _layout(text: str) -> Layout:
     if max(len(blocks), len(fields)) > MAX_FIELDS:
         raise ValueError(f"it names more than {MAX_FIELDS} fields")
     # Today's fields come first, so that one discovered since the recording is read out of it too.
-    layout = Layout(map(_block, blocks), [*STANDARD.fields.values(), *map(field_from_json, fields)])
+    # Those whose bytes it did not keep come last, and read as unavailable.
+    lacking = [replace(each, block=NOT_RECORDED) for each in STANDARD.fields.values()]
+    layout = Layout(map(_block, blocks), [*STANDARD.fields.values(), *map(field_from_json, fields), *lacking])
     if layout.size > MAX_ROW_SIZE:
         raise ValueError(f"its rows are larger than {MAX_ROW_SIZE} bytes")
     if any(layout.fields.get(name) != STANDARD.fields[name] for name in USUAL_FIELDS):

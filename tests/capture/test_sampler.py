@@ -74,7 +74,7 @@ def test_only_named_keys_are_kept_and_only_with_a_tick_in_a_level():
 
     rows = final_rows(sample(Snapshot(script=typing)))
     assert {(STANDARD.value(row, "screen"), STANDARD.value(row, "key_w")) for row in rows} == {(19, None), (17, 0x5A)}
-    assert STANDARD.block_bytes(rows[-1], "keys").count(0x5A) == 8
+    assert STANDARD.block_bytes(rows[-1], "keys").count(0x5A) == 12
 
 
 def test_text_in_the_level_object_is_not_recorded():
