@@ -3,7 +3,7 @@
 #include "options.h"
 #include "pose.h"
 
-enum { LET_GO_ANGLE = 12000, BALANCE_ANGLE = 30000, BALANCE_WOBBLE = 900, FALL_ACCELERATION = 2 };
+enum { ROLLBACK_ANGLE = 8000, BALANCE_ANGLE = 30000, BALANCE_WOBBLE = 900 };
 
 static void set_size(Cube *cube, int size) {
     cube->size = size;
@@ -18,191 +18,179 @@ void sign_cube(Cube *cube, int size) {
 }
 
 void hold_key(Actor *actor, int direction) {
+    if (direction != actor->key) actor->older_key = direction ? actor->key : 0;
+    if (actor->older_key && actor->overlap_ticks)
+        actor->overlap_ticks--;
+    else
+        actor->older_key = 0;
+    actor->key = direction;
+
+    if (!direction && options.input_fields_stick) return;
     Point heading = heading_of(direction);
-    actor->held_direction = direction;
-    actor->cube->input_axis = !direction ? 0 : heading.x ? 1 : 2;
-    actor->cube->input_direction = direction ? heading.x + heading.y : -1;
+    actor->body.cube->input_axis = !direction ? 0 : heading.x ? 1 : 2;
+    actor->body.cube->input_direction = direction ? heading.x + heading.y : -1;
 }
 
 void place_actor(Actor *actor, Point origin, int size) {
+    Cube *cube = actor->body.cube;
     *actor = (Actor){
-        .cube = actor->cube,
+        .body = {.cube = cube, .is_other_cube = actor->body.is_other_cube, .origin = origin, .direction = SOUTH_EAST},
         .script = actor->script,
-        .is_other_cube = actor->is_other_cube,
-        .origin = origin,
-        .direction = SOUTH_EAST,
+        .heading = SOUTH_EAST,
     };
-    *actor->cube = (Cube){.steps_since_last_prism = SLOWEST_STEP_COUNT};
-    sign_cube(actor->cube, size);
-    hold_key(actor, 0);
-    pose_cube(actor->cube, origin, actor->direction, FLAT);
-}
-
-void begin_command(Actor *actor, Command command) {
-    if (command.verb == DO_TURN) {
-        actor->direction = command.amount;
-        return;
-    }
-    actor->command = command;
-    actor->busy = true;
-    actor->elapsed = 0;
-    actor->deviated = false;
-}
-
-static void show_action(Cube *cube, int action, int direction) {
-    if (action != cube->action) cube->last_action = cube->action;
-    if (direction != cube->direction && cube->direction) cube->last_direction = cube->direction;
-    cube->action = action;
-    cube->direction = direction;
-}
-
-static void halt(Actor *actor, int action) {
-    Cube *cube = actor->cube;
-    cube->speed = cube->angle = cube->angle_speed = cube->climb_time = 0;
-    show_action(cube, action, 0);
-    hold_key(actor, 0);
-    actor->moving = actor->rolled = false;
-}
-
-static void idle_boost(Actor *actor) {
-    if (!options.boost_waits_at_rest) run_down_boost(actor->cube);
-}
-
-static void rest(Actor *actor, int action) {
-    halt(actor, action);
-    idle_boost(actor);
-}
-
-static void finish_step(Actor *actor) {
-    Point heading = heading_of(actor->direction);
-    int length = actor->cube->step_length;
-    actor->origin.x += heading.x * length;
-    actor->origin.y += heading.y * length;
-    if (actor->step != FLAT) actor->origin.z += length;
-    actor->step = FLAT;
-}
-
-/* A tick with the key held. True if the cube landed. */
-static bool push(Actor *actor) {
-    Cube *cube = actor->cube;
-    bool shows_climb = actor->step == CLIMB_FIRST_HALF ||
-                       (actor->step == CLIMB_SECOND_HALF && !options.second_half_shows_moving);
-    show_action(cube, shows_climb ? CLIMBING : MOVING, actor->direction + shows_climb * CLIMBING_DIRECTIONS);
-    cube->climb_time = shows_climb ? cube->climb_time + 1 : 0;
-    hold_key(actor, actor->direction);
-    actor->rolled = true;
-
-    if (!actor->moving) {
-        actor->moving = true;
-        start_movement(cube);
-        if (options.first_tick_shows_start) {
-            idle_boost(actor);
-            return false;
-        }
-    }
-    run_down_boost(cube);
-    if (!roll_one_tick(cube, actor->step, actor->is_other_cube)) return false;
-    if (actor->step == CLIMB_FIRST_HALF) {
-        actor->step = CLIMB_SECOND_HALF;
-        return false;
-    }
-    finish_step(actor);
-    return true;
-}
-
-static void end_after_landing(Actor *actor) {
-    actor->busy = false;
-    if (options.last_landing_shows_zeros && !keeps_moving(&actor->script)) halt(actor, STANDING);
-}
-
-static void take_steps(Actor *actor) {
-    if (actor->command.verb == DO_CLIMB && actor->step == FLAT) actor->step = CLIMB_FIRST_HALF;
-    if (push(actor) && ++actor->elapsed == actor->command.amount) end_after_landing(actor);
-}
-
-/* The motion while balancing and rolling back is invented: nothing is published about it. */
-static void balance_then_land(Actor *actor) {
-    Cube *cube = actor->cube;
-    actor->deviated |= cube->angle >= BALANCE_ANGLE;
-    if (!actor->deviated || actor->elapsed == actor->command.amount) {
-        cube->balance_time = 0;
-        if (push(actor)) end_after_landing(actor);
-        return;
-    }
-    bool tapping = actor->elapsed++ / 2 % 2;
-    hold_key(actor, tapping ? actor->direction : 0);
-    run_down_boost(cube);
-    cube->angle_speed = tapping ? BALANCE_WOBBLE : -BALANCE_WOBBLE;
-    cube->angle += cube->angle_speed;
-    cube->balance_time++;
-    actor->rolled = false;
+    *cube = (Cube){.steps_since_last_prism = SLOWEST_STEP_COUNT, .input_direction = -1};
+    sign_cube(cube, size);
+    pose_cube(cube, origin, SOUTH_EAST, FLAT);
 }
 
 static int opposite_of(int direction) { return direction % 2 ? direction + 1 : direction - 1; }
 
-static void roll_back(Actor *actor) {
-    Cube *cube = actor->cube;
-    actor->deviated |= cube->angle >= LET_GO_ANGLE;
-    if (!actor->deviated) {
-        push(actor);
-        return;
+/* `side` is 0 or 1. */
+static int across(int direction, int side) { return (heading_of(direction).x ? NORTH_EAST : NORTH_WEST) + side; }
+
+void begin_command(Actor *actor, Command command) {
+    switch (command.verb) {
+    case DO_HEAD: actor->heading = command.amount; break;
+    case DO_TURN: actor->heading = across(actor->heading, command.amount); break;
+    case DO_BACK: actor->heading = opposite_of(actor->heading); break;
+    case DO_OVERLAP: actor->overlap_ticks = command.amount; break;
+    case DO_BLOCK: actor->body.ahead = BLOCK_AHEAD; break;
+    case DO_WALL: actor->body.ahead = WALL_AHEAD; break;
+    default:
+        actor->command = command;
+        actor->busy = true;
+        actor->elapsed = 0;
+        actor->second_part = false;
     }
-    hold_key(actor, actor->command.verb == DO_REVERSE ? opposite_of(actor->direction) : 0);
-    run_down_boost(cube);
-    cube->angle_speed -= options.constants.gravity + START_SPEED;
-    cube->angle += cube->angle_speed;
-    actor->rolled = false;
-    if (cube->angle > 0) return;
-    halt(actor, STANDING);
-    actor->busy = false;
 }
 
-static void fall(Actor *actor) {
-    Cube *cube = actor->cube;
-    rest(actor, FALLING);
-    cube->fall_speed += FALL_ACCELERATION;
-    int left = actor->command.amount * BLOCK - actor->elapsed;
-    int drop = cube->fall_speed < left ? cube->fall_speed : left;
-    actor->origin.z -= drop;
-    actor->elapsed += drop;
-    if (drop < left) return;
-    cube->fall_speed = 0;
-    actor->busy = false;
+static void play_key(Actor *actor, int key) {
+    hold_key(actor, key);
+    update(&actor->body, key);
+}
+
+static bool count_one(Actor *actor) { return ++actor->elapsed == actor->command.amount; }
+
+static void play_until_step_ends(Actor *actor, int key) {
+    play_key(actor, key);
+    actor->busy = actor->body.in_step;
+}
+
+static void take_steps(Actor *actor) {
+    Body *body = &actor->body;
+    if (actor->command.verb == DO_CLIMB && !body->in_step) body->ahead = BLOCK_AHEAD;
+    play_key(actor, actor->heading);
+    bool made_a_step = body->landed && body->direction == actor->heading;
+    if ((made_a_step && count_one(actor)) || body->on_wall) actor->busy = false;
+}
+
+static void hold_then_let_go(Actor *actor) {
+    Body *body = &actor->body;
+    Verb verb = actor->command.verb;
+    if (actor->second_part) {
+        play_until_step_ends(actor, verb == DO_REVERSE && body->in_step ? opposite_of(actor->heading) : 0);
+        return;
+    }
+    if (verb == DO_HANG && !body->in_step) body->ahead = WALL_AHEAD;
+    play_key(actor, actor->heading);
+    if (verb == DO_TAP)
+        actor->second_part = count_one(actor);
+    else if (verb == DO_HANG)
+        actor->second_part = body->on_wall && count_one(actor);
+    else
+        actor->second_part = body->cube->angle >= ROLLBACK_ANGLE;
+}
+
+/* The motion while balancing is invented: nothing is published about it. */
+static void balance_then_land(Actor *actor) {
+    Cube *cube = actor->body.cube;
+    actor->second_part |= cube->angle >= BALANCE_ANGLE;
+    if (!actor->second_part || actor->elapsed == actor->command.amount) {
+        cube->balance_time = 0;
+        play_key(actor, actor->heading);
+        actor->busy = !actor->body.landed && !actor->body.on_wall;
+        return;
+    }
+    bool tapping = actor->elapsed++ / 2 % 2;
+    hold_key(actor, tapping ? actor->heading : 0);
+    run_down_boost(cube);
+    cube->angle_speed = tapping ? BALANCE_WOBBLE : -BALANCE_WOBBLE;
+    cube->angle += cube->angle_speed;
+    cube->balance_time++;
+    actor->body.move = BALANCE;
+}
+
+static int ticks_to_drop(int blocks) {
+    if (blocks == 1) return options.one_block_takes_six_ticks ? 6 : 5;
+    return blocks == 2 ? 9 : blocks == 3 ? 10 : 12;
+}
+
+static void drop(Actor *actor) {
+    int ticks = actor->command.ticks ? actor->command.ticks : ticks_to_drop(actor->command.amount);
+    int height = actor->command.amount * BLOCK, before = actor->elapsed, after = ++actor->elapsed;
+    hold_key(actor, actor->body.has_speed && keeps_moving(&actor->script) ? actor->heading : 0);
+    fall(&actor->body, height * after * after / (ticks * ticks) - height * before * before / (ticks * ticks));
+    actor->busy = after < ticks;
 }
 
 static void resize(Actor *actor, int action, int size) {
-    Cube *cube = actor->cube;
-    rest(actor, action);
+    Cube *cube = actor->body.cube;
+    hold_key(actor, 0);
+    rest(&actor->body, action, RESIZE);
     int ticks_left = actor->command.amount - actor->elapsed++;
     cube->render_size += (FULL_RENDER_SIZE / size - cube->render_size) / ticks_left;
     if (ticks_left > 1) return;
     set_size(cube, size);
-    actor->origin = (Point){cube->block.x * BLOCK, cube->block.y * BLOCK, cube->block.z * BLOCK};
+    actor->body.origin = (Point){cube->block.x * BLOCK, cube->block.y * BLOCK, cube->block.z * BLOCK};
     actor->busy = false;
 }
 
-static void stand(Actor *actor) {
-    rest(actor, STANDING);
-    actor->busy = ++actor->elapsed < actor->command.amount;
-}
-
-void act_one_tick(Actor *actor, bool collects_prism) {
+static void carry_out(Actor *actor) {
     Verb verb = actor->command.verb;
-    if (collects_prism && !options.prism_after_update) collect_prism(actor->cube);
+    bool waits_for_step = verb == DO_FALL || verb == DO_SHRINK || verb == DO_GROW;
+    if (waits_for_step && (actor->body.in_step || actor->body.still_abandoning)) {
+        play_key(actor, 0);
+        return;
+    }
     switch (verb) {
     case DO_ROLL:
     case DO_CLIMB: take_steps(actor); break;
-    case DO_EDGE: balance_then_land(actor); break;
+    case DO_TAP:
+    case DO_HANG:
     case DO_ROLLBACK:
-    case DO_REVERSE: roll_back(actor); break;
-    case DO_FALL: fall(actor); break;
+    case DO_REVERSE: hold_then_let_go(actor); break;
+    case DO_EDGE: balance_then_land(actor); break;
+    case DO_COAST: play_until_step_ends(actor, 0); break;
+    case DO_FALL: drop(actor); break;
     case DO_SHRINK: resize(actor, SHRINKING, MINI_SIZE); break;
     case DO_GROW: resize(actor, GROWING, NORMAL_SIZE); break;
-    default: stand(actor); break;
+    default:
+        play_key(actor, verb == DO_PRESS ? actor->heading : 0);
+        actor->busy = !count_one(actor);
     }
-    if (collects_prism && options.prism_after_update) collect_prism(actor->cube);
+}
 
-    bool plain = actor->rolled && !collects_prism && (verb == DO_ROLL || verb == DO_CLIMB);
+static bool stops_next(const Actor *actor) {
+    if (!actor->busy) return !keeps_moving(&actor->script);
+    return actor->command.verb == DO_STOP || actor->second_part;
+}
+
+void act_one_tick(Actor *actor, bool collects_prism) {
+    Body *body = &actor->body;
+    if (actor->script.free_ticks > 0) actor->script.free_ticks--;
+    begin_tick(body, collects_prism);
+    carry_out(actor);
+    actor->script.height = body->origin.z / BLOCK;
+    if (body->landed && options.last_landing_shows_zeros && stops_next(actor)) halt(body, STANDING);
+    end_tick(body);
+
+    bool plain = followed_published_rules(body) && !collects_prism && !body->quirk && actor->command.verb != DO_EDGE;
     actor->plain_ticks = plain ? actor->plain_ticks + 1 : 0;
-    pose_cube(actor->cube, actor->origin, actor->direction, actor->step);
+}
+
+bool can_take_fault(const Actor *actor) {
+    Move move = actor->body.move;
+    if (move == ROLL) return actor->plain_ticks > 1;
+    bool resumes = move == PRESS_AGAIN || move == ROLL_ON;
+    return options.faults_on_resuming && resumes && actor->plain_ticks > 0 && !actor->body.follows_prism;
 }

@@ -1,28 +1,22 @@
-/* A cube carrying out commands, one tick at a time: the player's, or the darkcube. */
+/* Turns commands into key presses, one tick at a time: the player's, or the darkcube's. */
 #pragma once
-#include "layout.h"
-#include "rules.h"
+#include "motion.h"
 #include "script.h"
 
 typedef struct {
-    Cube *cube;
+    Body body;
     Script script;
-    bool is_other_cube;
 
     Command command;
     bool busy;
-    int elapsed;   /* ticks, steps or 30ths of the command that are done */
-    bool deviated; /* the step has left the published rules, to balance or roll back */
+    int elapsed;     /* ticks or steps of the command that are done */
+    bool second_part; /* the command has gone on to letting go, or to balancing */
 
-    Point origin; /* in 30ths; where the step in progress began */
-    int direction;
-    StepKind step;
-    bool moving;
-
-    /* About the latest tick: */
-    int held_direction; /* 0 with no key down */
-    bool rolled;        /* the published rules produced it */
-    int plain_ticks;    /* how many in a row, up to this one, were plain rolling or climbing */
+    int heading;       /* the key that the next press uses */
+    int key;           /* the direction that is held, or 0 */
+    int older_key;     /* one that is still down, though a newer key has taken over */
+    int overlap_ticks; /* for how much longer */
+    int plain_ticks;   /* how many in a row, up to the latest, followed the published rules and nothing else */
 } Actor;
 
 /* Makes a new cube at rest, as at the start of a level. */
@@ -31,3 +25,6 @@ void sign_cube(Cube *cube, int size);
 void begin_command(Actor *actor, Command command);
 void act_one_tick(Actor *actor, bool collects_prism);
 void hold_key(Actor *actor, int direction);
+
+/* Whether a fault in the latest tick could be taken for nothing else. */
+bool can_take_fault(const Actor *actor);

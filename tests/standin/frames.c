@@ -29,7 +29,7 @@ static void stop_catching_up(void) {
     keep_in_view();
 }
 
-void start_frames(const Scene *scene) {
+static void start(const Scene *scene) {
     period = SECOND / options.hz;
     create_objects();
     open_log();
@@ -39,7 +39,7 @@ void start_frames(const Scene *scene) {
     next_due = steady_ns() + period;
 }
 
-void show_tick(int number, Tick tick) {
+static void show_tick(int number, Tick tick) {
     int frames_late = comes_round(options.skip_every, number) ? options.skip_count : 0;
     if (catching_up)
         log_tick(&late_tick, true);
@@ -62,7 +62,7 @@ void show_tick(int number, Tick tick) {
     }
 }
 
-void show_frame_without_tick(const Scene *scene) {
+static void show_frame_without_tick(const Scene *scene) {
     static bool unlinked;
     stop_catching_up();
     wait_for_frame(next_due);
@@ -83,9 +83,11 @@ void show_frame_without_tick(const Scene *scene) {
     keep_in_view();
 }
 
-void finish_frames(void) {
+static void finish(void) {
     stop_catching_up();
     do sleep_for(LINGER_MS * MILLISECOND);
     while (options.hold);
     exit(0);
 }
+
+const Output TO_MEMORY = {start, show_tick, show_frame_without_tick, finish};

@@ -1,21 +1,24 @@
 #include "game.h"
 
-#include <io.h>
 #include <string.h>
 
 #include "actor.h"
-#include "frames.h"
 #include "options.h"
+#include "system.h"
 
-enum { FIRST_LEVEL = 309, DARKCUBE_LEVEL = 300, NO_LEVEL = -1, NO_CHECKPOINT = -1, NO_PRISM = -1 };
-enum { LOADING_FRAMES = 8, RETRY_PAUSE_FRAMES = 4, SPAWN_HEIGHT = 4, RESPAWN_HEIGHT = 1, DEADLY_DROP = 3 };
+enum { FIRST_LEVEL = 309, DARKCUBE_LEVEL = 300, CREDITS_LEVEL = 1, NO_LEVEL = -1, NO_CHECKPOINT = -1, NO_PRISM = -1 };
+enum { LOADING_FRAMES = 8, SHORT_PAUSE_FRAMES = 4, SPAWN_HEIGHT = 4, RESPAWN_HEIGHT = 1, DEADLY_Z = -20 };
+/* Invented: */
+enum { SPAWN_TICKS = 11, RESPAWN_TICKS = 5, DEADLY_FALL_TICKS = 20, LONGEST_UNCREDITED_EDGE = 10 };
+enum { PRISMS_FOR_FREE_PLAY = 9999 };
 
 static Scene scene = {.ui.screen = SCREEN_MENU, .level.id = NO_LEVEL};
-static Actor player = {.cube = &scene.cube};
-static Actor darkcube = {.cube = &scene.other_cube, .is_other_cube = true};
+static Actor player = {.body.cube = &scene.cube};
+static Actor darkcube = {.body = {.cube = &scene.other_cube, .is_other_cube = true}};
+static const Output *output;
 
-static int level_id = FIRST_LEVEL, ticks_played, ticks_to_prism = NO_PRISM;
-static bool in_level;
+static int level_id = FIRST_LEVEL, play_screen = SCREEN_LEVEL, ticks_played, ticks_to_prism = NO_PRISM;
+static bool in_level, touched_prism;
 static Point respawn_origin;
 
 static void press_only(int key) {
@@ -24,15 +27,20 @@ static void press_only(int key) {
     if (key) scene.keyboard[key - KEYBOARD] = 1;
 }
 
-static int key_for(int direction) {
-    static const int KEYS[] = {[NORTH_EAST] = KEY_W, [SOUTH_WEST] = KEY_S, [NORTH_WEST] = KEY_A,
-                               [SOUTH_EAST] = KEY_D};
-    return KEYS[direction];
+static void show_direction_keys(void) {
+    static const int KEYS[][SOUTH_EAST + 1] = {
+        [WASD] = {[NORTH_EAST] = KEY_W, [SOUTH_WEST] = KEY_S, [NORTH_WEST] = KEY_A, [SOUTH_EAST] = KEY_D},
+        [ARROWS] = {[NORTH_EAST] = KEY_UP, [SOUTH_WEST] = KEY_DOWN, [NORTH_WEST] = KEY_LEFT, [SOUTH_EAST] = KEY_RIGHT},
+        [PAD] = {0},
+    };
+    const int *keys = KEYS[play_screen == SCREEN_LEVEL ? options.device : PAD]; /* the credits play themselves */
+    press_only(keys[player.key]);
+    if (keys[player.older_key]) scene.keyboard[keys[player.older_key] - KEYBOARD] = 1;
 }
 
 static void move_darkcube(void) {
     while (!darkcube.busy) {
-        Command command = {DO_STOP, 1}; /* once its script is over */
+        Command command = {.verb = DO_STOP, .amount = 1}; /* once its script is over */
         next_command(&darkcube.script, &command);
         begin_command(&darkcube, command);
     }
@@ -40,32 +48,48 @@ static void move_darkcube(void) {
 }
 
 static void count_edge_time(World *world) {
-    world->edging = scene.cube.balance_time > 0;
-    if (!world->edging) return;
-    world->edge_time = scene.cube.balance_time;
-    world->total_edge_time++;
+    const Body *body = &player.body;
+    bool edging = body->move == BALANCE || body->on_wall ||
+                  (options.climbs_show_edging && body->step == CLIMB_FIRST_HALF);
+    if (edging)
+        world->edge_time = world->edging ? world->edge_time + 1 : 1;
+    else if (world->edging && world->edge_time > LONGEST_UNCREDITED_EDGE)
+        world->total_edge_time += world->edge_time;
+    world->edging = edging;
+}
+
+/* Moves the world's count of prisms and the cubes. True if the count moved. */
+static bool move_cubes(void) {
+    bool touched_before = touched_prism;
+    touched_prism = ticks_to_prism == 0;
+    if (ticks_to_prism != NO_PRISM) ticks_to_prism--;
+
+    bool counted = options.prism_count == COUNT_AFTER ? touched_before : touched_prism;
+    scene.world.prisms += counted;
+    act_one_tick(&player, options.prism_count == COUNT_BEFORE ? touched_before : touched_prism);
+    if (level_id == DARKCUBE_LEVEL) move_darkcube();
+    return counted;
 }
 
 static void play_tick(void) {
-    bool collects_prism = ticks_to_prism == 0;
-    if (ticks_to_prism != NO_PRISM) ticks_to_prism--;
-
-    scene.ui = (Interface){.screen = SCREEN_LEVEL};
+    scene.ui = (Interface){.screen = play_screen};
     scene.level.id = level_id;
     scene.world.tick++;
     scene.world.timer++;
-    scene.world.prisms += collects_prism;
-    act_one_tick(&player, collects_prism);
-    if (level_id == DARKCUBE_LEVEL) move_darkcube();
+    bool counted_prism = move_cubes();
     count_edge_time(&scene.world);
-    press_only(key_for(player.held_direction));
+    if (options.hidden_fields) scene.world.secret_climbing = player.body.step != FLAT;
+    show_direction_keys();
 
-    Tick tick = {.scene = scene, .rolling = player.rolled, .other_rolling = darkcube.rolled};
-    Eligible eligible = {.cube = player.plain_ticks > 1, .other_cube = darkcube.plain_ticks > 1};
+    Tick tick = {.scene = scene, .player = player, .darkcube = darkcube};
+    Eligible eligible = {
+        .cube = can_take_fault(&player) && !counted_prism && play_screen == SCREEN_LEVEL,
+        .other_cube = can_take_fault(&darkcube),
+    };
     tick.injected = inject_fault(++ticks_played, eligible, &scene, &tick.scene);
     tick.garbage = inject_garbage(&scene, &tick.scene);
-    show_tick(ticks_played, tick);
-    if (ticks_played == options.ticks) finish_frames();
+    output->show_tick(ticks_played, tick);
+    if (ticks_played == options.ticks) output->finish();
 }
 
 static void perform(Command command) {
@@ -78,7 +102,7 @@ static void show_screen(int screen, int frames, int key) {
     press_only(key);
     for (int frame = 0; frame < frames; frame++) {
         if (screen == SCREEN_CLEAR) scene.cube.finish_animation++;
-        show_frame_without_tick(&scene);
+        output->show_frame_without_tick(&scene);
         scene.ui.animation++;
     }
 }
@@ -100,12 +124,12 @@ static void remember_checkpoint(void) {
     world->at_checkpoint.total_steps = scene.cube.total_steps;
     world->at_checkpoint.size = scene.cube.size;
     world->at_checkpoint.prisms = world->prisms;
-    respawn_origin = player.origin;
+    respawn_origin = player.body.origin;
 }
 
-static void drop_from(int blocks) {
-    player.origin.z += blocks * BLOCK;
-    perform((Command){DO_FALL, blocks});
+static void drop_from(int blocks, int ticks) {
+    player.body.origin.z += blocks * BLOCK;
+    perform((Command){DO_FALL, blocks, ticks});
 }
 
 static void reset_level(void) {
@@ -115,11 +139,12 @@ static void reset_level(void) {
         .junk_above_edging = {0x00, 0x2C, 0x22},
         .checkpoint = NO_CHECKPOINT,
     };
-    scene.level.prisms = has_darkcube ? 3 : 5;
+    scene.level.prisms = player.script.has_free_play ? PRISMS_FOR_FREE_PLAY : has_darkcube ? 3 : 5;
     ticks_to_prism = NO_PRISM;
+    touched_prism = false;
     place_actor(&player, (Point){(has_darkcube ? 7 : 3) * BLOCK, 22 * BLOCK, BLOCK}, NORMAL_SIZE);
     remember_checkpoint();
-    darkcube.script.next = 0;
+    restart_script(&darkcube.script);
     place_actor(&darkcube, (Point){9 * BLOCK, 20 * BLOCK, BLOCK}, NORMAL_SIZE);
     if (!has_darkcube) scene.other_cube = (Cube){0};
 }
@@ -132,23 +157,40 @@ static void start_level(int id) {
     show_screen(SCREEN_LOADING, LOADING_FRAMES / 2, 0);
     in_level = true;
     scene.cube.falling_from_spawn = 1;
-    drop_from(SPAWN_HEIGHT);
+    drop_from(SPAWN_HEIGHT, SPAWN_TICKS);
     scene.cube.falling_from_spawn = 0;
 }
 
-static void die(void) {
+static void respawn(void) {
     World *world = &scene.world;
-    perform((Command){DO_FALL, DEADLY_DROP});
-    world->deaths++;
+    touched_prism = false;
+    world->edging = 0;
     world->prisms = world->at_checkpoint.prisms;
     place_actor(&player, respawn_origin, world->at_checkpoint.size);
     scene.cube.steps_since_last_prism = world->at_checkpoint.steps_since_last_prism;
     scene.cube.total_steps = world->at_checkpoint.total_steps;
-    drop_from(RESPAWN_HEIGHT);
+    drop_from(RESPAWN_HEIGHT, RESPAWN_TICKS);
+}
+
+static void die(void) {
+    if (player.body.in_step) perform((Command){.verb = DO_COAST});
+    perform((Command){DO_FALL, player.body.origin.z / BLOCK - DEADLY_Z, DEADLY_FALL_TICKS});
+    scene.world.deaths++;
+    respawn();
+}
+
+static void show_credits(int steps) {
+    int interrupted_level = level_id;
+    play_screen = FIRST_CREDITS_SCREEN;
+    start_level(CREDITS_LEVEL);
+    for (; play_screen <= LAST_CREDITS_SCREEN; play_screen++) perform((Command){.verb = DO_ROLL, .amount = steps});
+    play_screen = SCREEN_LEVEL;
+    level_id = interrupted_level;
+    in_level = false;
 }
 
 static void clear_level(int frames) {
-    perform((Command){DO_STOP, 1});
+    perform((Command){.verb = DO_COAST});
     in_level = false;
     scene.world.level_clear = 1;
     scene.world.final_time = scene.world.timer - scene.world.total_edge_time;
@@ -156,7 +198,8 @@ static void clear_level(int frames) {
 }
 
 static void obey(Command command) {
-    bool needs_level = command.verb != DO_MENU && command.verb != DO_LEVEL && command.verb != DO_RETRY;
+    bool needs_level = command.verb != DO_MENU && command.verb != DO_LEVEL && command.verb != DO_RETRY &&
+                       command.verb != DO_CREDITS;
     if (needs_level && !in_level) start_level(level_id);
 
     switch (command.verb) {
@@ -164,26 +207,32 @@ static void obey(Command command) {
     case DO_LEVEL: start_level(command.amount); break;
     case DO_PAUSE: show_pause(command.amount); break;
     case DO_CLEAR: clear_level(command.amount); break;
+    case DO_CREDITS: show_credits(command.amount); break;
     case DO_DIE: die(); break;
     case DO_PRISM: ticks_to_prism = command.amount; break;
     case DO_CHECKPOINT:
         scene.world.checkpoint++;
         remember_checkpoint();
         break;
+    case DO_LAST_CHECKPOINT:
+        show_pause(SHORT_PAUSE_FRAMES);
+        respawn();
+        break;
     case DO_RETRY:
-        if (in_level) show_pause(RETRY_PAUSE_FRAMES);
+        if (in_level) show_pause(SHORT_PAUSE_FRAMES);
         start_level(level_id);
         break;
     default: perform(command); break;
     }
 }
 
-void play(Script player_script, Script dark_script) {
+void play(const Output *chosen_output, Script player_script, Script dark_script) {
+    output = chosen_output;
     player.script = player_script;
     darkcube.script = dark_script;
     if (options.early_signature) sign_cube(&scene.cube, NORMAL_SIZE);
-    start_frames(&scene);
-    while (options.wait_for && _waccess(options.wait_for, 0) != 0) show_menu(1);
+    output->start(&scene);
+    while (options.wait_for && !file_exists(options.wait_for)) show_menu(1);
     for (Command command; next_command(&player.script, &command);) obey(command);
-    finish_frames();
+    output->finish();
 }

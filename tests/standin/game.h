@@ -1,5 +1,6 @@
 /* Plays the script: screens, levels, prisms, checkpoints and timers. */
 #pragma once
+#include "output.h"
 #include "script.h"
 
-_Noreturn void play(Script player_script, Script dark_script);
+void play(const Output *output, Script player_script, Script dark_script);

@@ -17,15 +17,18 @@ from tests.paths import ROOT
 SOURCES = Path(__file__).parent
 BUILD = ROOT / "build"
 COMPILER = "i686-w64-mingw32-gcc"
-COMPILER_FLAGS = [
-    *("-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", "-municode", "-static", "-s"),
+COMMON_FLAGS = [
+    *("-std=c11", "-O2", "-Wall", "-Wextra", "-Werror"),
     "-fwrapv",  # the game's arithmetic wraps, and faults may ask for any value
-    "-D_WIN32_WINNT=0x0A00",
+]
+WINDOWS_FLAGS = [
+    *("-municode", "-static", "-s", "-D_WIN32_WINNT=0x0A00"),
     "-Wl,--large-address-aware,--disable-dynamicbase",
 ]
+WINDOWS_ONLY_SOURCES = {"burst.c", "clock.c", "frames.c", "heap.c"}
 IMAGE_BASE = 0x400000
 ON_WINDOWS = sys.platform == "win32"
-TEXT_COLUMNS = {"fault", "garbage"}
+TEXT_COLUMNS = {"fault", "garbage", "quirk", "move", "other_move"}
 WINE_IDLE_SECONDS = 30
 
 
@@ -68,20 +71,29 @@ def executable():
 
 def build():
     """Needs only the compiler, so the stand-in can be built on one system and run on another."""
-    target = BUILD / "standin" / "edge.exe"
+    sources = sorted(SOURCES.glob("*.c"))
+    return _built(BUILD / "standin" / "edge.exe", [COMPILER, *COMMON_FLAGS, *WINDOWS_FLAGS, *sources, "-lntdll"])
+
+
+def build_native():
+    """The stand-in for this system, which has the offline mode alone."""
+    sources = [path for path in sorted(SOURCES.glob("*.c")) if path.name not in WINDOWS_ONLY_SOURCES]
+    return _built(BUILD / "standin" / "offline", ["cc", *COMMON_FLAGS, *sources, "-lm"])
+
+
+def _built(target, command):
     newest = max(path.stat().st_mtime for path in [*SOURCES.glob("*.[ch]"), Path(__file__)])
     if not target.exists() or target.stat().st_mtime < newest:
-        _compile(target)
+        _compile(target, command)
     return target
 
 
-def _compile(target):
+def _compile(target, command):
     target.parent.mkdir(parents=True, exist_ok=True)
     # Built aside, so that a test run beside this one never copies half a file.
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         output = Path(scratch) / target.name
-        command = [COMPILER, *COMPILER_FLAGS, "-o", output, *sorted(SOURCES.glob("*.c")), "-lntdll"]
-        result = subprocess.run(command, capture_output=True, text=True)
+        result = subprocess.run([*command, "-o", output], capture_output=True, text=True)
         if result.returncode:
             raise StandInError(f"the stand-in does not compile:\n{result.stderr}")
         output.replace(target)
@@ -120,6 +132,13 @@ def _start_wine(environment):
             run("wine", "wineboot", "-i")
             run("wine", "winecfg", "-v", "win10")
         run("wine", "hostname")  # any small program: it starts the services and renews their idle time
+
+
+def parse_log(lines):
+    return [
+        {column: value if column in TEXT_COLUMNS else int(value) for column, value in row.items()}
+        for row in csv.DictReader(lines)
+    ]
 
 
 class StandIn:
@@ -191,10 +210,7 @@ class StandIn:
 
     def truth(self):
         """The log so far, a dict for each tick."""
-        return [
-            {column: value if column in TEXT_COLUMNS else int(value) for column, value in row.items()}
-            for row in csv.DictReader(self._log_lines())
-        ]
+        return parse_log(self._log_lines())
 
     def _log_lines(self):
         text = self.log.read_text(encoding="ascii") if self.log.exists() else ""

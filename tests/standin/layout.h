@@ -8,9 +8,13 @@ enum { LEVEL_POINTER = 0x1F9040, WORLD_POINTER = 0x1F9064, INTERFACE_POINTER = 0
 /* One byte a key. Offsets are from the start of the image. */
 enum {
     KEYBOARD = 0x1F8BD0,
-    KEYBOARD_SIZE = 0x60,
+    KEYBOARD_SIZE = 0x100,
     KEY_ENTER = 0x1F8BDD,
     KEY_ESCAPE = 0x1F8BEB,
+    KEY_LEFT = 0x1F8BF5,
+    KEY_UP,
+    KEY_RIGHT,
+    KEY_DOWN,
     KEY_A = 0x1F8C11,
     KEY_D = 0x1F8C14,
     KEY_PRIVATE = 0x1F8C18, /* no key of the game's, so it must never reach a recording */
@@ -21,6 +25,7 @@ enum {
 enum { STANDING = 0, MOVING = 1, CLIMBING = 2, FALLING = 3, SHRINKING = 6, GROWING = 7 };
 enum { NORTH_EAST = 1, SOUTH_WEST, NORTH_WEST, SOUTH_EAST, CLIMBING_DIRECTIONS = 4 };
 enum { SCREEN_MENU = 4, SCREEN_LOADING = 16, SCREEN_LEVEL, SCREEN_PAUSED, SCREEN_CLEAR };
+enum { FIRST_CREDITS_SCREEN = 20, LAST_CREDITS_SCREEN = 22 };
 enum { NORMAL_SIZE = 1, MINI_SIZE = 3, BLOCK = 30, FULL_RENDER_SIZE = 4096 };
 
 typedef struct {
@@ -43,7 +48,9 @@ typedef struct {
     Point corners[8], push_corners[8];
     UNKNOWN(0x130, 0x134);
     int32_t render_size, size, step_length, angle, angle_speed, speed, start_speed;
-    UNKNOWN(0x150, 0x160);
+    UNKNOWN(0x150, 0x158);
+    int32_t secret_turns; /* made up, for --hidden-fields */
+    UNKNOWN(0x15C, 0x160);
     int32_t steps_since_last_prism, total_steps, prism_boost_timer;
     UNKNOWN(0x16C, 0x184);
     int32_t input_axis, input_direction;
@@ -69,7 +76,9 @@ typedef struct {
     uint8_t edging, junk_above_edging[3];
     UNKNOWN(0x70, 0x78);
     int32_t edge_time;
-    UNKNOWN(0x7C, 0xB5);
+    UNKNOWN(0x7C, 0xA1);
+    uint8_t secret_climbing; /* made up, for --hidden-fields */
+    UNKNOWN(0xA2, 0xB5);
     uint8_t level_clear;
     UNKNOWN(0xB6, 0x104);
     int32_t deaths, total_edge_time, timer, final_time;

@@ -24,6 +24,13 @@ Options options = {
     },
 };
 
+const char *const QUIRK_NAMES[QUIRK_COUNT] = {"climb-landing", "mini-landing", "prism-kick", "turn-half"};
+
+/* Each in the order of its enum. */
+static const char *const COUNTER_ORDERS[] = {"first", "middle", "last"};
+static const char *const DEVICES[] = {"wasd", "arrows", "pad"};
+static const char *const PRISM_COUNTS[] = {"with", "before", "after"};
+
 typedef struct {
     const char *name;
     int *target;
@@ -59,6 +66,8 @@ static const struct {
     {"--bad-signature", &options.bad_signature},
     {"--early-signature", &options.early_signature},
     {"--garbage", &options.garbage},
+    {"--hidden-fields", &options.hidden_fields},
+    {"--faults-on-resuming", &options.faults_on_resuming},
 };
 
 static const struct {
@@ -72,6 +81,15 @@ static const struct {
     {"--steps", "count", "stop", &options.steps_stop_at_22},
     {"--second-half", "2", "1", &options.second_half_shows_moving},
     {"--landing", "shown", "zeros", &options.last_landing_shows_zeros},
+    {"--let-go", "gravity", "snap", &options.let_go_snaps_back},
+    {"--let-go-speed", "kept", "zero", &options.let_go_shows_no_speed},
+    {"--fall-speed", "kept", "zero", &options.fall_shows_no_speed},
+    {"--turn-speed", "reset", "kept", &options.turn_keeps_speed},
+    {"--turn-angle-speed", "reset", "kept", &options.turn_keeps_angle_speed},
+    {"--abandon", "1", "2", &options.abandon_takes_two_ticks},
+    {"--drop", "5", "6", &options.one_block_takes_six_ticks},
+    {"--edging", "edges", "climbs", &options.climbs_show_edging},
+    {"--input-fields", "cleared", "sticky", &options.input_fields_stick},
 };
 
 static bool same(const char *left, const char *right) { return strcmp(left, right) == 0; }
@@ -125,10 +143,9 @@ static bool set_unknown(const char *name, const char *value) {
     return false;
 }
 
-static CounterOrder counter_order(const char *value) {
-    if (same(value, "first")) return COUNTER_FIRST;
-    if (same(value, "middle")) return COUNTER_MIDDLE;
-    if (same(value, "last")) return COUNTER_LAST;
+static int choice(const char *const *choices, int count, const char *value) {
+    for (int i = 0; i < count; i++)
+        if (same(value, choices[i])) return i;
     fail("unknown choice", value);
 }
 
@@ -149,7 +166,15 @@ static void set_value(const char *name, const wchar_t *wide_value) {
     } else if (same(name, "--shift")) {
         options.shift = whole_number(value, 16, INT_MIN);
     } else if (same(name, "--counter")) {
-        options.counter = counter_order(value);
+        options.counter = choice(COUNTER_ORDERS, COUNT_OF(COUNTER_ORDERS), value);
+    } else if (same(name, "--device")) {
+        options.device = choice(DEVICES, COUNT_OF(DEVICES), value);
+    } else if (same(name, "--prism-count")) {
+        options.prism_count = choice(PRISM_COUNTS, COUNT_OF(PRISM_COUNTS), value);
+    } else if (same(name, "--quirk")) {
+        options.quirks[choice(QUIRK_NAMES, QUIRK_COUNT, value)] = true;
+    } else if (same(name, "--dump")) {
+        options.dump = wide_value;
     } else if (same(name, "--stall")) {
         options.stall_ms = positive(split(value, ':'));
         options.stall_every = positive(value);

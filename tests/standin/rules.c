@@ -26,7 +26,7 @@ void run_down_boost(Cube *cube) {
     if (cube->prism_boost_timer > 0 || options.boost_goes_negative) cube->prism_boost_timer--;
 }
 
-static void accelerate(Cube *cube, StepKind step, bool is_other_cube) {
+void accelerate(Cube *cube, StepKind step, bool is_other_cube) {
     if (is_other_cube) {
         cube->speed += OTHER_ACCELERATION;
     } else if (cube->size == MINI_SIZE) {
@@ -39,20 +39,19 @@ static void accelerate(Cube *cube, StepKind step, bool is_other_cube) {
     }
 }
 
-static void rotate(Cube *cube, StepKind step) {
+void rotate(Cube *cube, StepKind step, bool held) {
     if (cube->angle_speed == 0) cube->angle = constants->start_angle;
 
     if (cube->angle >= constants->tipping_angle && step != CLIMB_FIRST_HALF)
         cube->angle_speed += constants->gravity;
     else
         cube->angle_speed -= constants->gravity;
-    if (cube->angle_speed + cube->speed < constants->angle_speed_limit) cube->angle_speed += cube->speed;
+    if (held && cube->angle_speed + cube->speed < constants->angle_speed_limit) cube->angle_speed += cube->speed;
 
     cube->angle += cube->angle_speed;
-    if (cube->angle < 0) cube->angle = cube->angle_speed = 0;
 }
 
-static void end_step(Cube *cube, StepKind step) {
+void end_step(Cube *cube, StepKind step) {
     if (step == CLIMB_FIRST_HALF) {
         cube->angle = constants->start_angle;
     } else {
@@ -66,12 +65,4 @@ static void end_step(Cube *cube, StepKind step) {
     if (cube->prism_boost_timer > 0) return;
     if (options.steps_stop_at_22 && cube->steps_since_last_prism >= SLOWEST_STEP_COUNT) return;
     cube->steps_since_last_prism++;
-}
-
-bool roll_one_tick(Cube *cube, StepKind step, bool is_other_cube) {
-    accelerate(cube, step, is_other_cube);
-    rotate(cube, step);
-    if (cube->angle <= constants->landing_angle) return false;
-    end_step(cube, step);
-    return true;
 }

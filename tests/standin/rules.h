@@ -12,5 +12,10 @@ void start_movement(Cube *cube);
 void collect_prism(Cube *cube);
 void run_down_boost(Cube *cube);
 
-/* Accelerates and rotates the cube. True if that ended the step, or the half of a climb. */
-bool roll_one_tick(Cube *cube, StepKind step, bool is_other_cube);
+void accelerate(Cube *cube, StepKind step, bool is_other_cube);
+
+/* Adds the speed only if the step's key is held. The angle may come out negative, or past the landing. */
+void rotate(Cube *cube, StepKind step, bool held);
+
+/* Ends a step, or a climb's first half. */
+void end_step(Cube *cube, StepKind step);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "free.h"
 #include "layout.h"
 #include "options.h"
 #include "system.h"
@@ -16,31 +17,43 @@ static const struct {
 } VOCABULARY[] = {
     {"roll", DO_ROLL, 1, 1},
     {"climb", DO_CLIMB, 1, 1},
+    {"press", DO_PRESS, 1, 1},
+    {"tap", DO_TAP, 2, 1},
+    {"hang", DO_HANG, 15, 1},
     {"edge", DO_EDGE, 12, 1},
     {"rollback", DO_ROLLBACK, 1, TAKES_NO_AMOUNT},
     {"reverse", DO_REVERSE, 1, TAKES_NO_AMOUNT},
     {"stop", DO_STOP, 1, 1},
+    {"coast", DO_COAST, 1, TAKES_NO_AMOUNT},
     {"fall", DO_FALL, 1, 1},
     {"shrink", DO_SHRINK, 8, 1},
     {"grow", DO_GROW, 8, 1},
-    {"ne", DO_TURN, NORTH_EAST, TAKES_NO_AMOUNT},
-    {"sw", DO_TURN, SOUTH_WEST, TAKES_NO_AMOUNT},
-    {"nw", DO_TURN, NORTH_WEST, TAKES_NO_AMOUNT},
-    {"se", DO_TURN, SOUTH_EAST, TAKES_NO_AMOUNT},
+    {"free", DO_FREE, 1800, 1},
+    {"ne", DO_HEAD, NORTH_EAST, TAKES_NO_AMOUNT},
+    {"sw", DO_HEAD, SOUTH_WEST, TAKES_NO_AMOUNT},
+    {"nw", DO_HEAD, NORTH_WEST, TAKES_NO_AMOUNT},
+    {"se", DO_HEAD, SOUTH_EAST, TAKES_NO_AMOUNT},
+    {"turn", DO_TURN, 0, TAKES_NO_AMOUNT},
+    {"back", DO_BACK, 0, TAKES_NO_AMOUNT},
+    {"overlap", DO_OVERLAP, 2, 1},
+    {"block", DO_BLOCK, 0, TAKES_NO_AMOUNT},
+    {"wall", DO_WALL, 0, TAKES_NO_AMOUNT},
     {"loop", DO_LOOP, 0, TAKES_NO_AMOUNT},
     {"prism", DO_PRISM, 0, 0},
     {"checkpoint", DO_CHECKPOINT, 0, TAKES_NO_AMOUNT},
     {"pause", DO_PAUSE, 10, 1},
     {"die", DO_DIE, 0, TAKES_NO_AMOUNT},
+    {"last-checkpoint", DO_LAST_CHECKPOINT, 0, TAKES_NO_AMOUNT},
     {"retry", DO_RETRY, 0, TAKES_NO_AMOUNT},
     {"clear", DO_CLEAR, 12, 1},
     {"menu", DO_MENU, 10, 1},
+    {"credits", DO_CREDITS, 2, 1},
     {"level", DO_LEVEL, 309, 0},
 };
 
-static bool holds_a_key(Verb verb) { return verb <= DO_REVERSE; }
-static bool takes_no_tick(Verb verb) { return verb >= DO_TURN && verb <= DO_PAUSE; }
-static bool other_cube_can(Verb verb) { return verb <= DO_LOOP && verb != DO_EDGE; }
+static bool uses_speed(Verb verb) { return verb <= DO_REVERSE || verb == DO_FALL || verb == DO_DIE; }
+static bool takes_no_tick(Verb verb) { return verb >= DO_HEAD && verb <= DO_PAUSE; }
+bool other_cube_can(Verb verb) { return verb <= DO_LOOP && verb != DO_EDGE; }
 
 static Word parse_word(const char *text) {
     size_t name_length = strcspn(text, ":");
@@ -49,6 +62,7 @@ static Word parse_word(const char *text) {
         if (strlen(name) != name_length || strncmp(name, text, name_length) != 0) continue;
 
         Word word = {VOCABULARY[i].verb, VOCABULARY[i].usual_amount, VOCABULARY[i].usual_amount};
+        if (word.verb == DO_TURN) word.most = 1; /* either side */
         if (!text[name_length]) return word;
         char *end;
         word.least = word.most = strtol(text + name_length + 1, &end, 10);
@@ -61,37 +75,64 @@ static Word parse_word(const char *text) {
     fail("unknown word in the script", text);
 }
 
-Script parse_script(const char *text, bool for_other_cube) {
-    Script script = {.words = calloc(strlen(text) + 1, sizeof(Word)), .chance = options.seed};
+Words parse_words(const char *text) {
+    Words parsed = {.words = calloc(strlen(text) + 1, sizeof(Word))};
     char *copy = strcpy(malloc(strlen(text) + 1), text);
-    bool takes_time = false;
-    for (char *token = strtok(copy, " \t\r\n"); token; token = strtok(NULL, " \t\r\n")) {
-        Word word = parse_word(token);
-        if (for_other_cube && !other_cube_can(word.verb)) fail("the darkcube cannot do this", token);
-        if (word.verb == DO_LOOP && !takes_time) fail("nothing to repeat in the script", text);
-        takes_time |= !takes_no_tick(word.verb);
-        script.words[script.count++] = word;
-    }
+    for (char *token = strtok(copy, " \t\r\n"); token; token = strtok(NULL, " \t\r\n"))
+        parsed.words[parsed.count++] = parse_word(token);
     free(copy);
+    return parsed;
+}
+
+Script parse_script(const char *text, bool for_other_cube) {
+    Script script = {
+        .route = parse_words(text),
+        .for_other_cube = for_other_cube,
+        .chance = options.seed,
+        .free_chance = 2u * options.seed + for_other_cube,
+    };
+    bool takes_time = false;
+    for (int i = 0; i < script.route.count; i++) {
+        Verb verb = script.route.words[i].verb;
+        if (for_other_cube && !other_cube_can(verb)) fail("the darkcube cannot do all of this", text);
+        if (verb == DO_LOOP && !takes_time) fail("nothing to repeat in the script", text);
+        takes_time |= !takes_no_tick(verb);
+        script.has_free_play |= verb == DO_FREE;
+    }
     return script;
 }
 
-static const Word *take_word(Script *script) {
-    if (script->next == script->count) return NULL;
-    if (script->words[script->next].verb == DO_LOOP) script->next = 0;
-    return &script->words[script->next++];
+void restart_script(Script *script) {
+    script->route.next = script->free_ticks = 0;
+    script->phrase = (Words){0};
+}
+
+static Command take_command(Words *words, uint32_t *chance) {
+    if (words->words[words->next].verb == DO_LOOP) words->next = 0;
+    Word word = words->words[words->next++];
+    return (Command){.verb = word.verb, .amount = random_between(chance, word.least, word.most)};
 }
 
 bool next_command(Script *script, Command *command) {
-    const Word *word = take_word(script);
-    if (!word) return false;
-    *command = (Command){word->verb, random_between(&script->chance, word->least, word->most)};
-    return true;
+    for (;;) {
+        if (script->phrase.next < script->phrase.count) {
+            *command = take_command(&script->phrase, &script->free_chance);
+            if (!script->for_other_cube || other_cube_can(command->verb)) return true;
+        } else if (script->free_ticks > 0) {
+            script->phrase = choose_phrase(&script->free_chance, script->height);
+        } else if (script->route.next < script->route.count) {
+            *command = take_command(&script->route, &script->chance);
+            if (command->verb != DO_FREE) return true;
+            script->free_ticks = command->amount;
+        } else {
+            return false;
+        }
+    }
 }
 
 bool keeps_moving(const Script *script) {
     Script ahead = *script;
-    for (const Word *word; (word = take_word(&ahead));)
-        if (!takes_no_tick(word->verb)) return holds_a_key(word->verb);
+    for (Command command; next_command(&ahead, &command);)
+        if (!takes_no_tick(command.verb)) return uses_speed(command.verb);
     return false;
 }

@@ -1,44 +1,7 @@
 #include "system.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <windows.h>
-
-/* winmm offers the same, but loads user32, for which Wine starts a desktop. */
-LONG NTAPI NtSetTimerResolution(ULONG wanted, BOOLEAN set, ULONG *granted);
-LONG NTAPI NtDelayExecution(BOOLEAN alertable, LARGE_INTEGER *interval);
-
-enum { NS_PER_WINDOWS_UNIT = 100 };
-static const int64_t UNIX_EPOCH_IN_WINDOWS_UNITS = 116444736000000000;
-
-int64_t steady_ns(void) {
-    LARGE_INTEGER count, rate;
-    QueryPerformanceCounter(&count);
-    QueryPerformanceFrequency(&rate);
-    return count.QuadPart / rate.QuadPart * SECOND + count.QuadPart % rate.QuadPart * SECOND / rate.QuadPart;
-}
-
-int64_t wall_ns(void) {
-    FILETIME now;
-    GetSystemTimePreciseAsFileTime(&now);
-    int64_t units = (int64_t)now.dwHighDateTime << 32 | now.dwLowDateTime;
-    return (units - UNIX_EPOCH_IN_WINDOWS_UNITS) * NS_PER_WINDOWS_UNIT;
-}
-
-void sleep_until(int64_t deadline_ns) {
-    static ULONG resolution;
-    if (!resolution) NtSetTimerResolution(MILLISECOND / NS_PER_WINDOWS_UNIT, TRUE, &resolution);
-    for (int64_t left; (left = deadline_ns - steady_ns()) > 0;) {
-        LARGE_INTEGER relative = {.QuadPart = -(left / NS_PER_WINDOWS_UNIT + 1)};
-        NtDelayExecution(FALSE, &relative);
-    }
-}
-
-void sleep_for(int64_t duration_ns) { sleep_until(steady_ns() + duration_ns); }
-
-void spin_until(int64_t deadline_ns) {
-    while (steady_ns() < deadline_ns) YieldProcessor();
-}
+#include <unistd.h>
 
 uint32_t random_word(uint32_t *state) {
     uint32_t word = *state += 0x9E3779B9u;
@@ -54,4 +17,24 @@ int random_between(uint32_t *state, int low, int high) {
 void fail(const char *problem, const char *subject) {
     fprintf(stderr, "stand-in: %s: %s\n", problem, subject);
     exit(2);
+}
+
+#ifdef _WIN32
+static FILE *open_to_write(const wchar_t *path) { return _wfopen(path, L"wb"); }
+bool file_exists(const wchar_t *path) { return _waccess(path, 0) == 0; }
+#else
+/* main() widened each byte of the path, and this undoes it. */
+static const char *narrow(const wchar_t *path) {
+    char *bytes = calloc(wcslen(path) + 1, 1);
+    for (int i = 0; path[i]; i++) bytes[i] = (char)path[i];
+    return bytes;
+}
+static FILE *open_to_write(const wchar_t *path) { return fopen(narrow(path), "wb"); }
+bool file_exists(const wchar_t *path) { return access(narrow(path), F_OK) == 0; }
+#endif
+
+FILE *create_file(const wchar_t *path, const char *switch_name) {
+    FILE *file = open_to_write(path);
+    if (!file) fail("cannot write the file", switch_name);
+    return file;
 }

@@ -9,7 +9,16 @@ static const char HEADER[] =
     "tick,speed,angle,angle_speed,steps_since_last_prism,prism_boost_timer,"
     "other_speed,other_angle,other_angle_speed,other_steps_since_last_prism,other_prism_boost_timer,"
     "action,other_action,timer,level_id,prisms,deaths,x,y,z,size,total_steps,edging,"
-    "rolling,other_rolling,fault,glitch,garbage,hidden,stalled,written_ns\n";
+    "rolling,other_rolling,fault,glitch,garbage,hidden,stalled,written_ns,"
+    "screen,checkpoint,edge_time,total_edge_time,prism,quirk,move,key,half,landed,turns,"
+    "other_move,other_key,other_half,other_landed,other_turns\n";
+
+static const char *const MOVE_NAMES[] = {
+    [STAND] = "stand", [START] = "start", [ROLL] = "roll", [TURN] = "turn", [PRESS_AGAIN] = "press_again",
+    [ROLL_ON] = "roll_on", [LET_GO] = "let_go", [FINISH] = "finish", [FALL_BACK] = "fall_back",
+    [SLIP_BACK] = "slip_back", [ABANDON] = "abandon", [FALL] = "fall", [HANG] = "hang", [SINK] = "sink",
+    [BALANCE] = "balance", [RESIZE] = "resize",
+};
 
 static const char *const GARBAGE_NAMES[] = {
     [NO_GARBAGE] = "",
@@ -23,8 +32,7 @@ static FILE *file;
 
 void open_log(void) {
     if (!options.log) return;
-    file = _wfopen(options.log, L"wb");
-    if (!file) fail("cannot write the file", "--log");
+    file = create_file(options.log, "--log");
     fputs(HEADER, file);
     fflush(file);
 }
@@ -34,10 +42,16 @@ static void log_five_values(const Cube *cube) {
             cube->steps_since_last_prism, cube->prism_boost_timer);
 }
 
+static void log_move(const Actor *actor) {
+    const Body *body = &actor->body;
+    fprintf(file, ",%s,%d,%d,%d,%d", MOVE_NAMES[body->move], actor->key, (int)body->step, body->landed, body->turns);
+}
+
 void log_tick(const Tick *tick, bool hidden) {
     if (!file) return;
     const World *world = &tick->scene.world;
     const Cube *cube = &tick->scene.cube, *other = &tick->scene.other_cube;
+    const Body *player = &tick->player.body;
     fprintf(file, "%d,", world->tick);
     log_five_values(cube);
     log_five_values(other);
@@ -45,9 +59,15 @@ void log_tick(const Tick *tick, bool hidden) {
             world->prisms, world->deaths);
     fprintf(file, "%d,%d,%d,%d,%d,%d,", cube->block.x, cube->block.y, cube->block.z, cube->size,
             cube->total_steps, world->edging);
-    fprintf(file, "%d,%d,%s,%d,%s,%d,%d,%lld\n", tick->rolling, tick->other_rolling,
+    fprintf(file, "%d,%d,%s,%d,%s,%d,%d,%lld,", followed_published_rules(player),
+            followed_published_rules(&tick->darkcube.body),
             tick->injected.field ? tick->injected.field : "", tick->injected.is_glitch,
-            GARBAGE_NAMES[tick->garbage], hidden, tick->stalled, tick->written_ns);
+            GARBAGE_NAMES[tick->garbage], hidden, tick->stalled, (long long)tick->written_ns);
+    fprintf(file, "%d,%d,%d,%d,%d,%s", tick->scene.ui.screen, world->checkpoint, world->edge_time,
+            world->total_edge_time, player->had_prism, player->quirk ? player->quirk : "");
+    log_move(&tick->player);
+    log_move(&tick->darkcube);
+    fputc('\n', file);
     /* A hidden tick goes out with the next one: a write to the file would keep it in view. */
-    if (!hidden) fflush(file);
+    if (!hidden && !options.dump) fflush(file);
 }

@@ -1,11 +1,12 @@
 /* The log of what each tick showed. */
 #pragma once
+#include "actor.h"
 #include "faults.h"
-#include "layout.h"
 
 typedef struct {
     Scene scene;
-    bool rolling, other_rolling, stalled;
+    Actor player, darkcube; /* copies: their cubes are to be read from `scene` */
+    bool stalled;
     Injected injected;
     Garbage garbage;
     int64_t written_ns;

@@ -1,0 +1,240 @@
+#include "motion.h"
+
+#include "options.h"
+#include "pose.h"
+
+/* Invented: the values on a wall are not known. */
+enum { HANG_WOBBLE = 700, SINK_GRAVITY = 900, WALL_CLIMB_RATE = 9000 };
+enum { CLIMB_LANDING_COST = 300, MINI_LANDING_DIVISOR = 8, PRISM_KICK = 500 };
+
+static const Constants *const constants = &options.constants;
+
+static void show_action(Cube *cube, int action, int direction) {
+    if (action != cube->action) cube->last_action = cube->action;
+    if (direction != cube->direction && cube->direction) cube->last_direction = cube->direction;
+    cube->action = action;
+    cube->direction = direction;
+}
+
+static void show_step(Body *body) {
+    bool shows_climb = body->step == CLIMB_FIRST_HALF ||
+                       (body->step == CLIMB_SECOND_HALF && !options.second_half_shows_moving);
+    show_action(body->cube, shows_climb ? CLIMBING : MOVING, body->direction + shows_climb * CLIMBING_DIRECTIONS);
+    body->cube->climb_time = shows_climb ? body->cube->climb_time + 1 : 0;
+}
+
+static void idle_boost(Body *body) {
+    if (!options.boost_waits_at_rest) run_down_boost(body->cube);
+}
+
+void halt(Body *body, int action) {
+    Cube *cube = body->cube;
+    cube->speed = cube->angle = cube->angle_speed = cube->climb_time = 0;
+    show_action(cube, action, 0);
+    body->step = FLAT;
+    body->in_step = body->has_speed = body->against_wall = body->on_wall = false;
+    body->quirk = NULL;
+}
+
+void rest(Body *body, int action, Move move) {
+    halt(body, action);
+    idle_boost(body);
+    body->move = move;
+}
+
+void fall(Body *body, int distance) {
+    Cube *cube = body->cube;
+    cube->angle = cube->angle_speed = cube->climb_time = 0;
+    cube->fall_speed = distance;
+    show_action(cube, FALLING, 0);
+    idle_boost(body);
+    body->origin.z -= distance;
+    body->move = FALL;
+}
+
+/* Marks the tick if the player's cube is under this made-up rule. */
+static bool quirk_applies(Body *body, Quirk quirk) {
+    if (body->is_other_cube || !options.quirks[quirk]) return false;
+    body->quirk = QUIRK_NAMES[quirk];
+    return true;
+}
+
+static void turn(Body *body) {
+    Cube *cube = body->cube;
+    if (cube->size == NORMAL_SIZE && quirk_applies(body, TURN_KEEPS_HALF))
+        cube->speed /= 2;
+    else if (!options.turn_keeps_speed)
+        cube->speed = START_SPEED;
+    if (!options.turn_keeps_angle_speed) cube->angle_speed = 0;
+    body->turns++;
+}
+
+static Move held_move(const Body *body) {
+    switch (body->previous_move) {
+    case FALL: return ROLL_ON;
+    case LET_GO:
+    case FINISH:
+    case SLIP_BACK: return PRESS_AGAIN;
+    default: return ROLL;
+    }
+}
+
+static void begin_step(Body *body, int key) {
+    body->move = !body->has_speed ? START : key != body->direction ? TURN : held_move(body);
+    if (body->move == START) start_movement(body->cube);
+    if (body->move == TURN) turn(body);
+    body->direction = key;
+    body->step = body->ahead == NOTHING_AHEAD ? FLAT : CLIMB_FIRST_HALF;
+    body->against_wall = body->ahead == WALL_AHEAD;
+    body->ahead = NOTHING_AHEAD;
+    body->in_step = body->has_speed = true;
+}
+
+static void land(Body *body) {
+    Cube *cube = body->cube;
+    int32_t arriving_speed = cube->angle_speed;
+    end_step(cube, body->step);
+    if (body->step == CLIMB_SECOND_HALF && quirk_applies(body, CLIMB_LANDING_COSTS))
+        cube->speed -= CLIMB_LANDING_COST;
+    if (cube->size == MINI_SIZE && quirk_applies(body, MINI_LANDING_DIVIDES))
+        cube->angle_speed = arriving_speed / MINI_LANDING_DIVISOR;
+
+    Point heading = heading_of(body->direction);
+    body->origin.x += heading.x * cube->step_length;
+    body->origin.y += heading.y * cube->step_length;
+    if (body->step != FLAT) body->origin.z += cube->step_length;
+    body->step = FLAT;
+    body->in_step = false;
+    body->landed = true;
+}
+
+static void fall_back(Body *body) {
+    if (body->step == CLIMB_SECOND_HALF) {
+        /* The angle speed stays: at 0, the first failsafe would throw the cube to the foot of the climb. */
+        body->step = CLIMB_FIRST_HALF;
+        body->cube->angle = constants->landing_angle;
+        body->move = SLIP_BACK;
+    } else {
+        halt(body, STANDING);
+        body->move = FALL_BACK;
+    }
+}
+
+static void stay_on_wall(Body *body, bool held) {
+    Cube *cube = body->cube;
+    if (held) {
+        int32_t top = constants->landing_angle - cube->climb_time % 2 * HANG_WOBBLE;
+        cube->angle_speed = top - cube->angle < WALL_CLIMB_RATE ? top - cube->angle : WALL_CLIMB_RATE;
+    } else {
+        cube->angle_speed = (cube->angle_speed < 0 ? cube->angle_speed : 0) - SINK_GRAVITY;
+    }
+    cube->angle += cube->angle_speed;
+    body->move = held ? HANG : SINK;
+    if (cube->angle < 0) halt(body, STANDING);
+}
+
+static void reach_top_of_wall(Body *body) {
+    body->cube->angle = constants->landing_angle;
+    body->cube->angle_speed = 0;
+    body->on_wall = true;
+    body->move = HANG;
+}
+
+static void advance(Body *body, bool held) {
+    Cube *cube = body->cube;
+    if (held) accelerate(cube, body->step, body->is_other_cube);
+    rotate(cube, body->step, held);
+
+    if (cube->angle < 0 && !held) {
+        fall_back(body);
+        return;
+    }
+    if (cube->angle < 0) {
+        cube->angle = cube->angle_speed = 0; /* the third failsafe */
+    } else if (cube->angle > constants->landing_angle) {
+        if (body->against_wall) {
+            reach_top_of_wall(body);
+            return;
+        }
+        if (body->step == CLIMB_FIRST_HALF) {
+            end_step(cube, body->step);
+            body->step = CLIMB_SECOND_HALF;
+        } else {
+            land(body);
+        }
+    }
+    if (body->follows_prism && quirk_applies(body, PRISM_KICKS)) cube->angle_speed += PRISM_KICK;
+}
+
+static bool has_tipped(const Body *body) {
+    return body->step != CLIMB_FIRST_HALF && body->cube->angle >= constants->tipping_angle;
+}
+
+void update(Body *body, int key) {
+    if (body->still_abandoning) {
+        body->still_abandoning = false;
+        rest(body, STANDING, ABANDON);
+        return;
+    }
+    if (!body->in_step && !key) {
+        rest(body, STANDING, STAND);
+        return;
+    }
+
+    if (!body->in_step) {
+        begin_step(body, key);
+    } else if (key == body->direction) {
+        body->move = held_move(body);
+    } else if (key && !has_tipped(body)) {
+        rest(body, STANDING, ABANDON);
+        body->still_abandoning = options.abandon_takes_two_ticks;
+        return;
+    } else if (options.let_go_snaps_back && !has_tipped(body) && !body->on_wall) {
+        rest(body, STANDING, FALL_BACK);
+        return;
+    } else {
+        body->move = key ? FINISH : LET_GO;
+    }
+
+    show_step(body);
+    if (body->move == START && options.first_tick_shows_start) {
+        idle_boost(body);
+        return;
+    }
+    run_down_boost(body->cube);
+    if (body->on_wall)
+        stay_on_wall(body, key == body->direction);
+    else
+        advance(body, key == body->direction);
+}
+
+void begin_tick(Body *body, bool collects_prism) {
+    if (body->unshown_speed) body->cube->speed = body->unshown_speed;
+    body->unshown_speed = body->cube->fall_speed = 0;
+    body->previous_move = body->move;
+    body->landed = false;
+    body->quirk = NULL;
+    body->follows_prism = body->had_prism;
+    body->had_prism = collects_prism;
+    if (collects_prism && !options.prism_after_update) collect_prism(body->cube);
+}
+
+static bool hides_speed(Move move) {
+    if (move == FALL) return options.fall_shows_no_speed;
+    return options.let_go_shows_no_speed && (move == LET_GO || move == FINISH || move == SLIP_BACK || move == SINK);
+}
+
+void end_tick(Body *body) {
+    Cube *cube = body->cube;
+    if (body->had_prism && options.prism_after_update) collect_prism(cube);
+    if (hides_speed(body->move)) {
+        body->unshown_speed = cube->speed;
+        cube->speed = 0;
+    }
+    if (options.hidden_fields) cube->secret_turns = body->turns;
+    pose_cube(cube, body->origin, body->direction, body->step);
+}
+
+bool followed_published_rules(const Body *body) {
+    return body->move >= START && body->move <= ROLL_ON && body->has_speed;
+}

@@ -1,0 +1,44 @@
+/* One update of a cube, given the key that is held. */
+#pragma once
+#include "layout.h"
+#include "rules.h"
+
+/* What a tick was. README.md describes each. */
+typedef enum {
+    STAND, START, ROLL, TURN, PRESS_AGAIN, ROLL_ON, LET_GO, FINISH, FALL_BACK, SLIP_BACK, ABANDON,
+    FALL, HANG, SINK, BALANCE, RESIZE,
+} Move;
+
+/* There is no level: the script says what the next step meets. */
+typedef enum { NOTHING_AHEAD, BLOCK_AHEAD, WALL_AHEAD } Obstacle;
+
+typedef struct {
+    Cube *cube;
+    bool is_other_cube;
+    Obstacle ahead;
+
+    Point origin;  /* in 30ths; where the step in progress began */
+    int direction; /* of the step in progress, or the last one */
+    StepKind step;
+    bool in_step, has_speed, against_wall, on_wall, still_abandoning;
+    int unshown_speed; /* the speed, while its field shows 0 */
+    int turns;
+
+    /* About the latest tick, and the one before: */
+    Move move, previous_move;
+    bool landed, had_prism, follows_prism;
+    const char *quirk; /* the made-up rule that changed it, or NULL */
+} Body;
+
+/* Each tick is begin_tick, one of the three that follow it, and end_tick. */
+void begin_tick(Body *body, bool collects_prism);
+void update(Body *body, int key); /* `key` is a direction, or 0 */
+void rest(Body *body, int action, Move move);
+void fall(Body *body, int distance);
+void end_tick(Body *body);
+
+/* Shows a cube at rest, without using a tick. */
+void halt(Body *body, int action);
+
+/* Whether the key was held and the published rules gave the latest tick's five values. */
+bool followed_published_rules(const Body *body);
