@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import lab, live, recordings, runs, windows
+from companion.cli import lab, levels, live, recordings, runs, windows
 from companion.errors import CompanionError
 
 NAME = "edge-companion"
@@ -13,7 +13,8 @@ for command in (
     *(windows.demo, windows.replay, windows.launch),
     *(live.record, live.watch, live.doctor, live.read),
     *(recordings.compare, recordings.export, recordings.evidence),
-    *(runs.attempts, runs.level),
+    *(runs.attempts,),
+    *(levels.level,),
     *(lab.simulate, lab.table, lab.cog),
 ):
     app.add_command(command)

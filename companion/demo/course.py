@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.level.file import Checkpoint, Level, Point, Resizer
+from companion.level.model import Checkpoint, Level, Point, Prism, Resizer
 
 HEADINGS = {"Y": (1, 0, -1), "y": (2, 0, 1), "X": (3, -1, 0), "x": (4, 1, 0)}
 """The game's number for each direction, and its step in x and y."""
@@ -91,7 +91,7 @@ def _level() -> Level:
         solid=solid,
         spawn=SPAWN,
         exit=every_move[-1].to,
-        prisms=tuple(dict.fromkeys(move.to for move in every_move if move.prism)),
+        prisms=tuple(dict.fromkeys(Prism(move.to) for move in every_move if move.prism)),
         checkpoints=tuple(dict.fromkeys(Checkpoint(m.to, m.to.z, 0, 0) for m in every_move if m.checkpoint)),
         platforms=(),
         falling_platforms=(),

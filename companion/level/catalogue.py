@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.errors import CompanionError
-from companion.level.file import Level, find_level
+from companion.level.file import find_level
+from companion.level.model import Level
 from companion.rates import TICKS_PER_GAME_SECOND
 
 RANKS = ("S+", "S", "A", "B", "C")

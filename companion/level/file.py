@@ -2,14 +2,15 @@
 
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from companion.errors import CompanionError
 from companion.files import read_bytes
+from companion.level import model
+from companion.level.model import Level, Point
 
 # Real levels take tens of KiB, have names of up to 15 letters, and grids of up to 130,000 blocks.
 MAX_FILE_BYTES = 2 * 2**20
@@ -19,53 +20,10 @@ MAX_BLOCKS = 2**23
 _CAMERA_WITH_OWN_VIEW = -1
 _DARK_CUBE = -2
 _GROWS = 1
+_PRESS = 0
+_DIRECTIONS = tuple(model.Direction)
 
 Item = TypeVar("Item")
-
-
-class Point(NamedTuple):
-    """In blocks. It may lie outside the level's grid."""
-
-    x: int
-    y: int
-    z: int
-
-
-class Checkpoint(NamedTuple):
-    position: Point
-    respawn_height: int
-    radius_x: int
-    radius_y: int
-
-
-class Resizer(NamedTuple):
-    position: Point
-    grows: bool
-
-
-@dataclass(frozen=True, eq=False)  # arrays do not compare to one truth value
-class Level:
-    id: int
-    name: str
-    size: Point
-    thresholds: tuple[int, ...]
-    """S+ to C as the file has them: in-game seconds on the PC, hundredths in the mobile game."""
-    solid: np.ndarray = field(repr=False)
-    """Read-only booleans, indexed [z, y, x]. A cube at height z stands on layer z - 1."""
-    spawn: Point
-    exit: Point
-    prisms: tuple[Point, ...]
-    checkpoints: tuple[Checkpoint, ...]
-    platforms: tuple[tuple[Point, ...], ...]
-    """Each moving platform's waypoints."""
-    falling_platforms: tuple[Point, ...]
-    resizers: tuple[Resizer, ...]
-
-    def heights(self) -> np.ndarray:
-        """For each [y, x], the height of a cube that stands on the top block; 0 where there is none."""
-        standing = np.arange(1, self.size.z + 1, dtype=np.int16)[:, None, None]
-        heights: np.ndarray = (self.solid * standing).max(axis=0, initial=0)
-        return heights
 
 
 def read_level(path: Path) -> Level:
@@ -124,9 +82,15 @@ class _Cursor:
     def number(self, layout: str) -> int:
         return self.numbers(layout)[0]
 
-    def point(self, then: str = "") -> Point:
-        """A point; the fields that `then` lays out are passed over."""
-        return Point(*self.numbers("3h" + then)[:3])
+    def flag(self) -> bool:
+        return bool(self.number("B"))
+
+    def index(self) -> int | None:
+        """The place of a thing in its list; the file has a negative number for none."""
+        return _index(self.number("h"))
+
+    def point(self) -> Point:
+        return Point(*self.numbers("3h"))
 
     def items(self, part: str, item: Callable[["_Cursor"], Item]) -> tuple[Item, ...]:
         self.part = part
@@ -144,31 +108,29 @@ def _level(file: _Cursor) -> Level:
         raise _Damaged(f"its name would take {name_length:,} bytes, and the limit is {MAX_NAME_BYTES:,}")
     name = file.take(name_length).decode("utf-8", "replace")
     thresholds = file.numbers("5H")
-    file.numbers("H")  # the number of prisms, which their list gives again
-    size = _size(file)
+    size, header = _size_and_header(file)
     solid = _blocks(file, size)
 
     file.part = "spawn and exit"
-    spawn = file.point()
-    if file.number("h") < 0:
-        file.numbers("hB")
+    spawn, zoom = file.point(), file.number("h")
+    view = model.View(file.number("h"), file.flag()) if zoom < 0 else None
     exit_point = file.point()
 
     platforms = file.items("moving platforms", _platform)
-    file.items("bumpers", lambda file: file.numbers("B3h8h"))
-    falling_platforms = file.items("falling platforms", lambda file: file.point(then="H"))
-    checkpoints = file.items("checkpoints", lambda file: Checkpoint(file.point(), *file.numbers("hBB")))
-    file.items("camera triggers", _skip_camera_trigger)
-    prisms = file.items("prisms", lambda file: file.point(then="B"))
+    bumpers = file.items("bumpers", _bumper)
+    falling_platforms = file.items("falling platforms", _falling_platform)
+    checkpoints = file.items("checkpoints", lambda file: model.Checkpoint(file.point(), *file.numbers("hBB")))
+    camera_triggers = file.items("camera triggers", _camera_trigger)
+    prisms = file.items("prisms", lambda file: model.Prism(file.point(), file.number("B")))
     file.no_items()
-    file.items("events", lambda file: file.numbers("BhH"))
-    file.items("buttons", _skip_button)
-    file.items("other cubes", _skip_other_cube)
-    resizers = file.items("resizers", lambda file: Resizer(file.point(then="B"), file.number("B") == _GROWS))
+    events = file.items("events", lambda file: model.Event(*file.numbers("BhH")))
+    buttons = file.items("buttons", _button)
+    other_cubes = file.items("other cubes", _other_cube)
+    resizers = file.items("resizers", _resizer)
     file.no_items()
 
     file.part = "theme and music"
-    file.numbers("3B")
+    theme, mobile_music, music = file.numbers("3B")
     if file.remaining:
         raise _Damaged("it goes on after the level's end")
     return Level(
@@ -184,20 +146,31 @@ def _level(file: _Cursor) -> Level:
         platforms=platforms,
         falling_platforms=falling_platforms,
         resizers=resizers,
+        bumpers=bumpers,
+        buttons=buttons,
+        events=events,
+        other_cubes=other_cubes,
+        camera_triggers=camera_triggers,
+        zoom=zoom,
+        view=view,
+        theme=theme,
+        mobile_music=mobile_music,
+        music=music,
+        header=header,
     )
 
 
-def _size(file: _Cursor) -> Point:
-    z, x, y, across, down, unused_width, unused_height = file.numbers("B6H")
+def _size_and_header(file: _Cursor) -> tuple[Point, model.Header]:
+    prism_count, z, x, y, across, down, map_width, map_height = file.numbers("HB6H")
     # The format has no signature; these two sums are what tells a level from other bytes.
     if (across, down) != (x + y, x + y + 2 * z):
         raise _Damaged("the sizes in its header contradict each other")
     # A grid with no layers still gets a map of heights.
     if x * y * max(z, 1) > MAX_BLOCKS:
         raise _Damaged(f"its grid is {x} by {y} by {z}, and the limit is {MAX_BLOCKS:,} blocks")
-    file.numbers("BHH")
-    file.take(_bytes_for(unused_width * unused_height))
-    return Point(x, y, z)
+    fixed_numbers = file.numbers("BHH")
+    map_bits = file.take(_bytes_for(map_width * map_height))
+    return Point(x, y, z), model.Header(prism_count, map_width, map_height, map_bits, *fixed_numbers)
 
 
 def _blocks(file: _Cursor, size: Point) -> np.ndarray:
@@ -213,28 +186,58 @@ def _bytes_for(bits: int) -> int:
     return (bits + 7) // 8
 
 
-def _platform(file: _Cursor) -> tuple[Point, ...]:
-    *_, waypoints = file.numbers("BBhBB")
-    return tuple(file.point(then="HH") for _ in range(waypoints))
+def _index(number: int) -> int | None:
+    return number if number >= 0 else None
 
 
-def _skip_camera_trigger(file: _Cursor) -> None:
-    file.point()
-    zoom, *_ = file.numbers("hBB")
+def _platform(file: _Cursor) -> model.Platform:
+    starts, loop, unused, full_height, count = file.numbers("BBhBB")
+    waypoints = tuple(model.Waypoint(file.point(), *file.numbers("HH")) for _ in range(count))
+    return model.Platform(waypoints, bool(starts), _index(loop - 1), bool(full_height), unused)
+
+
+def _bumper(file: _Cursor) -> model.Bumper:
+    starts, position = file.flag(), file.point()
+    return model.Bumper(position, starts, *(model.Pulse(*file.numbers("hh")) for _side in range(4)))
+
+
+def _falling_platform(file: _Cursor) -> model.FallingPlatform:
+    return model.FallingPlatform(file.point(), file.number("H"))
+
+
+def _camera_trigger(file: _Cursor) -> model.CameraTrigger:
+    position, move = file.point(), None
+    zoom, radius_x, radius_y = file.numbers("hBB")
     if zoom == _CAMERA_WITH_OWN_VIEW:
-        file.numbers("BHHhBB")
+        resets, delay, duration, value, single_use, is_angle = file.numbers("BHHhBB")
+        move = model.CameraMove(bool(resets), delay, duration, bool(single_use), model.View(value, bool(is_angle)))
+    return model.CameraTrigger(position, zoom, radius_x, radius_y, move)
 
 
-def _skip_button(file: _Cursor) -> None:
-    *_, moving = file.numbers("3Bh3B")
-    file.numbers("h" if moving else "3h")
-    file.take(2 * file.number("H"))
+def _button(file: _Cursor) -> model.Button:
+    visibility, presses_allowed, mode = file.numbers("3B")
+    parent, in_order, siblings, moving = file.index(), file.flag(), file.number("B"), file.flag()
+    platform, position = (file.index(), None) if moving else (None, file.point())
+    events = file.numbers(f"{file.number('H')}H")
+    return model.Button(position, events, mode, platform, visibility, presses_allowed, parent, in_order, siblings)
 
 
-def _skip_other_cube(file: _Cursor) -> None:
-    file.point()
-    if file.number("h") == _DARK_CUBE:
-        file.numbers("BBh")
-    key_events = file.number("H")
-    file.point()
-    file.take(4 * key_events)
+def _other_cube(file: _Cursor) -> model.OtherCube:
+    trigger, sync = file.point(), file.number("h")
+    dark = sync == _DARK_CUBE
+    radius_x, radius_y, sync = file.numbers("BBh") if dark else (0, 0, sync)
+    count, start = file.number("H"), file.point()
+    script = tuple(_key_event(file) for _ in range(count))
+    return model.OtherCube(trigger, start, script, dark, radius_x, radius_y, _index(sync))
+
+
+def _key_event(file: _Cursor) -> model.KeyEvent:
+    tick, direction, kind = file.numbers("HBB")
+    if direction >= len(_DIRECTIONS):
+        raise _Damaged(f"a key script presses key {direction}, and there are only four")
+    return model.KeyEvent(tick, _DIRECTIONS[direction], kind == _PRESS)
+
+
+def _resizer(file: _Cursor) -> model.Resizer:
+    position, visible = file.point(), file.flag()
+    return model.Resizer(position, file.number("B") == _GROWS, visible)

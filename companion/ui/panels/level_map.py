@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from companion.level.file import Level, Point
+from companion.level.model import Level, Point
 from companion.runs.race import Run
 from companion.ui import theme
 from companion.ui.model.route import MOST_LOST, Route, loss_shades, places, route_of, speed_shades
@@ -133,15 +133,17 @@ class LevelMap(QWidget):
             blocks.setRect(QRectF(0, 0, level.size.x, level.size.y))
             self._scenery.append(blocks)
         dotted = pg.mkPen(colours.faint, style=Qt.PenStyle.DotLine)
-        waypoints = [point for path in level.platforms for point in path]
-        goes_on = np.array([n < len(path) - 1 for path in level.platforms for n in range(len(path))], bool)
+        paths = [[each.position for each in platform.waypoints] for platform in level.platforms]
+        falling = [each.position for each in level.falling_platforms]
+        waypoints = [point for path in paths for point in path]
+        goes_on = np.array([n < len(path) - 1 for path in paths for n in range(len(path))], bool)
         self._scenery.append(pg.PlotCurveItem(*_centres(waypoints), connect=goes_on, pen=dotted))
         for points, symbol, size, colour in (
-            ([*(path[0] for path in level.platforms if path), *level.falling_platforms], "s", 5, colours.guide),
+            ([*(path[0] for path in paths if path), *falling], "s", 5, colours.guide),
             ([each.position for each in level.checkpoints], "+", 11, colours.text),
             ([each.position for each in level.resizers if each.grows], "t1", 11, colours.forecast),
             ([each.position for each in level.resizers if not each.grows], "t", 11, colours.forecast),
-            (level.prisms, "d", 13, colours.good),
+            ([each.position for each in level.prisms], "d", 13, colours.good),
             ([level.spawn], "o", 9, colours.faint),
             ([level.exit], "star", 17, colours.text),
         ):

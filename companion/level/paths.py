@@ -1,0 +1,75 @@
+"""Where a moving platform is on its path after running for some ticks."""
+
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
+
+from companion.level.model import Level, Platform, Point
+
+FINE = 30
+"""Fine positions are in thirtieths of a block, as in the game's memory."""
+
+
+def fine(block: Point) -> Point:
+    return Point(block.x * FINE, block.y * FINE, block.z * FINE)
+
+
+class PlatformPath:
+    """A platform's waypoints laid out in time. Its `clock` is the ticks that it has been running."""
+
+    def __init__(self, platform: Platform) -> None:
+        waypoints = platform.waypoints
+        loop = waypoints[platform.loops_to :] if platform.loops_to is not None else ()
+        self.loop_ticks = sum(each.travel_ticks + each.pause_ticks for each in loop)
+        """0 for a platform that stops at its last waypoint."""
+        self._loop_stops = len(loop) if self.loop_ticks else 0
+        # The first lap, then the loop once more: it is entered from the last waypoint and not from the one before it.
+        self._stops = [*(each._replace(travel_ticks=0) for each in waypoints[:1]), *waypoints[1:]]
+        self._stops += loop[: self._loop_stops]
+        self._places = [fine(each.position) for each in self._stops]
+        self._departures = list(accumulate(each.travel_ticks + each.pause_ticks for each in self._stops))
+        self.end = self._departures[len(waypoints) - 1] if waypoints else 0
+        """The clock when the first lap is over."""
+
+    def position(self, clock: int) -> Point:
+        """The fine position of a cube that stands on the platform, which must have a waypoint."""
+        clock = self._within_two_laps(clock)
+        index = bisect_right(self._departures, clock)
+        if index == len(self._stops):
+            return self._places[-1]
+        target, travel = self._places[index], self._stops[index].travel_ticks
+        gone = clock - self._departures[index - 1] if index else travel
+        if gone >= travel:
+            return target
+        origin = self._places[index - 1]
+        return Point(*(start + (end - start) * gone // travel for start, end in zip(origin, target, strict=True)))
+
+    def arrival(self, clock: int, waypoints: int) -> int:
+        """The clock at which the platform has gone on by so many waypoints."""
+        laps_ago = clock - self._within_two_laps(clock)
+        arrivals = [left - stop.pause_ticks for left, stop in zip(self._departures, self._stops, strict=True)]
+        index = bisect_right(arrivals, clock - laps_ago) - 1 + waypoints
+        if index < len(arrivals):
+            return laps_ago + arrivals[index]
+        if not self.loop_ticks:
+            return max(clock, self.end)
+        laps, place = divmod(index - len(arrivals), self._loop_stops)
+        return laps_ago + (laps + 1) * self.loop_ticks + arrivals[place - self._loop_stops]
+
+    def _within_two_laps(self, clock: int) -> int:
+        if self.loop_ticks and clock > self.end:
+            return self.end + (clock - self.end) % self.loop_ticks
+        return clock
+
+
+@lru_cache(maxsize=16)
+def paths(level: Level) -> tuple[PlatformPath, ...]:
+    return tuple(map(PlatformPath, level.platforms))
+
+
+def platforms_left_alone(level: Level, tick: int) -> list[Point | None]:
+    """Each platform's fine position at a tick, if no button is pressed. None for one that has no waypoints."""
+    return [
+        path.position(tick if platform.starts_with_level else 0) if platform.waypoints else None
+        for platform, path in zip(level.platforms, paths(level), strict=True)
+    ]
