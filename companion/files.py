@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion.errors import CompanionError, reason
@@ -30,6 +30,14 @@ def read_text(path: Path, limit: int) -> str:
 def distinct(paths: Iterable[Path]) -> list[Path]:
     """Each file once, however it is spelled."""
     return list({os.path.realpath(path): path for path in paths}.values())
+
+
+def refuse_overwriting(output: Path, inputs: Iterable[Path | None]) -> None:
+    """Raises if `output` is one of the inputs, by whatever spelling or link."""
+    for source in filter(None, inputs):
+        with suppress(OSError):  # what does not exist cannot be overwritten
+            if output.samefile(source):
+                raise CompanionError(f"{output.name} is one of the files being read: choose another name.")
 
 
 def already_exists(path: Path) -> CompanionError:

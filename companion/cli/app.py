@@ -5,6 +5,7 @@ from contextlib import suppress
 import click
 
 from companion.cli import lab, levels, live, recordings, runs, windows
+from companion.cli.guard import guarded
 from companion.errors import CompanionError
 
 NAME = "edge-companion"
@@ -17,7 +18,7 @@ for command in (
     *(levels.level,),
     *(lab.simulate, lab.table, lab.cog),
 ):
-    app.add_command(command)
+    app.add_command(guarded(command))
 
 
 def run(arguments: list[str]) -> None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@options.path("-o", "--output", metavar="FILE", help="Default: a new file in your data folder.")
+@options.output("-o", "--output", metavar="FILE", help="Default: a new file in your data folder.")
 @options.pid
 @click.option("--seconds", type=click.FloatRange(0), metavar="S", help="End this long after starting.")
 @options.until_exit

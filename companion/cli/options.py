@@ -13,12 +13,21 @@ from companion.files import distinct
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
+class Output(click.Option):
+    pass
+
+
 def flag(*names: str, help: str) -> Callable[[Command], Command]:
     return click.option(*names, is_flag=True, help=help)
 
 
 def path(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[Command], Command]:
     return click.option(*names, type=Path, metavar=metavar, help=help, required=required)
+
+
+def output(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[Command], Command]:
+    """A file that the command writes. Every other path that a command is given is an input."""
+    return click.option(*names, cls=Output, type=Path, metavar=metavar, help=help, required=required)
 
 
 def recordings(*, required: bool) -> Callable[[Command], Command]:

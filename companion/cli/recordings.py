@@ -43,7 +43,7 @@ def compare(file: Path, as_json: bool, model: Path | None) -> None:
 
 @click.command()
 @options.recording
-@options.path("-o", "--output", metavar="OUT", help="Ends in .csv, .mcap or .edgerec.", required=True)
+@options.output("-o", "--output", metavar="OUT", help="Ends in .csv, .mcap or .edgerec.", required=True)
 @click.option("--attempt", type=click.IntRange(1), metavar="N", help="Only the file's Nth attempt.")
 @click.option("--from", "first", type=int, metavar="TICK", help="The first tick to export.")
 @click.option("--to", "last", type=int, metavar="TICK", help="The last tick to export.")
@@ -83,7 +83,7 @@ def export(
 @options.recordings(required=True)
 @options.as_json
 @options.flag("--markdown", help="Print Markdown, ready for the wiki.")
-@options.path("--write-model", metavar="FILE.toml", help="Write the best-fitting constants, for --model.")
+@options.output("--write-model", metavar="FILE.toml", help="Write the best-fitting constants, for --model.")
 @options.force
 def evidence(files: list[Path], as_json: bool, markdown: bool, write_model: Path | None, force: bool) -> None:
     """Find the values of the constants that fit recordings."""
