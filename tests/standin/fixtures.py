@@ -1,11 +1,13 @@
 """How the stand-in's recordings in `fixtures/` are made: `python -m tests.standin.fixtures NAME`."""
 
 import csv
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 from tests.paths import FIXTURES
+from tests.standin.played import played
 from tests.support.recordings import relabelled
 from tests.support.truth import LOGGED, audit, record_standin
 
@@ -18,6 +20,20 @@ ALTERNATIVES = (
     ("--second-half", "1"),
     ("--landing", "zeros"),
 )
+FREE_PLAY_ALTERNATIVES = (
+    ("--device", "pad"),
+    ("--input-fields", "sticky"),
+    ("--prism-count", "after"),
+    ("--let-go", "snap"),
+    ("--let-go-speed", "zero"),
+    ("--fall-speed", "zero"),
+    ("--turn-speed", "kept"),
+    ("--turn-angle-speed", "kept"),
+    ("--abandon", "2"),
+    ("--drop", "6"),
+    ("--edging", "climbs"),
+)
+EVERY_ALTERNATIVE = tuple(word for pair in (*ALTERNATIVES, *FREE_PLAY_ALTERNATIVES) for word in pair)
 SHIFTED = {
     "tipping_angle": 50000,
     "landing_angle": 121000,
@@ -42,18 +58,37 @@ SWITCHES = {
     ),
     "standin-evening": ("--script", EVENING),
 }
+RARE_MOVES = "hang stop block press:8 stop:3 press coast roll shrink roll:4 turn roll:3 grow press:7 turn roll die"
+BOTH_CUBES_PLAY = ("--script", f"level:300 {RARE_MOVES} free:1900 clear", "--dark-script", "free:9999")
+FREE_PLAY = {
+    "standin-free": (*BOTH_CUBES_PLAY, "--fault-every", 53),
+    "standin-free-pad": (*BOTH_CUBES_PLAY, "--seed", 2, *EVERY_ALTERNATIVE),
+}
+"""These are played offline, and the others captured."""
 COLUMNS = ("tick", *LOGGED, "level_id", "rolling", "fault", "hidden")
+FREE_PLAY_COLUMNS = (*COLUMNS, "size", "prism", "move", "key", "half", "landed", "other_rolling", "other_move")
+
+
+def capture(folder, switches, target):
+    path, truth = record_standin(folder, *switches)
+    found = audit(path, truth)
+    hidden = [line["tick"] for line in truth if line["hidden"]]
+    assert found.missed == found.wrong == hidden == [], "try on an idle machine"
+    relabelled(path, target, simulated=True)
+    return truth
 
 
 def make(name):
+    target = FIXTURES / f"{name}.edgerec"
     with tempfile.TemporaryDirectory() as folder:
-        path, truth = record_standin(Path(folder), *SWITCHES[name])
-        found = audit(path, truth)
-        hidden = [line["tick"] for line in truth if line["hidden"]]
-        assert found.missed == found.wrong == hidden == [], "try on an idle machine"
-        relabelled(path, FIXTURES / f"{name}.edgerec", simulated=True)
+        if name in FREE_PLAY:
+            path, truth = played(Path(folder), *FREE_PLAY[name])
+            shutil.copy(path, target)
+        else:
+            truth = capture(Path(folder), SWITCHES[name], target)
+    columns = FREE_PLAY_COLUMNS if name in FREE_PLAY else COLUMNS
     with (FIXTURES / f"{name}.truth.csv").open("w", newline="") as file:
-        writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore", lineterminator="\n")
+        writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
         writer.writeheader()
         writer.writerows(truth)
 
