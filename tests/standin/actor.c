@@ -64,7 +64,13 @@ void begin_command(Actor *actor, Command command) {
     }
 }
 
+/* A fault or a made-up rule can leave too little speed for a climb, in which it never grows. */
+static bool climb_is_hopeless(const Body *body) {
+    return body->step == CLIMB_FIRST_HALF && body->cube->speed <= options.constants.gravity;
+}
+
 static void play_key(Actor *actor, int key) {
+    if (key == actor->body.direction && climb_is_hopeless(&actor->body)) key = 0;
     hold_key(actor, key);
     update(&actor->body, key);
 }

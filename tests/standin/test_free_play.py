@@ -76,6 +76,14 @@ def test_faults_fall_only_where_the_key_is_held_and_the_published_rules_apply(tm
     assert len(faults) > 0.8 * len(rows) / 17
 
 
+@needs_offline
+@pytest.mark.parametrize("count_moves", ["with", "before", "after"])
+def test_a_fault_that_is_due_at_a_prism_waits_until_nothing_else_could_explain_it(tmp_path, count_moves):
+    rows = dumped(tmp_path, "--script", "prism:3 roll:2", "--prism-count", count_moves, "--fault", "15:speed:9").truth
+    collected = next(row["tick"] for row in rows if row["prism"])
+    assert [row["tick"] for row in rows if row["fault"]] == [collected + 2]
+
+
 @harness.needs_standin
 def test_offline_it_plays_as_it_does_in_memory(tmp_path):
     switches = (*BOTH_CUBES, *EVERY_ALTERNATIVE, "--ticks", 1500, "--fault-every", 37)

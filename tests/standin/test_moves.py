@@ -189,6 +189,17 @@ def test_a_made_up_rule_changes_only_the_tick_that_it_marks(play, quirk, script,
     assert last == usual_last | {"quirk": quirk, field: usual_last[field] + change}
 
 
+def test_a_climb_that_is_too_slow_to_rise_is_begun_again(play):
+    rows = play("roll ne climb", "--quirk turn-half --ticks 200")
+    assert moves(rows) == "start:1 roll:9 turn:1 let_go:1 fall_back:1 start:1 roll:15"
+
+
+@pytest.mark.parametrize("script", ["tap:7", "press:7 stop:9"])
+def test_a_landing_with_the_key_let_go_may_show_zeros_at_once(play, script):
+    landing = play(script, "--landing zeros")[10]
+    assert (landing["action"], motion(landing), place(landing)) == (0, AT_REST, (4, 22, 1))
+
+
 def keys_down(frame):
     return {FIRST_KEY + at for at in frame["keys"].nonzero()[0].tolist()} - {0x1F8C18}
 
