@@ -194,9 +194,9 @@ def test_a_climb_that_is_too_slow_to_rise_is_begun_again(play):
     assert moves(rows) == "start:1 roll:9 turn:1 let_go:1 fall_back:1 start:1 roll:15"
 
 
-@pytest.mark.parametrize("script", ["tap:7", "press:7 stop:9"])
-def test_a_landing_with_the_key_let_go_may_show_zeros_at_once(play, script):
-    landing = play(script, "--landing zeros")[10]
+@pytest.mark.parametrize("script", ["tap:7", "tap:10", "press:7 stop:9"])
+def test_the_last_landing_after_a_tap_may_show_zeros_at_once(play, script):
+    landing = next(row for row in play(script, "--landing zeros") if row["landed"])
     assert (landing["action"], motion(landing), place(landing)) == (0, AT_REST, (4, 22, 1))
 
 

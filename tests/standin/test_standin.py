@@ -154,6 +154,7 @@ def test_garbage_comes_in_every_kind(tmp_path):
         assert (row["tick"] < before["tick"]) == (row["garbage"] == "back")
 
 
+@pytest.mark.realtime
 def test_skipped_ticks_are_hidden_and_the_others_stay_in_view(tmp_path):
     rows = play(tmp_path, "--script", "roll:9", "--ticks", 45, "--hz", 30, "--skip", "10:2")
     hidden = {row["tick"] for row in rows if row["hidden"]}
@@ -202,6 +203,7 @@ def test_a_stall_leaves_the_five_values_torn(tmp_path, order, counter):
 
 
 @reads_memory
+@pytest.mark.realtime
 def test_it_waits_in_a_menu_and_then_stamps_ticks_with_the_hosts_clock(tmp_path):
     first_seen_ns = {}
     with StandIn(tmp_path, "--script", "roll:99", "--hz", 100, wait=True) as game:
