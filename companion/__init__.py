@@ -16,3 +16,7 @@ def __getattr__(name: str) -> object:
     if name in __all__:
         return getattr(import_module("companion.api"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, *(name for name in globals() if name.startswith("__"))})

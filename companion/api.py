@@ -1,6 +1,6 @@
 """The public Python interface, which the commands use too. `docs/python-api.md` has examples."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from companion.arguments import checked_call, file_path, flag, whole_number, whole_number_or_none, wrong
 from companion.capture.link import SamplerLink
 from companion.capture.messages import Began, Described, Rows, Stage, Status
 from companion.capture.sampler import Plan
@@ -15,6 +16,7 @@ from companion.errors import CompanionError
 from companion.evidence.report import Report, report
 from companion.export.formats import Progress, export
 from companion.export.table import column_names, parts, row
+from companion.files import refuse_overwriting
 from companion.game.layout import STANDARD
 from companion.game.watches import with_table
 from companion.judge.session import Session
@@ -25,7 +27,7 @@ from companion.recording.description import Description
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, find_attempts
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.model_file import load_model
+from companion.sim.model_file import check_model, load_model
 from companion.sim.rolling import roll
 from companion.sim.state import VALUES, Cube, Phase, State
 from companion.tables.batch import States, all_at_rest, roll_all, without_acceleration
@@ -44,14 +46,22 @@ STARTS_AT_ONCE = 16384
 
 
 def constants_of(model: Model) -> Constants:
-    return PUBLISHED if model is None else model if isinstance(model, Constants) else load_model(Path(model))
+    if model is None:
+        return PUBLISHED
+    if isinstance(model, Constants):
+        check_model(model, "Constants")
+        return model
+    return load_model(file_path("model", model))
 
 
 class Recording:
     """An opened recording. Make one with `open_recording`."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    @checked_call
+    def __init__(self, session: Session, inputs: Sequence[Path] = ()) -> None:
+        if not isinstance(session, Session):
+            raise CompanionError("A Recording is made by open_recording(path).")
+        self._session, self._inputs = session, inputs
 
     def __len__(self) -> int:
         """The ticks held."""
@@ -70,10 +80,14 @@ class Recording:
     def names(self) -> list[str]:
         return list(column_names(self._session.timeline.description.layout))
 
+    @checked_call
     def columns(self, *names: str) -> dict[str, np.ndarray]:
         """One array for each named column, or for all. A column with unavailable values is float, with NaN."""
-        for name in set(names).difference(self.names):
-            raise CompanionError(f"The recording has no column named {name!r}.")
+        for name in names:
+            if not isinstance(name, str):
+                raise wrong("Each name of a column", "text", name)
+            if name not in self.names:
+                raise CompanionError(f"The recording has no column named {name!r}.")
         pieces: dict[str, list[np.ndarray]] = {name: [] for name in names or self.names}
         for part in parts(self._session, 0, len(self), list(pieces)):
             for name, (values, present) in part.items():
@@ -81,17 +95,22 @@ class Recording:
                 pieces[name].append(values.copy() if present.all() else np.where(present, values, missing))
         return {name: np.concatenate(arrays) for name, arrays in pieces.items()}
 
+    @checked_call
     def compare(self) -> Report:
         return report(self._session)
 
+    @checked_call
     def attempts(self) -> list[Attempt]:
         return find_attempts(self._session.timeline)
 
+    @checked_call
     def rows_between(self, first: int | None, last: int | None, start: int = 0, stop: int | None = None) -> range:
         """The first unbroken stretch of rows, from `start` to `stop`, whose ticks lie from `first` to `last`.
 
         The same ticks can come again later, since the counter restarts with the game.
         """
+        first, last = whole_number_or_none("first", first), whole_number_or_none("last", last)
+        start, stop = self._rows(start, stop)
         timeline = self._session.timeline
         ticks = timeline.ticks.values("tick", start, stop)
         if first is None and last is None:
@@ -102,6 +121,7 @@ class Recording:
         breaks = np.flatnonzero((np.diff(inside) > 1) | (timeline.span[inside[1:]] == 0))
         return range(inside[0], inside[breaks[0] if len(breaks) else -1] + 1)
 
+    @checked_call
     def export(
         self,
         path: File,
@@ -112,20 +132,34 @@ class Recording:
         progress: Progress = lambda done, total: None,
     ) -> None:
         """Writes rows `start` to `stop` as .csv, .mcap or .edgerec."""
-        export(self._session, Path(path), start, stop, overwrite=overwrite, progress=progress)
+        output = file_path("path", path)
+        refuse_overwriting(output, self._inputs)
+        if not callable(progress):
+            raise wrong("progress", "a function", progress)
+        start, stop = self._rows(start, stop)
+        export(self._session, output, start, stop, overwrite=flag("overwrite", overwrite), progress=progress)
+
+    def _rows(self, start: int, stop: int | None) -> tuple[int, int]:
+        """As in a slice, a negative row counts from the end."""
+        rows = range(len(self))[whole_number_or_none("start", start) : whole_number_or_none("stop", stop)]
+        return rows.start, max(rows.start, rows.stop)
 
 
+@checked_call
 def open_recording(path: File, *, model: Model = None, table: File | None = None) -> Recording:
     """`table` is a Cheat Engine table; its entries that lie within the recorded bytes become columns."""
-    session = Session.open(Path(path), constants_of(model))
+    session = Session.open(file_path("path", path), constants_of(model))
     timeline = session.timeline
     timeline.add_fields(named_fields.load())
     if table is not None:
-        layout = with_table(timeline.description.layout, read_table(Path(table)), capturing=False)
+        layout = with_table(timeline.description.layout, read_table(file_path("table", table)), capturing=False)
         timeline.add_fields(layout.fields.values())
-    return Recording(session)
+    return Recording(
+        session, [Path(each).absolute() for each in (path, model, table) if isinstance(each, str | PathLike)]
+    )
 
 
+@checked_call
 def simulate(
     ticks: int,
     *,
@@ -141,16 +175,19 @@ def simulate(
 
     Give arrays to simulate many starts at once: each value then has the shape (ticks, starts).
     """
-    if cube not in list(Cube):
+    if not isinstance(cube, str) or cube not in list(Cube):
         raise CompanionError(f"The cube must be one of {', '.join(Cube)}.")
     if constant_speed is not None and cube != Cube.NORMAL:
         raise CompanionError("A constant speed replaces the cube's own, so it goes with the normal cube only.")
-    if not 0 <= ticks <= MAX_TICKS:
-        raise CompanionError(f"The number of ticks must be from 0 to {MAX_TICKS:,}.")
+    ticks = whole_number("The number of ticks", ticks, 0, MAX_TICKS)
+    prism, climb = flag("prism", prism), flag("climb", climb)
     constants, phase = constants_of(model), Phase.FIRST_HALF if climb else Phase.FLAT
     given = {"steps since a prism": steps_since_prism, "boost": boost, "constant speed": constant_speed}
-    starts = np.broadcast_arrays(*(_starts(name, 0 if value is None else value) for name, value in given.items()))
-    if ticks * starts[0].size * len(VALUES) > MAX_SIMULATED_VALUES:
+    try:
+        starts = np.broadcast_arrays(*(_starts(name, 0 if value is None else value) for name, value in given.items()))
+    except ValueError as error:
+        raise CompanionError("The arrays of starts must hold plain numbers, and be of one length.") from error
+    if max(ticks, 1) * starts[0].size * len(VALUES) > MAX_SIMULATED_VALUES:
         raise CompanionError(f"That would be more than {MAX_SIMULATED_VALUES:,} values: simulate it in parts.")
 
     steps, boost, speed = (each.ravel() for each in starts)
@@ -212,6 +249,7 @@ def live_events(plan: Plan, constants: Constants = PUBLISHED) -> Generator[Tick 
         link.close()
 
 
+@checked_call
 def live_ticks(
     *,
     pid: int | None = None,
@@ -221,9 +259,17 @@ def live_ticks(
     table: File | None = None,
 ) -> Iterator[Tick]:
     """Waits for the game and yields each tick, keyed like the CSV export. A slow loop misses nothing."""
-    layout = with_table(STANDARD, [] if table is None else read_table(Path(table)))
+    pid = whole_number_or_none("pid", pid, 1, 2**31 - 1)
+    until_exit, demo = flag("until_exit", until_exit), flag("demo", demo)
+    if demo and pid is not None:
+        raise CompanionError("The demo reads no process, so it does not go with a pid.")
+    layout = with_table(STANDARD, [] if table is None else read_table(file_path("table", table)))
     plan = Plan(pid=pid, until_exit=until_exit, layout=layout, simulated=demo)
-    for event in live_events(plan, constants_of(model)):
+    return _ticks_among(live_events(plan, constants_of(model)))
+
+
+def _ticks_among(events: Iterator[Tick | Status]) -> Iterator[Tick]:
+    for event in events:
         if isinstance(event, Status):
             if event.stage is Stage.REFUSED:
                 raise CompanionError(event.problem)

@@ -1,6 +1,10 @@
 """The numbers in the cube's rules."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, fields
+from operator import length_hint
+
+from companion.arguments import checked_call, whole_number, wrong
 
 STALE_STEPS = 22
 """A level starts at this count of steps since a prism, and acceleration falls no further beyond it."""
@@ -25,5 +29,20 @@ class Constants:
     acceleration: tuple[int, ...] = tuple((102300 - 4536 * steps) // 100 for steps in range(STALE_STEPS + 1))
     """Speed gained in a tick, indexed by steps since a prism."""
 
+    def __post_init__(self) -> None:
+        """Refuses what no arithmetic could use. The narrower limits of a model are `check_model`'s."""
+        table: object = self.acceleration
+        count = STALE_STEPS + 1
+        if not isinstance(table, Collection) or isinstance(table, Mapping) or length_hint(table) != count:
+            raise wrong("acceleration", f"a list of {count} whole numbers", table)
+        # numpy's integers become Python's, which cannot overflow. A frozen class is set through `object`.
+        object.__setattr__(self, "acceleration", tuple(whole_number("acceleration", each) for each in table))
+        for name in (field.name for field in fields(self) if field.name != "acceleration"):
+            value = whole_number(name, getattr(self, name))
+            if name.endswith("_divisor") and value < 1:
+                raise wrong(name, "1 or more", value)
+            object.__setattr__(self, name, value)
 
+
+Constants.__init__ = checked_call(Constants.__init__)  # type: ignore[method-assign]
 PUBLISHED = Constants()

@@ -28,9 +28,9 @@ def load_model(path: Path) -> Constants:
     return _model(read_toml(path, LARGEST_FILE), path.name)
 
 
-def check_model(constants: Constants) -> None:
+def check_model(constants: Constants, name: str = "in the best fit") -> None:
     """Raises CompanionError if a model file could not hold these constants."""
-    _model(asdict(constants) | {"acceleration": list(constants.acceleration)}, "in the best fit")
+    _model(asdict(constants) | {"acceleration": list(constants.acceleration)}, name)
 
 
 def _model(written: object, name: str) -> Constants:
