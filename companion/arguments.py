@@ -9,14 +9,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from companion.errors import CompanionError
+from companion.errors import CompanionError, reason
 
 Given = ParamSpec("Given")
 Result = TypeVar("Result")
 
 
 def checked_call(function: Callable[Given, Result]) -> Callable[Given, Result]:
-    """Refuses a missing, surplus or misspelled argument."""
+    """Refuses a missing, surplus or misspelled argument, and a path that the system cannot even look up."""
     signature = inspect.signature(function)
 
     @functools.wraps(function)
@@ -25,7 +25,10 @@ def checked_call(function: Callable[Given, Result]) -> Callable[Given, Result]:
             signature.bind(*arguments, **keywords)
         except TypeError as error:
             raise CompanionError(f"{function.__qualname__.removesuffix('.__init__')}(): {error}.") from error
-        return function(*arguments, **keywords)
+        try:
+            return function(*arguments, **keywords)
+        except OSError as error:
+            raise CompanionError(f"The system refused: {reason(error)}.") from error
 
     return call
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.errors import CompanionError
 from companion.export.table import Column, column_names, parts
-from companion.files import whole_or_nothing
+from companion.files import refuse_overwriting, whole_or_nothing
 from companion.game.rows import WORD
 from companion.judge.session import Session
 from companion.memory.values import Value
@@ -37,8 +37,7 @@ def export(
     write = FORMATS.get(path.suffix.lower())
     if write is None:
         raise CompanionError(f"Cannot tell the format from {path.name}: end the name in {', '.join(FORMATS)}.")
-    if session.path and path.exists() and session.path.exists() and path.samefile(session.path):
-        raise CompanionError(f"{path.name} is the recording itself: choose another name.")
+    refuse_overwriting(path, [session.path])
     stop = session.final_length if stop is None else min(stop, session.final_length)
     start = min(start, stop)
     with whole_or_nothing(path, overwrite=overwrite) as scratch:

@@ -117,5 +117,5 @@ def test_a_recording_with_no_ticks_exports(tmp_path, suffix):
 
 
 def test_a_recording_is_never_exported_onto_itself(demo_file):
-    with pytest.raises(CompanionError, match="the recording itself"):
+    with pytest.raises(CompanionError, match="being read"):
         open_recording(demo_file).export(demo_file, 0, 5, overwrite=True)

@@ -136,6 +136,12 @@ def test_relative_addresses_count_from_the_nearest_ancestor_with_an_address(read
     assert entries[3].group == ("top", "header", "script", "pointer")
 
 
+def test_a_symbol_that_the_table_defines_is_followed(read):
+    symbol = "<SymbolEntry><Name>world</Name><Address>edge.exe+1F9064</Address></SymbolEntry>"
+    text = table(entry(Address="world", offsets=["10C"]), after=f"<UserdefinedSymbols>{symbol}</UserdefinedSymbols>")
+    assert read(text)[0].chain == Chain(0x1F9064, (0x10C,))
+
+
 def test_another_module_can_be_the_one_that_is_read(read):
     ours, theirs = read(table(entry(Address='"my-game.exe"+4'), entry()), module="my-game.exe")
     assert (ours.chain, theirs.chain) == (Chain(4), None)
@@ -203,6 +209,7 @@ REFUSED = {
     "64 offsets": lambda: table(entry(entry(Address="+0", offsets=["4"] * 33), offsets=["4"] * 32)),
     "2,000,000 characters": lambda: table(LONG_LIST, entry(DropDownListLink="long") * 21),
     "8 MiB": lambda: bytes(8 * 2**20 + 1),
+    "old binary format": lambda: b"CHEATENGINE" + struct.pack("<II", 6, 0),
     "protected": lambda: b"CHEAT" + random.Random(1).randbytes(200),
     "empty": lambda: b"",
     "not a Cheat Engine table: its root is 'svg'": lambda: "<svg/>",

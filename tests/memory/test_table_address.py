@@ -1,7 +1,13 @@
 import pytest
 
 from companion.memory.chains import Chain
-from companion.memory.cheat_table.address import Unreadable, parse_address, parse_offset
+from companion.memory.cheat_table.address import Addresses, Unreadable
+
+parse_offset = Addresses("edge.exe").offset
+
+
+def parse_address(text, module):
+    return Addresses(module).address(text)
 
 
 @pytest.mark.parametrize(
@@ -61,3 +67,47 @@ def test_offsets(text, offset):
 def test_what_cannot_be_followed_says_why(text, why):
     with pytest.raises(Unreadable, match=why):
         parse_address(text, "edge.exe")
+
+
+SYMBOLS = {
+    "World": "edge.exe+1F9064",
+    "cube": "[[world]+34]",
+    "speedOffset": "148",
+    "back": "-4",
+    "ping": "pong+4",
+    "pong": "ping",
+    "sound": "bass.dll+10",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "chain"),
+    [
+        ("edge+1F9064", Chain(0x1F9064)),
+        ("world", Chain(0x1F9064)),
+        ("4 + WORLD", Chain(0x1F9068)),
+        ("[world]+10C", Chain(0x1F9064, (0x10C,))),
+        ("cube+speedOffset", Chain(0x1F9064, (0x34, 0x148))),
+        ("cube+back", Chain(0x1F9064, (0x34, -4))),
+        ('["cube"+8]+2*speedOffset', Chain(0x1F9064, (0x34, 8, 0x290))),
+    ],
+)
+def test_the_tables_own_symbols(text, chain):
+    assert Addresses("edge.exe", SYMBOLS).address(text) == chain
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("ping", "defined by itself"),
+        ("sound", "'bass.dll', not in edge.exe"),
+        ("world+cube", "does not count from"),
+        ("2*world", "does not count from"),
+        ("[world]+world", "is no number"),
+        ("link0", "more than 16 deep"),
+    ],
+)
+def test_symbols_that_lead_nowhere(text, why):
+    links = {f"link{n}": f"link{n + 1}" for n in range(5000)}
+    with pytest.raises(Unreadable, match=why):
+        Addresses("edge.exe", SYMBOLS | links).address(text)

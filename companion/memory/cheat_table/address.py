@@ -1,14 +1,17 @@
 """Cheat Engine's way of writing addresses and offsets."""
 
 import re
+from collections.abc import Mapping
 
 from companion.memory.chains import Chain
 from companion.memory.reader import ADDRESS_SPACE
 
 MAX_ADDRESS_CHARACTERS = 1000
+MAX_SYMBOL_DEPTH = 16
+MAX_OFFSETS = 64
 
-_NUMBER = r"#[0-9]+|(?:0x|\$)?[0-9a-f]+"
-_PRODUCT = rf"(?:{_NUMBER})(?:\s*\*\s*(?:{_NUMBER}))*"
+_NUMBER = re.compile(r"#[0-9]+|(?:0x|\$)?[0-9a-f]+", re.IGNORECASE)
+_WORD = r""""[^"]*"|'[^']*'|[#$]?[\w.@]+"""
 _MODULE_FILE = re.compile(r"(?<![\w.-])[\w.-]+\.(?:exe|dll)\b", re.IGNORECASE)
 
 
@@ -20,26 +23,6 @@ def is_relative(address: str) -> bool:
     return address.startswith(("+", "-"))
 
 
-def parse_address(text: str, module: str) -> Chain:
-    """Reads `edge.exe+1F9064`, `8E231D8` and `[[edge.exe+1F9064]+34]+148`."""
-    _check_length(text)
-    start, *steps = (part.strip() for part in text.lstrip("[ \t").split("]"))
-    if len(steps) != text.count("[") or not all(is_relative(step) for step in steps if step):
-        raise Unreadable(f"its address {_quoted(text)} is in a form that only Cheat Engine can follow")
-    number, in_module = _sum(start, module)
-    return Chain(
-        _signed(number) if in_module else number % ADDRESS_SPACE,
-        tuple(parse_offset(step or "0") for step in steps),
-        in_module,
-    )
-
-
-def parse_offset(text: str) -> int:
-    _check_length(text)
-    number, _ = _sum(text.strip(), module=None)
-    return _signed(number)
-
-
 def address_text(chain: Chain, module: str) -> str:
     """Where a chain starts."""
     if not chain.in_module:
@@ -48,33 +31,102 @@ def address_text(chain: Chain, module: str) -> str:
     return f"{name}{chain.start:+X}"
 
 
-def _sum(text: str, module: str | None) -> tuple[int, bool]:
-    """The total of the numbers in a sum, and whether the module is one of its terms."""
-    name = re.escape(module) if module else "(?!)"
-    term = re.compile(
-        rf"""(?P<signs>[-+\s]*)(?:(?P<module>(["']?){name}\3)|(?P<product>{_PRODUCT}))\s*(?=[-+]|\Z)""",
-        re.IGNORECASE,
-    )
-    total, in_module, at = 0, False, 0
-    while at < len(text) or at == 0:
-        match = term.match(text, at)
-        if not match:
-            raise Unreadable(_why_not_a_sum(text, module))
-        sign = (-1) ** match["signs"].count("-")
-        if match["product"]:
-            total += sign * _product(match["product"])
-        elif in_module or sign < 0:
-            raise Unreadable(f"its address {_quoted(text)} does not count from the start of {module}")
-        else:
-            in_module = True
-        at = match.end()
-    return total, in_module
+class Addresses:
+    """Reads the addresses of one table, which may use the module's name and the table's own symbols."""
+
+    def __init__(self, module: str, symbols: Mapping[str, str] | None = None) -> None:
+        self._module = module
+        self._symbols = {name.lower(): text for name, text in (symbols or {}).items()}
+        self._resolved: dict[str, Chain | str] = {}
+        """Each symbol's chain, or why it has none."""
+        self._depth = 0
+        word = rf"(?>{re.escape(module)}(?![\w.@])|{_WORD})"  # the module's name may hold a space or a dash
+        self._word = re.compile(word, re.IGNORECASE)
+        self._term = re.compile(rf"([-+\s]*)({word}(?:\s*\*\s*{word})*)\s*(?=[-+]|\Z)", re.IGNORECASE)
+
+    def address(self, text: str) -> Chain:
+        """Reads `edge.exe+1F9064`, `8E231D8`, `[[edge.exe+1F9064]+34]+148` and `[world]+10C`."""
+        _check_length(text)
+        first, *steps = (part.strip() for part in text.lstrip("[ \t").split("]"))
+        if len(steps) != text.count("[") or not all(is_relative(step) for step in steps if step):
+            raise Unreadable(f"its address {_quoted(text)} is in a form that only Cheat Engine can follow")
+        start, offsets, in_module = self._sum(first)
+        offsets = (*map(_signed, offsets), *(self.offset(step or "0") for step in steps))
+        return Chain(_signed(start) if in_module else start % ADDRESS_SPACE, offsets, in_module)
+
+    def offset(self, text: str) -> int:
+        _check_length(text)
+        total = self._sum(text.strip())
+        if not _is_number(total):
+            raise Unreadable(f"its offset {_quoted(text)} is no number: it needs Cheat Engine's symbols or Lua")
+        return _signed(total.start)
+
+    def _sum(self, text: str) -> Chain:
+        """Plain numbers, added to at most one place: the module, or a symbol that lies in it or behind a pointer."""
+        if not text:
+            raise Unreadable("its address or one of its offsets is empty")
+        total, place, at = 0, _number(0), 0
+        while at < len(text):
+            if not (match := self._term.match(text, at)):
+                raise Unreadable(self._why_not_a_sum(text))
+            sign = (-1) ** match[1].count("-")
+            factors = [self._value(word, text) for word in self._word.findall(match[2])]
+            if all(map(_is_number, factors)):
+                total += sign * _product(factors, match[2])
+            elif sign < 0 or len(factors) > 1 or not _is_number(place):
+                raise Unreadable(f"its address {_quoted(text)} does not count from the start of {self._module}")
+            else:
+                place = factors[0]
+            at = match.end()
+        return place.shifted(total)
+
+    def _value(self, word: str, text: str) -> Chain:
+        if _NUMBER.fullmatch(word):
+            return _number(int(word[1:]) if word.startswith("#") else int(word.removeprefix("$"), 16))
+        name, module = word.strip("\"'").lower(), self._module.lower()
+        if name in self._symbols:
+            return self._symbol(name)
+        if name in (module, module.rpartition(".")[0]):
+            return Chain(0)
+        raise Unreadable(self._why_not_a_sum(text))
+
+    def _symbol(self, name: str) -> Chain:
+        if name not in self._resolved:
+            if self._depth >= MAX_SYMBOL_DEPTH:
+                raise Unreadable(f"its symbols are defined by others more than {MAX_SYMBOL_DEPTH} deep")
+            self._resolved[name] = f"the symbol {_quoted(name)} is defined by itself"  # if it is met on the way
+            self._depth += 1
+            try:
+                self._resolved[name] = self.address(self._symbols[name])
+            except Unreadable as why:
+                self._resolved[name] = str(why)
+            self._depth -= 1
+        found = self._resolved[name]
+        if isinstance(found, str):
+            raise Unreadable(found)
+        if len(found.offsets) > MAX_OFFSETS:
+            raise Unreadable(f"the symbol {_quoted(name)} lies behind more than {MAX_OFFSETS} pointers")
+        return found
+
+    def _why_not_a_sum(self, text: str) -> str:
+        named = _MODULE_FILE.search(text)
+        if named and named[0].lower() != self._module.lower():
+            return f"its address is in {_quoted(named[0])}, not in {self._module}"
+        return f"{_quoted(text)} is no number: it needs Cheat Engine's symbols or Lua"
 
 
-def _product(text: str) -> int:
+def _number(value: int) -> Chain:
+    return Chain(value, in_module=False)
+
+
+def _is_number(chain: Chain) -> bool:
+    return not chain.in_module and not chain.offsets
+
+
+def _product(factors: list[Chain], text: str) -> int:
     product = 1
-    for factor in map(str.strip, text.split("*")):
-        product *= int(factor[1:]) if factor.startswith("#") else int(factor.removeprefix("$"), 16)
+    for factor in factors:
+        product *= factor.start
     # 64-bit Cheat Engine can write a small negative number with 16 digits.
     if product >= ADDRESS_SPACE and product // ADDRESS_SPACE != ADDRESS_SPACE - 1:
         raise Unreadable(f"{_quoted(text)} is too large for a 32-bit program")
@@ -84,15 +136,6 @@ def _product(text: str) -> int:
 def _signed(number: int) -> int:
     half = ADDRESS_SPACE // 2
     return (number + half) % ADDRESS_SPACE - half
-
-
-def _why_not_a_sum(text: str, module: str | None) -> str:
-    if not text:
-        return "its address or one of its offsets is empty"
-    named = _MODULE_FILE.search(text)
-    if module and named and named[0].lower() != module.lower():
-        return f"its address is in {_quoted(named[0])}, not in {module}"
-    return f"{_quoted(text)} is no number: it needs Cheat Engine's symbols or Lua"
 
 
 def _check_length(text: str) -> None:

@@ -26,6 +26,10 @@ def read_document(path: Path) -> Element:
     data = read_bytes(path, MAX_FILE_BYTES).lstrip()
     if not data:
         raise CompanionError(f"{path.name} is empty.")
+    if data.startswith(b"CHEATENGINE"):
+        raise CompanionError(
+            f"{path.name} is a table in Cheat Engine's old binary format: open it there and save it again."
+        )
     source = InputSource()
     source.setByteStream(BytesIO(data))
     # Naming an encoding makes expat ignore the declared one, which editors leave stale when they re-save a

@@ -8,12 +8,11 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from companion.memory.chains import Chain
-from companion.memory.cheat_table.address import Unreadable, is_relative, parse_address, parse_offset
+from companion.memory.cheat_table.address import MAX_OFFSETS, Addresses, Unreadable, is_relative
 from companion.memory.cheat_table.document import is_set, over_limit, read_document, text_of
 from companion.memory.cheat_table.types import SCRIPT, parse_type
 from companion.memory.values import ValueType
 
-MAX_OFFSETS = 64
 MAX_CHARACTERS = 2_000_000
 """Of names, labels and addresses. Groups and linked lists count once for each entry that uses them."""
 TABLE_SCRIPT_ID = -1
@@ -44,8 +43,12 @@ def read_table(path: Path, module: str = "edge.exe") -> list[Entry]:
 class _Table:
     def __init__(self, path: Path, root: Element, module: str) -> None:
         self._path = path
-        self._module = module
         self._characters = 0
+        symbols = {
+            text_of(each, "name"): text_of(each, "address") for each in root.iterfind("userdefinedsymbols/symbolentry")
+        }
+        self._spend(*symbols.values())
+        self._addresses = Addresses(module, symbols)
         elements = list(root.iter("cheatentry"))
         self._ids = _unique_ids(elements)
         self._own_lists = {element: text_of(element, "dropdownlist") for element in elements}
@@ -85,16 +88,16 @@ class _Table:
         last_first = [offset.text or "" for offset in element.iterfind("offsets/offset")]
         self._spend(address, *last_first)
         if not is_relative(address):
-            start = parse_address(address, self._module)
+            start = self._addresses.address(address)
         elif anchor is None:
             raise Unreadable("its address is relative, but no entry above it has one")
         elif isinstance(anchor, str):
             raise Unreadable("its address is relative to one that cannot be followed")
         else:
-            start = anchor.shifted(parse_offset(address))
+            start = anchor.shifted(self._addresses.offset(address))
         if len(start.offsets) + len(last_first) > MAX_OFFSETS:
             raise over_limit(self._path, MAX_OFFSETS, "offsets in one pointer chain")
-        return start._replace(offsets=(*start.offsets, *map(parse_offset, reversed(last_first))))
+        return start._replace(offsets=(*start.offsets, *map(self._addresses.offset, reversed(last_first))))
 
     def _spend(self, *texts: str) -> None:
         self._characters += sum(map(len, texts))
