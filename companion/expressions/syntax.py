@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from keyword import iskeyword
 
 from companion.errors import CompanionError
@@ -156,8 +156,10 @@ def _syntax_error(text: str, error: SyntaxError) -> ExpressionError:
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
+        # A chain such as a < b < c names b twice. Read anew each time, nested chains would take for ever.
+        self.read = cache(self._read)
 
-    def read(self, node: ast.expr) -> Node:
+    def _read(self, node: ast.expr) -> Node:
         place = range(node.col_offset, node.end_col_offset or 0)
         written = self._text[place.start : place.stop]
         match node:
@@ -165,7 +167,7 @@ class _Reader:
                 return Node("literal", place, value=int(written.lower() == "true"))
             case ast.Name():
                 return Node("name", place, value=written.strip("`"))
-            case ast.Constant(str()):
+            case ast.Constant(str()) if _TOKEN.fullmatch(written.translate(_PLAIN_SIGNS)):
                 return Node("literal", place, value=written[1:-1])
             case ast.Constant(int() | float() as number):
                 if number > LARGEST_NUMBER:
