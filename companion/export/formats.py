@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from companion.errors import CompanionError
-from companion.export.table import Column, column_names, parts
+from companion.export.table import column_names, parts
+from companion.expressions.column import Column
 from companion.files import refuse_overwriting, whole_or_nothing
 from companion.game.rows import WORD
 from companion.judge.session import Session
@@ -92,7 +93,7 @@ def _lines(part: Mapping[str, Column], cells_of: Callable[[str, Column], Cells])
 
 def _write_csv(session: Session, path: Path, start: int, stop: int) -> Iterator[int]:
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join(map(text_cell, column_names(session.timeline.description.layout))) + "\n")
+        file.write(",".join(map(text_cell, column_names(session.timeline))) + "\n")
         done = 0
         for part in parts(session, start, stop) if stop > start else ():
             file.writelines(f"{line[1:]}\n" for line in _lines(part, _csv_cells))

@@ -1,17 +1,22 @@
 """A session as a table with one row a tick: the source of every export, of `watch` and of the API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
+from companion.errors import CompanionError
+from companion.expressions.column import Column
+from companion.expressions.evaluation import evaluate
 from companion.game.layout import OTHER
 from companion.game.rows import Layout
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
 from companion.memory.values import Value
+from companion.recording.field_source import FieldSource
+from companion.recording.timeline import Timeline
 from companion.sim.state import VALUES
+from companion.sim.user_rules import CONSTANT_NAMES, constant_column
 
 PART_ROWS = 8192
 PREDICTED = tuple(f"predicted_{name}" for name in VALUES)
@@ -19,47 +24,72 @@ _WORDS = np.array([verdict.word for verdict in Verdict], object)
 _REASONS = np.array([verdict.reason for verdict in Verdict], object)
 
 
-class Column(NamedTuple):
-    values: np.ndarray
-    present: np.ndarray
-
-    def cells(self, missing: str | None) -> list[Value | None]:
-        if self.present.all():
-            return list(self.values.tolist())
-        return list(np.where(self.present, self.values.astype(object), np.array(missing, object)).tolist())
+def column_names(timeline: Timeline) -> list[str]:
+    """Derived channels come last."""
+    return list(dict.fromkeys([*_own_names(timeline.description.layout), *timeline.channels]))
 
 
 @lru_cache(maxsize=4)
-def column_names(layout: Layout) -> list[str]:
+def _own_names(layout: Layout) -> list[str]:
     first = ["tick", *VALUES, *PREDICTED, *(OTHER + name for name in VALUES), "verdict", "reason"]
     first += [OTHER + name for name in (*PREDICTED, "verdict", "reason")]
     return list(dict.fromkeys([*first, "simulated", *layout.fields]))
 
 
+class Table(FieldSource):
+    """The columns that expressions may name: the export's, places in the raw bytes, and the constants."""
+
+    def __init__(self, session: Session, channels: Sequence[str] | None = None) -> None:
+        super().__init__(session.timeline)
+        self.session = session
+        self._channels = list(session.timeline.channels) if channels is None else channels
+
+    def names(self) -> Collection[str]:
+        return list(dict.fromkeys([*_own_names(self.timeline.description.layout), *self._channels, *CONSTANT_NAMES]))
+
+    def column(self, name: str, start: int, stop: int) -> Column | None:
+        return (
+            super().column(name, start, stop)
+            or self._judged(name, start, stop)
+            or constant_column(self.session.constants, name, stop - start)
+            or self._derived(name, start, stop)
+        )
+
+    def _judged(self, name: str, start: int, stop: int) -> Column | None:
+        comparison = self.session.other if name.startswith(OTHER) else self.session.player
+        name = name.removeprefix(OTHER)
+        if name in ("verdict", "reason"):
+            return Column.complete((_WORDS if name == "verdict" else _REASONS)[comparison.verdict[start:stop]])
+        if name in PREDICTED:
+            return Column(comparison.predicted[PREDICTED.index(name)][start:stop], comparison.judged(start, stop))
+        return None
+
+    def _derived(self, name: str, start: int, stop: int) -> Column | None:
+        if name not in self._channels:
+            return None
+        earlier = Table(self.session, self._channels[: self._channels.index(name)])
+        try:
+            return evaluate(self.timeline.channels[name], earlier, start, stop)
+        except CompanionError:  # it was written for a recording that has other fields
+            return Column.unavailable(stop - start)
+
+
 def parts(session: Session, start: int, stop: int, names: Sequence[str] = ()) -> Iterator[dict[str, Column]]:
     """A range of ticks a few thousand at a time, so that memory stays bounded. There is always one part."""
-    timeline = session.timeline
-    layout = timeline.description.layout
-    names = names or column_names(layout)
-    fields = [name for name in names if name in layout.fields]
+    timeline, table = session.timeline, Table(session)
+    names = names or column_names(timeline)
+    fields = [name for name in names if name in timeline.description.layout.fields]
     for low in range(start, max(stop, start + 1), PART_ROWS):
         high = min(low + PART_ROWS, stop)
-        ticks, always = timeline.ticks.part(low, high, fields), np.ones(high - low, bool)
-        columns = {name: Column(ticks[name], ticks.readable(name)) for name in fields}
-        columns["simulated"] = Column(always * np.int8(timeline.description.simulated), always)
-        for comparison in (session.player, session.other):
-            verdicts, judged = comparison.verdict[low:high], comparison.judged(low, high)
-            columns[comparison.prefix + "verdict"] = Column(_WORDS[verdicts], always)
-            columns[comparison.prefix + "reason"] = Column(_REASONS[verdicts], always)
-            for name, values in zip(PREDICTED, comparison.predicted, strict=True):
-                columns[comparison.prefix + name] = Column(values[low:high], judged)
-        yield {name: columns[name] for name in names}
+        ticks = timeline.ticks.part(low, high, fields)
+        recorded = {name: Column(ticks[name], ticks.readable(name)) for name in fields}
+        yield {name: column for name in names if (column := recorded.get(name) or table.column(name, low, high))}
 
 
 def row(session: Session, index: int) -> dict[str, Value | None]:
     """One tick, with None for what is unavailable."""
     description = session.timeline.description
-    cells: dict[str, Value | None] = dict.fromkeys(column_names(description.layout))
+    cells: dict[str, Value | None] = dict.fromkeys(_own_names(description.layout))
     cells |= description.layout.values(session.timeline.ticks.raw(index))
     cells["simulated"] = int(description.simulated)
     for comparison in (session.player, session.other):
@@ -68,4 +98,7 @@ def row(session: Session, index: int) -> dict[str, Value | None]:
         cells[comparison.prefix + "reason"] = _REASONS[verdict]
         for name, value in zip(PREDICTED, comparison.predicted_at(index) or (), strict=False):
             cells[comparison.prefix + name] = value
+    for name in session.timeline.channels:
+        if name not in cells and (column := Table(session).column(name, index, index + 1)):
+            cells[name] = column.cells(None)[0]
     return cells

@@ -99,7 +99,9 @@ def parse(text: str) -> Expression:
         raise CompanionError("The expression is empty: write one such as speed > 8000.")
     if len(text) > MAX_LENGTH:
         raise CompanionError(f"The expression is too long: the limit is {MAX_LENGTH:,} characters.")
-    too_large = ExpressionError(text, range(len(text)), "More than an expression may hold", f"use {MAX_PARTS} parts at most")
+    too_large = ExpressionError(
+        text, range(len(text)), "More than an expression may hold", f"use {MAX_PARTS} parts at most"
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(_as_python(text), mode="eval")

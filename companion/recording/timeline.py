@@ -1,11 +1,12 @@
 """A run of the game as columns. Live capture, the demo and a replay all fill one of these."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from companion.expressions.syntax import Expression
 from companion.game.rows import IS_TICK, STARTS_RUN, Field, Layout
 from companion.recording.columns import FLAGS_WORD, TIME_WORD, Columns, words_of
 from companion.recording.description import USUAL_FIELDS, Description
@@ -23,6 +24,8 @@ class Timeline:
         self.description = description
         self.losses = list(losses)
         """What is missing from the file that this was read from."""
+        self.channels: Mapping[str, Expression] = {}
+        """The user's derived channels, by name. Each may use those before it."""
         self.store = RowStore(packs)
         words = np.array(sorted({FLAGS_WORD, TIME_WORD} | words_of(description.layout, USUAL_FIELDS)))
         self.ticks = Columns(self.store, description.layout, words)

@@ -8,11 +8,13 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.expressions.column import Column
 from companion.game.rows import WORD, Field
+from companion.judge.session import Session
 from companion.memory.values import NUMBERS
 from companion.recording.columns import words_of
 from companion.recording.field_source import RAW_BLOCKS
 from companion.recording.timeline import Timeline
 from companion.research.places import Reading, readings
+from companion.research.queries import whole_column
 from companion.research.raw_bytes import tick_batches
 
 PIECE_HANDICAP = 0.05
@@ -46,6 +48,19 @@ class _Batch(NamedTuple):
     def changed(self) -> np.ndarray:
         bits = self.values.view(f"u{self.values.itemsize}")  # as floats, NaN would differ from itself
         return np.asarray((bits[1:] != bits[:-1]) & self.paired)
+
+
+def find_places(session: Session, when: str | None, follows: str | None, *, unnamed: bool = False) -> list[Place]:
+    """Best first. With neither expression, every place that changes and has no name."""
+    if when is not None and follows is not None:
+        raise CompanionError("Look for what changes with a condition or for what follows a value, not both at once.")
+    if when is not None:
+        places = coinciding(session.timeline, whole_column(session, when))
+    elif follows is not None:
+        places = following(session.timeline, whole_column(session, follows))
+    else:
+        places = alive_and_unnamed(session.timeline, len(session))
+    return [place for place in places if not (unnamed and place.field)]
 
 
 def coinciding(timeline: Timeline, condition: Column) -> list[Place]:

@@ -1,0 +1,114 @@
+"""The commands that ask questions of a recording."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from companion.cli import options
+from companion.cli.output import print_json, print_table, say
+from companion.errors import CompanionError
+
+if TYPE_CHECKING:
+    from companion.judge.session import Session
+
+PLACES_SHOWN = 20
+ROWS_AT_ONCE = 65536
+EXAMPLES = 'Expressions use Python\'s operators over the export\'s columns, as in "action == 2 and diff(speed) < 0".'
+
+
+@click.command(epilog=EXAMPLES)
+@options.recording
+@click.option("--where", metavar="EXPR", help="Only the ticks where this holds.")
+@click.option("--show", multiple=True, metavar="EXPR", help="Add a column. May be given many times.")
+@options.model
+@options.table
+def ticks(file: Path, where: str | None, show: tuple[str, ...], model: Path | None, table: Path | None) -> None:
+    """Print, as CSV, the ticks where a condition holds."""
+    from companion.export.formats import text_cell
+    from companion.research.queries import query
+
+    headings = ["tick", *show]
+    indices, columns = query(_open(file, model, table), where, headings)
+    print(",".join(text_cell(heading.strip()) for heading in headings))
+    for first in range(0, len(indices), ROWS_AT_ONCE):
+        some = [column.at(slice(first, first + ROWS_AT_ONCE)) for column in columns]
+        cells = [map(text_cell if column.is_text else str, column.cells("")) for column in some]
+        print("\n".join(map(",".join, zip(*cells, strict=True))))
+
+
+@click.command(epilog=EXAMPLES)
+@options.recording
+@click.option("--when", metavar="EXPR", help="Find what changes in the ticks where this holds.")
+@click.option("--follows", metavar="EXPR", help="Find what rises and falls with this value.")
+@options.flag("--unnamed", help="Only places with no name. Alone, it lists all of those that ever change.")
+@options.as_json
+@options.model
+@options.table
+def find(
+    file: Path,
+    when: str | None,
+    follows: str | None,
+    unnamed: bool,
+    as_json: bool,
+    model: Path | None,
+    table: Path | None,
+) -> None:
+    """Rank the places in the raw bytes, to find an unknown field."""
+    from companion.research.finding_fields import find_places
+
+    if (when is not None) == (follows is not None) and (when is not None or not unnamed):
+        raise CompanionError("Say what to look for with one of --when, --follows and --unnamed.")
+    places = find_places(_open(file, model, table), when, follows, unnamed=unnamed)
+    if as_json:
+        print_json([place._asdict() for place in places])
+    elif not places:
+        print("No place in the recorded bytes fits.")
+    else:
+        shown = places[:PLACES_SHOWN] if when or follows else places
+        rows = [
+            (f"{place.score:.3f}", f"{place.block}+{place.offset:X}", place.type, place.name, place.detail)
+            for place in shown
+        ]
+        print_table(("Score", "Place (hex)", "Type", "Name", "Evidence"), rows)
+        if len(places) > len(shown):
+            print(f"and {len(places) - len(shown):,} more; --json lists them all")
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("name", required=False)
+@click.argument("expression", required=False, metavar="[EXPR]")
+@options.flag("--forget", help="Forget the channel NAME.")
+@options.table
+def channel(name: str | None, expression: str | None, forget: bool, table: Path | None) -> None:
+    """Define a derived channel, or list yours.
+
+    A channel is a column of every recording from then on.
+    """
+    from companion.api import empty_session
+    from companion.recording.named_fields import load_channels
+    from companion.research.queries import define_channel, forget_channel
+
+    if name is None and not forget:
+        channels = load_channels()
+    elif name is None or forget == (expression is not None):
+        raise CompanionError("Give a name and an expression, or a name and --forget.")
+    elif expression is None:
+        channels = forget_channel(name)
+    else:
+        channels = define_channel(empty_session(table=table), name, expression)
+    if channels:
+        print_table(("Channel", "Expression"), [(each, channels[each].text) for each in channels])
+    else:
+        print("You have no derived channels.")
+
+
+def _open(file: Path, model: Path | None, table: Path | None) -> "Session":
+    from companion.api import open_session
+
+    session = open_session(file, model, table)
+    for loss in session.timeline.losses:
+        say(f"{file.name}: {loss}")
+    if session.timeline.description.simulated:
+        say("This recording is simulated: it says nothing about the real game.")
+    return session
