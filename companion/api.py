@@ -8,7 +8,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion.arguments import checked_call, file_path, flag, whole_number, whole_number_or_none, wrong
+from companion.arguments import (
+    checked_call,
+    file_path,
+    flag,
+    text,
+    text_or_none,
+    whole_number,
+    whole_number_or_none,
+    wrong,
+)
 from companion.capture.link import SamplerLink
 from companion.capture.messages import Began, Described, Rows, Stage, Status
 from companion.capture.sampler import Plan
@@ -18,6 +27,7 @@ from companion.export.formats import Progress, export
 from companion.export.table import column_names, parts, row
 from companion.files import refuse_overwriting
 from companion.game.layout import STANDARD
+from companion.game.rows import Layout
 from companion.game.watches import with_table
 from companion.judge.session import Session
 from companion.memory.cheat_table.reader import read_table
@@ -25,6 +35,9 @@ from companion.memory.values import Value
 from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
+from companion.research.finding_fields import Place, find_places
+from companion.research.queries import query
+from companion.research.raw_bytes import raw_bytes
 from companion.runs.attempts import Attempt, find_attempts
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.model_file import check_model, load_model
@@ -78,7 +91,7 @@ class Recording:
 
     @property
     def names(self) -> list[str]:
-        return list(column_names(self._session.timeline.description.layout))
+        return list(column_names(self._session.timeline))
 
     @checked_call
     def columns(self, *names: str) -> dict[str, np.ndarray]:
@@ -90,10 +103,30 @@ class Recording:
                 raise CompanionError(f"The recording has no column named {name!r}.")
         pieces: dict[str, list[np.ndarray]] = {name: [] for name in names or self.names}
         for part in parts(self._session, 0, len(self), list(pieces)):
-            for name, (values, present) in part.items():
-                missing = np.array(None if values.dtype == object else np.nan)
-                pieces[name].append(values.copy() if present.all() else np.where(present, values, missing))
+            for name, column in part.items():
+                pieces[name].append(column.filled())
         return {name: np.concatenate(arrays) for name, arrays in pieces.items()}
+
+    @checked_call
+    def ticks(self, *show: str, where: str | None = None) -> dict[str, np.ndarray]:
+        """`tick` and an array for each expression in `show`, over the ticks where the condition holds."""
+        texts = ["tick", *(text("Each expression", each) for each in show)]
+        found = query(self._session, text_or_none("where", where), texts)
+        return {each: column.filled() for each, column in zip(texts, found.columns, strict=True)}
+
+    @checked_call
+    def find(self, when: str | None = None, *, follows: str | None = None, unnamed: bool = False) -> list[Place]:
+        """The places in the raw bytes that change when a condition holds, or that follow a value, best first.
+
+        With neither, every place that ever changes and has no name.
+        """
+        when, follows = text_or_none("when", when), text_or_none("follows", follows)
+        return find_places(self._session, when, follows, unnamed=flag("unnamed", unnamed))
+
+    @checked_call
+    def raw_bytes(self, block: str, start: int = 0, stop: int | None = None) -> np.ma.MaskedArray:
+        """The bytes of `cube`, `other` or `world`, a row for each tick. Ticks where it was unreadable are masked."""
+        return raw_bytes(self._session.timeline, text("block", block), *self._rows(start, stop))
 
     @checked_call
     def compare(self) -> Report:
@@ -145,15 +178,29 @@ class Recording:
         return rows.start, max(rows.start, rows.stop)
 
 
-@checked_call
-def open_recording(path: File, *, model: Model = None, table: File | None = None) -> Recording:
-    """`table` is a Cheat Engine table; its entries that lie within the recorded bytes become columns."""
-    session = Session.open(file_path("path", path), constants_of(model))
-    timeline = session.timeline
+def open_session(path: Path, model: Model = None, table: File | None = None) -> Session:
+    constants = constants_of(model)
+    return _session(Timeline.open(path), constants, table, path)
+
+
+def empty_session(constants: Constants = PUBLISHED, table: File | None = None, layout: Layout = STANDARD) -> Session:
+    """It has no ticks, but all the names that a recording would have."""
+    return _session(Timeline(Description(layout)), constants, table, None)
+
+
+def _session(timeline: Timeline, constants: Constants, table: File | None, path: Path | None) -> Session:
     timeline.add_fields(named_fields.load())
+    timeline.channels = named_fields.load_channels()
     if table is not None:
         layout = with_table(timeline.description.layout, read_table(file_path("table", table)), capturing=False)
         timeline.add_fields(layout.fields.values())
+    return Session(timeline, constants, path)
+
+
+@checked_call
+def open_recording(path: File, *, model: Model = None, table: File | None = None) -> Recording:
+    """`table` is a Cheat Engine table; its entries that lie within the recorded bytes become columns."""
+    session = open_session(file_path("path", path), model, table)
     return Recording(
         session, [Path(each).absolute() for each in (path, model, table) if isinstance(each, str | PathLike)]
     )
@@ -221,13 +268,14 @@ def _starts(name: str, value: ArrayLike) -> np.ndarray:
 
 def live_events(plan: Plan, constants: Constants = PUBLISHED) -> Generator[Tick | Status, None, None]:
     """Judged ticks as they are played, and each change of the sampler's status."""
-    named, link = named_fields.load(), SamplerLink(plan)
+    named, channels, link = named_fields.load(), named_fields.load_channels(), SamplerLink(plan)
     session, sent, last = Session(Timeline(Description(plan.layout)), constants), 0, Tick()
     try:
         for message in link:
             if isinstance(message, Began):
                 session, sent = Session(Timeline(message.description), constants), 0
                 session.timeline.add_fields(named)
+                session.timeline.channels = channels
             elif isinstance(message, Described):
                 session.timeline.describe(message.description)
             elif isinstance(message, Rows):

@@ -51,6 +51,16 @@ def whole_number_or_none(name: str, value: object, low: int = -(2**62), high: in
     return None if value is None else whole_number(name, value, low, high)
 
 
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise wrong(name, "text", value)
+    return value
+
+
+def text_or_none(name: str, value: object) -> str | None:
+    return None if value is None else text(name, value)
+
+
 def flag(name: str, value: object) -> bool:
     """Text is refused, since "no" would count as true."""
     if value is not None and (getattr(value, "ndim", 0) or value not in (False, True)):

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import lab, levels, live, recordings, runs, windows
+from companion.cli import lab, levels, live, recordings, research, runs, windows
 from companion.cli.guard import guarded
 from companion.errors import CompanionError
 
@@ -16,6 +16,7 @@ for command in (
     *(recordings.compare, recordings.export, recordings.evidence),
     *(runs.attempts,),
     *(levels.level,),
+    *(research.ticks, research.find, research.channel),
     *(lab.simulate, lab.table, lab.cog),
 ):
     app.add_command(guarded(command))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 PLACES_SHOWN = 20
 ROWS_AT_ONCE = 65536
-EXAMPLES = 'Expressions use Python\'s operators over the export\'s columns, as in "action == 2 and diff(speed) < 0".'
+EXAMPLES = "Expressions use Python's operators over the export's columns, as in \"action == 2 and diff(speed) < 0\"."
 
 
 @click.command(epilog=EXAMPLES)

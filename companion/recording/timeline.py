@@ -1,6 +1,6 @@
 """A run of the game as columns. Live capture, the demo and a replay all fill one of these."""
 
-from collections.abc import Mapping, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
