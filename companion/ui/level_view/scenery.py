@@ -1,0 +1,177 @@
+"""A level, its cubes and its routes, turned into pieces to draw."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from companion.level.model import Level
+from companion.ui.level_view import fittings
+from companion.ui.level_view.colours import RAMP
+from companion.ui.level_view.pieces import Pieces
+from companion.ui.level_view.scene import Figure, Moment, Place, Role, Route
+from companion.ui.level_view.solids import Beside, Block, Cube, Kind, SpecialBlock
+from companion.ui.level_view.sprites import Look
+
+UP = np.array((0.0, 0.0, 1.0))
+FLOOR_SHADES = 5
+ANGLE_STEP = 2048
+"""A cube is drawn to the nearest multiple of this angle, which is 1.4 degrees."""
+# Added to a piece's depth, to settle the order of things that are in one block.
+ON_THE_FLOOR, ROUTE, STANDING = -0.98, -0.96, -0.02
+DEPTH_OF_CUBES = {Role.GHOST: 0.06, Role.OTHER: 0.08, Role.PLAYER: 0.1}
+
+
+def places(points: Sequence[Sequence[float] | np.ndarray]) -> np.ndarray:
+    return np.array(points, float).reshape(-1, 3)
+
+
+def _pieces(things: Sequence[tuple[Sequence[float], Look]], depth: float, *, solid: bool = False) -> Pieces:
+    positions, numbers = places([position for position, _ in things]), dict[Look, int]()
+    kinds = np.array([numbers.setdefault(look, len(numbers)) for _, look in things], int)
+    return Pieces(positions, positions + depth * UP, kinds, list(numbers), solid)
+
+
+def blocks(positions: np.ndarray, *, all_thin: bool = False) -> Pieces:
+    """Higher floors are lighter. As in the game, the lowest layer is half as thick."""
+    cells = list(map(tuple, positions.astype(int).tolist()))
+    solid = set(cells)
+    floors = sorted({z for x, y, z in cells if (x, y, z + 1) not in solid})
+
+    def beside(x: int, y: int, z: int) -> Beside:
+        return Beside.WALL if (x, y, z + 1) in solid else Beside.FLOOR if (x, y, z) in solid else Beside.DROP
+
+    def look(x: int, y: int, z: int) -> Block:
+        height = min(max((z - floors[0]) / max(floors[-1] - floors[0], 3), 0), 1)
+        lightness, thin = round(height * FLOOR_SHADES) / FLOOR_SHADES, all_thin or z == 0
+        if (x, y, z + 1) in solid:
+            return Block(lightness, thin, Beside.FLOOR, Beside.FLOOR)
+        return Block(lightness, thin, beside(x - 1, y, z), beside(x, y - 1, z))
+
+    return _pieces([(cell, look(*cell)) for cell in cells], 0, solid=True)
+
+
+class Scenery:
+    """The pieces of one level. Those that never change are worked out once."""
+
+    def __init__(self, level: Level) -> None:
+        self._level = level
+        self._blocks = blocks(np.argwhere(level.solid)[:, ::-1])
+        self._routed = [number for number, each in enumerate(level.platforms) if each.waypoints]
+        self._starts = places([each.waypoints[0].position if each.waypoints else (0, 0, 0) for each in level.platforms])
+        self._platforms = _pieces(
+            [((0, 0, 0), SpecialBlock(Kind.PLATFORM, not level.platforms[n].full_height)) for n in self._routed], 0
+        )
+        self._carried = [each for each in level.buttons if each.visibility and each.platform in self._routed]
+        flat: list[tuple[Sequence[float], Look]] = [
+            *((each.position, fittings.Button(bool(each.visibility))) for each in level.buttons if each.position),
+            *((each.position, fittings.Resizer(each.grows)) for each in level.resizers),
+        ]
+        self._flat = _pieces(flat, ON_THE_FLOOR)
+        self._state: tuple[frozenset[int], frozenset[int]] | None = None
+        self._seldom_changed: list[Pieces] = []
+
+    def subject(self) -> np.ndarray:
+        """What framing keeps in sight. Platforms that wait outside the level's grid are left out."""
+        level = self._level
+        waypoints = places([point.position for each in level.platforms for point in each.waypoints])
+        inside = ((waypoints >= 0) & (waypoints <= level.size)).all(axis=1)
+        return np.concatenate((self._blocks.positions + 0.5, waypoints[inside] + 0.5 - UP, places([level.exit]) + 0.5))
+
+    def layers(self, moment: Moment) -> list[Pieces]:
+        state = frozenset(moment.collected), frozenset(moment.fallen)
+        if state != self._state:
+            self._state, self._seldom_changed = state, self._remaining(*state)
+        layers = [self._blocks, self._flat, *self._seldom_changed]
+        at = self._platform_places(moment)
+        if self._routed:
+            positions = at[self._routed] - UP
+            layers.append(self._platforms._replace(positions=positions, order=positions, solid=True))
+        if self._carried:
+            layers.append(
+                _pieces([(at[each.platform].tolist(), fittings.Button(True)) for each in self._carried], ON_THE_FLOOR)
+            )
+        return layers
+
+    def names(self, moment: Moment) -> Iterator[tuple[Sequence[float], str]]:
+        """What to call each thing, with the block that a cube fills when it is on it."""
+        level = self._level
+        yield level.exit, "Exit"
+        yield from ((each.position, "Prism") for each in level.prisms)
+        yield from ((each.position, f"Checkpoint {n}") for n, each in enumerate(level.checkpoints, 1))
+        yield from ((each.position, "Grows the cube" if each.grows else "Shrinks the cube") for each in level.resizers)
+        for button in level.buttons:
+            if button.position:
+                yield button.position, "Button" if button.visibility else "Hidden button"
+        yield from ((each.position.moved(z=1), Kind.BUMPER.value) for each in level.bumpers)
+        yield from ((each.position, Kind.FALLING.value) for each in level.falling_platforms)
+        yield from ((position, Kind.PLATFORM.value) for position in self._platform_places(moment)[self._routed])
+
+    def _platform_places(self, moment: Moment) -> np.ndarray:
+        return self._starts if moment.platforms is None else places(moment.platforms)
+
+    def _remaining(self, collected: frozenset[int], fallen: frozenset[int]) -> list[Pieces]:
+        level, falling, bumper = self._level, SpecialBlock(Kind.FALLING, thin=True), SpecialBlock(Kind.BUMPER)
+        solids: list[tuple[Sequence[float], Look]] = [
+            *(
+                (each.position.moved(z=-1), falling)
+                for n, each in enumerate(level.falling_platforms)
+                if n not in fallen
+            ),
+            *((each.position, bumper) for each in level.bumpers),
+        ]
+        standing: list[tuple[Sequence[float], Look]] = [
+            (level.exit, fittings.Exit()),
+            *((each.position, fittings.Flag()) for each in level.checkpoints),
+            *((each.position, fittings.Prism(n in collected)) for n, each in enumerate(level.prisms)),
+        ]
+        return [_pieces(solids, 0, solid=True), _pieces(standing, STANDING)]
+
+
+def cubes(figures: Sequence[Figure]) -> Pieces:
+    looks, order = [], []
+    for figure in figures:
+        looks.append(Cube(figure._replace(position=(0, 0, 0), angle=round(figure.angle / ANGLE_STEP) * ANGLE_STEP)))
+        centre = figure.centre()
+        # A minicube takes its turn with the block that it is in.
+        order.append((centre - 0.5 if figure.size == 1 else np.floor(centre)) + DEPTH_OF_CUBES[figure.role] * UP)
+    return Pieces(places([figure.position for figure in figures]), places(order), np.arange(len(figures)), looks)
+
+
+def strokes(route: Route, ceiling: float) -> Pieces:
+    """A route as short straight pieces, so that each can be hidden by what is in front of it."""
+    points = route.points.copy()
+    points[:, 2] = points[:, 2].clip(-2, ceiling)
+    # Rounded, so that a ride on a platform needs a few pictures and not one for every tick.
+    points = np.round(points * 6) / 6
+    shades = np.zeros(len(points)) if route.shades is None else np.rint(route.shades * (len(RAMP) - 1))
+    found: dict[tuple[Place, Place], int] = {}
+    for (start, end), shade in zip(pairwise(map(tuple, points.tolist())), shades.astype(int).tolist(), strict=False):
+        for piece in pairwise(_corners(start, end)):
+            found[piece] = shade  # where the route passes twice, the later pass shows
+
+    def look(start: Place, end: Place, shade: int) -> Look:
+        x, y, z = (round(last - first, 3) for first, last in zip(start, end, strict=True))
+        if route.shades is None:
+            return fittings.Stroke((x, y, z), route.colour, 0.1 if route.dashed else 0.14, route.dashed)
+        return fittings.Stroke((x, y, z), RAMP[shade], 0.3 - 0.03 * shade, route.dashed)
+
+    pieces = _pieces([(start, look(start, end, shade)) for (start, end), shade in found.items()], 0)
+    ends = places([end for _, end in found])
+    ground = np.maximum(np.floor(pieces.positions), np.floor(ends))
+    ground[:, 2] = np.minimum(pieces.positions[:, 2], ends[:, 2])
+    return pieces._replace(order=ground + ROUTE * UP)
+
+
+def _corners(start: Place, end: Place) -> list[Place]:
+    """The way from one point to the next: up a wall's face for a climb, and nothing for a respawn."""
+    (x, y, z), (to_x, to_y, to_z) = start, end
+    across, rise = max(abs(to_x - x), abs(to_y - y)), to_z - z
+    if start == end or across > 1.5 or rise > 1.5:
+        return []
+    if across and rise >= across:
+        wall_x, wall_y = (x + to_x) / 2, (y + to_y) / 2
+        return [start, (wall_x, wall_y, z), (wall_x, wall_y, to_z), end]
+    if rise < -1:
+        return [start, *((to_x, to_y, height) for height in np.arange(z - 1, to_z, -1).tolist()), end]
+    return [start, end]
