@@ -63,7 +63,7 @@ def text_or_none(name: str, value: object) -> str | None:
 
 def flag(name: str, value: object) -> bool:
     """Text is refused, since "no" would count as true."""
-    if value is not None and (getattr(value, "ndim", 0) or value not in (False, True)):
+    if value is not None and (getattr(value, "shape", ()) != () or value not in (False, True)):
         raise wrong(name, "True or False", value)
     return bool(value)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import NamedTuple
 
-from companion.capture.attach import Clock, Game, attach, identify_patiently, in_a_level, not_the_game
+from companion.capture.attach import FORCE_PROTON, Clock, Game, attach, identify_patiently, in_a_level, not_the_game
 from companion.errors import CompanionError
 from companion.game.build import Build, read_field
 from companion.game.layout import CUBE_POINTER, GAME, OTHER_POINTER, SCREEN, WORLD_POINTER, Screen
@@ -68,6 +68,9 @@ def _open(make_system: Callable[[], System], pid: int | None, diagnosis: Diagnos
         add(Step("System", False, "attaching is not possible here", str(error)))
         return None
     pids = [pid] if pid is not None else system.find()
+    if (pid is not None or not pids) and system.native_runs(pid):
+        add(Step("Process", False, "EDGE's Linux build is running, and it cannot be read", FORCE_PROTON))
+        return None
     if not pids:
         add(Step("Process", False, f"{GAME} is not running", "Start EDGE, then run this check again."))
         return None

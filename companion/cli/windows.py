@@ -1,16 +1,24 @@
 """The commands that open the window."""
 
+import os
+import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from companion.cli import options
+from companion.cli.output import say
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
     from companion.ui.request import Request
+
+WITHOUT_A_WINDOW = "Recording without a window."
+WINDOW_PATIENCE = 30
+"""Seconds that `launch` gives Qt to reach the screen."""
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -55,29 +63,78 @@ def replay(file: Path, model: Path | None, table: Path | None, against: Path | N
     _open(request._replace(replay=Session.open(file, request.constants)))
 
 
+def _print_steam_option(context: click.Context, _parameter: click.Parameter, asked: bool) -> None:
+    if asked:
+        from companion.capture.launch_option import launch_option
+
+        print(launch_option(window=not context.params.get("no_window")))
+        context.exit()
+
+
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
 @options.model
 @options.table
-@options.flag("--no-window", help="Only record, until the game ends.")
+@click.option("--no-window", is_flag=True, is_eager=True, help="Only record, until the game ends.")
+@click.option(
+    "--steam-option",
+    is_flag=True,
+    expose_value=False,
+    callback=_print_steam_option,
+    help="Print the line to paste into the game's launch options in Steam.",
+)
 @click.pass_context
 def launch(
     context: click.Context, command: tuple[str, ...], model: Path | None, table: Path | None, no_window: bool
 ) -> None:
-    """Start the game and open the window on it.
+    """Start the game, open the window on it, and end when it does.
 
-    On Linux this needs no root. In Steam's launch options: edge-companion launch -- %command%
+    On Linux this needs no root. Use --steam-option to get the line for Steam's launch options.
     """
-    if "--" not in sys.argv:  # otherwise `main` has started it already
-        from companion.capture.launch import start_game
+    from companion.capture.launch import end_with_the_game, start_game
 
-        start_game(list(command))
-    if no_window:
-        from companion.cli.live import record
+    wait = start_game(command)
+    # Asked before any thread is started, because it forks.
+    windowed = not no_window and _window_can_open()
+    from companion.game.layout import GAME
 
-        context.invoke(record, until_exit=True, table=table)
-    else:
-        _open(_request(model, table, None)._replace(launched=True))
+    def wait_and_tell() -> None:
+        if code := wait(GAME):
+            say(f"{command[0]} ended with exit code {code}.")
+
+    end_with_the_game(wait_and_tell)
+    if windowed:
+        try:
+            _open(_request(model, table, None)._replace(launched=True))
+            return
+        except ImportError as error:
+            say(f"The window cannot open ({error}). {WITHOUT_A_WINDOW}")
+    from companion.cli.live import record
+
+    context.invoke(record, until_exit=True, table=table)
+
+
+def _window_can_open() -> bool:
+    """Tried in a copy of this process, since Qt answers a missing screen or library by ending the program."""
+    if sys.platform != "linux":
+        return True
+    if not (trial := os.fork()):
+        code = 2
+        try:
+            signal.alarm(WINDOW_PATIENCE)
+            from companion.ui.start import application
+
+            application()
+            code = 0
+        except CompanionError as error:
+            say(str(error))
+        finally:
+            os._exit(code)
+    with suppress(ChildProcessError):  # where SIGCHLD is ignored, the wait ends with no exit code
+        if os.waitpid(trial, 0)[1]:
+            say(WITHOUT_A_WINDOW)
+            return False
+    return True
 
 
 def _request(model: Path | None, table: Path | None, against: Path | None, pid: int | None = None) -> "Request":

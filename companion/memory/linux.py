@@ -3,22 +3,17 @@
 import os
 import struct
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from companion.memory.linux_processes import PROC, process_name
 from companion.memory.reader import ADDRESS_SPACE, AccessDenied, Module, ProcessGone, Region
 
 assert not TYPE_CHECKING or sys.platform == "linux"  # mypy checks the rest only for Linux
 
-PROC = Path("/proc")
 PTRACE_SCOPE = PROC / "sys/kernel/yama/ptrace_scope"
 I386, DLL = 0x14C, 0x2000
-RENAMING_SECONDS = 10.0
-"""Wine gives a process its program's name only some time after it starts."""
-FULL_SCAN_SECONDS = 5.0
-WINE_LOADERS = (b"wine", b"wine64", b"wine-preloader", b"wine64-preloade")  # names are cut to 15 bytes
 
 
 class Mapping(NamedTuple):
@@ -115,7 +110,10 @@ def denied(pid: int) -> AccessDenied:
         scope = int(PTRACE_SCOPE.read_text()) if PTRACE_SCOPE.exists() else 0
     except OSError:
         ours, scope = True, 0
-    launch = "start the game through the companion, with the Steam launch option: edge-companion launch -- %command%"
+    launch = (
+        "start the game through the companion, with the Steam launch option edge-companion launch -- %command% "
+        "(the window and `launch --steam-option` give the exact line)."
+    )
     if not ours:
         cure = f"it belongs to another user, so run both as the same user, or {launch}"
     elif scope > 1:
@@ -123,55 +121,3 @@ def denied(pid: int) -> AccessDenied:
     else:
         cure = launch
     return AccessDenied(f"Access denied to the game (process {pid}): {cure}")
-
-
-def process_name(pid: int | str) -> bytes:
-    """In lower case; empty for a process that has gone."""
-    try:
-        descriptor = os.open(f"/proc/{pid}/comm", os.O_RDONLY)
-        try:
-            return os.read(descriptor, 64).rstrip(b"\n").lower()
-        finally:
-            os.close(descriptor)
-    except OSError:
-        return b""
-
-
-def start_time(pid: int) -> int | None:
-    """None for a process that has gone or is a zombie."""
-    try:
-        fields = (PROC / str(pid) / "stat").read_bytes().rpartition(b")")[2].split()
-    except OSError:
-        return None
-    return int(fields[19]) if fields and fields[0] not in b"ZX" else None
-
-
-class LinuxFinder:
-    """Lists the processes of one name. Between full scans it looks only at young processes."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name.lower().encode()
-        self._known: set[str] = set()
-        self._watched_until: dict[str, float] = {}
-        self._next_full_scan = 0.0
-
-    def __call__(self) -> list[int]:
-        now = time.perf_counter()
-        entries = set(os.listdir(PROC))  # noqa: PTH208 (a Path for each process costs more than the scan)
-        if self._known:
-            self._watched_until |= dict.fromkeys(entries - self._known, now + RENAMING_SECONDS)
-        self._known = entries
-        self._watched_until = {
-            pid: until for pid, until in self._watched_until.items() if until > now and pid in entries
-        }
-        candidates = set(self._watched_until)
-        if now >= self._next_full_scan:
-            candidates, self._next_full_scan = entries, now + FULL_SCAN_SECONDS
-        started = {}
-        for pid in candidates:
-            name = process_name(pid) if pid.isdigit() else b""
-            if name == self._name or name in WINE_LOADERS:
-                self._watched_until[pid] = now + RENAMING_SECONDS
-            if name == self._name and (since := start_time(int(pid))) is not None:
-                started[int(pid)] = since
-        return sorted(started, key=lambda pid: (started[pid], pid), reverse=True)

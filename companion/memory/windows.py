@@ -83,8 +83,11 @@ def start_time(pid: int) -> int:
     return times[0].value
 
 
-def find(name: str) -> list[int]:
+def find(name: str, started_since: int = 0) -> list[int]:
     # Names stay bytes: another program's may not decode.
     wanted = name.lower().encode()
     pids = {entry.th32ProcessID for entry in pymem.process.list_processes() if entry.szExeFile.lower() == wanted}
-    return sorted(pids, key=start_time, reverse=True)
+    started = {pid: start_time(pid) for pid in pids}
+    # A process that will not tell its time is kept, so that its refusal can be explained.
+    recent = [pid for pid, time in started.items() if not 0 < time < started_since]
+    return sorted(recent, key=started.__getitem__, reverse=True)

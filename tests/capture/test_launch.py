@@ -10,7 +10,7 @@ import pytest
 from companion.capture.launch import Ancestor, opener_through_ancestor
 from companion.recording.timeline import Timeline
 from tests.standin.harness import StandIn, needs_standin
-from tests.support.commands import children, is_running, linux_only, refusal, started, wait_until
+from tests.support.commands import children, is_running, linux_only, refusal, run, started, wait_to_say, wait_until
 
 pytestmark = linux_only
 NO_PIPES = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -35,9 +35,9 @@ def launched(tmp_path, command, *options, env=None):
 def test_the_game_is_adopted_recorded_and_outlives_the_companion(tmp_path, home):
     standin = StandIn(tmp_path)
     with launched(tmp_path, standin.command, env=standin.env) as (companion, game):
-        wait_until(lambda: game in children(companion.pid))
+        wait_until(lambda: any(game in children(child) for child in children(companion.pid)))
         standin.wait_for_tick(60)
-        path = wait_until(lambda: next(home.glob("recordings/*"), None))
+        path = wait_until(lambda: next(home.glob("recordings/*.edgerec"), None))
         wait_until(lambda: path.stat().st_size > 4000)
         os.killpg(companion.pid, signal.SIGINT)
         assert companion.wait(30) == 0
@@ -45,21 +45,66 @@ def test_the_game_is_adopted_recorded_and_outlives_the_companion(tmp_path, home)
     assert len(Timeline.open(path)) > 10
 
 
+def foreign_qt(tmp_path):
+    """A folder whose Qt cannot be loaded, as the system's own cannot when it is of another version."""
+    (folder := tmp_path / "system libraries").mkdir()
+    for name in ("Core", "Gui", "Widgets"):
+        (folder / f"libQt6{name}.so.6").write_bytes(b"another Qt")
+    return str(folder)
+
+
 @needs_standin
-def test_with_no_window_it_records_until_the_game_ends(tmp_path, home):
-    standin = StandIn(tmp_path, "--ticks", 120)
-    with launched(tmp_path, standin.command, "--no-window", env=standin.env) as (companion, _):
+@pytest.mark.parametrize(
+    ("options", "env"), [(["--no-window"], {}), ([], {"QT_QPA_PLATFORM": "none such"})], ids=["asked", "no screen"]
+)
+def test_with_no_window_it_records_its_own_game_and_not_an_older_one(tmp_path, home, options, env):
+    ours = StandIn(tmp_path, "--ticks", 60, wait=True)
+    command = ["sh", "-c", 'sleep 1; exec "$@"', "slow starter", *ours.command]
+    with (
+        StandIn(tmp_path) as older,
+        started("launch", *options, "--", *command, env=ours.env | env) as companion,
+    ):
+        assert f"process {older.pid})" not in wait_to_say(companion, "Attached")
+        ours.go()
         assert companion.wait(60) == 0
-    assert Timeline.open(next(home.glob("recordings/*"))).ticks["tick"][-1] == 120
+    [path] = home.glob("recordings/*.edgerec")
+    assert Timeline.open(path).ticks["tick"][-1] == 60
+
+
+@pytest.mark.parametrize("options", [["--no-window"], []], ids=["recorder", "window"])
+def test_it_ends_when_a_command_that_starts_no_game_does(options):
+    assert "false ended with exit code 1." in run("launch", *options, "--", "false").stderr
+
+
+def test_the_window_stays_for_the_last_descendant_and_ends_with_it(tmp_path):
+    with launched(tmp_path, ["sleep", "600"]) as (companion, game):
+        wait_until(lambda: len(children(companion.pid)) == 2 and "numpy" in mapped(companion.pid))
+        assert companion.poll() is None
+        ours = children(companion.pid)
+        os.kill(game, signal.SIGKILL)
+        assert companion.wait(60) == 0
+    assert not any(map(is_running, ours))
+
+
+def mapped(pid):
+    return Path(f"/proc/{pid}/maps").read_text()
+
+
+@pytest.mark.parametrize("separator", [["--"], []])
+def test_the_game_gets_steams_environment_and_the_window_opens_in_spite_of_it(tmp_path, separator):
+    steams = {"LD_LIBRARY_PATH": foreign_qt(tmp_path), "SYSTEM_LD_LIBRARY_PATH": "", "LC_ALL": "", "LANG": "C"}
+    result = run("launch", *separator, "env", "-0", env=steams)
+    seen = [line.split("=", 1) for line in result.stdout.split("\0")[:-1]]
+    assert dict(seen) == os.environ | steams | {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": ""}
+    assert len(seen) == len(dict(seen)), "the game was started twice"
+    assert "without a window" not in result.stderr
 
 
 @pytest.mark.parametrize(
-    ("options", "env"),
-    [((), {"QT_QPA_PLATFORM": "none such"}), (("--model", "missing.toml"), {}), (("--no-such-option",), {})],
-    ids=["no screen", "bad file", "bad option"],
+    "options", [("--model", "missing.toml"), ("--no-such-option",)], ids=["bad file", "bad option"]
 )
-def test_a_failure_of_the_companion_never_stops_the_game(tmp_path, options, env):
-    with launched(tmp_path, ["sleep", "600"], *options, env=env) as (companion, game):
+def test_a_failure_of_the_companion_never_stops_the_game(tmp_path, options):
+    with launched(tmp_path, ["sleep", "600"], *options) as (companion, game):
         assert companion.wait(60) == 2
         assert is_running(game)
 

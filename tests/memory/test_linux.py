@@ -10,7 +10,8 @@ from tests.support.commands import is_running, linux_only, wait_until
 
 pytestmark = linux_only
 if sys.platform == "linux":
-    from companion.memory.linux import LinuxFinder, LinuxProcess
+    from companion.memory.linux import LinuxProcess
+    from companion.memory.linux_processes import LinuxFinder
 
 
 @needs_standin
