@@ -78,10 +78,11 @@ def _likeliest(alive: np.ndarray, sample: np.uint32) -> tuple[str, int]:
     moving = np.flatnonzero(alive).tolist()
     if alive[2] and PLAUSIBLE_FLOATS[0] < abs(sample.view(np.float32)) < PLAUSIBLE_FLOATS[1]:
         return "f32", 0
+    beside_another = sample >> 24 not in (0, 0xFF)  # a small whole number begins with one of those bytes
     if moving == [2, 3]:
         return "i16", 2
-    if len(moving) == 1 and (moving != [0] or sample >= 2**24):  # beneath bytes that are something else
+    if len(moving) == 1 and (moving != [0] or beside_another):
         return "u8", moving[0]
-    if moving == [0, 1] and sample >= 2**24:
+    if moving == [0, 1] and beside_another:
         return "i16", 0
     return "i32", 0

@@ -17,15 +17,15 @@ PATH, TRUTH = standin_fixture("version-1")
 
 
 def test_ticks_prints_where_a_condition_holds():
-    shown = ("--show", "diff(angle)", "--show", "max(speed, 8000)", "--show", "-size")
+    shown = ("--show", "diff(angle)", "--show", "max(speed, 8000)", "--show", "-action")
     printed = run("ticks", PATH, "--where", "action == 2 and diff(angle) < 0", *shown).stdout
     expected = [
-        [str(now["tick"]), str(now["angle"] - before["angle"]), str(max(now["speed"], 8000)), str(-now["size"])]
+        [str(now["tick"]), str(now["angle"] - before["angle"]), str(max(now["speed"], 8000)), str(-now["action"])]
         for before, now in pairwise(TRUTH)
         if now["action"] == 2 and now["angle"] < before["angle"]
     ]
     assert expected
-    assert list(csv.reader(io.StringIO(printed))) == [["tick", "diff(angle)", "max(speed, 8000)", "'-size"], *expected]
+    assert list(csv.reader(io.StringIO(printed))) == [["tick", "diff(angle)", "max(speed, 8000)", "'-action"], *expected]
 
 
 def test_ticks_knows_verdicts_and_leaves_what_is_unavailable_empty():
