@@ -25,7 +25,8 @@ def test_ticks_prints_where_a_condition_holds():
         if now["action"] == 2 and now["angle"] < before["angle"]
     ]
     assert expected
-    assert list(csv.reader(io.StringIO(printed))) == [["tick", "diff(angle)", "max(speed, 8000)", "'-action"], *expected]
+    headings = ["tick", "diff(angle)", "max(speed, 8000)", "'-action"]
+    assert list(csv.reader(io.StringIO(printed))) == [headings, *expected]
 
 
 def test_ticks_knows_verdicts_and_leaves_what_is_unavailable_empty():
