@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-SMALLEST, LARGEST = 2, 120
+SMALLEST, LARGEST = 2, 80
 
 
 class Projection(NamedTuple):

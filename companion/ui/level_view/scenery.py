@@ -48,7 +48,8 @@ def blocks(positions: np.ndarray, *, all_thin: bool = False) -> Pieces:
             return Block(lightness, thin, Beside.FLOOR, Beside.FLOOR)
         return Block(lightness, thin, beside(x - 1, y, z), beside(x, y - 1, z))
 
-    return _pieces([(cell, look(*cell)) for cell in cells], 0, solid=True)
+    exposed = [(x, y, z) for x, y, z in cells if not solid >= {(x + 1, y, z), (x, y + 1, z), (x, y, z + 1)}]
+    return _pieces([(cell, look(*cell)) for cell in exposed], 0, solid=True)
 
 
 class Scenery:
