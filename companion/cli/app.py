@@ -14,7 +14,7 @@ for command in (
     *(windows.demo, windows.replay, windows.launch),
     *(live.record, live.watch, live.doctor, live.read),
     *(recordings.compare, recordings.export, recordings.evidence),
-    *(runs.attempts,),
+    *(runs.attempts, runs.note, runs.owner),
     *(levels.level,),
     *(research.ticks, research.find, research.channel),
     *(lab.simulate, lab.table, lab.cog),

@@ -6,11 +6,22 @@ from itertools import pairwise
 
 import numpy as np
 
+from companion.errors import CompanionError
 from companion.game.layout import Screen
-from companion.judge.context import LONGEST_SPAN
 from companion.level.catalogue import Levels, rank
 from companion.recording.columns import TIME_WORD, Columns
 from companion.recording.timeline import Timeline
+from companion.runs.identity import Identity, trail_of
+from companion.runs.screens import Waits, in_credits, in_menu, outside_level, screens_shown, waits
+from companion.runs.setbacks import Place, Setback, find_setbacks, place_on_ground
+from companion.runs.timing import CountedTime, counted_time
+
+LATEST_START = 6
+"""An attempt first seen with its timer past this is partial."""
+MAX_ATTEMPTS = 20_000
+"""In one recording: a retry every two seconds for eleven hours."""
+MAX_CHECKPOINTS = 1000
+"""Changes of checkpoint in one attempt; later ones give no split."""
 
 
 class Ending(StrEnum):
@@ -29,21 +40,33 @@ class Attempt:
     stop: int
     """Its ticks' indexes in the timeline."""
     began: float
-    """Seconds since 1970."""
+    ended: float
+    """When its first and last tick were seen, in seconds since 1970."""
     level_id: int | None
     ending: Ending
     ticks: int
     """The level timer at its end."""
     edge_ticks: int
     final_ticks: int | None
+    """None unless the level was cleared and the time of the clear was seen."""
     prisms: int
     level_prisms: int | None
     deaths: int
     splits: tuple[tuple[int, int], ...]
-    """Each checkpoint, and the timer less edge time when it was first reached."""
+    """Each checkpoint whose first arrival was seen, and the timer less edge time then."""
     partial: bool
     """Capture began after the attempt did."""
     simulated: bool
+    identity: Identity
+    setbacks: tuple[Setback, ...]
+    last_place: Place
+    """Where the cube last had ground under it."""
+    last_checkpoint: int
+    during: Waits
+    after: Waits
+    """From its last tick to the next attempt's first, or to the end of the recording."""
+    menus_after: tuple[int, ...]
+    """The menu screens (2 to 15) shown in that time, each once, in order."""
 
     @property
     def completed(self) -> bool:
@@ -53,101 +76,172 @@ class Attempt:
     def every_prism(self) -> bool:
         return self.level_prisms is not None and self.prisms >= self.level_prisms
 
+    @property
+    def elapsed_seconds(self) -> float:
+        """From the first tick seen to the last, by the wall clock, so with any pauses."""
+        return round(max(self.ended - self.began, 0.0), 3)
+
     def rank(self, levels: Levels) -> str | None:
         thresholds = levels.info(self.level_id).thresholds
         if self.final_ticks is None or thresholds is None:
             return None
         return rank(thresholds, self.final_ticks, self.every_prism)
 
-
-def counted_time(ticks: Columns, start: int, stop: int) -> np.ndarray:
-    """The time that counts towards the rank: the timer less edge time."""
-    return np.asarray(
-        ticks.values("timer", start, stop) - ticks.values("total_edge_time", start, stop).astype(np.int64)
-    )
+    def counted_time(self, timeline: Timeline) -> CountedTime:
+        return counted_time(timeline, self.start, self.stop, self.ticks, self.final_ticks)
 
 
 def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -> list[Attempt]:
-    """`start` must be where an attempt begins."""
+    """`start` must be where an attempt begins. Ticks from `stop` on are taken as not yet played."""
     stop = len(timeline) if stop is None else stop
     if start >= stop:
         return []
-    ticks, between = timeline.ticks, timeline.between
-    timer, level = ticks.values("timer", start, stop).astype(np.int64), ticks.values("level_id", start, stop)
-    span, elapsed = timeline.span[start + 1 : stop], np.diff(timer)
-    restarted = (elapsed < 0) | ((elapsed != span) & (timer[1:] <= span) & (span > 1))
-    known = ticks.readable("level_id", start, stop)
-    cuts = restarted | ((level[1:] != level[:-1]) & known[1:] & known[:-1])
-    rows = ticks.rows[start:stop]
-    low, high = between.rows.searchsorted(rows[[0, -1]])
-    left_level = between.rows[low:high][_outside_level(between, low, high)]
-    # A menu seen from the pause screen does not end an attempt: the timer carries straight on.
-    after_menu = rows.searchsorted(left_level) - 1
-    cuts[after_menu] |= elapsed[after_menu] != span[after_menu]
-    edges = [start, *(np.flatnonzero(cuts) + start + 1).tolist(), stop]
+    ticks = timeline.ticks
+    edges = np.concatenate(([start], _cuts(timeline, start, stop), [stop]))
+    lasts, screen = edges[1:] - 1, ticks.values("screen", start, stop)
+    # The levels behind the menus and the credits play themselves.
+    played = np.logical_or.reduceat(~outside_level(screen), edges[:-1] - start)
+    kept = np.flatnonzero(played & (ticks["timer"][lasts] > 0) & (ticks["level_id"][lasts] != -1))
+    if len(kept) > MAX_ATTEMPTS:
+        raise CompanionError(f"The recording holds {len(kept):,} attempts; the limit is {MAX_ATTEMPTS:,}.")
+    firsts = pairwise([*edges[kept].tolist(), stop])
     return [
-        _attempt(timeline, first, end)
-        for first, end in pairwise(edges)
-        if timer[end - 1 - start] > 0 and level[end - 1 - start] != -1
+        _attempt(timeline, first, end, following, has_next=following < stop)
+        for (first, following), end in zip(firsts, edges[kept + 1].tolist(), strict=True)
     ]
 
 
-def _outside_level(columns: Columns, start: int, stop: int) -> np.ndarray:
-    screen = columns.values("screen", start, stop)
-    return np.asarray((screen >= Screen.FIRST_MENU.value) & (screen <= Screen.LOADING.value))
-
-
-def _attempt(timeline: Timeline, start: int, stop: int) -> Attempt:
+def _cuts(timeline: Timeline, start: int, stop: int) -> np.ndarray:
+    """The ticks that do not carry on from the one before."""
     ticks, between = timeline.ticks, timeline.between
-    has_next = stop < len(ticks)
-    end_row = ticks.rows[stop] if has_next else np.int32(len(timeline.store))
-    low, high = (int(between.rows.searchsorted(row)) for row in (ticks.rows[stop - 1], end_row))
-    screens = between.values("screen", low, high)
+    timer, counter = (ticks.values(name, start, stop).astype(np.int64) for name in ("timer", "tick"))
+    span, elapsed = timeline.span[start + 1 : stop], np.diff(timer)
+    in_step = elapsed == np.diff(counter)
+    # A gap may hide a restart if it is long enough to hold all of the timer.
+    cuts = (elapsed < 0) | (~in_step & ((span == 0) | ((timer[1:] <= span) & (span > 1))))
+    level, known = ticks.values("level_id", start, stop), ticks.readable("level_id", start, stop)
+    cuts |= (level[1:] != level[:-1]) & known[1:] & known[:-1]
+    credits = in_credits(ticks.values("screen", start, stop))
+    cuts |= credits[1:] != credits[:-1]
 
-    # The clear screen comes with no tick, and has the last word on the time.
-    ours = np.logical_and.accumulate(~_outside_level(between, low, high))
-    ours &= between.values("timer", low, high) >= ticks["timer"][stop - 1]
-    cleared = np.flatnonzero(ours & _cleared(between, low, high))
-    columns, last = (between, low + int(cleared[-1])) if len(cleared) else (ticks, stop - 1)
+    rows = ticks.rows[start:stop]
+    low, high = between.rows.searchsorted(rows[[0, -1]])
+    left_level = between.rows[low:high][outside_level(between.values("screen", low, high))]
+    # A menu seen from the pause screen does not end an attempt: the timer carries straight on.
+    after_menu = rows.searchsorted(left_level) - 1
+    cuts[after_menu] |= ~in_step[after_menu]
+    return np.flatnonzero(cuts) + start + 1
 
-    def at_end(name: str) -> int:
-        return int(columns[name][last])
 
+def _attempt(timeline: Timeline, start: int, stop: int, following: int, *, has_next: bool) -> Attempt:
+    """`following` is the next attempt's first tick, or else the end of the ticks."""
+    ticks = timeline.ticks
+    clear = _clear(timeline, start, stop)
+    columns, last, final = clear or (ticks, stop - 1, None)
     level_id = ticks.at("level_id", stop - 1) or ticks.at("level_id", start)
-    next_level = ticks.at("level_id", stop) if has_next else level_id
-    completed = bool(len(cleared)) or bool(_cleared(ticks, stop - 1, stop)[0])
-    in_a_menu = bool(((screens >= Screen.FIRST_MENU.value) & (screens < Screen.LOADING.value)).any())
-    ending = Ending.RETRY if has_next else Ending.UNFINISHED
-    ending = Ending.CLEAR if completed else Ending.QUIT if in_a_menu or next_level != level_id else ending
+    timer = int(columns["timer"][last])
 
-    final = at_end("timer") - at_end("total_edge_time")
-    if at_end("screen") == Screen.CLEAR and 0 < at_end("final_time") <= at_end("timer"):
-        final = at_end("final_time")
-    checkpoint, time = ticks.values("checkpoint", start, stop), counted_time(ticks, start, stop)
-    splits: dict[int, int] = {}
-    for index in np.flatnonzero((checkpoint[1:] != checkpoint[:-1]) & (checkpoint[1:] >= 0)) + 1:
-        splits.setdefault(int(checkpoint[index]), int(time[index]))
+    screens, seconds = screens_shown(timeline, stop - 1, following, to_end=not has_next)
+    menus = tuple(dict.fromkeys(screens[in_menu(screens)].tolist()))
+    if clear:
+        ending = Ending.CLEAR
+    elif menus or (has_next and ticks.at("level_id", following) != level_id):
+        ending = Ending.QUIT
+    elif has_next and timeline.span[following] > 0:
+        ending = Ending.RETRY
+    else:
+        ending = Ending.UNFINISHED
+
+    epoch = timeline.description.started.timestamp()
+    began, ended = (epoch + int(ticks.word(TIME_WORD)[at]) / 1000 for at in (start, stop - 1))
+    timers = [int(ticks["timer"][at]) for at in (start, stop - 1)]
+    simulated = timeline.description.simulated
     return Attempt(
         start=start,
         stop=stop,
-        began=timeline.description.started.timestamp() + int(ticks.word(TIME_WORD)[start]) / 1000,
+        began=began,
+        ended=ended,
         level_id=level_id,
         ending=ending,
-        ticks=at_end("timer"),
-        edge_ticks=at_end("total_edge_time"),
-        final_ticks=final if completed else None,
-        prisms=at_end("prisms"),
+        ticks=timer,
+        edge_ticks=int(columns["total_edge_time"][last]),
+        final_ticks=final,
+        prisms=int(columns["prisms"][last]),
         level_prisms=ticks.at("level_prisms", stop - 1),
-        deaths=at_end("deaths"),
-        splits=tuple(splits.items()),
-        partial=int(ticks["timer"][start]) > LONGEST_SPAN,
-        simulated=timeline.description.simulated,
+        deaths=int(columns["deaths"][last]),
+        splits=_splits(timeline, start, stop, timer, final),
+        partial=timers[0] > LATEST_START,
+        simulated=simulated,
+        identity=Identity(
+            level_id=level_id,
+            simulated=simulated,
+            first_origin=int(ticks["tick"][start]) - timers[0],
+            last_origin=int(ticks["tick"][stop - 1]) - timers[1],
+            first_timer=timers[0],
+            last_timer=timers[1],
+            began=began,
+            ended=ended,
+            final_ticks=final,
+            trail=trail_of(timeline, start, stop),
+        ),
+        setbacks=find_setbacks(timeline, start, stop),
+        last_place=place_on_ground(timeline, start, stop),
+        last_checkpoint=int(ticks["checkpoint"][stop - 1]),
+        during=waits(*screens_shown(timeline, start, stop - 1, to_end=False)),
+        after=waits(screens, seconds),
+        menus_after=menus,
     )
+
+
+def _clear(timeline: Timeline, start: int, stop: int) -> tuple[Columns, int, int | None] | None:
+    """If the level was cleared: the row that shows how the attempt ended, and the final time if it can be known."""
+    ticks, between = timeline.ticks, timeline.between
+    end_row = ticks.rows[stop] if stop < len(ticks) else len(timeline.store)
+    low, high = (int(between.rows.searchsorted(np.int32(row))) for row in (ticks.rows[stop - 1], end_row))
+    timer, counter = (between.values(name, low, high).astype(np.int64) for name in ("timer", "tick"))
+    # With ticks missing, a clear screen may be that of a later attempt: if one fits into the gap, it is not ours.
+    unseen = counter - int(ticks["tick"][stop - 1])
+    ours = np.logical_and.accumulate(~outside_level(between.values("screen", low, high)))
+    ours &= (timer >= ticks["timer"][stop - 1]) & (unseen >= 0) & (unseen < timer)
+    shown = np.flatnonzero(ours & _cleared(between, low, high))
+    if len(shown):  # the clear screen comes with no tick, and has the last word
+        columns, row = between, low + int(shown[-1])
+    elif _cleared(ticks, stop - 1, stop)[0]:
+        columns, row = ticks, stop - 1
+    else:
+        return None
+
+    timer_then, edge, final = (int(columns[name][row]) for name in ("timer", "total_edge_time", "final_time"))
+    on_clear_screen = columns["screen"][row] == Screen.CLEAR
+    if 0 < final <= timer_then and (on_clear_screen or final == timer_then - edge):
+        return columns, row, final
+    if columns is between or on_clear_screen or timeline.span[row] == 1:
+        return columns, row, timer_then - edge if 0 <= edge < timer_then else None
+    return columns, row, None
 
 
 def _cleared(columns: Columns, start: int, stop: int) -> np.ndarray:
     on_clear_screen = columns.values("screen", start, stop) == Screen.CLEAR.value
     return np.asarray(on_clear_screen | (columns.values("level_clear", start, stop) != 0))
+
+
+def _splits(timeline: Timeline, start: int, stop: int, timer: int, final: int | None) -> tuple[tuple[int, int], ...]:
+    checkpoint = timeline.ticks.values("checkpoint", start, stop)
+    changes = np.flatnonzero((checkpoint[1:] != checkpoint[:-1]) & (checkpoint[1:] >= 0)) + 1
+    if not len(changes):
+        return ()
+    time, span = counted_time(timeline, start, stop, timer, final), timeline.span[start:stop]
+    joined_late = timeline.ticks["timer"][start] > 1
+    first_gap = 0 if joined_late else int(np.flatnonzero(span[1:] != 1).min(initial=len(span))) + 1
+    reached, splits = {int(checkpoint[0]) if joined_late else -1}, []
+    for index in changes[:MAX_CHECKPOINTS].tolist():
+        number = int(checkpoint[index])
+        # Coming to a lower checkpoint may be coming back to one that was first reached in a gap.
+        first_arrival = number not in reached and (index < first_gap or number > max(reached))
+        if first_arrival and span[index] == 1 and time.known[index]:
+            splits.append((number, int(time.ticks[index])))
+        reached.add(number)
+    return tuple(splits)
 
 
 class Attempts:

@@ -11,7 +11,6 @@ from companion.errors import CompanionError
 from companion.game.layout import MINI_SIZE, Action
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
-from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
 from companion.runs.steps import Step, steps_of
 from companion.sim.rolling import at_rest
@@ -29,7 +28,7 @@ class Use(StrEnum):
     MINICUBE = "minicube"
     EDGING = "edging"
     ROLLING_BACK = "key let go, rolling back"
-    REDONE = "redone after a death"
+    REDONE = "redone from a checkpoint"
     OTHER = "other actions"
     NOT_CAPTURED = "not captured"
 
@@ -60,34 +59,10 @@ class Budget:
         return self.moments[:COSTLIEST]
 
 
-def undone(timeline: Timeline, start: int, stop: int) -> list[tuple[int, int]]:
-    """For each death, the ticks that it undid: from the last checkpoint or respawn up to the next respawn."""
-    ticks = timeline.ticks
-    deaths, checkpoint = ticks.values("deaths", start, stop), ticks.values("checkpoint", start, stop)
-    died = np.flatnonzero(deaths[1:] > deaths[:-1]) + 1
-    if not len(died):
-        return []
-    reached = np.flatnonzero(checkpoint[1:] != checkpoint[:-1]) + 2
-    # The count may rise at the death or at the respawn; the respawn is the jump nearest after it.
-    places = np.array([ticks.values(axis, start, stop) for axis in "xy"], np.int64)
-    jumps = np.flatnonzero(abs(np.diff(places)).sum(axis=0) > timeline.span[start + 1 : stop]) + 1
-    stretches: list[tuple[int, int]] = []
-    since = 0
-    for death in died.tolist():
-        jump = jumps[jumps.searchsorted(death) :][:1]
-        respawn = int(jump[0]) if len(jump) and jump[0] - death < 90 else death
-        since = max([since, *reached[: reached.searchsorted(death, "right")][-1:].tolist()])
-        if since < respawn:
-            stretches.append((start + since, start + respawn))
-        since = max(since, respawn)
-    return stretches
-
-
 def budget_of(session: Session, attempt: Attempt) -> Budget:
     start, stop = attempt.start, attempt.stop
     timer = session.timeline.ticks.values("timer", start, stop)
-    deaths = undone(session.timeline, start, stop)
-    uses = _uses(session, attempt, deaths)
+    uses = _uses(session, attempt)
     # A tick counts once for each value of the timer, so that the parts add up whatever was missed.
     counts = (timer > np.maximum.accumulate(np.concatenate(([0], timer[:-1])))) & (timer <= attempt.ticks)
     totals = np.bincount(uses[counts], minlength=len(USES))
@@ -96,20 +71,18 @@ def budget_of(session: Session, attempt: Attempt) -> Budget:
     steps = steps_of(session, attempt)
     kept = [step for step in steps if uses[step.start - start] != USES.index(Use.REDONE)]
     slow = _slow_stretches(kept, session.constants.speed_limit)
-    losses = [(first, end, _length(timer, first - start, end - start), "died") for first, end in deaths]
-    losses += [(run[0].start, run[-1].stop, sum(step.lost for step in run), "got up to speed") for run in slow]
+    losses = [(run[0].start, run[-1].stop, sum(step.lost for step in run), "rolled below fullspeed") for run in slow]
     losses += [(step.start, step.stop, step.ticks, "rolled back") for step in kept if step.kind == "rolled back"]
     losses += [(step.start, step.stop, step.lost, "let go of the key") for step in kept if step.kind == "let go"]
     standing = np.flatnonzero(np.diff((uses == USES.index(Use.STANDING)) & counts, prepend=False, append=False))
     losses += [(start + a, start + b, _length(timer, a, b), "stood still") for a, b in standing.reshape(-1, 2).tolist()]
 
-    x, y, z, action = (session.timeline.ticks[name] for name in ("x", "y", "z", "action"))
-    moments = []
-    for first, end, lost, what in losses:
-        at = first
-        if what == "died":  # where it last had ground under it
-            at += int(np.flatnonzero(action[first:end] != Action.FALLING.value).max(initial=0))
-        moments.append(Moment(first, end, lost, what, (int(x[at]), int(y[at]), int(z[at]))))
+    x, y, z = (session.timeline.ticks[axis] for axis in "xyz")
+    moments = [
+        Moment(each.start, each.stop, each.lost, "died" if each.died else "went back to a checkpoint", each.place)
+        for each in attempt.setbacks
+    ]
+    moments += [Moment(at, end, lost, what, (int(x[at]), int(y[at]), int(z[at]))) for at, end, lost, what in losses]
     return Budget(
         spent=dict(zip(USES, totals.tolist(), strict=True)),
         fresher_prism=min(sum(_saving(session, run) for run in slow), int(totals[USES.index(Use.SPEEDING_UP)])),
@@ -122,13 +95,13 @@ def _length(timer: np.ndarray, first: int, end: int) -> int:
     return int(timer[end - 1]) - int(timer[first]) + 1
 
 
-def _uses(session: Session, attempt: Attempt, deaths: list[tuple[int, int]]) -> np.ndarray:
+def _uses(session: Session, attempt: Attempt) -> np.ndarray:
     start, stop, ticks = attempt.start, attempt.stop, session.timeline.ticks
     action, size, speed, edging = (ticks.values(name, start, stop) for name in ("action", "size", "speed", "edging"))
     verdict, balance = session.player.verdict[start:stop], ticks.values("balance_time", start, stop)
     redone = np.zeros(stop - start, bool)
-    for first, end in deaths:
-        redone[first - start : end - start] = True
+    for setback in attempt.setbacks:
+        redone[setback.start - start : setback.stop - start] = True
     moving = action == Action.MOVING.value
     first_that_applies = {
         Use.REDONE: redone,

@@ -1,91 +1,197 @@
-"""All of a player's attempts, across recordings."""
+"""All of a player's attempts, across recordings, each once."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from companion import folders
 from companion.errors import CompanionError
-from companion.files import whole_or_nothing
-from companion.recording.timeline import Timeline
+from companion.recording.description import Description
 from companion.recording.writer import SUFFIX
-from companion.runs.attempts import Attempt, Ending, find_attempts
-
-CACHE_NAME = "attempts-1.json"
-"""Change the number whenever attempts are cut or described differently."""
-
-
-class Entry(NamedTuple):
-    path: Path
-    attempt: Attempt
+from companion.runs.attempts import Attempt, Ending
+from companion.runs.bests import Bests, BestSegment, Segment, best_segments, bests_among
+from companion.runs.entry import Entry
+from companion.runs.identity import group_copies
+from companion.runs.index import Indexed, Progress, index
+from companion.runs.notes import NO_NOTE, Note, Notes, save_note
+from companion.runs.owners import Maker, Owners
 
 
-@dataclass
+class History:
+    """One player's attempts at one level, oldest first, less those struck out. All are real, or all simulated."""
+
+    def __init__(self, level_id: int | None, entries: Sequence[Entry] = ()) -> None:
+        self.level_id, self.entries = level_id, entries
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.entries) and self.entries[0].attempt.simulated
+
+    @cached_property
+    def bests(self) -> Bests:
+        """None on a level that could not be told, since its attempts may be at different levels."""
+        return bests_among(self.entries if self.level_id is not None else ())
+
+    @cached_property
+    def segments(self) -> dict[Segment, BestSegment]:
+        return best_segments(self.entries if self.level_id is not None else ())
+
+
+class LevelAttempts:
+    """Everybody's attempts at one level, each once and oldest first."""
+
+    def __init__(self, level_id: int | None, entries: Sequence[Entry] = ()) -> None:
+        self.level_id, self.entries = level_id, entries
+        players: dict[tuple[str | None, bool], list[Entry]] = {}
+        for entry in entries:
+            if not entry.note.struck:
+                players.setdefault((entry.friend, entry.attempt.simulated), []).append(entry)
+        self._histories = {key: History(level_id, theirs) for key, theirs in players.items()}
+
+    def history(self, friend: str | None = None, *, simulated: bool = False) -> History:
+        return self._histories.get((friend, simulated)) or History(self.level_id)
+
+    def friends(self, *, simulated: bool = False) -> list[str]:
+        return sorted(name for name, theirs in self._histories if name is not None and theirs == simulated)
+
+
 class Library:
-    entries: list[Entry] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)
-    losses: list[str] = field(default_factory=list)
+    """It never changes: each change makes a new one, which shares the levels that the change left alone."""
+
+    def __init__(
+        self, recordings: Sequence[Indexed] = (), owners: Owners | None = None, notes: Notes | None = None
+    ) -> None:
+        self.recordings, self.owners, self.notes = recordings, owners or Owners(), notes or Notes()
+        self.unreadable = [each.problem for each in recordings if each.problem]
+        self.losses = [f"{each.path.name}: {loss}" for each in recordings for loss in each.losses]
+        """What is missing from files that could be read, and from the settings."""
+        self._copies: dict[int | None, list[Entry]] = {}
+        # Of equally complete copies the first is kept, so let that be the one in the longest recording.
+        for each in sorted(
+            recordings, key=lambda recording: -max((each.stop for each in recording.attempts), default=0)
+        ):
+            for entry in _entries(each.path, each.maker, each.attempts, self.owners.friend(each.maker), each.growing):
+                self._copies.setdefault(entry.attempt.level_id, []).append(entry)
+        self.levels: Mapping[int | None, LevelAttempts] = {
+            level_id: self._distinct(level_id, copies) for level_id, copies in self._copies.items()
+        }
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Every attempt once, friends' and struck ones too, oldest first."""
+        return sorted((entry for level in self.levels.values() for entry in level.entries), key=_began)
+
+    def level(self, level_id: int | None) -> LevelAttempts:
+        return self.levels.get(level_id) or LevelAttempts(level_id)
+
+    def history(self, level_id: int | None, friend: str | None = None, *, simulated: bool = False) -> History:
+        """The user's own real attempts, unless told otherwise."""
+        return self.level(level_id).history(friend, simulated=simulated)
+
+    def find(self, attempt: Attempt) -> Entry | None:
+        """The library's copy of an attempt from anywhere."""
+        entries = reversed(self.level(attempt.level_id).entries)
+        origins = (attempt.identity.first_origin, attempt.identity.last_origin)
+        for entry in entries:
+            theirs = entry.attempt.identity
+            if (theirs.first_origin in origins or theirs.last_origin in origins) and theirs.same_play(attempt.identity):
+                return entry
+        return None
+
+    def including(
+        self, path: Path | None, description: Description, attempts: Sequence[Attempt], *, live: bool = False
+    ) -> "Library":
+        """With the attempts of a recording that is open, or still being played, in place of what its file held."""
+        maker = Maker.of(description)
+        friend = None if live else self.owners.friend(maker, at_home=path is not None and is_at_home(path))
+        added: dict[int | None, list[Entry]] = {}
+        for entry in _entries(path or Path(), maker, attempts, friend, live):
+            added.setdefault(entry.attempt.level_id, []).append(entry)
+        # First, so that they are preferred to equally complete copies.
+        return self._with({each: [*new, *self._copies.get(each, ())] for each, new in added.items()}, self.notes)
+
+    def with_note(self, attempt: Attempt, note: Note) -> "Library":
+        """Saves the note too."""
+        save_note(attempt.identity, note)
+        return self._with({attempt.level_id: self._copies.get(attempt.level_id, [])}, Notes.load())
+
+    def _with(self, copies: dict[int | None, list[Entry]], notes: Notes) -> "Library":
+        library = copy(self)
+        vars(library).pop("entries", None)
+        library.notes, library._copies = notes, self._copies | copies
+        changed = {level_id: library._distinct(level_id, each) for level_id, each in copies.items() if each}
+        library.levels = {**self.levels, **changed}
+        return library
+
+    def _distinct(self, level_id: int | None, copies: Sequence[Entry]) -> LevelAttempts:
+        entries = []
+        for places in group_copies(range(len(copies)), lambda place: copies[place].attempt.identity):
+            entry = copies[places[0]] if len(places) == 1 else self._best_copy([copies[at] for at in sorted(places)])
+            note = self.notes.of(entry.attempt.identity)
+            entries.append(entry if note is NO_NOTE else entry._replace(note=note))
+        return LevelAttempts(level_id, entries)
+
+    def _best_copy(self, copies: Sequence[Entry]) -> Entry:
+        """A copy that is sure of its owner speaks for the others, and the user's own speaks for all."""
+        sure = [each for each in copies if self.owners.is_sure(each.maker)] or copies
+        friend = None if any(each.friend is None for each in sure) else sure[0].friend
+        return max(copies, key=_completeness)._replace(friend=friend)
+
+
+def _entries(path: Path, maker: Maker, attempts: Sequence[Attempt], friend: str | None, growing: bool) -> list[Entry]:
+    return [
+        Entry(path, attempt, number, friend, NO_NOTE, maker, growing and number == len(attempts))
+        for number, attempt in enumerate(attempts, 1)
+    ]
+
+
+def _began(entry: Entry) -> float:
+    return entry.attempt.began
+
+
+def _completeness(entry: Entry) -> tuple[bool, int, bool, bool]:
+    attempt = entry.attempt
+    ended = attempt.ending is not Ending.UNFINISHED
+    held = attempt.stop - attempt.start
+    return attempt.final_ticks is not None, held, ended, entry.growing
+
+
+def is_at_home(path: Path) -> bool:
+    """Whether a file is among the user's own recordings."""
+    folder = folders.recordings()
+    return path.absolute().is_relative_to(folder) or path.resolve().is_relative_to(folder.resolve())
 
 
 def own_recordings() -> list[Path]:
-    return sorted(folders.recordings().rglob(f"*{SUFFIX}"), key=str)
+    """Every recording in the user's folder or below it. Hidden files, such as half-written exports, are left out."""
+    found = []
+    for folder, _, names in os.walk(folders.recordings()):
+        found += [(folder, name) for name in names if name.lower().endswith(SUFFIX) and not name.startswith(".")]
+    return [Path(folder, name) for folder, name in sorted(found)]
 
 
-def load_library(paths: Sequence[Path], progress: Callable[[int, int], None] = lambda done, total: None) -> Library:
-    """The index on disk is only a cache: a file is read again whenever its size or time has changed."""
-    cache, library, changed = _read_cache(), Library(), False
-    for done, path in enumerate(paths):
-        key, stamp = str(path.absolute()), None
-        with suppress(OSError):
-            status = path.stat()
-            stamp = [status.st_size, status.st_mtime_ns]
-        known = _cached(cache.get(key), stamp)
-        if known is None:
-            progress(done, len(paths))
-            try:
-                timeline = Timeline.open(path)
-                known = find_attempts(timeline), timeline.losses
-            except CompanionError as error:
-                library.unreadable.append(str(error))
-                continue
-            cache[key], changed = [stamp, [vars(each) for each in known[0]], known[1]], True
-        library.entries += [Entry(path, attempt) for attempt in known[0]]
-        library.losses += [f"{path.name}: {loss}" for loss in known[1]]
-    if changed:
-        _write_cache(cache)
+def load_library(paths: Iterable[Path], progress: Progress = lambda done, total: None) -> Library:
+    return library_of(index(list(paths), progress))
+
+
+def library_of(recordings: Sequence[Indexed]) -> Library:
+    """With what the settings now say of owners and attempts. Call it again after `say_whose`."""
+    problems = []
+    makers = [each.maker for each in recordings if each.maker.player]
+    try:
+        owners = Owners.load(makers)
+    except CompanionError as error:
+        owners = Owners.without_claims(makers)
+        problems.append(str(error))
+    try:
+        notes = Notes.load()
+    except CompanionError as error:
+        notes = Notes()
+        problems.append(str(error))
+    library = Library(recordings, owners, notes)
+    library.losses += problems
+    for level in library.levels.values():  # here, since a window reads the library in the background
+        _ = level.history().bests
     return library
-
-
-def _cached(record: Any, stamp: list[int] | None) -> tuple[list[Attempt], list[str]] | None:
-    with suppress(TypeError, ValueError, IndexError, KeyError):
-        if stamp and record[0] == stamp:
-            return list(map(_attempt, record[1])), record[2]
-    return None
-
-
-def _attempt(values: dict[str, Any]) -> Attempt:
-    values = dict(values, ending=Ending(values["ending"]), splits=tuple(map(tuple, values["splits"])))
-    return Attempt(**values)
-
-
-def _read_cache() -> dict[str, Any]:
-    with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((folders.cache() / CACHE_NAME).read_bytes()))
-    return {}
-
-
-def _write_cache(cache: dict[str, Any]) -> None:
-    with suppress(OSError, CompanionError):
-        folders.cache().mkdir(parents=True, exist_ok=True)
-        with whole_or_nothing(folders.cache() / CACHE_NAME, overwrite=True) as scratch:
-            scratch.write_text(json.dumps({path: each for path, each in cache.items() if Path(path).exists()}))
-
-
-def by_level(entries: Iterable[Entry]) -> dict[int | None, list[Entry]]:
-    levels: dict[int | None, list[Entry]] = {}
-    for entry in entries:
-        levels.setdefault(entry.attempt.level_id, []).append(entry)
-    return levels

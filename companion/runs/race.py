@@ -1,6 +1,6 @@
 """One attempt against another, by place in the level.
 
-Each attempt is the list of blocks that it visited, less what a death undid. The longest sequence of
+Each attempt is the list of blocks that it visited, less what a setback undid. The longest sequence of
 blocks that both visited in the same order is their common route; that stays right where routes part
 and rejoin or cross themselves. The gap at a block is the difference between the times of arrival.
 """
@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import Attempt, counted_time
-from companion.runs.budget import undone
+from companion.runs.attempts import Attempt
 
 NEAREST_VISITS = 6
 """Where the ghost crossed a block more often than this, only its visits nearest our progress are tried."""
@@ -43,13 +42,15 @@ def visits(run: Run) -> Visits:
     timeline, start, stop = run.timeline, run.attempt.start, run.attempt.stop
     x, y, z = (timeline.ticks.values(axis, start, stop).astype(np.int64) & 0xFFFFF for axis in "xyz")
     block, keep = x << 40 | y << 20 | z, timeline.ticks.readable("x", start, stop)
-    for first, end in undone(timeline, start, stop):
-        keep[max(first - start, 1) : end - start] = False
+    for setback in run.attempt.setbacks:
+        keep[max(setback.start - start, 1) : setback.stop - start] = False
     kept = np.flatnonzero(keep)
     arrivals = kept[np.flatnonzero(np.diff(block[kept], prepend=-1))]
     # After a missed tick, the time of arrival is not known.
-    arrivals = arrivals[(timeline.span[start + arrivals] == 1) | (arrivals == 0) & (not run.attempt.partial)]
-    return Visits(arrivals + start, block[arrivals], counted_time(timeline.ticks, start, stop)[arrivals])
+    seen = np.where(arrivals == 0, timeline.ticks["timer"][start] <= 1, timeline.span[start + arrivals] == 1)
+    time = run.attempt.counted_time(timeline)
+    arrivals = arrivals[seen & time.known[arrivals]]
+    return Visits(arrivals + start, block[arrivals], time.ticks[arrivals])
 
 
 class Race:
@@ -73,7 +74,7 @@ class Race:
         self.run, done, ours = run, len(self._ours.block), visits(run)
         if not np.array_equal(ours.arrival[:done], self._ours.arrival):
             done, self._ends, self._links = 0, [], []
-        self._ours = ours
+        self._ours, self._time = ours, run.attempt.counted_time(run.timeline)
         for number, block in enumerate(ours.block[done:].tolist(), done):
             self._match(number, self._where.get(block, []))
         self._trace()
@@ -95,7 +96,9 @@ class Race:
         gap = self._ours.time[ours] - self._theirs.time[theirs]
         # While we stay on a block that the ghost has left, the gap is already growing.
         leaving = np.append(self._theirs.time[1:] - 1, 2**40)[theirs]
-        lingering = counted_time(self.run.timeline.ticks, low, high) - leaving
+        time, asked = self._time, slice(low - attempt.start, high - attempt.start)
+        # During an edge that may yet be credited, the gap stays as it was.
+        lingering = np.maximum.accumulate(np.where(time.known, time.ticks, 0))[asked] - leaving
         gap = np.where(on_block, np.maximum(gap, lingering), gap)
         gaps[low - start : high - start] = np.where(met, gap, np.nan)
         final, their_final = attempt.final_ticks, self.ghost.attempt.final_ticks

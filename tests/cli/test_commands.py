@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from companion.recording.description import Description
 from tests.level.level_builder import write_level
 from tests.paths import FIXTURES, PUBLISHED_DATA, ROOT
 from tests.support.commands import children, is_running, linux_only, refusal, run, run_json, started, wait_until
+from tests.support.plays import record
 from tests.support.recordings import VALUES, published_trace, relabelled, row, standin_fixture, write
 
 FAULTY, TRUTH = standin_fixture("version-1")
@@ -276,9 +276,9 @@ def test_output_that_cannot_be_written_is_one_line():
         assert (command.wait(60), "No space left" in line) == (2, True)
 
 
-def test_wildcards_that_the_shell_left_are_expanded(demo_file, tmp_path):
-    for name in ("a1", "a2", "a[1]", "b"):
-        shutil.copy(demo_file, tmp_path / f"{name}.edgerec")
+def test_wildcards_that_the_shell_left_are_expanded(tmp_path):
+    for hour, name in enumerate(("a1", "a2", "a[1]", "b")):
+        record(tmp_path / f"{name}.edgerec", "eeX", hour=hour)
 
     def files(pattern):
         return {Path(each["file"]).stem for each in run_json("attempts", tmp_path / pattern)}

@@ -13,9 +13,9 @@ from companion.judge.session import Session
 from companion.level.catalogue import Levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempts, find_attempts
-from companion.runs.bests import bests, sum_of_best
+from companion.runs.bests import bests
 from companion.runs.budget import Use, budget_of
-from companion.runs.library import Entry
+from companion.runs.entry import Entry
 from tests.support.recordings import all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
 
 EVENING, TRUTH = standin_fixture("standin-evening")
@@ -81,6 +81,10 @@ def test_bests_for_any_and_every_prism_leave_out_simulated_attempts():
     fake = Entry(Path("c"), replace(cleared(100, 5), simulated=True))
     assert bests([fake, full, quick]) == (quick, full, 170)
     assert bests([fake]) == (None, None, None)
+
+
+def sum_of_best(attempts):
+    return bests(Entry(Path(), each) for each in attempts).sum_of_best
 
 
 def test_the_sum_of_best_takes_the_best_way_through_the_checkpoints():

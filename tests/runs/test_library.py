@@ -1,27 +1,241 @@
+"""An attempt counts once and has an owner; the index is only a cache."""
+
+import os
 import shutil
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
 
-from companion.runs import library
-from companion.runs.library import load_library
-from tests.support.recordings import standin_fixture
+import pytest
+
+from companion.api import open_recording
+from companion.errors import CompanionError
+from companion.recording.description import Description
+from companion.recording.owner import this_user
+from companion.recording.timeline import Timeline
+from companion.recording.writer import RecordingWriter
+from companion.runs import index
+from companion.runs.attempts import find_attempts
+from companion.runs.identity import SeenTicks
+from companion.runs.library import load_library, own_recordings
+from companion.runs.notes import Note
+from companion.runs.owners import say_whose
+from tests.paths import FIXTURES
+from tests.support.plays import NOON, record, rows_playing
+from tests.support.recordings import write
+
+ROUTES = ("eeCeeeeeeeeX", "eeCeee", "ee.CeeeeeeeeX")
 
 
-def test_the_index_spares_reading_again_but_is_only_a_cache(demo_file, home, monkeypatch):
-    first = load_library([demo_file])
-    assert len(first.entries) == 5
-    with monkeypatch.context() as patch:
-        patch.delattr(library, "Timeline")
-        assert load_library([demo_file]) == first
-
-    (index,) = (home / "cache").iterdir()
-    for rubbish in ("", "[1]", index.read_text().replace("ticks", "tocks"), index.read_text()[:200]):
-        index.write_text(rubbish)
-        assert load_library([demo_file]) == first
-
-    shutil.copy(standin_fixture("standin-evening")[0], demo_file)
-    assert {entry.attempt.level_id for entry in load_library([demo_file]).entries} == {309}
+@pytest.fixture
+def folder(home):
+    (home / "recordings").mkdir()
+    return home / "recordings"
 
 
-def test_one_bad_file_does_not_hide_the_rest(demo_file, tmp_path):
-    (tmp_path / "bad.edgerec").write_text("no")
-    found = load_library([tmp_path / "bad.edgerec", demo_file])
-    assert (len(found.entries), found.unreadable) == (5, ["bad.edgerec is not an EDGE Companion recording."])
+def library():
+    return load_library(own_recordings())
+
+
+def listed():
+    return [(entry.path.stem, entry.number, entry.friend) for entry in library().entries]
+
+
+def my_best():
+    best = library().history(309).bests.any_percent
+    return best and best.attempt.final_ticks
+
+
+def test_copies_and_cut_outs_count_once_and_the_fullest_is_kept(folder):
+    whole = record(folder / "whole.edgerec", *ROUTES)
+    shutil.copy(whole, folder / "z copy.edgerec")
+    recording = open_recording(whole)
+    for name, (start, stop) in {"first": (0, 61), "middle": (20, 25), "across": (40, 110), "end": (120, None)}.items():
+        recording.export(folder / f"a {name}.edgerec", start, stop)
+    assert listed() == [("whole", 1, None), ("whole", 2, None), ("whole", 3, None)]
+
+
+def test_two_halves_of_an_attempt_are_one_and_the_clear_is_kept(folder, tmp_path):
+    recording = open_recording(record(tmp_path / "whole.edgerec", "eeeeeeeepeeX"))
+    recording.export(folder / "early.edgerec", 0, 45)
+    recording.export(folder / "late.edgerec", 55)
+    assert listed() == [("late", 1, None)]
+
+
+def test_a_format_1_file_and_its_copy_count_once(folder):
+    for name in ("one", "two"):
+        shutil.copy(FIXTURES / "version-1.edgerec", folder / f"{name}.edgerec")
+    assert len(listed()) == len(open_recording(FIXTURES / "version-1.edgerec").attempts())
+
+
+def second_companion(path, **description):
+    """It joined late, missed some ticks, and its clock is a second out."""
+    rows = rows_playing(*ROUTES)
+    return write(
+        path, rows[20:30] + rows[40:80] + rows[84:], Description(started=NOON + timedelta(seconds=1), **description)
+    )
+
+
+def test_what_two_companions_recorded_counts_once(folder):
+    second_companion(folder / "a.edgerec", owner="another")
+    record(folder / "b.edgerec", *ROUTES, owner=this_user())
+    assert [(name, friend) for name, _, friend in listed()][:2] == [("b", None), ("b", None)]
+    assert [friend for *_, friend in listed()] == [None] * 3
+
+
+def test_the_same_route_played_again_or_another_at_the_same_time_is_another_attempt(folder):
+    record(folder / "a.edgerec", "eeeeeeX")
+    record(folder / "again.edgerec", "eeeeeeX", hour=2 / 3600)
+    record(folder / "elsewhere.edgerec", "ssssssX")
+    record(folder / "slower.edgerec", "eeeeee.X")
+    assert len(listed()) == 4
+
+
+def test_each_tick_is_fresh_once(folder):
+    whole = Timeline.open(record(folder / "whole.edgerec", *ROUTES))
+    part = Timeline.open(second_companion(folder / "part.edgerec"))
+    again = Timeline.open(record(folder / "again.edgerec", *ROUTES, hour=1))
+    seen = SeenTicks()
+    counts = [int(seen.fresh(each).sum()) for each in (part, whole, whole, again)]
+    assert counts == [len(part), len(whole) - len(part), 0, len(whole)]
+
+
+def test_a_friends_attempts_stay_theirs_in_my_folder_and_in_a_cut_out(folder, tmp_path):
+    record(folder / "mine.edgerec", "eeeeeX", owner=this_user())
+    record(folder / "old.edgerec", "eeeeX", hour=1)
+    record(folder / "unnamed.edgerec", "eeeX", hour=2, owner="5a3f00")
+    theirs = record(tmp_path / "theirs.edgerec", "eeX", hour=3, owner="5a3f00", player="Sam")
+    assert listed() == [("mine", 1, None), ("old", 1, None), ("unnamed", 1, "player 5a3f")]
+    open_recording(theirs).export(folder / "cut.edgerec", 2)
+    assert listed()[2:] == [("unnamed", 1, "Sam"), ("cut", 1, "Sam")]
+    assert (my_best(), library().history(309, "Sam").bests.any_percent.attempt.final_ticks) == (25, 13)
+
+
+def test_the_user_can_say_whose_a_recording_or_an_owner_is(folder):
+    record(folder / "a.edgerec", "eeeeX", owner="laptop")
+    record(folder / "b.edgerec", "eeeX", hour=1, owner="laptop")
+    record(folder / "c.edgerec", "eeX", hour=2)
+    record(folder / "d.edgerec", "eeeeeX", hour=3)
+    a, b, c, _ = (each.maker for each in library().recordings)
+    say_whose([a], None)
+    say_whose([c], " Kim\n")
+    assert ([friend for *_, friend in listed()], my_best()) == ([None, None, "Kim", None], 19)
+    say_whose([b], "Kim", only_these=True)
+    assert ([friend for *_, friend in listed()], my_best()) == ([None, "Kim", "Kim", None], 25)
+
+
+def test_an_old_recording_opened_from_elsewhere_is_not_mine_unless_it_is_a_copy(folder, tmp_path):
+    shutil.copy(record(folder / "mine.edgerec", "eeeX"), tmp_path / "copy.edgerec")
+    record(tmp_path / "other.edgerec", "eeX", hour=1)
+
+    def friends(path):
+        timeline = Timeline.open(path)
+        return [
+            each.friend for each in library().including(path, timeline.description, find_attempts(timeline)).entries
+        ]
+
+    assert (friends(tmp_path / "copy.edgerec"), friends(tmp_path / "other.edgerec")) == ([None], [None, "a friend"])
+
+
+@pytest.mark.portability
+def test_a_note_changes_no_recording_and_outlives_the_index_and_the_file(folder, home):
+    path = record(folder / "a.edgerec", *ROUTES)
+    before, note = path.read_bytes(), Note(struck=True, text="=a “glitch”")
+    noted = library().with_note(library().entries[0].attempt, note)
+    assert (noted.history(309).bests.any_percent.number, path.read_bytes()) == (3, before)
+    open_recording(path).export(folder / "cut.edgerec", 10)
+    path.unlink()
+    shutil.rmtree(home / "cache")
+    assert ([entry.note for entry in library().entries], my_best()) == ([note, Note(), Note()], 67)
+    library().with_note(library().entries[0].attempt, Note())
+    assert my_best() == 61
+
+
+@pytest.mark.parametrize("rubbish", ["{", '[{"attempt": 1}]', "[" * 100_000, "{}"], ids=range(4))
+def test_damaged_notes_are_reported_and_never_saved_over(folder, home, rubbish):
+    record(folder / "a.edgerec", *ROUTES)
+    attempt, notes = library().entries[0].attempt, home / "settings" / "attempt-notes.json"
+    notes.write_text(rubbish)
+    assert library().losses == ["attempt-notes.json in the settings folder is damaged: mend it or delete it."]
+    with pytest.raises(CompanionError, match="damaged"):
+        library().with_note(attempt, Note(starred=True))
+    assert notes.read_text() == rubbish
+
+
+@pytest.mark.portability
+def test_the_index_spares_reading_again_but_is_only_a_cache(folder, home, monkeypatch):
+    path = record(folder / "a.edgerec", "eeCee!eEeXM", *ROUTES)
+    expected = find_attempts(Timeline.open(path))
+
+    def attempts(*, reading):
+        with monkeypatch.context() as patch:
+            if not reading:
+                patch.delattr(index, "Timeline")
+            return [entry.attempt for entry in library().entries]
+
+    assert attempts(reading=True) == attempts(reading=False) == expected
+    (database,) = (home / "cache").iterdir()
+    for change in (
+        "UPDATE recordings SET content = CAST(replace(CAST(content AS TEXT), '309', '\"x\"') AS BLOB)",
+        "UPDATE recordings SET content = 7, checksum = 'x'",
+        "UPDATE recordings SET path = 1.5",
+        "ALTER TABLE recordings RENAME COLUMN content TO other",
+    ):
+        with closing(sqlite3.connect(database)) as connection, connection:
+            connection.execute(change)
+        assert attempts(reading=True) == attempts(reading=False) == expected
+    for rubbish in (b"", b"no database" * 99, database.read_bytes()[:5000]):
+        database.write_bytes(rubbish)
+        assert attempts(reading=True) == attempts(reading=False) == expected
+
+    record(path.with_name("b"), "eX").replace(path)
+    assert len(attempts(reading=True)) == 1
+
+
+@pytest.mark.portability
+def test_much_work_is_shared_among_processes_with_the_same_result(folder, home, monkeypatch):
+    for hour in range(4):
+        record(folder / f"{hour}.edgerec", *ROUTES, hour=hour)
+    alone = library().entries
+    shutil.rmtree(home / "cache")
+    monkeypatch.setattr(index, "WORTH_SHARING", 1)
+    monkeypatch.delattr(index, "Timeline")  # so that this process cannot be the one that reads
+    told = []
+    assert load_library(own_recordings(), lambda *news: told.append(news)).entries == alone
+    assert told == [(done, 4) for done in range(5)]
+
+
+def test_odd_files_hide_nothing(folder):
+    record(folder / "deep" / "UP.EDGEREC", "eeX")
+    (folder / "bad.edgerec").write_text("no")
+    assert (listed(), library().unreadable) == ([("UP", 1, None)], ["bad.edgerec is not an EDGE Companion recording."])
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes and links")
+def test_a_pipe_is_not_waited_for_and_links_count_once(folder):
+    path = record(folder / "a.edgerec", "eeX")
+    os.mkfifo(folder / "pipe.edgerec")
+    (folder / "link.edgerec").symlink_to(path)
+    (folder / "loop").symlink_to(folder)
+    assert (listed(), library().unreadable) == ([("a", 1, None)], ["pipe.edgerec is not a file."])
+
+
+@pytest.mark.portability
+def test_the_file_being_recorded_is_not_called_damaged(folder):
+    writer = RecordingWriter.create(folder / "now.edgerec", Description())
+    for each in rows_playing("eeX", "ee"):
+        writer.add(each)
+    writer.flush()
+    found = library()
+    writer.close()
+    assert (found.losses, [entry.in_progress for entry in found.entries]) == ([], [False, True])
+    assert not library().entries[1].in_progress
+
+
+def test_an_entry_is_not_opened_from_a_file_that_has_changed(folder):
+    path = record(folder / "a.edgerec", "eeeeeeX")
+    (entry,) = library().entries
+    assert len(entry.open()) == 37
+    record(path.with_name("b"), "ssssssX").replace(path)
+    with pytest.raises(CompanionError, match="has changed"):
+        entry.open()

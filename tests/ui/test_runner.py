@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from companion.judge.session import Session
+from companion.runs import index
 from companion.runs import library as library_module
 from companion.runs.attempts import find_attempts
 from companion.runs.race import Run
@@ -56,9 +57,7 @@ def test_the_library_says_how_far_it_has_read_and_what_it_left_out(replay, home,
     (home / "recordings" / "a.edgerec").write_text("no recording")
     shutil.copy(EVENING, home / "recordings" / "b.edgerec")
     may_go_on = threading.Event()
-    monkeypatch.setattr(
-        library_module, "find_attempts", lambda timeline: may_go_on.wait(20) and find_attempts(timeline)
-    )
+    monkeypatch.setattr(index, "find_attempts", lambda timeline: may_go_on.wait(20) and find_attempts(timeline))
     library = page(replay, "Attempts")
     qtbot.waitUntil(lambda: library.note.text() == "Reading your recordings: 1 of 2…")
     may_go_on.set()

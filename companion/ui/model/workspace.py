@@ -16,7 +16,7 @@ from companion.memory.cheat_table.reader import Entry
 from companion.recording import named_fields
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
-from companion.runs.library import Entry as LibraryEntry
+from companion.runs.entry import Entry as LibraryEntry
 from companion.runs.library import Library
 from companion.runs.race import Race, Run
 from companion.sim.constants import PUBLISHED, Constants

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from companion.errors import CompanionError
 from companion.judge.session import Session
 from companion.runs import summaries
-from companion.runs.library import Entry, by_level
+from companion.runs.entry import Entry
+from companion.runs.library import LevelAttempts
 from companion.ui.dialogs import reporting
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.status import library_note
@@ -72,7 +73,9 @@ class AttemptsPage(QWidget):
         if self._judged is not workspace.session.player:  # another session, or other constants
             self._judged, self._opened, self._budgeted = workspace.session.player, None, None
         entries = [*workspace.earlier_entries(), *(Entry(ON_SHOW, attempt) for attempt in own)]
-        self._by_level = by_level(sorted(entries, key=lambda entry: -entry.attempt.began))
+        self._by_level = {}
+        for entry in sorted(entries, key=lambda entry: -entry.attempt.began):
+            self._by_level.setdefault(entry.attempt.level_id, []).append(entry)
         self._level_ids = list(self._by_level)
 
         wanted = self._chosen and next((each for each in entries if _same(each, self._chosen)), None)
@@ -100,11 +103,12 @@ class AttemptsPage(QWidget):
         self._entries, self._filling = entries, True
         own = [each for each in entries if each.path != ON_SHOW or self._workspace.showing_own]
         visitors = len(entries) - len(own)
-        notes = [summaries.records(own)] * bool(own) + [f"{visitors} from the open file, not counted as yours"] * bool(
-            visitors
-        )
+        history = LevelAttempts(own[0].attempt.level_id if own else None, own).history()
+        notes = [f"{summaries.counted(len(own), 'attempt')}; {summaries.best_times(history)}"] * bool(own) + [
+            f"{visitors} from the open file, not counted as yours"
+        ] * bool(visitors)
         self.records.show_text("; ".join(notes))
-        self.attempts.show_lazily(len(entries), lambda n: summaries.cells(entries[n].attempt, levels), grown=same)
+        self.attempts.show_lazily(len(entries), lambda n: summaries.cells(entries[n], levels), grown=same)
         chosen = entries.index(wanted) if wanted in entries else 0
         if self.attempts.currentIndex().row() != chosen:
             self.attempts.selectRow(chosen)
@@ -145,7 +149,7 @@ class AttemptsPage(QWidget):
     def _use_as_ghost(self) -> None:
         if self._chosen:
             attempt = self._chosen.attempt
-            cells = summaries.cells(attempt, self._workspace.levels)
+            cells = summaries.cells(self._chosen, self._workspace.levels)
             name = f"{cells[2] or cells[1]} of {cells[0]}"
             self._workspace.race_against(Rival(name, self._session(self._chosen).timeline, [attempt]))
             self.records.show_text(f"The ghost is now your {name}. Replay or play another attempt to race it.")

@@ -1,0 +1,185 @@
+"""Times are true or absent."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.errors import CompanionError
+from companion.game.rows import HEADER, IS_TICK
+from companion.judge.session import Session
+from companion.recording.timeline import Timeline
+from companion.runs.attempts import MAX_ATTEMPTS, Attempts, find_attempts
+from companion.runs.bests import bests
+from companion.runs.budget import Use, budget_of
+from companion.runs.entry import Entry
+from companion.runs.race import Race, Run
+from companion.runs.screens import Waits
+from tests.paths import FIXTURES
+from tests.support.plays import rows_playing, run_of
+from tests.support.recordings import row, rows_of, timeline_of
+
+
+def fixture(name):
+    timeline = Timeline.open(FIXTURES / f"{name}.edgerec")
+    return timeline, find_attempts(timeline)
+
+
+def best_times(attempts):
+    any_percent, hundred_percent, sum_of_best = bests(Entry(Path(), each) for each in attempts)
+    return [each and each.attempt.final_ticks for each in (any_percent, hundred_percent)] + [sum_of_best]
+
+
+def without(route, *timers):
+    """The attempt with the ticks of those timers missed."""
+    rows = rows_playing(route)
+    ticks = [at for at, each in enumerate(rows) if HEADER.unpack_from(each)[0] & IS_TICK]
+    missed = {ticks[timer - 1] for timer in timers}
+    timeline = timeline_of([each for at, each in enumerate(rows) if at not in missed])
+    return Run(timeline, *find_attempts(timeline))
+
+
+def test_a_checkpoint_reached_in_a_gap_has_no_split():
+    _, attempts = fixture("gap-over-checkpoint")
+    assert [each.splits for each in attempts] == [((0, 75),), ()]
+    assert best_times(attempts) == [198, None, 198]
+
+
+def test_a_gap_elsewhere_costs_no_split():
+    assert without("eeCeeCeeX", 3, 4, 16).attempt.splits == ((0, 13), (1, 25))
+    assert without("eeCeeCeeX", 12).attempt.splits == ((1, 25),)
+
+
+def test_coming_back_to_a_checkpoint_first_reached_in_a_gap_is_no_split():
+    assert run_of("e0e1w0eeX").attempt.splits == ((0, 7), (1, 13))
+    assert without("e0e1w0eeX", *range(7, 13)).attempt.splits == ()
+
+
+def test_a_checkpoint_passed_while_edging():
+    _, attempts = fixture("edge-at-end")
+    assert [each.splits for each in attempts] == [((0, 41),), ((0, 48),)]
+    assert best_times(attempts) == [56, None, 56]
+
+
+@pytest.mark.parametrize(("route", "split"), [("eECeX", 7), ("euCeX", 13), ("eECX", 7), ("euCX", 13), ("eEeCeX", 13)])
+def test_edge_time_comes_off_where_it_was_gained_and_only_if_credited(route, split):
+    assert run_of(route).attempt.splits == ((0, split),)
+
+
+def test_a_split_in_an_edge_whose_end_was_not_seen_is_absent():
+    assert run_of("eEC").attempt.splits == ()
+    assert without("eECeeX", 19, 20).attempt.splits == ()
+    assert without("eECeeX", 9).attempt.splits == ((0, 7),)
+
+
+def test_a_credited_edge_loses_nothing_to_a_ghost_at_any_tick():
+    edged, plain = run_of("eeEeeX"), run_of("eeeeX")
+    assert not Race(edged, plain).gaps(0, len(edged.timeline)).any()
+    assert not Race(plain, edged).gaps(0, len(plain.timeline)).any()
+    assert Race(run_of("eeueeX"), plain).places[1].tolist() == [0, 0, 0, 12, 12]
+
+
+def test_no_gap_to_a_ghost_is_taken_from_a_tick_after_a_gap():
+    for ours, theirs in (
+        (without("eeeeX", 13, 14, 15), run_of("eeeeX")),
+        (run_of("eeeeX"), without("eeeeX", 1, 2, 13)),
+    ):
+        assert set(Race(ours, theirs).places[1].tolist()) == {0}
+
+
+def test_a_later_attempts_clear_screen_is_not_taken_for_this_ones():
+    first, both = rows_playing("eeeC"), rows_playing("eeeC", "eeeeX")
+    (attempt,) = find_attempts(timeline_of([*first, both[-1]]))
+    assert (attempt.completed, attempt.ticks) == (False, 19)
+
+
+def test_a_clear_first_seen_after_a_gap_with_no_final_time_has_none():
+    rows = [*rows_of([{}] * 20), row(tick=40, timer=40, level_clear=1)]
+    (attempt,) = find_attempts(timeline_of(rows))
+    assert (attempt.completed, attempt.final_ticks) == (True, None)
+
+
+LEGS = st.lists(st.sampled_from(["e", "e", "s", ".", "Ee", "ue", "ee!", "ee<", "*"]), min_size=1, max_size=4).map(
+    "".join
+)
+
+
+@st.composite
+def routes(draw):
+    route = draw(LEGS)
+    for number in range(draw(st.integers(0, 3))):
+        route += draw(st.sampled_from([f"e{number}", f"E{number}", f"u{number}", "e"])) + "e" + draw(LEGS)
+    return route + draw(st.sampled_from(["X", "EX", "XM", "", "M"]))
+
+
+@given(st.lists(routes(), min_size=2, max_size=5), st.integers(0, 2**30), st.booleans())
+def test_dropping_any_ticks_never_improves_any_best(played, seed, damage):
+    rows, chance = rows_playing(*played), np.random.default_rng(seed)
+    whole = find_attempts(timeline_of(rows))
+    is_tick = np.array([HEADER.unpack_from(each)[0] & IS_TICK for each in rows], bool)
+    true_splits = {split for attempt in whole for split in attempt.splits}
+    for longest in (1, 3, 15, 15, 80):
+        dropped = np.zeros(len(rows), bool)
+        for first in chance.integers(0, len(rows), 1 + len(rows) // (6 * longest)):
+            dropped[first : first + chance.integers(1, longest + 1)] = True
+        dropped &= is_tick | damage  # damage takes menus and clear screens too
+        left = find_attempts(timeline_of([each for each, gone in zip(rows, dropped, strict=True) if not gone]))
+        assert {split for attempt in left for split in attempt.splits} <= true_splits
+        for before, after in zip(best_times(whole), best_times(left), strict=True):
+            assert after is None or after >= before
+
+
+def test_going_back_from_the_pause_menu_counts_as_redone():
+    timeline, (went_back, _) = fixture("last-checkpoint")
+    budget = budget_of(Session(timeline), went_back)
+    # The checkpoint was reached at 30, and the cube put back there at 89.
+    assert budget.spent[Use.REDONE] == 58
+    assert budget.costliest[0][2:] == (58, "went back to a checkpoint", (13, 22, 1))
+
+
+@pytest.mark.parametrize(
+    ("route", "setbacks"),
+    [
+        ("eCeee!ee<e", [(23, True, 0), (18, False, 0)]),
+        ("eee<eC", [(24, False, -1)]),
+        ("eC.!e", [(11, True, 0)]),
+        ("eCeeww", []),
+        ("eCeepee", []),
+    ],
+)
+def test_setbacks(route, setbacks):
+    assert [(each.lost, each.died, each.checkpoint) for each in run_of(route).attempt.setbacks] == setbacks
+
+
+def test_a_leap_away_is_no_setback_but_a_count_of_steps_given_back_is():
+    def setbacks(ticks):
+        return [each.stop for each in find_attempts(timeline_of(rows_of(ticks)))[0].setbacks]
+
+    assert setbacks([{"x": 0}] * 5 + [{"x": 6}] * 5) == []
+    assert setbacks([{"x": 0}] * 5 + [{"x": 1, "total_steps": 1}] * 5 + [{"x": 0}] * 5) == [10]
+
+
+def test_the_levels_behind_the_credits_are_no_attempts():
+    _, (attempt,) = fixture("credits")
+    assert (attempt.level_id, attempt.ending) == (401, "clear")
+    assert attempt.after.credits == pytest.approx(111 / 30, abs=0.05)
+
+
+def test_elapsed_time_is_the_wall_clocks_and_waits_are_kept_by_screen():
+    first, second = find_attempts(timeline_of(rows_playing("eepeeeXM", "ee")))
+    assert (first.ticks, first.elapsed_seconds, first.during) == (31, 6.0, Waits(paused=5.0))
+    assert (first.after, first.menus_after) == (Waits(clear_screen=2.0, menus=3.0, loading=0.1), (4,))
+    assert second.began - first.ended == pytest.approx(5.1 + 1 / 30, abs=0.002)
+
+
+def test_an_attempt_with_a_tick_still_to_be_confirmed_is_unfinished():
+    timeline = timeline_of(rows_playing("ee"))
+    assert [each.ending for each in Attempts(timeline).all(len(timeline) - 1)] == ["unfinished"]
+
+
+def test_a_file_of_countless_attempts_is_refused():
+    pair = [row(timer=2), row(timer=1)]
+    with pytest.raises(CompanionError, match="the limit is 20,000"):
+        find_attempts(timeline_of(pair * (MAX_ATTEMPTS + 1)))
