@@ -33,6 +33,12 @@ class Direction(Enum):
     def __init__(self, dx: int, dy: int) -> None:
         self.dx, self.dy = dx, dy
 
+    def opposite(self) -> "Direction":
+        return Direction((-self.dx, -self.dy))
+
+    def to_the_right(self) -> "Direction":
+        return Direction((-self.dy, self.dx))
+
 
 class Waypoint(NamedTuple):
     position: Point
@@ -119,7 +125,7 @@ class Event(NamedTuple):
     target: int
     """The index of a platform, bumper or button."""
     amount: int = 0
-    """For a platform, the waypoints to move by, or 0 for all. For a button, 0 disables it and 1 enables it."""
+    """A platform moves by so many waypoints, or all for 0. A button is disabled by 1; with 0 it waits to be enabled."""
 
 
 class ButtonMode(IntEnum):

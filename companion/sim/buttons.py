@@ -1,0 +1,129 @@
+"""Buttons, and the events that they set off."""
+
+from companion.level.model import Button, ButtonMode, Event, EventKind, Level
+from companion.level.paths import FINE, fine
+from companion.sim import platforms
+from companion.sim.actor import Actor
+from companion.sim.rules import Rule
+from companion.sim.world import ButtonState, PlatformRun, World, with_item
+
+Outcome = tuple[World, tuple[Rule, ...]]
+
+
+def work_buttons(level: Level, world: World) -> Outcome:
+    """Presses those that a cube has come to, and releases those that it has left."""
+    before = world.things.occupied_buttons
+    now = frozenset(index for cube in world.cubes for index in _under(level, world, cube))
+    rules: tuple[Rule, ...] = ()
+    if now == before:
+        return world, rules
+    world = world._replace(things=world.things._replace(occupied_buttons=now))
+    for index in sorted(before - now):
+        world, used = _leave(level, world, index)
+        rules += used
+    for index in sorted(now - before):
+        world, used = _press(level, world, index)
+        rules += used
+    return world, rules
+
+
+def _under(level: Level, world: World, cube: Actor) -> list[int]:
+    found, (x, y, _), z = [], cube.middle, cube.position.z
+    for index, button in enumerate(level.buttons):
+        if button.position:
+            place = fine(button.position)
+        elif _has_platform(level, button.platform) and button.platform is not None:
+            place = platforms.position(level, world, button.platform)
+        else:
+            continue
+        if place.z == z and place.x <= x < place.x + FINE and place.y <= y < place.y + FINE:
+            found.append(index)
+    return found
+
+
+def _has_platform(level: Level, index: int | None) -> bool:
+    """A file can name things that it does not hold."""
+    return index is not None and 0 <= index < len(level.platforms) and bool(level.platforms[index].waypoints)
+
+
+def _press(level: Level, world: World, index: int) -> Outcome:
+    button, state = level.buttons[index], world.things.buttons[index]
+    if state.down or not state.enabled or 0 < button.presses_allowed <= state.presses:
+        return world, ()
+    moved = [event.target for event in _events(level, button) if event.kind == EventKind.PLATFORM]
+    before = tuple((each, _resting_clock(world, each)) for each in moved)
+    world = _with_button(world, index, state._replace(down=True, presses=state.presses + 1, platforms_before=before))
+    if button.parent is not None or button.siblings:
+        return _press_in_sequence(level, world, index), (Rule.BUTTON, Rule.SEQUENCE)
+    return _set_off(level, world, button), (Rule.BUTTON,)
+
+
+def _resting_clock(world: World, platform: int) -> int:
+    run = world.things.platforms[platform]
+    return platforms.clock(run, world.tick) if run.until is None else run.until
+
+
+def _press_in_sequence(level: Level, world: World, index: int) -> World:
+    parent = level.buttons[index].parent
+    first = index if parent is None else parent
+    members = [each for each, button in enumerate(level.buttons) if first in (each, button.parent)]
+    waiting = [each for each in members if not world.things.buttons[each].down]
+    if not waiting:
+        for each in members:
+            world = _set_off(level, world, level.buttons[each])
+    elif level.buttons[index].in_order and waiting[0] < index:
+        for each in members:
+            world = _with_button(world, each, world.things.buttons[each]._replace(down=False))
+    return world
+
+
+def _leave(level: Level, world: World, index: int) -> Outcome:
+    button, state = level.buttons[index], world.things.buttons[index]
+    if not state.down or (button.mode == ButtonMode.STAYS_DOWN and not button.presses_allowed):
+        return world, ()
+    world = _with_button(world, index, state._replace(down=False))
+    if button.mode != ButtonMode.UNDOES_WHEN_LEFT:
+        return world, ()
+    for platform, clock in state.platforms_before:
+        world = _with_platform(world, platform, platforms.sent_back(level, world, platform, clock))
+    for event in _events(level, button):
+        if event.kind == EventKind.BUTTON:
+            world = _enable(world, event.target, enabled=bool(event.amount))
+    return world, (Rule.UNDO,)
+
+
+def _events(level: Level, button: Button) -> list[Event]:
+    """Those of its events that act on something which the level has."""
+    counts: dict[int, int] = {EventKind.BUMPER: len(level.bumpers), EventKind.BUTTON: len(level.buttons)}
+    events = [level.events[index] for index in button.events if index < len(level.events)]
+    return [
+        event
+        for event in events
+        if 0 <= event.target < counts.get(event.kind, 0)
+        or (event.kind == EventKind.PLATFORM and _has_platform(level, event.target))
+    ]
+
+
+def _set_off(level: Level, world: World, button: Button) -> World:
+    for kind, target, amount in _events(level, button):
+        if kind == EventKind.PLATFORM:
+            world = _with_platform(world, target, platforms.sent_on(level, world, target, amount))
+        elif kind == EventKind.BUTTON:
+            world = _enable(world, target, enabled=not amount)
+        else:
+            fired = with_item(world.things.bumpers, target, world.tick if amount else None)
+            world = world._replace(things=world.things._replace(bumpers=fired))
+    return world
+
+
+def _enable(world: World, index: int, *, enabled: bool) -> World:
+    state = world.things.buttons[index]
+    return _with_button(world, index, state._replace(enabled=enabled, down=state.down and not enabled))
+
+
+def _with_button(world: World, index: int, state: ButtonState) -> World:
+    return world._replace(things=world.things._replace(buttons=with_item(world.things.buttons, index, state)))
+
+
+def _with_platform(world: World, index: int, run: PlatformRun) -> World:
+    return world._replace(things=world.things._replace(platforms=with_item(world.things.platforms, index, run)))

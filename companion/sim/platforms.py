@@ -1,0 +1,51 @@
+"""Moving platforms. Only starting or stopping one changes the world: where it is follows from the tick."""
+
+from companion.level.model import Level, Point
+from companion.level.paths import paths
+from companion.sim.actor import Actor
+from companion.sim.rules import Rule
+from companion.sim.world import PlatformRun, World
+
+
+def clock(run: PlatformRun, tick: int) -> int:
+    """How far along its path the platform is, in ticks."""
+    gone = max(tick - run.since, 0)
+    if run.until is None:
+        return run.clock + gone
+    if run.until < run.clock:
+        return max(run.clock - gone, run.until)
+    return min(run.clock + gone, run.until)
+
+
+def position(level: Level, world: World, index: int, ticks_ago: int = 0) -> Point:
+    """In thirtieths of a block, of a cube that stands squarely on the platform."""
+    return paths(level)[index].position(clock(world.things.platforms[index], world.tick - ticks_ago))
+
+
+def carry(level: Level, world: World, cube: Actor) -> Actor:
+    """Moves the cube as far as its platform moved in this tick."""
+    if cube.carrier is None:
+        return cube
+    now, before = position(level, world, cube.carrier), position(level, world, cube.carrier, ticks_ago=1)
+    if now == before:
+        return cube
+    carried = cube.position.moved(now.x - before.x, now.y - before.y, now.z - before.z)
+    return cube._replace(position=carried).using(Rule.RIDE)
+
+
+def sent_on(level: Level, world: World, index: int, waypoints: int) -> PlatformRun:
+    """The platform goes on by so many waypoints from where it was bound, or through all of them for 0."""
+    run, path = world.things.platforms[index], paths(level)[index]
+    now = clock(run, world.tick)
+    if not waypoints:
+        return PlatformRun(now, world.tick, None if path.loop_ticks else max(now, path.end))
+    bound_for = now if run.until is None else max(now, run.until)
+    return PlatformRun(now, world.tick, path.arrival(bound_for, waypoints))
+
+
+def sent_back(level: Level, world: World, index: int, until: int) -> PlatformRun:
+    """The platform goes back the way it came, by less than a lap, to where its clock read `until`."""
+    now, path = clock(world.things.platforms[index], world.tick), paths(level)[index]
+    if path.loop_ticks and now > until + path.end:
+        now = until + (now - until) % path.loop_ticks
+    return PlatformRun(now, world.tick, until)

@@ -1,0 +1,109 @@
+"""Everything about a level that changes in play. A world is never changed: `step` makes the next one."""
+
+from typing import NamedTuple, TypeVar
+
+from companion.errors import CompanionError
+from companion.level.model import Direction, EventKind, Level
+from companion.level.paths import fine
+from companion.sim.actor import Actor
+from companion.sim.rules import Rule
+
+Item = TypeVar("Item")
+
+
+class NotKnown(CompanionError):
+    """Nobody knows what the game does next, so the simulation stops."""
+
+
+class PlatformRun(NamedTuple):
+    """A platform's clock read `clock` at the world's tick `since`, and runs on or back from there to `until`."""
+
+    clock: int = 0
+    since: int = 0
+    until: int | None = 0
+    """None for a platform that never stops."""
+
+
+class ButtonState(NamedTuple):
+    enabled: bool = True
+    down: bool = False
+    presses: int = 0
+    platforms_before: tuple[tuple[int, int], ...] = ()
+    """The index of each platform that the last press moved, and the clock that undoing it goes back to."""
+
+
+class Things(NamedTuple):
+    """The state of a level's things. Tuples are in the order of the level's lists, and sets hold indices into them."""
+
+    platforms: tuple[PlatformRun, ...]
+    buttons: tuple[ButtonState, ...]
+    falling_platforms: tuple[int | None, ...]
+    """The tick at which each was first stood on."""
+    bumpers: tuple[int | None, ...]
+    """The tick at which each was last fired."""
+    occupied_buttons: frozenset[int] = frozenset()
+    prisms: frozenset[int] = frozenset()
+    """Those that have been collected."""
+    checkpoints: frozenset[int] = frozenset()
+    """Those that have been taken."""
+    darkcubes: frozenset[int] = frozenset()
+    """Those that have been started."""
+
+
+class Script(NamedTuple):
+    """How far the other cube has got through its key events."""
+
+    cube: int
+    """An index into the level's other cubes."""
+    ticks: int = 0
+    next_event: int = 0
+    key: Direction | None = None
+
+
+class Saved(NamedTuple):
+    """What a death goes back to."""
+
+    checkpoint: int | None
+    player: Actor
+    things: Things
+
+
+class World(NamedTuple):
+    tick: int
+    """The updates done."""
+    player: Actor | None
+    """None while another cube's script is played alone."""
+    things: Things
+    saved: Saved
+    other: Actor | None = None
+    script: Script | None = None
+    """With no other cube yet, it is waiting for its platform."""
+    deaths: int = 0
+    key: Direction | None = None
+    """The player's, in the last tick."""
+
+    @property
+    def cubes(self) -> list[Actor]:
+        return [cube for cube in (self.player, self.other) if cube]
+
+    @property
+    def rules(self) -> frozenset[Rule]:
+        """Those that the last step used. Each cube has its own as well."""
+        return frozenset(rule for cube in self.cubes for rule in cube.rules)
+
+
+def new_world(level: Level) -> World:
+    """The level's start, with the player's cube at the spawn point."""
+    locked = {event.target for event in level.events if event.kind == EventKind.BUTTON and not event.amount}
+    things = Things(
+        platforms=tuple(PlatformRun(until=None if each.starts_with_level else 0) for each in level.platforms),
+        buttons=tuple(ButtonState(enabled=index not in locked) for index in range(len(level.buttons))),
+        falling_platforms=(None,) * len(level.falling_platforms),
+        bumpers=(None,) * len(level.bumpers),
+    )
+    player = Actor(fine(level.spawn))
+    return World(0, player, things, Saved(None, player, things))
+
+
+def with_item(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
+    return (*items[:index], item, *items[index + 1 :])
