@@ -15,7 +15,7 @@ for command in (
     *(live.record, live.watch, live.doctor, live.read),
     *(recordings.compare, recordings.export, recordings.evidence),
     *(runs.attempts, runs.note, runs.owner),
-    *(levels.level,),
+    *(levels.level, levels.play),
     *(research.ticks, research.find, research.channel),
     *(lab.simulate, lab.table, lab.cog),
 ):

@@ -1,12 +1,17 @@
 """The commands that take a level file."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from companion.cli import options
-from companion.cli.output import plain, print_json
+from companion.cli.output import plain, print_csv, print_json, say
+from companion.errors import CompanionError
+
+if TYPE_CHECKING:
+    from companion.sim.world import World
 
 
 @click.command()
@@ -24,6 +29,12 @@ def level(file: Path, as_json: bool) -> None:
         "platforms": [[stop.position for stop in each.waypoints] for each in found.platforms],
         "falling_platforms": [each.position for each in found.falling_platforms],
         "resizers": [{"position": each.position, "grows": each.grows} for each in found.resizers],
+        "bumpers": [each.position for each in found.bumpers],
+        "buttons": [each._asdict() for each in found.buttons],
+        "scripts": [
+            {"cube": number, "dark": cube.dark, "start": cube.start, "ticks": cube.script[-1].tick}
+            for number, cube in enumerate(found.other_cubes[index] for index in found.scripted_cubes())
+        ],
     }
     if as_json:
         print_json(content)
@@ -39,5 +50,77 @@ def level(file: Path, as_json: bool) -> None:
         print(f"{name.capitalize()} ({len(content[name])}): {points(content[name])}")
     print(
         f"Moving platforms: {len(found.platforms)}; falling platforms: {len(found.falling_platforms)}; "
-        f"resizers: {len(found.resizers)}"
+        f"resizers: {len(found.resizers)}; buttons: {len(found.buttons)}; bumpers: {len(found.bumpers)}"
     )
+    for each in content["scripts"]:
+        kind = "darkcube" if each["dark"] else "holocube"
+        print(f"Key script for play --cube {each['cube']}: a {kind} that starts at {points([each['start']])}")
+
+
+KEYS_HELP = """\b
+Typed keys are a list such as "east 20, wait 5, north 3 steps":
+  east 20        hold that key for 20 ticks
+  east 3 steps   hold it until 3 steps or climbs have landed (or: 3 blocks)
+  east           one step
+  wait 5         no key for 5 ticks (or: stop 5)
+  let go         no key until the cube is at rest
+  flat 4         4 more steps the same way, at first east (or: climb 4)
+  hold 6         6 more ticks the same way
+  turn           go on to the right
+
+The directions are north, east, south and west; n, e, s and w; or the arrows up, right, down and left, in that order.
+Letter case and separators do not matter: "E20 wait5 N8" will do. The keys begin once the cube has dropped in from the
+spawn point, and may take up to an hour.
+"""
+
+
+@click.command(epilog=KEYS_HELP)
+@click.argument("file", type=Path, metavar="LEVEL.bin")
+@click.option("--cube", type=int, metavar="N", help="Play the Nth other cube that has key events, from 0.")
+@click.option("--keys", metavar="TEXT", help="Play the player's cube on typed keys.")
+@options.model
+def play(file: Path, cube: int | None, keys: str | None, model: Path | None) -> None:
+    """Simulate a level's own key script, or typed keys, and print each tick as CSV.
+
+    A row holds the updates done, the cube's block, its five values, what it is doing, the key held, and the guessed
+    rules that the tick needed. Where nobody knows what the game does next, the rows end with a message.
+    """
+    from companion.level.file import read_level
+    from companion.sim.constants import PUBLISHED
+    from companion.sim.language import parse_route
+    from companion.sim.model_file import load_model
+    from companion.sim.play import play_keys, play_script
+    from companion.sim.state import VALUES
+    from companion.sim.user_rules import rules_of
+    from companion.sim.world import NotKnown
+
+    if (cube is None) == (keys is None):
+        raise CompanionError("Give either --cube N or --keys TEXT. See edge-companion play --help.")
+    found, constants = read_level(file), load_model(model) if model else PUBLISHED
+    if rules_of(constants):
+        say("The model's constants are used. Its own rules apply only to recordings.")
+    if cube is None:
+        worlds = play_keys(found, parse_route(keys or ""), constants)
+    else:
+        worlds = play_script(found, cube, constants)
+    played: list[World] = []
+
+    def rows() -> Iterator[list[object]]:
+        for world in worlds:
+            played.append(world)
+            yield _row(world)
+
+    try:
+        print_csv(["tick", "x", "y", "z", *VALUES, "doing", "key", "guessed_rules"], rows())
+    except NotKnown as reason:
+        say(f"The simulation stops here. {reason}")
+
+
+def _row(world: "World") -> list[object]:
+    from companion.sim.play import main_cube
+    from companion.sim.rules import Grade
+
+    cube = main_cube(world)
+    key = world.script.key if cube.scripted and world.script else world.key
+    guessed = "; ".join(rule.title for rule in cube.rules if rule.grade is Grade.GUESSED)
+    return [world.tick, *cube.block, *cube.state, cube.doing, key.name.lower() if key else "", guessed]

@@ -76,5 +76,9 @@ class Actor(NamedTuple):
         height = z + (FINE - 1 if self.doing is Doing.FALLING else half)
         return Point((x + half) // FINE, (y + half) // FINE, height // FINE)
 
+    def for_next_tick(self) -> "Actor":
+        """Without what told of the last tick alone."""
+        return self._replace(landed=False, rules=())
+
     def using(self, *rules: Rule) -> "Actor":
         return self._replace(rules=self.rules + rules)

@@ -1,4 +1,4 @@
-"""The top of a climb's first half, where the cube is at 90°: it hangs there, or sinks back through it."""
+"""Climbs that do not go straight up and over: hanging at 90°, and sinking back."""
 
 from companion.sim.actor import Actor, Doing
 from companion.sim.constants import Constants
@@ -7,6 +7,16 @@ from companion.sim.state import Phase, State
 
 HANGING_ANGLE_SPEED = 1
 """Not 0, with which failsafe 1 would snap the cube down instead of letting it sink."""
+SINKING_LIMIT = 8192
+"""The greatest backward angle speed. Any from about 7700 to 8700 fits 8 of the 9 scripts that hang; no limit fits 4."""
+
+
+def held_back(cube: Actor, constants: Constants) -> Actor:
+    """The cube before a tick of a climb without its key, slowed so that gravity does not take it past the limit."""
+    slowest = constants.gravity - SINKING_LIMIT
+    if cube.state.angle_speed >= slowest:
+        return cube
+    return cube._replace(state=cube.state._replace(angle_speed=slowest)).using(Rule.SINKING_LIMIT)
 
 
 def hang(cube: Actor, rolled: State, constants: Constants) -> Actor:

@@ -61,8 +61,10 @@ def _begin(cube: Actor, key: Direction, around: Around, constants: Constants) ->
 def _go_on(cube: Actor, key: Direction | None, around: Around, constants: Constants) -> Actor:
     if key is cube.direction:
         return _roll(cube, True, around, constants)
+    if key is None and cube.phase is Phase.FLAT:
+        return _roll(cube.using(Rule.LET_GO), False, around, constants)
     if key is None:
-        return _roll(cube.using(Rule.LET_GO if cube.phase is Phase.FLAT else Rule.SINK), False, around, constants)
+        return _roll(climbing.held_back(cube.using(Rule.SINK), constants), False, around, constants)
     if key.opposite() is cube.direction:
         cube = cube.using(Rule.OPPOSITE_KEY)
     if has_tipped(cube.state.angle, cube.phase, constants):
@@ -76,7 +78,7 @@ def _roll(cube: Actor, key_held: bool, around: Around, constants: Constants) -> 
         return climbing.hang(cube, state, constants)
     if fell_back and cube.phase is Phase.SECOND_HALF:
         return climbing.back_to_first_half(cube, state, constants)
-    if fell_back:
+    if fell_back and not (key_held and cube.phase is Phase.FLAT):  # with the key held, failsafe 3 keeps the speed
         return rest(cube, Rule.FALL_BACK)
 
     if cube.phase is Phase.FLAT:

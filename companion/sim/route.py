@@ -1,55 +1,39 @@
-"""A planned route of flat steps, climbs, prisms and stops, played out by the rules."""
+"""A route played with no level: its words say where the walls, ledges, prisms and resizers are."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from companion.errors import CompanionError
+from companion.level.model import Point
+from companion.level.paths import FINE
+from companion.sim.actor import Actor
 from companion.sim.constants import PUBLISHED, Constants
-from companion.sim.rolling import collect_prism, restarted, roll, standing
+from companion.sim.falling import fall
+from companion.sim.fingers import COUNTED_IN_STEPS, FIRST_DIRECTION, MAX_STEP_TICKS, direction_of, keys_for
+from companion.sim.language import Leg as Leg
+from companion.sim.moves import Around, move
+from companion.sim.resizers import resize
+from companion.sim.rolling import collect_prism, roll
+from companion.sim.rules import Rule
 from companion.sim.state import Cube, Phase, State
 
 MAX_TICKS = 20_000
-MAX_STEP_TICKS = 1000
-WORDS = {"flat": "flat", "step": "flat", "roll": "flat", "climb": "climb", "prism": "prism", "stop": "stop"}
-
-
-class Leg(NamedTuple):
-    kind: str
-    """flat, climb, prism or stop."""
-    amount: int = 1
-    """Steps, or ticks for a stop."""
 
 
 class Piece(NamedTuple):
-    """A step or a stop, as it turned out."""
+    """A step, or a whole leg of another kind, as it turned out."""
 
     kind: str
     ticks: int
     ends_at: int
     state: State
     after_prism: bool
+    rules: frozenset[Rule]
 
 
 class Journey(NamedTuple):
     states: list[State]
     pieces: list[Piece]
-
-
-def parse_route(text: str) -> list[Leg]:
-    """From words such as "flat 5, prism, 2 climbs, stop 10"."""
-    legs = []
-    for part in re.split(r"[,;\n]", text.lower()):
-        tokens = re.findall(r"[a-z]+|\d{1,9}|\S", re.sub(r"\b(ticks?|(?<=flat )steps?)\b", "", part))
-        if tokens and tokens[0].isdecimal():  # "2 climbs" for "climb 2"
-            tokens[:2] = tokens[:2][::-1]
-        while tokens:
-            word = tokens.pop(0)
-            kind = WORDS.get(word.removesuffix("s"))
-            if kind is None:
-                raise CompanionError(f"“{word}” is not part of a route: use flat, climb, prism and stop.")
-            legs.append(Leg(kind, int(tokens.pop(0)) if tokens and tokens[0].isdecimal() else 1))
-    return legs
 
 
 def travel(
@@ -60,34 +44,82 @@ def travel(
     phase: Phase = Phase.FLAT,
 ) -> Journey:
     """A start in mid-step finishes that step, in the given phase, as the route's first."""
-    journey, state, prism = Journey([], []), start, False
-    for kind, amount in legs:
-        if kind == "prism":
-            state, prism = collect_prism(state, constants) if amount else state, amount > 0
-            continue
-        for _ in range(1 if kind == "stop" else amount):
-            if kind == "stop":
-                states = _stand(state, min(amount, MAX_TICKS + 1))
-                state = restarted((states or [state])[-1], constants)
+    actor = Actor(
+        position=Point(0, 0, 0),
+        state=start,
+        direction=FIRST_DIRECTION,
+        in_step=phase is not Phase.FLAT or (start.angle > 0 and start.angle_speed != 0),
+        phase=phase,
+        mini=cube is Cube.MINI,
+        scripted=cube is Cube.OTHER,
+    )
+    traveller = _Traveller(actor, constants)
+    for leg in legs:
+        traveller.follow(leg)
+    return traveller.journey
+
+
+class _Traveller:
+    def __init__(self, cube: Actor, constants: Constants) -> None:
+        self.journey = Journey([], [])
+        self._cube, self._constants = cube, constants
+        self._way = FIRST_DIRECTION
+        self._after_prism = False
+        self._rules: set[Rule] = set()
+
+    def follow(self, leg: Leg) -> None:
+        if leg.direction and not self.journey.states:
+            self._cube = self._cube._replace(direction=leg.direction)  # whichever way it starts, that is no turn
+        self._way = direction_of(leg, self._way)
+        if leg.kind == "prism" and leg.amount:
+            self._cube = self._cube._replace(state=collect_prism(self._cube.state, self._constants))
+            self._after_prism = True
+        elif leg.kind in ("fall", "shrink", "grow") and leg.amount:
+            if self._cube.in_step:
+                self._press(Leg("flat"))
+            if leg.kind == "fall":
+                self._fall(leg.amount)
             else:
-                step_phase = phase or (Phase.FIRST_HALF if kind == "climb" else Phase.FLAT)
-                states = _step(state, cube, step_phase, constants, len(journey.pieces) + 1)
-                state = states[-1]
-            journey.states.extend(states)
-            if len(journey.states) > MAX_TICKS:
-                raise CompanionError(f"The route is longer than the limit of {MAX_TICKS:,} ticks.")
-            shown = states[-1] if states else state
-            journey.pieces.append(Piece("climb" if phase else kind, len(states), len(journey.states), shown, prism))
-            phase, prism = Phase.FLAT, False
-    return journey
+                self._resize(leg.kind)
+            self._end_piece(leg.kind)
+        elif leg.kind in (*COUNTED_IN_STEPS, "hold", "stop", "let go"):
+            self._press(leg)
 
+    def _press(self, leg: Leg) -> None:
+        for key in keys_for(leg, self._way, lambda: self._cube):
+            climbing = self._cube.phase is not Phase.FLAT
+            self._add(move(self._cube.for_next_tick(), key, Around(ahead=leg.kind == "climb"), self._constants))
+            if leg.kind in COUNTED_IN_STEPS and self._cube.landed:
+                self._end_piece("climb" if climbing else "flat")
+        if leg.kind == "stop" and not self._cube.in_step:
+            self._cube = self._cube._replace(direction=None)  # even a stop of no ticks resets speed
+        if leg.kind not in COUNTED_IN_STEPS:
+            self._end_piece(leg.kind)
 
-def _stand(state: State, ticks: int) -> list[State]:
-    states = []
-    for _ in range(ticks):
-        state = standing(state)
-        states.append(state)
-    return states
+    def _fall(self, blocks: int) -> None:
+        floor = self._cube.position.z - blocks * FINE
+        while self._cube.position.z > floor:
+            self._add(fall(self._cube.for_next_tick(), floor))
+
+    def _resize(self, word: str) -> None:
+        to_mini = word == "shrink"
+        if self._cube.mini == to_mini:
+            raise CompanionError(f"The cube cannot {word}: it is {'a minicube' if to_mini else 'full size'} already.")
+        while self._cube.mini != to_mini:
+            self._add(resize(self._cube.for_next_tick()))
+
+    def _add(self, cube: Actor) -> None:
+        self._cube = cube
+        self._rules.update(cube.rules)
+        self.journey.states.append(cube.state)
+        if len(self.journey.states) > MAX_TICKS:
+            raise CompanionError(f"The route is longer than the limit of {MAX_TICKS:,} ticks.")
+
+    def _end_piece(self, kind: str) -> None:
+        states, pieces = self.journey
+        ticks = len(states) - (pieces[-1].ends_at if pieces else 0)
+        pieces.append(Piece(kind, ticks, len(states), self._cube.state, self._after_prism, frozenset(self._rules)))
+        self._after_prism, self._rules = False, set()
 
 
 def step_states(state: State, cube: Cube, phase: Phase, constants: Constants) -> list[State] | None:
@@ -99,10 +131,3 @@ def step_states(state: State, cube: Cube, phase: Phase, constants: Constants) ->
         if not halves or len(states) > MAX_STEP_TICKS:
             break
     return None if halves else states
-
-
-def _step(state: State, cube: Cube, phase: Phase, constants: Constants, number: int) -> list[State]:
-    states = step_states(state, cube, phase, constants)
-    if states is None:
-        raise CompanionError(f"The cube stalls in step {number} and never lands.")
-    return states

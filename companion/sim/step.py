@@ -27,40 +27,40 @@ def step(level: Level, world: World, keys: Direction | None = None, constants: C
     if world.script:
         world = other_cubes.follow_script(level, world, world.script)
     if world.player:
-        world, player = _update(level, world, world.player, keys, constants)
-        world = world._replace(player=player)
+        world = _update(level, world, world.player, keys, constants)
     if world.other and world.script and world.other.doing is not Doing.DEAD:
-        world, other = _update(level, world, world.other, world.script.key, constants)
-        world = world._replace(other=other)
+        world = _update(level, world, world.other, world.script.key, constants)
         other_cubes.check_apart(level, world)
     return _arrive(level, world, constants)
 
 
 def _carried(level: Level, world: World, cube: Actor | None) -> Actor | None:
     """The cube as the tick begins."""
-    return cube and platforms.carry(level, world, cube._replace(landed=False, rules=()))
+    return cube and platforms.carry(level, world, cube.for_next_tick())
 
 
-def _update(level: Level, world: World, cube: Actor, key: Direction | None, constants: Constants) -> tuple[World, Actor]:
+def _update(level: Level, world: World, cube: Actor, key: Direction | None, constants: Constants) -> World:
+    """One tick of one cube."""
     if cube.in_step:
         # Only the first half of a climb can still run into something.
         climbing = cube.direction if cube.phase is Phase.FIRST_HALF else None
-        return world, move(cube, key, terrain.around(level, world, cube, climbing) if climbing else Around(), constants)
+        around = terrain.around(level, world, cube, climbing) if climbing else Around()
+        return world.with_cube(move(cube, key, around, constants))
 
     floor = terrain.floor_below(level, world, cube)
     if floor is None or floor.top.z < cube.position.z:
-        return world, fall(cube, floor.top.z if floor else None)
+        return world.with_cube(fall(cube, floor.top.z if floor else None))
     world, cube = _stand(level, world, cube, floor)
     if resizers.is_on_resizer(level, cube):
-        return world, resizers.resize(cube)
+        return world.with_cube(resizers.resize(cube))
     if key is None:
-        return world, move(cube, key, Around(), constants)
+        return world.with_cube(move(cube, key, Around(), constants))
 
     wall = terrain.solid_beside(level, world, cube, key)
     if wall and cube.mini:
         raise NotKnown(f"At tick {world.tick} the minicube meets a wall, and how it climbs is not known.")
     cube = move(cube, key, terrain.around(level, world, cube, key), constants)
-    return world, cube._replace(carrier=wall.platform) if wall and cube.in_step else cube
+    return world.with_cube(cube._replace(carrier=wall.platform) if wall and cube.in_step else cube)
 
 
 def _stand(level: Level, world: World, cube: Actor, floor: terrain.Solid) -> tuple[World, Actor]:
@@ -75,7 +75,7 @@ def _stand(level: Level, world: World, cube: Actor, floor: terrain.Solid) -> tup
         raise NotKnown(f"At tick {world.tick} a block pushes or crushes the cube, and what that does is not known.")
     if floor.falling_platform is not None:
         world, cube = falling_platforms.stand_on(world, floor.falling_platform), cube.using(Rule.FALLING_PLATFORM)
-    world, rules = buttons.work_buttons(level, world._replace(**{"other" if cube.scripted else "player": cube}))
+    world, rules = buttons.work_buttons(level, world.with_cube(cube))
     bumpers.check_not_bumped(level, world, cube)
     return world, cube.using(*rules)
 

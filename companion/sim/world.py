@@ -91,6 +91,9 @@ class World(NamedTuple):
         """Those that the last step used. Each cube has its own as well."""
         return frozenset(rule for cube in self.cubes for rule in cube.rules)
 
+    def with_cube(self, cube: Actor) -> "World":
+        return self._replace(other=cube) if cube.scripted else self._replace(player=cube)
+
 
 def new_world(level: Level) -> World:
     """The level's start, with the player's cube at the spawn point."""

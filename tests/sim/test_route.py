@@ -5,8 +5,9 @@ import pytest
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED
 from companion.sim.forecast import forecast
+from companion.sim.language import Leg, parse_route
 from companion.sim.rolling import at_rest
-from companion.sim.route import parse_route, travel
+from companion.sim.route import travel
 from companion.sim.state import Cube, Phase, State
 from tests.paths import PUBLISHED_DATA
 from tests.support.recordings import VALUES, published_trace
@@ -21,7 +22,7 @@ def states(**setup):
     ["flat 5, prism, climb 2, stop 10", "5 steps; Prism; 2 climbs; stop 10 ticks", "FLAT 5 prism climb 2 stop 10"],
 )
 def test_a_route_reads_the_same_however_it_is_typed(text):
-    assert parse_route(text) == [("flat", 5), ("prism", 1), ("climb", 2), ("stop", 10)]
+    assert parse_route(text) == [Leg("flat", 5), Leg("prism"), Leg("climb", 2), Leg("stop", 10)]
 
 
 @pytest.mark.parametrize(

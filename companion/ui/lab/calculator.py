@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QSplitter, QWidget
 from companion.errors import CompanionError
 from companion.game.clock import game_time
 from companion.sim.constants import STALE_STEPS, Constants
+from companion.sim.language import Leg, parse_route
 from companion.sim.rolling import at_rest
-from companion.sim.route import Journey, Leg, parse_route, travel
+from companion.sim.route import Journey, travel
 from companion.sim.state import VALUES, Cube, Phase
 from companion.ui import theme
 from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
