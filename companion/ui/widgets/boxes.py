@@ -1,0 +1,167 @@
+"""Putting widgets beside and above each other."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QLayoutItem,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from companion.ui import theme
+from companion.ui.widgets.text import label
+
+Box = TypeVar("Box", bound=QBoxLayout)
+STRETCH = None
+WINDOW_FRAME = QSize(16, 48)
+
+
+def _filled(box: Box, parts: Sequence[QWidget | QLayout | None], margin: int, grow: QWidget | QLayout | None) -> Box:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(theme.GAP)
+    for part in parts:
+        if part is STRETCH:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part, int(part is grow))
+        else:
+            box.addWidget(part, int(part is grow))
+    return box
+
+
+def row(*parts: QWidget | QLayout | None, margin: int = 0, grow: QWidget | QLayout | None = None) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, grow)
+
+
+def column(*parts: QWidget | QLayout | None, margin: int = 0, grow: QWidget | QLayout | None = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, grow)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def fitting(window: QWidget, width: int, height: int) -> QSize:
+    """That size, or less on a small screen: a window's foot must not begin below the screen's."""
+    return QSize(width, height).boundedTo(window.screen().availableSize() - WINDOW_FRAME)
+
+
+def card(title: str, content: QWidget | QLayout, *beside_title: QWidget) -> QFrame:
+    """A titled surface on a page. The title may be empty."""
+    frame = QFrame()
+    frame.setObjectName("card")
+    layout = column(content, margin=theme.GAP, grow=content)
+    if title:
+        heading = row(label(title, bold=True), STRETCH, *beside_title)
+        heading.setContentsMargins(theme.GAP, theme.TIGHT, 0, 0)
+        layout.insertLayout(0, heading)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    """What does not fit is scrolled to, so that it never forces the window to grow."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holding(layout))
+    return area
+
+
+class Split(QSplitter):
+    """Widgets side by side in the given shares, or above each other when `upright` or in a narrow window."""
+
+    def __init__(self, *parts: QWidget, shares: Sequence[int] = (), upright: bool = False) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=theme.GAP)
+        self._upright = upright
+        self._shares = [1000 * share for share in shares or [1] * len(parts)]
+        for part in parts:
+            self.addWidget(part)
+        self.setSizes(self._shares)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        upright = self._upright or self.window().width() < theme.NARROW
+        wanted = Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal
+        if wanted != self.orientation():
+            self.setOrientation(wanted)
+            self.setSizes(self._shares)
+        super().resizeEvent(event)
+
+
+class Flow(QLayout):
+    """A row that goes on in the next line when it is out of room. With `fill`, each line's widgets share its width."""
+
+    def __init__(self, *widgets: QWidget, fill: bool = False) -> None:
+        super().__init__()
+        self._items: list[QLayoutItem] = []
+        self._fill = fill
+        self.setContentsMargins(0, 0, 0, 0)
+        for widget in widgets:
+            self.addWidget(widget)
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        return self._items.pop(index) if 0 <= index < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation(0)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max(sum(_height(line) + theme.GAP for line in self._lines(width)) - theme.GAP, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(_width(self._items), _height(self._items))
+
+    def minimumSize(self) -> QSize:
+        return QSize(max((item.minimumSize().width() for item in self._items), default=0), _height(self._items))
+
+    def setGeometry(self, area: QRect) -> None:
+        super().setGeometry(area)
+        top = area.top()
+        for line in self._lines(area.width()):
+            left, spare = area.left(), (area.width() - _width(line)) // len(line) if self._fill else 0
+            for item in line:
+                width = min(item.sizeHint().width() + spare, area.width())
+                item.setGeometry(QRect(left, top, width, _height(line)))
+                left += width + theme.GAP
+            top += _height(line) + theme.GAP
+
+    def _lines(self, width: int) -> list[list[QLayoutItem]]:
+        lines: list[list[QLayoutItem]] = []
+        for item in self._items:
+            if item.isEmpty():
+                continue
+            if lines and _width([*lines[-1], item]) <= width:
+                lines[-1].append(item)
+            else:
+                lines.append([item])
+        return lines
+
+
+def _width(items: Sequence[QLayoutItem]) -> int:
+    return sum(item.sizeHint().width() + theme.GAP for item in items) - theme.GAP
+
+
+def _height(items: Sequence[QLayoutItem]) -> int:
+    return max((item.sizeHint().height() for item in items), default=0)

@@ -1,0 +1,71 @@
+"""Buttons and choices. A click on one leaves the keyboard with the window, so that Space still plays."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QPushButton, QToolButton
+
+from companion.ui import icons, theme
+from companion.ui.widgets.text import tooltip
+
+
+def button(text: str, action: Callable[[], object], hint: str = "", *, primary: bool = False) -> QPushButton:
+    """A page has at most one `primary` button: the thing that most people came to do."""
+    widget = QPushButton(text)
+    widget.setToolTip(tooltip(hint))
+    widget.setProperty("primary", primary)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def choice(texts: Iterable[str], chosen: Callable[[int], object], hint: str = "") -> QComboBox:
+    """`chosen` hears of the user's choices only."""
+    widget = QComboBox()
+    widget.addItems(list(texts))
+    widget.setToolTip(tooltip(hint))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    widget.activated.connect(chosen)
+    return widget
+
+
+class IconButton(QToolButton):
+    def __init__(self, icon: str, hint: str, text: str = "") -> None:
+        super().__init__()
+        self.icon_name = ""
+        self.setText(text)
+        self.setToolTip(tooltip(hint))
+        self.setAccessibleName(text or hint)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setIconSize(QSize(theme.ICON, theme.ICON))
+        if text:
+            self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.show_icon(icon)
+
+    def show_icon(self, name: str) -> None:
+        if name != self.icon_name:
+            self.icon_name = name
+            self.setIcon(icons.icon(name))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.icon_name:
+            self.setIcon(icons.icon(self.icon_name))
+
+
+def tool_button(icon: str, action: Callable[[], object], hint: str, text: str = "") -> IconButton:
+    widget = IconButton(icon, hint, text)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def action_button(icon: str, action: QAction, text: str = "") -> IconButton:
+    """A button for an entry of the menus. Its tooltip names the key."""
+    key = action.shortcut().toString()
+    widget = tool_button(icon, action.trigger, f"{action.text()} ({key})" if key else action.text(), text)
+    widget.setCheckable(action.isCheckable())
+    widget.setChecked(action.isChecked())
+    action.toggled.connect(widget.setChecked)
+    return widget
