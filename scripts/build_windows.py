@@ -43,10 +43,10 @@ def main() -> None:
 def draw_icon(path: Path) -> None:
     from PySide6.QtGui import QGuiApplication
 
-    from companion.ui.icon import icon
+    from companion.ui.icons import program_icon
 
     application = QGuiApplication(["build", "-platform", "offscreen"])
-    if not icon().pixmap(256).save(str(path)):
+    if not program_icon().pixmap(256).save(str(path)):
         sys.exit("Qt could not write the icon.")
     application.shutdown()
 

@@ -16,7 +16,7 @@ UNUSED_MODULES = [
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("ssl", "_ssl", "_hashlib"),  # nothing here uses the network, and OpenSSL is 7 MB
 ]
-QT_PLUGINS = {"qwindows.dll", "qoffscreen.dll", "qico.dll"}
+QT_PLUGINS = {"qwindows.dll", "qoffscreen.dll", "qico.dll", "qsvg.dll"}
 UNUSED_LIBRARIES = ("opengl32sw", "qt6network", "qt6pdf", "qt6qml", "qt6quick", "qt6virtualkeyboard")
 
 

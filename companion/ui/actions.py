@@ -1,10 +1,32 @@
-"""Menu entries that remember their setting."""
+"""Menu entries: declared as data, or remembering a setting."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
+
+if TYPE_CHECKING:
+    from companion.ui.window import MainWindow
+
+
+class Action(NamedTuple):
+    name: str
+    """Its key in `Context.actions`."""
+    text: str
+    run: Callable[["MainWindow"], object]
+    """A `CompanionError` from it is shown to the user."""
+    keys: Sequence[str] = ()
+    enabled: Callable[["MainWindow"], bool] | None = None
+    checked: Callable[["MainWindow"], bool] | None = None
+    """For a switch: whether it is on."""
+
+
+class Menu(NamedTuple):
+    title: str
+    entries: Sequence["Action | Menu | None"] = ()
+    """None is a line between entries."""
 
 
 def add_switch(

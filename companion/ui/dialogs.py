@@ -1,22 +1,16 @@
-"""Asking for files, and reporting progress and failure."""
+"""Asking for files, and reporting failure."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from companion import folders
 from companion.errors import CompanionError
 
 RECORDINGS, TABLES, MODELS = "Recordings (*.edgerec)", "Cheat Engine tables (*.CT *.ct)", "Constants (*.toml)"
 TITLE = "EDGE Companion"
-Result = TypeVar("Result")
-
-
-class _Cancelled(Exception):
-    pass
 
 
 def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
@@ -68,24 +62,3 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: Sequence[st
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     return path
-
-
-def with_progress(parent: QWidget, text: str, work: Callable[[Callable[[int, int], None]], Result]) -> Result | None:
-    """Runs the work, with a bar if it takes long. Capture goes on meanwhile. None if it was cancelled."""
-    bar = QProgressDialog(text, "Cancel", 0, 1000, parent, minimumDuration=300)
-    bar.setWindowTitle(TITLE)
-    bar.setWindowModality(Qt.WindowModality.WindowModal)
-    bar.setValue(0)
-
-    def progress(done: int, total: int) -> None:
-        bar.setValue(min(1000 * done // max(total, 1), 999))
-        if bar.wasCanceled():
-            raise _Cancelled
-
-    try:
-        return work(progress)
-    except _Cancelled:
-        return None
-    finally:
-        bar.reset()
-        bar.deleteLater()

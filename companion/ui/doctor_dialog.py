@@ -8,18 +8,17 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 from companion.capture.doctor import diagnose
 from companion.game.layout import GAME
 from companion.memory.system import this_system
-from companion.ui.background import Job
+from companion.ui.jobs import Jobs
 from companion.ui.widgets import STRETCH, button, column, row
 
 
 class DoctorDialog(QDialog):
-    def __init__(self, parent: QWidget, pid: int | None) -> None:
+    def __init__(self, parent: QWidget, jobs: Jobs, pid: int | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Check the connection to the game")
         self.report = QPlainTextEdit(readOnly=True)
         self.report.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self._job = Job(self, lambda: diagnose(partial(this_system, GAME), pid).text())
-        self._job.done.connect(self.report.setPlainText)
+        self._jobs, self._pid = jobs, pid
         copy = button("Copy for a bug report", lambda: QApplication.clipboard().setText(self.report.toPlainText()))
         buttons = row(button("Check again", self.check), copy, STRETCH, button("Close", self.close))
         self.setLayout(column(self.report, buttons, margin=10))
@@ -28,4 +27,7 @@ class DoctorDialog(QDialog):
 
     def check(self) -> None:
         self.report.setPlainText("Checking…")
-        self._job.start()
+        job = self._jobs.run(
+            "", lambda _: diagnose(partial(this_system, GAME), self._pid).text(), self.report.setPlainText
+        )
+        self.finished.connect(lambda: job.cancel())

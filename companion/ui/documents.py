@@ -1,5 +1,6 @@
 """Opening and saving files from the window."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QUrl
@@ -18,9 +19,9 @@ from companion.memory.cheat_table.reader import read_table
 from companion.memory.cheat_table.writer import table_xml
 from companion.sim.model_file import load_model
 from companion.ui import dialogs
+from companion.ui.jobs import Jobs
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.workspace import Workspace
-from companion.ui.plots.stack import Stack
 from companion.ui.sources import Sources
 
 MAX_RECENT = 10
@@ -29,8 +30,11 @@ PICTURE_FORMATS = ("PNG (*.png)", "SVG (*.svg)")
 
 
 class Documents:
-    def __init__(self, window: QWidget, workspace: Workspace, sources: Sources, settings: QSettings) -> None:
+    def __init__(
+        self, window: QWidget, workspace: Workspace, sources: Sources, jobs: Jobs, settings: QSettings
+    ) -> None:
         self._window, self._workspace, self._sources, self._settings = window, workspace, sources, settings
+        self._jobs = jobs
 
     def recent(self) -> list[Path]:
         return [Path(name) for name in self._settings.value("recent", [], list) if isinstance(name, str)]  # type: ignore[attr-defined]
@@ -39,8 +43,7 @@ class Documents:
         """A recording, a Cheat Engine table or a file of constants, by its suffix."""
         workspace = self._workspace
         if path.suffix.lower() == ".ct":
-            workspace.use_table(read_table(path))
-            self._sources.capture_more()
+            workspace.fields.use_table(read_table(path))
         elif path.suffix.lower() == ".toml":
             workspace.use_constants(load_model(path), path.name)
         else:
@@ -56,9 +59,8 @@ class Documents:
         return dialogs.ask_for_file(self._window, title, kind)
 
     def choose_rival(self) -> None:
-        self._workspace.changed()  # so that the chooser shows the truth if this comes to nothing
         if path := self.ask("Race against", dialogs.RECORDINGS):
-            self._workspace.race_against(Rival.open(path))
+            self._workspace.ghosts.race_against(Rival.open(path))
 
     def choose_levels_folder(self) -> None:
         if folder := dialogs.ask_for_folder(self._window, "Choose the game's folder, or the levels folder in it"):
@@ -66,8 +68,7 @@ class Documents:
             if not any(folder.glob("*.[bB][iI][nN]")):
                 raise CompanionError(f"{folder} holds no level files. They are in the folder “levels” beside edge.exe.")
             levels_folder.remember(folder)
-            self._workspace.levels = known_levels(folder)
-            self._workspace.changed()
+            self._workspace.use_levels(known_levels(folder))
 
     def show_recordings_folder(self) -> None:
         try:
@@ -90,9 +91,9 @@ class Documents:
             raise CompanionError("Place the second cursor first: right-click the plots, or press B.")
         self._export(*between)
 
-    def export_picture(self, stack: Stack) -> None:
+    def export_picture(self, save: Callable[[Path], None]) -> None:
         if path := dialogs.ask_where_to_save(self._window, "Save the plots", "plots", PICTURE_FORMATS):
-            stack.save(path)
+            save(path)
 
     def export_table(self) -> None:
         if path := dialogs.ask_where_to_save(self._window, "Save the fields", "edge-companion", [dialogs.TABLES]):
@@ -105,8 +106,7 @@ class Documents:
             recording = self._workspace.game.status and self._workspace.game.status.recording
             if recording and path.resolve() == recording.resolve():
                 raise CompanionError(f"{path.name} is being recorded to: choose another name.")
-            dialogs.with_progress(
-                self._window,
+            self._jobs.run(
                 "Exporting…",
                 lambda progress: export(session, path, start, stop, overwrite=True, progress=progress),
             )

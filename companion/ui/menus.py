@@ -1,22 +1,22 @@
-"""The menus and their keys."""
+"""The menus and their keys. To add an entry, add its line to `MENUS`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDockWidget, QMenu, QMessageBox
 
 from companion.rates import TICKS_PER_SECOND
 from companion.sim.constants import PUBLISHED
 from companion.ui import dialogs, theme
-from companion.ui.actions import add_choice
-from companion.ui.doctor_dialog import DoctorDialog
+from companion.ui.actions import Action, Menu, add_choice
 from companion.ui.model.viewport import Viewport
 
 if TYPE_CHECKING:
+    from companion.ui.panels.plots import Plots
     from companion.ui.window import MainWindow
 
 MOUSE = """On the plots:
@@ -35,146 +35,191 @@ This program has been tested against a stand-in and one real memory snapshot, no
 A recording of real play would help us."""
 
 
+def showing_ticks(window: "MainWindow") -> bool:
+    """Elsewhere, plain keys such as the arrows belong to the page."""
+    return bool(len(window.workspace.timeline)) and window.current not in window.pages
+
+
+def _move(name: str, text: str, move: Callable[[Viewport], object], *keys: str) -> Action:
+    return Action(name, text, lambda window: move(window.workspace.viewport), keys, showing_ticks)
+
+
+def _opener(name: str, text: str, kind: str, *keys: str) -> Action:
+    def run(window: "MainWindow") -> None:
+        if path := window.documents.ask(text.rstrip("…"), kind):
+            window.open_file(path)
+
+    return Action(name, text, run, keys)
+
+
+def _to_mismatch(window: "MainWindow", *, forward: bool) -> None:
+    if not window.workspace.go_to_mismatch(forward=forward):
+        window.notify(f"There is no {'later' if forward else 'earlier'} mismatch.")
+
+
+def _export_picture(window: "MainWindow") -> None:
+    window.open("Plots")
+    window.documents.export_picture(cast("Plots", window.panel("Plots")).stack.save)
+
+
+def _tell(window: "MainWindow", text: str) -> None:
+    dialogs.message_box(window, text, QMessageBox.Icon.NoIcon).open()
+
+
+def _check_connection(window: "MainWindow") -> None:
+    from companion.ui.doctor_dialog import DoctorDialog
+
+    status = window.workspace.game.status
+    dialog = DoctorDialog(window, window.jobs, status.pid if status else None)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.show()
+
+
+# In these lists `w` is the window.
+EXPORT = (
+    Action("export all", "The whole recording…", lambda w: w.documents.export_all(), ["Ctrl+E"], showing_ticks),
+    Action("export attempt", "This attempt…", lambda w: w.documents.export_attempt(), (), showing_ticks),
+    Action("export between", "Between the cursors…", lambda w: w.documents.export_between_cursors(), (), showing_ticks),
+    Action("export picture", "The plots as a picture…", _export_picture, (), showing_ticks),
+    Action("export table", "The fields as a Cheat Engine table…", lambda w: w.documents.export_table()),
+)
+FILE = (
+    Action("game", "Watch the game", lambda w: w.watch_game(), ["Ctrl+G"]),
+    Action("demo", "Play the demo", lambda w: w.play_demo(), ["Ctrl+D"]),
+    None,
+    _opener("open", "Open a recording…", dialogs.RECORDINGS, "Ctrl+O"),
+    Menu("Recent recordings"),
+    Action("folder", "Show my recordings folder", lambda w: w.documents.show_recordings_folder()),
+    None,
+    _opener("table", "Open a Cheat Engine table…", dialogs.TABLES),
+    Action("levels", "Choose the levels folder…", lambda w: w.documents.choose_levels_folder()),
+    Menu("Export", EXPORT),
+    None,
+    Action("quit", "Quit", lambda w: w.close(), ["Ctrl+Q"]),
+)
+PLAYBACK = (
+    _move("play", "Play or pause", Viewport.toggle_play, "Space", "K"),
+    _move("live", "Back to live, or to the end", Viewport.follow, "L", "End"),
+    _move("start", "To the start", lambda view: view.seek(0), "Home"),
+    None,
+    _move("back", "One tick back", lambda view: view.step(-1), "Left", ","),
+    _move("forward", "One tick on", lambda view: view.step(1), "Right", "."),
+    _move("second back", "One second back", lambda view: view.step(-TICKS_PER_SECOND), "Shift+Left"),
+    _move("second on", "One second on", lambda view: view.step(TICKS_PER_SECOND), "Shift+Right"),
+    Action(
+        "previous mismatch", "Previous mismatch", partial(_to_mismatch, forward=False), ["P", "Shift+N"], showing_ticks
+    ),
+    Action("next mismatch", "Next mismatch", partial(_to_mismatch, forward=True), ["N"], showing_ticks),
+    None,
+    _move("faster", "Faster", lambda view: view.change_rate(1), "Up", "]"),
+    _move("slower", "Slower", lambda view: view.change_rate(-1), "Down", "["),
+    None,
+    _move("second cursor", "Put the second cursor here", lambda view: view.place_second(view.cursor), "B"),
+    _move("one cursor", "Remove the second cursor", lambda view: view.place_second(None), "Esc"),
+)
+VIEW = (
+    Action(
+        "other cube",
+        "Other cube",
+        lambda w: w.workspace.show_other_cube(not w.workspace.other_cube),
+        ["O"],
+        showing_ticks,
+        checked=lambda w: w.workspace.other_cube,
+    ),
+    Action(
+        "differences",
+        "Plot observed minus predicted",
+        lambda w: w.workspace.plots.show_differences(not w.workspace.plots.differences),
+        ["D"],
+        showing_ticks,
+        checked=lambda w: w.workspace.plots.differences,
+    ),
+    None,
+    _move("zoom in", "Zoom in", lambda view: view.zoom(1 / 1.5), "+", "="),
+    _move("zoom out", "Zoom out", lambda view: view.zoom(1.5), "-"),
+    _move("show all", "Show everything", Viewport.show_all, "F"),
+    None,
+    Menu("Panels"),
+    Action("reset layout", "Reset this layout", lambda w: w.stage.docks.reset(), (), showing_ticks),
+    Menu("Colours"),
+)
+GHOST = (
+    Action("best ghost", "Race my best", lambda w: w.race_best(True)),
+    Action("file ghost", "Race a recording…", lambda w: w.documents.choose_rival()),
+    Action("no ghost", "Race nobody", lambda w: w.race_best(False)),
+)
+RULES = (
+    _opener("model", "Try other constants…", dialogs.MODELS),
+    Action("published", "Use the published constants", lambda w: w.workspace.use_constants(PUBLISHED, "")),
+)
+HELP = (
+    Action("mouse", "Mouse and keys", lambda w: _tell(w, MOUSE), ["F1"]),
+    Action("doctor", "Check the connection to the game…", _check_connection),
+    Action("about", "About", lambda w: _tell(w, ABOUT.format(version("edge-companion")))),
+)
+MENUS = (
+    Menu("&File", FILE),
+    Menu("&Playback", PLAYBACK),
+    Menu("&View", VIEW),
+    Menu("&Ghost", GHOST),
+    Menu("&Rules", RULES),
+    Menu("&Help", HELP),
+)
+
+
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
-        self.actions: dict[str, QAction] = {}
-        self.for_plots: list[QAction] = []
-        """Those that need a tick on show. Their plain keys belong to the other pages otherwise."""
+        self._declared: list[Action] = []
+        self._menus: dict[str, QMenu] = {}
         bar = window.menuBar()
-        self._file(bar.addMenu("&File"))
-        self._playback(bar.addMenu("&Playback"))
-        self._view(bar.addMenu("&View"))
-        self._compare(bar.addMenu("&Compare"))
-        bar.addMenu(window.overlay.menu)
-        self._help(bar.addMenu("&Help"))
-
-    def _add(self, menu: QMenu, name: str, text: str, work: Callable[[], object], *keys: str) -> QAction:
-        action = self.actions[name] = menu.addAction(text)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        run = dialogs.reporting(self._window, work)
-        action.triggered.connect(lambda: run())
-        return action
-
-    def _add_move(self, menu: QMenu, name: str, text: str, move: Callable[[Viewport], object], *keys: str) -> None:
-        workspace = self._window.workspace
-
-        def run() -> None:
-            move(workspace.viewport)
-            workspace.changed()
-
-        self.for_plots.append(self._add(menu, name, text, run, *keys))
-
-    def _add_open(self, menu: QMenu, name: str, text: str, kind: str, *keys: str) -> None:
-        def run() -> None:
-            if path := self._window.documents.ask(text.rstrip("…"), kind):
-                self._window.open(path)
-
-        self._add(menu, name, text, run, *keys)
-
-    def _file(self, menu: QMenu) -> None:
-        window, documents = self._window, self._window.documents
-        self._add(menu, "game", "Watch the game", window.watch_game, "Ctrl+G")
-        self._add(menu, "demo", "Play the demo", window.play_demo, "Ctrl+D")
-        menu.addSeparator()
-        self._add_open(menu, "open", "Open a recording…", dialogs.RECORDINGS, "Ctrl+O")
-        self.recent = menu.addMenu("Recent recordings")
+        for menu in MENUS:
+            self._fill(bar.addMenu(menu.title), menu)
+        bar.insertMenu(self._menus["&Help"].menuAction(), window.overlay.menu)
+        self.recent = self._menus["Recent recordings"]
         self.recent.aboutToShow.connect(self._list_recent)
-        self._add(menu, "folder", "Show my recordings folder", documents.show_recordings_folder)
-        menu.addSeparator()
-        self._add_open(menu, "table", "Open a Cheat Engine table…", dialogs.TABLES)
-        self._add(menu, "levels", "Choose the levels folder…", documents.choose_levels_folder)
-        exports = menu.addMenu("Export")
-        self.for_plots += [
-            self._add(exports, "export all", "The whole recording…", documents.export_all, "Ctrl+E"),
-            self._add(exports, "export attempt", "The attempt under the cursor…", documents.export_attempt),
-            self._add(exports, "export between", "Between the cursors…", documents.export_between_cursors),
-            self._add(
-                exports,
-                "export picture",
-                "The plots as a picture…",
-                lambda: documents.export_picture(window.plots.stack),
-            ),
-        ]
-        self._add(exports, "export table", "The fields as a Cheat Engine table…", documents.export_table)
-        menu.addSeparator()
-        self._add(menu, "quit", "Quit", window.close, "Ctrl+Q")
+        self.colours = add_choice(self._menus["Colours"], theme.CHOICES, window.settings, "colours", window.recolour)
+        workspace = window.workspace
+        signals = (workspace.attempts_changed, workspace.ticks_added, workspace.verdicts_changed)
+        window.redraws.add(window, self.update, *signals, workspace.plots.changed, workspace.fields.changed)
+
+    def list_panels(self, docks: Iterable[QDockWidget]) -> None:
+        self._menus["Panels"].addActions([dock.toggleViewAction() for dock in docks])
+
+    def update(self) -> None:
+        window = self._window
+        answers = {ask: ask(window) for ask in {each.enabled for each in self._declared} if ask}
+        for each in self._declared:
+            if each.enabled:
+                window.action(each.name).setEnabled(answers[each.enabled])
+            if each.checked:
+                window.action(each.name).setChecked(each.checked(window))
+
+    def _fill(self, widget: QMenu, menu: Menu) -> None:
+        self._menus[menu.title] = widget
+        widget.aboutToShow.connect(self.update)
+        for entry in menu.entries:
+            if entry is None:
+                widget.addSeparator()
+            elif isinstance(entry, Menu):
+                self._fill(widget.addMenu(entry.title), entry)
+            else:
+                self._add(widget, entry)
+
+    def _add(self, menu: QMenu, entry: Action) -> None:
+        self._declared.append(entry)
+        action = self._window.context.actions[entry.name] = menu.addAction(entry.text)
+        action.setShortcuts([QKeySequence(key) for key in entry.keys])
+        action.setCheckable(entry.checked is not None)
+        run = dialogs.reporting(self._window, partial(entry.run, self._window))
+        action.triggered.connect(lambda: run())
+        action.triggered.connect(self.update)
 
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in self._window.documents.recent():
             self.recent.addAction(
-                path.name.replace("&", "&&"), dialogs.reporting(self._window, partial(self._window.open, path))
+                path.name.replace("&", "&&"), dialogs.reporting(self._window, partial(self._window.open_file, path))
             )
         if self.recent.isEmpty():
             self.recent.addAction("None yet").setEnabled(False)
-
-    def _playback(self, menu: QMenu) -> None:
-        move = partial(self._add_move, menu)
-        move("play", "Play or pause", Viewport.toggle_play, "Space", "K")
-        move("live", "Back to live, or to the end", Viewport.follow, "L", "End")
-        move("start", "To the start", lambda view: view.seek(0), "Home")
-        menu.addSeparator()
-        move("back", "One tick back", lambda view: view.step(-1), "Left", ",")
-        move("forward", "One tick on", lambda view: view.step(1), "Right", ".")
-        move("second back", "One second back", lambda view: view.step(-TICKS_PER_SECOND), "Shift+Left")
-        move("second on", "One second on", lambda view: view.step(TICKS_PER_SECOND), "Shift+Right")
-        move("previous mismatch", "Previous mismatch", lambda _: self._to_mismatch(forward=False), "P", "Shift+N")
-        move("next mismatch", "Next mismatch", lambda _: self._to_mismatch(forward=True), "N")
-        menu.addSeparator()
-        move("faster", "Faster", lambda view: view.change_rate(1), "Up", "]")
-        move("slower", "Slower", lambda view: view.change_rate(-1), "Down", "[")
-        menu.addSeparator()
-        move("second cursor", "Put the second cursor here", lambda view: setattr(view, "second", view.cursor), "B")
-        move("one cursor", "Remove the second cursor", lambda view: setattr(view, "second", None), "Esc")
-
-    def _to_mismatch(self, *, forward: bool) -> None:
-        if not self._window.workspace.go_to_mismatch(forward=forward):
-            self._window.notify(f"There is no {'later' if forward else 'earlier'} mismatch.")
-
-    def _view(self, menu: QMenu) -> None:
-        window = self._window
-        for name, text, key in (("other cube", "Other cube", "O"), ("differences", "Differences", "D")):
-            action = self._add(menu, name, text, window.workspace.changed, key)
-            action.setCheckable(True)
-            action.toggled.connect(partial(self._switch, name.replace(" ", "_")))
-            self.for_plots.append(action)
-        self.actions["differences"].setToolTip("Plot live minus predicted (D)")
-        menu.addSeparator()
-        self._add_move(menu, "zoom in", "Zoom in", lambda view: view.zoom(1 / 1.5), "+", "=")
-        self._add_move(menu, "zoom out", "Zoom out", lambda view: view.zoom(1.5), "-")
-        self._add_move(menu, "show all", "Show everything", Viewport.show_all, "F")
-        menu.addSeparator()
-        self.colours = add_choice(menu.addMenu("Colours"), theme.CHOICES, window.settings, "colours", self._recolour)
-        if self.colours.checkedAction().text() != "System":
-            self._recolour()
-
-    def _switch(self, setting: str, checked: bool) -> None:
-        setattr(self._window.workspace, setting, checked)
-        self._window.workspace.changed()
-
-    def _recolour(self) -> None:
-        theme.choose(self.colours.checkedAction().text())
-
-    def _compare(self, menu: QMenu) -> None:
-        window, workspace = self._window, self._window.workspace
-        self._add(menu, "best ghost", "Race my best", partial(window.race_best, True))
-        self._add(menu, "file ghost", "Race a recording…", window.documents.choose_rival)
-        self._add(menu, "no ghost", "Race nobody", partial(window.race_best, False))
-        menu.addSeparator()
-        self._add_open(menu, "model", "Try other constants…", dialogs.MODELS)
-        self._add(menu, "published", "Use the published constants", lambda: workspace.use_constants(PUBLISHED, ""))
-
-    def _help(self, menu: QMenu) -> None:
-        def tell(text: str) -> None:
-            dialogs.message_box(self._window, text, QMessageBox.Icon.NoIcon).open()
-
-        self._add(menu, "mouse", "Mouse and keys", partial(tell, MOUSE), "F1")
-        self._add(menu, "doctor", "Check the connection to the game…", self._doctor)
-        self._add(menu, "about", "About", lambda: tell(ABOUT.format(version("edge-companion"))))
-
-    def _doctor(self) -> None:
-        status = self._window.workspace.game.status
-        dialog = DoctorDialog(self._window, status.pid if status else None)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.show()

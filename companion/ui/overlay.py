@@ -1,12 +1,12 @@
 """A small panel that stays on top of the game, and never takes the keyboard from it."""
 
-from PySide6.QtCore import QPoint, QRectF, QSettings, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu
 
 from companion.ui.actions import add_choice, add_switch
 from companion.ui.model.overlay_items import ITEMS, Item, overlay_items
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.theme import DARK
 
 SIZES = {"Small": 0.8, "Medium": 1.0, "Large": 1.4, "Very large": 2.0}
@@ -21,10 +21,12 @@ AHEAD, BEHIND = QColor("#56b4e9"), QColor("#ff8c42")
 """Neither is near a key colour."""
 
 
-class Overlay(QWidget):
-    def __init__(self, workspace: Workspace, settings: QSettings) -> None:
-        super().__init__(windowTitle="EDGE Companion overlay")
-        self._workspace, self._settings = workspace, settings
+class Overlay(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.setWindowTitle("EDGE Companion overlay")
+        workspace = self.workspace
+        self._settings = settings = context.settings
         self.items: list[Item] = []
         self._simulated = False
         self._grabbed = QPoint()
@@ -49,13 +51,16 @@ class Overlay(QWidget):
         }
         place = settings.value("overlay/place")
         self.move(place if isinstance(place, QPoint) and QApplication.screenAt(place) else QPoint(40, 80))
+        self.follow(
+            self.refresh, workspace.cursor_moved, workspace.verdicts_changed, workspace.ghosts.changed, every_frame=True
+        )
         self._apply()
 
     def refresh(self) -> None:
         if not self.shown.isChecked():
             return
-        items = overlay_items(self._workspace, [name for name, switch in self.switches.items() if switch.isChecked()])
-        simulated = self._workspace.timeline.description.simulated
+        items = overlay_items(self.workspace, [name for name, switch in self.switches.items() if switch.isChecked()])
+        simulated = self.workspace.timeline.description.simulated
         if (items, simulated) != (self.items, self._simulated):
             self.items, self._simulated = items, simulated
             self.update()

@@ -1,6 +1,6 @@
 """Starting, stopping and switching between the game, the demo and recordings."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer
 
 from companion import folders
 from companion.capture.launch import Ancestor
@@ -9,33 +9,30 @@ from companion.capture.sampler import Plan
 from companion.game import levels_folder
 from companion.judge.session import Session
 from companion.known_levels import known_levels
-from companion.runs.library import Library, load_library, own_recordings
-from companion.ui.background import Feed, Job
+from companion.runs.library import load_library, own_recordings
+from companion.ui.feed import Feed
+from companion.ui.jobs import Job, Jobs
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
 UNSEEN_INTERVAL = 1000
 """Milliseconds between catching up while nothing of ours is on screen."""
-PROGRESS_INTERVAL = 250
 
 
 class Sources(QObject):
-    advanced = Signal()
-    """What is on show has news."""
-
-    def __init__(self, parent: QObject, workspace: Workspace, pid: int | None, ancestor: Ancestor | None) -> None:
+    def __init__(
+        self, parent: QObject, workspace: Workspace, jobs: Jobs, pid: int | None, ancestor: Ancestor | None
+    ) -> None:
         super().__init__(parent)
-        self._workspace, self._pid, self._ancestor = workspace, pid, ancestor
+        self._workspace, self._jobs, self._pid, self._ancestor = workspace, jobs, pid, ancestor
         self.game: Feed | None = None
         self.demo: Feed | None = None
         self._game_stage = Stage.WAITING
-        self._library_wanted = False
+        self._reading: Job | None = None
         self._unseen = QTimer(self, interval=UNSEEN_INTERVAL)
         self._unseen.timeout.connect(self.drain)
-        self._library = Job(self, self._read_library)
-        self._library.done.connect(self._take_library)
-        self._library_watch = QTimer(self, interval=PROGRESS_INTERVAL)
-        self._library_watch.timeout.connect(workspace.changed)
+        workspace.library.wanted.connect(self._read_library)
+        workspace.fields.capture_changed.connect(self._capture_more)
 
     def watch_game(self) -> None:
         self._stop_demo()
@@ -56,9 +53,9 @@ class Sources(QObject):
         self._stop_demo()
         self._workspace.show(Source(session))
 
-    def capture_more(self) -> None:
+    def _capture_more(self) -> None:
         for feed in self._feeds():
-            feed.link.watch(self._workspace.capture_layout)
+            feed.link.watch(self._workspace.fields.capture_layout)
 
     def set_seen(self, seen: bool) -> None:
         if seen and self._unseen.isActive():
@@ -67,20 +64,14 @@ class Sources(QObject):
         elif not seen and not self._unseen.isActive():
             self._unseen.start()
 
-    def load_library(self) -> None:
-        self._library_wanted = True
-        self._library.start()
-        self._library_watch.start()
-
     def drain(self) -> None:
         for feed in self._feeds():
-            feed.drain()
+            if messages := feed.drain():
+                self._workspace.receive(feed.source, messages)
         self._notice_game()
-        self.advanced.emit()
 
     def close(self) -> None:
         self._unseen.stop()
-        self._library_watch.stop()
         for feed in self._feeds():
             feed.close()
         self.game = self.demo = None
@@ -89,7 +80,9 @@ class Sources(QObject):
         return [feed for feed in (self.game, self.demo) if feed]
 
     def _plan(self, pid: int | None = None, *, simulated: bool = False) -> Plan:
-        return Plan(pid=pid, layout=self._workspace.capture_layout, simulated=simulated, folder=folders.recordings())
+        return Plan(
+            pid=pid, layout=self._workspace.fields.capture_layout, simulated=simulated, folder=folders.recordings()
+        )
 
     def _feed(self, source: Source, plan: Plan, ancestor: Ancestor | None = None) -> Feed:
         feed = Feed(source, plan, ancestor)
@@ -114,19 +107,15 @@ class Sources(QObject):
         if was is Stage.WAITING and status.pid is not None:
             if folder := status.game_folder and levels_folder.beside(status.game_folder):
                 levels_folder.remember(folder)
-                workspace.levels = known_levels(folder)
+                workspace.use_levels(known_levels(folder))
             if self.demo:  # it was only filling the wait
                 self.watch_game()
-        if status.pid is None and self._library_wanted:
-            self.load_library()  # the run that has ended is now a file
+        if status.pid is None and self._reading:
+            self._read_library()  # the run that has ended is now a file
 
-    def _read_library(self) -> Library:
-        def note(done: int, total: int) -> None:
-            self._workspace.library_progress = done, total
-
-        return load_library(own_recordings(), note)
-
-    def _take_library(self, library: Library) -> None:
-        self._library_watch.stop()
-        self._workspace.library, self._workspace.library_progress = library, None
-        self._workspace.changed()
+    def _read_library(self) -> None:
+        if self._reading and self._reading.running:
+            return
+        library = self._workspace.library
+        self._reading = self._jobs.run("", lambda progress: load_library(own_recordings(), progress), library.take)
+        self._reading.progressed.connect(library.note_progress)

@@ -71,11 +71,12 @@ def application() -> "QApplication":
         QApplication.setDesktopSettingsAware(False)
     # Handing small fills to other threads costs more than it saves, on cores that the game may need.
     os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"  # whatever the user has chosen for other programs
     qInstallMessageHandler(explain)
     app = QApplication(["edge-companion"])
     qInstallMessageHandler(None)
     app.setApplicationName("EDGE Companion")
-    app.setStyle("Fusion")  # it follows light and dark on every system
+    app.setStyle("Fusion")  # it takes our colours alike on every system
     return app
 
 
@@ -83,9 +84,11 @@ def _run(make: Callable[[], "QWidget"]) -> None:
     app = application()
     from PySide6.QtCore import QSocketNotifier, QTimer
 
-    from companion.ui.icon import icon
+    from companion.ui import theme
+    from companion.ui.icons import program_icon
 
-    app.setWindowIcon(icon())
+    app.setWindowIcon(program_icon())
+    theme.choose("System")
     window = make()
     window.show()
     # Python runs a signal's handler only when it next has control; a byte on this socket gives it that.

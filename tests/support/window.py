@@ -1,5 +1,7 @@
 """Using the window with keys and the mouse."""
 
+import time
+
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -11,10 +13,25 @@ from companion.ui import dialogs
 LEFT = Qt.MouseButton.LeftButton
 
 
+def settle():
+    """Lets Qt run what is waiting. Nothing is redrawn unless the product has asked for it."""
+    for _ in range(4):
+        QApplication.processEvents()
+
+
+def finish_jobs(window):
+    deadline = time.monotonic() + 60
+    while window.jobs.running and time.monotonic() < deadline:
+        QApplication.processEvents()
+        time.sleep(0.005)
+    assert not window.jobs.running
+    settle()
+
+
 def press(window, *keys):
     for key in keys:
         QTest.keyClick(window, getattr(Qt.Key, f"Key_{key}"))
-        window.refresh()
+        settle()
 
 
 def tick_at_cursor(window):
@@ -22,50 +39,50 @@ def tick_at_cursor(window):
 
 
 def point_of(window, tick):
-    stack = window.plots.stack
+    stack = window.panel("Plots").stack
     across = (tick - stack.lanes.picture.left) / stack.lanes.picture.width
     return stack.mapFromScene(stack.view.mapViewToScene(QPointF(across, 0.5)))
 
 
 def click_plots(window, tick, button=LEFT):
-    viewport, point = window.plots.stack.viewport(), point_of(window, tick)
+    viewport, point = window.panel("Plots").stack.viewport(), point_of(window, tick)
     QTest.mouseMove(viewport, point)
     QTest.mouseClick(viewport, button, pos=point)
-    window.refresh()
+    settle()
 
 
 def drag_plots(window, tick, pixels):
-    viewport, start = window.plots.stack.viewport(), point_of(window, tick)
+    viewport, start = window.panel("Plots").stack.viewport(), point_of(window, tick)
     QTest.mouseMove(viewport, start)
     QTest.mousePress(viewport, LEFT, pos=start)
     for share in (0.5, 1):
         QTest.qWait(20)  # pyqtgraph drops moves that come too quickly
         QTest.mouseMove(viewport, start + QPoint(int(pixels * share), 0))
     QTest.mouseRelease(viewport, LEFT, pos=start + QPoint(pixels, 0))
-    window.refresh()
+    settle()
 
 
 def turn_wheel(window, point):
     """One notch away from the user."""
-    viewport = window.plots.stack.viewport()
+    viewport = window.panel("Plots").stack.viewport()
     keys = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
     turn = (QPoint(), QPoint(0, 120), *keys, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(viewport, QWheelEvent(point, viewport.mapToGlobal(point), *turn))
 
 
 def click_row(table, number, *, double=False):
-    point = table.visualRect(table.model().index(number, 0)).center()
+    point = table.visualRect(table.model().index(table.place_of(number), 0)).center()
     QTest.mouseClick(table.viewport(), LEFT, pos=point)
     if double:
         QTest.mouseDClick(table.viewport(), LEFT, pos=point)
-    table.window().refresh()
+    settle()
 
 
-def page(window, name, *, side=False):
-    found = (window.plots.side if side else window.pages).open(name)
-    window.refresh()
-    QTest.qWait(10)
-    return found
+def page(window, name):
+    """Brings a page or a docked panel to the front."""
+    window.open(name)
+    settle()
+    return window.panel(name)
 
 
 def answer_file_dialogs(monkeypatch, path):
@@ -74,8 +91,8 @@ def answer_file_dialogs(monkeypatch, path):
 
 
 def lanes(window):
-    window.refresh()
-    return window.plots.stack.lanes.picture.lanes
+    settle()
+    return window.panel("Plots").stack.lanes.picture.lanes
 
 
 def pixels_of(widget, colour):

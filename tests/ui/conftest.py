@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from companion.judge.session import Session
-from companion.ui import theme
 from companion.ui.request import Request
 from companion.ui.window import MainWindow
+from tests.support.window import settle
 
 
 @pytest.fixture
@@ -14,22 +14,22 @@ def open_window(qtbot):
     """Opens main windows, and checks that they leave no sampler or thread behind."""
     windows = []
 
-    def open_one(request):
+    def open_one(request, size=(1280, 800)):
         window = MainWindow(request)
         windows.append(window)
+        if size:
+            window.resize(*size)
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow, timeout=10_000)
+        settle()
         return window
 
     yield open_one
     for window in windows:
         window.close()
         window.deleteLater()
-    theme.choose("System")
-    qtbot.waitUntil(
-        lambda: not {"sampler feed", "background job"} & {t.name for t in threading.enumerate()}, timeout=20_000
-    )
+    qtbot.waitUntil(lambda: not {"sampler feed"} & {t.name for t in threading.enumerate()}, timeout=20_000)
 
 
 @pytest.fixture
@@ -46,6 +46,8 @@ def complaints():
         texts = [box.text() for box in boxes]
         for box in boxes:
             box.close()
+        window.activateWindow()
+        settle()
         return texts
 
     return read

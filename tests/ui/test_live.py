@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from companion import open_recording
+from companion.ui.panel import FIGURES_INTERVAL
 from companion.ui.request import Request
 from tests.paths import FIXTURES
 from tests.standin.harness import StandIn, needs_standin
@@ -21,7 +22,7 @@ NOT_A_GAME = Request(pid=os.getpid())
 def wait_for_ticks(qtbot, window, more):
     target = len(window.workspace.timeline) + more
     qtbot.waitUntil(lambda: len(window.workspace.timeline) >= target, timeout=LONG)
-    window.refresh()
+    qtbot.wait(2 * FIGURES_INTERVAL)
 
 
 @pytest.fixture
@@ -33,13 +34,18 @@ def demo(open_window, qtbot):
 
 def test_the_empty_window_says_what_to_do_and_offers_the_demo(open_window, qtbot, home):
     window = open_window(NOT_A_GAME)
-    assert (window.welcome.heading.text(), window.status.text()) == ("Waiting for EDGE", "Waiting for EDGE to start")
-    qtbot.mouseClick(window.welcome.demo, Qt.MouseButton.LeftButton)
+    assert (window.stage.welcome.heading.text(), window.status_bar.status.text()) == (
+        "Waiting for EDGE",
+        "Waiting for EDGE to start",
+    )
+    qtbot.mouseClick(window.stage.welcome.demo, Qt.MouseButton.LeftButton)
     wait_for_ticks(qtbot, window, 20)
     (path,) = (home / "recordings").iterdir()
-    assert window.status.text().startswith("Attached to the simulated game  ·  in a level  ·  recording to …")
-    assert window.status.text().endswith(path.name)
-    assert (window.plots.isVisible(), "simulated" in window.windowTitle()) == (True, True)
+    assert window.status_bar.status.text().startswith(
+        "Attached to the simulated game  ·  in a level  ·  recording to …"
+    )
+    assert window.status_bar.status.text().endswith(path.name)
+    assert (window.panel("Plots").isVisible(), "simulated" in window.windowTitle()) == (True, True)
 
     shown = window.workspace.session
     window.close()
@@ -58,7 +64,7 @@ def test_history_can_be_read_while_capture_goes_on_and_one_key_returns(demo, qtb
     drag_plots(demo, viewport.left + 30, 60)
     left, cursor = viewport.left, viewport.cursor
     wait_for_ticks(qtbot, demo, 10)
-    assert (viewport.left, viewport.cursor, demo.plots.transport.live.isEnabled()) == (left, cursor, True)
+    assert (viewport.left, viewport.cursor, demo.stage.transport.live.isEnabled()) == (left, cursor, True)
     press(demo, "L")
     assert viewport.cursor == len(demo.workspace.timeline) - 1
 
@@ -83,15 +89,15 @@ def test_a_folder_that_cannot_be_written_is_shown_and_the_live_view_goes_on(open
     window = open_window(Request(demo=True))
     wait_for_ticks(qtbot, window, 20)
     assert "Not recording. Cannot write" in window.banner.text()
-    assert "NOT RECORDING" in window.status.text()
+    assert "NOT RECORDING" in window.status_bar.status.text()
 
 
 def test_a_table_opened_while_live_is_sampled_and_recorded_from_then_on(demo, qtbot):
     path = demo.workspace.session.path
-    demo.open(FIXTURES / "sample.CT")
+    demo.open_file(FIXTURES / "sample.CT")
     qtbot.waitUntil(lambda: "Speed" in demo.workspace.timeline.description.layout.fields, timeout=LONG)
     wait_for_ticks(qtbot, demo, 5)
-    assert "Unopened menu" in page(demo, "Fields", side=True).items
+    assert "Unopened menu" in page(demo, "Fields").items
     demo.close()
     columns = open_recording(path).columns()
     assert columns["Speed"].tolist() == columns["speed"].tolist()
@@ -105,7 +111,7 @@ def test_minimised_it_catches_up_when_shown_again(demo, qtbot):
     wait_for_ticks(qtbot, demo, 10)
     demo.showNormal()
     wait_for_ticks(qtbot, demo, 2)
-    assert demo.plots.stack.lanes.picture.cursors[0] == demo.workspace.timeline.position[-1]
+    assert demo.panel("Plots").stack.lanes.picture.cursors[0] == demo.workspace.timeline.position[-1]
 
 
 @needs_standin
@@ -114,11 +120,11 @@ def test_on_the_standin_it_says_what_the_game_is_doing_and_finds_the_levels(open
     with StandIn(tmp_path, "--script", "level:309 roll:2 pause:90 roll:1 clear:90", "--hold", wait=True) as game:
         (game.path.parent / "levels").mkdir()
         window = open_window(Request(pid=game.pid))
-        qtbot.waitUntil(lambda: "in a menu" in window.status.text(), timeout=LONG)
-        assert window.welcome.advice.text() == "Enter a level, and the plots begin."
+        qtbot.waitUntil(lambda: "in a menu" in window.status_bar.status.text(), timeout=LONG)
+        assert window.stage.welcome.advice.text() == "Enter a level, and the plots begin."
         game.go()
         for doing in ("paused", "on the clear screen"):
-            qtbot.waitUntil(lambda doing=doing: doing in window.status.text(), timeout=LONG)
+            qtbot.waitUntil(lambda doing=doing: doing in window.status_bar.status.text(), timeout=LONG)
         assert window.workspace.levels.folder.samefile(game.path.parent / "levels")
         assert window.workspace.attempt.completed
 

@@ -20,11 +20,13 @@ from tests.support.window import (
     click_plots,
     click_row,
     drag_plots,
+    finish_jobs,
     lanes,
     page,
     pixels_of,
     point_of,
     press,
+    settle,
     tick_at_cursor,
     turn_wheel,
 )
@@ -39,7 +41,7 @@ def window(open_window):
 
 
 def readout(window):
-    return [[cell.text() for cell in line] for line in window.plots.readout.cells]
+    return [[cell.text() for cell in line] for line in window.panel("Values").cells]
 
 
 def drop(window, path):
@@ -48,7 +50,7 @@ def drop(window, path):
     window.dropEvent(
         QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     )
-    window.refresh()
+    finish_jobs(window)
 
 
 def test_keys_step_and_jump_between_mismatches(window):
@@ -68,15 +70,15 @@ def test_the_readout_shows_live_predicted_and_their_difference(open_window):
     window = open_window(Request(replay=Session(timeline_of(rows_of(ticks)))))
     press(window, "N")
     assert readout(window)[:2] == [["4580", "4580", "0"], ["16674", "16634", "+40"]]
-    assert window.plots.readout.verdict.text().startswith("Mismatch: angle is 40 too high")
+    assert window.panel("Values").verdict.text().startswith("Mismatch: angle is 40 too high")
     press(window, "Left")
-    assert [each.text() for each in window.plots.readout.ahead] == ["8 ticks", "146 ticks", "0 ticks"]
-    assert (window.plots.readout.level.text(), window.plots.readout.clock.text()) == ("1st contact", "0.13")
-    assert window.plots.readout.cube.pose[0] == pytest.approx(90 * 10340 / 126976)
+    assert [each.text() for each in window.panel("Values").ahead] == ["8 ticks", "146 ticks", "0 ticks"]
+    assert (window.stage.level.text(), window.panel("Values").clock.text()) == ("1st contact", "0.13")
+    assert window.panel("Values").cube.pose[0] == pytest.approx(90 * 10340 / 126976)
 
 
 def test_a_click_in_the_list_jumps_to_its_mismatch(window):
-    table = page(window, "Mismatches", side=True).table
+    table = page(window, "Mismatches").table
     assert len(table) == len(FAULTS)
     click_row(table, 2)
     assert tick_at_cursor(window) == FAULTS[2]
@@ -85,7 +87,7 @@ def test_a_click_in_the_list_jumps_to_its_mismatch(window):
 def test_the_mouse_places_both_cursors_drags_one_and_pans(window):
     click_plots(window, 100)
     click_plots(window, 70, Qt.MouseButton.RightButton)
-    assert window.plots.readout.apart.text() == "30 ticks apart: 1.36 game, 1.00 real"
+    assert window.panel("Values").apart.text() == "30 ticks apart: 1.36 game, 1.00 real"
     assert readout(window)[1][:2] == [str(TRUTH[99]["angle"]), str(TRUTH[69]["angle"])]
     left = window.workspace.viewport.left
     drag_plots(window, 100, 100)
@@ -97,11 +99,11 @@ def test_the_mouse_places_both_cursors_drags_one_and_pans(window):
 
 
 def test_the_wheel_zooms_about_the_pointer_and_a_drag_carries_the_ticks_with_it(window):
-    stack, viewport = window.plots.stack, window.workspace.viewport
+    stack, viewport = window.panel("Plots").stack, window.workspace.viewport
     pointer = point_of(window, 150)
     for _ in range(3):  # with no redraw between them
         turn_wheel(window, pointer)
-    window.refresh()
+    settle()
     assert viewport.width < 150
     assert point_of(window, 150).x() == pytest.approx(pointer.x(), abs=2)
     drag_plots(window, 150, -120)
@@ -110,18 +112,18 @@ def test_the_wheel_zooms_about_the_pointer_and_a_drag_carries_the_ticks_with_it(
 
 
 def test_a_new_window_fits_a_small_screen(open_window):
-    window = open_window(Request(replay=Session(timeline_of([]))))
+    window = open_window(Request(replay=Session(timeline_of([]))), size=None)
     assert window.screen().availableGeometry().height() >= window.frameGeometry().height()
 
 
 def test_it_plays_pauses_and_scrubs(window, qtbot):
     press(window, *["Up"] * 9, "Space")
-    assert window.plots.transport.rate.currentText() == "16×"
+    assert window.stage.transport.rate.currentText() == "16×"
     qtbot.waitUntil(lambda: tick_at_cursor(window) > 50)
     press(window, "Space")
-    assert (window.workspace.viewport.playing, window.plots.transport.play.text()) == (False, "Play")
-    window.plots.transport.slider.setValue(699)
-    picture = (window.refresh(), window.plots.stack.lanes.picture)[1]
+    assert (window.workspace.viewport.playing, window.stage.transport.play.text()) == (False, "Play")
+    window.stage.transport.slider.setValue(699)
+    picture = (settle(), window.panel("Plots").stack.lanes.picture)[1]
     assert (tick_at_cursor(window), picture.left < 700 < picture.left + picture.width) == (700, True)
 
 
@@ -130,10 +132,10 @@ def test_live_predicted_and_forecast_all_show_where_they_coincide(window, qtbot)
     for colours, name in ((theme.LIGHT, "Light"), (theme.DARK, "Dark")):
         theme.choose(name)
         qtbot.wait(20)
-        window.refresh()
+        settle()
         for colour in (colours.background, colours.live, colours.predicted, colours.forecast):
-            assert pixels_of(window.plots.stack, colour) > 500
-    marks = window.plots.stack.lanes.picture.marks
+            assert pixels_of(window.panel("Plots").stack, colour) > 500
+    marks = window.panel("Plots").stack.lanes.picture.marks
     assert all(marks[mark].size for mark in (Mark.STEP, Mark.PRISM, Mark.CLIMB, Mark.MISMATCH))
 
 
@@ -142,10 +144,10 @@ def test_the_differences_view_and_the_other_cube(window):
     speed = lanes(window)[0].curves[0]
     assert speed.x[abs(speed.y) > 0][0] == FAULTS[0]
     press(window, "D", "O")
-    assert window.plots.readout.verdict.text() == "This level has no other cube"
+    assert window.panel("Values").verdict.text() == "This level has no other cube"
     at = next(at for at, line in enumerate(TRUTH) if line["other_speed"] > 4600)
     window.workspace.go_to(at)
-    window.refresh()
+    settle()
     assert readout(window)[0][0] == str(TRUTH[at]["other_speed"]) != str(TRUTH[at]["speed"])
 
 
@@ -153,8 +155,8 @@ def test_a_gap_is_marked_and_no_line_crosses_it(open_window):
     rows = rows_of(published_trace())
     window = open_window(Request(replay=Session(timeline_of(rows[:50] + rows[53:]))))
     live = next(curve for curve in lanes(window)[0].curves if curve.ink is Ink.LIVE)
-    assert window.plots.stack.lanes.picture.marks[Mark.GAP].tolist() == [[50.5], [53.5]]
-    assert (live.y[50] != live.y[50], window.tally.text()) == (True, "168 ticks held, 3 missed")
+    assert window.panel("Plots").stack.lanes.picture.marks[Mark.GAP].tolist() == [[50.5], [53.5]]
+    assert (live.y[50] != live.y[50], window.status_bar.tally.text()) == (True, "168 ticks, 3 missed")
 
 
 def test_zoomed_out_no_spike_or_mismatch_is_hidden(open_window):
@@ -164,16 +166,17 @@ def test_zoomed_out_no_spike_or_mismatch_is_hidden(open_window):
     press(window, "F")
     live = lanes(window)[0].curves[1]
     assert (live.thinned, len(live.x) < 1000, live.y[1].max()) == (True, True, 99_999)
-    assert 33_334 in window.plots.stack.lanes.picture.marks[Mark.MISMATCH][0]
-    assert pixels_of(window.plots.stack, theme.current().bad) > 10
+    assert 33_334 in window.panel("Plots").stack.lanes.picture.marks[Mark.MISMATCH][0]
+    assert pixels_of(window.panel("Plots").stack, theme.current().bad) > 10
 
 
 def test_files_open_by_drop_menu_and_recent_list(replay, demo_file, monkeypatch, complaints):
     drop(replay, FAULTY)
-    assert replay.status.text() == "Replaying version-1.edgerec"
+    assert replay.status_bar.status.text() == "Replaying version-1.edgerec"
     assert "simulated" in replay.windowTitle()
     answer_file_dialogs(monkeypatch, FIXTURES / "README.md")
     replay.action("open").trigger()
+    finish_jobs(replay)
     assert complaints(replay) == ["README.md is not an EDGE Companion recording."]
     replay.menus.recent.aboutToShow.emit()
     assert [action.text() for action in replay.menus.recent.actions()] == ["version-1.edgerec", "demo.edgerec"]
@@ -184,17 +187,20 @@ def test_files_open_by_drop_menu_and_recent_list(replay, demo_file, monkeypatch,
 def test_a_cut_or_empty_recording_says_so(replay, tmp_path):
     (tmp_path / "cut.edgerec").write_bytes(FAULTY.read_bytes()[:20_000])
     drop(replay, tmp_path / "cut.edgerec")
-    assert replay.banner.isVisible()
+    assert replay.banner.words.isVisible()
     assert "The end is missing" in replay.banner.text()
     drop(replay, write(tmp_path / "empty.edgerec", []))
-    assert (replay.welcome.isVisible(), replay.welcome.heading.text()) == (True, "This recording holds no ticks")
+    assert (replay.stage.welcome.isVisible(), replay.stage.welcome.heading.text()) == (
+        True,
+        "This recording holds no ticks",
+    )
 
 
 def test_no_label_anywhere_reads_its_text_as_markup(replay):
-    for name in ("Attempts", "Calculator", "Charts", "Evidence", "Plots"):
+    for name in ("Attempts", "Calculator", "Speeds", "Evidence", "Plots"):
         page(replay, name)
-    for name in ("Map", "Fields", "Bytes"):
-        page(replay, name, side=True)
+    for name in ("Level", "Fields", "Bytes"):
+        page(replay, name)
     assert {label.textFormat() for label in replay.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 
 
@@ -202,29 +208,27 @@ def test_other_constants_are_tried_and_their_shared_cause_is_said_once(open_wind
     window = open_window(Request(replay=Session.open(standin_fixture("standin-evening")[0])))
     (tmp_path / "mine.toml").write_text("tipping_angle = 48000")
     drop(window, tmp_path / "mine.toml")
-    panel = page(window, "Mismatches", side=True)
+    panel = page(window, "Mismatches")
     assert f"{len(panel.table)} ticks fit a tipping angle between" in panel.summary.text()
-    assert "constants from mine.toml" in window.status.text()
+    assert "constants from mine.toml" in window.status_bar.status.text()
     window.action("published").trigger()
-    assert len(page(window, "Mismatches", side=True).table) == 0
+    assert len(page(window, "Mismatches").table) == 0
 
 
 def test_it_remembers_its_layout(open_window, demo_file):
     first = open_window(Request(replay=Session.open(demo_file)))
-    first.plots.setSizes([500, 900])
-    sizes = first.plots.sizes()
-    page(first, "Fields", side=True)
-    first.workspace.plot("timer", shown=True)
+    page(first, "Fields")
+    first.workspace.plots.plot("timer", shown=True)
     first.close()
     second = open_window(Request(replay=Session.open(demo_file)))
-    assert (second.plots.side.current, lanes(second)[-1].title) == ("Fields", "timer")
-    assert second.plots.sizes()[1] / second.plots.sizes()[0] > 0.8 < sizes[1] / sizes[0]
+    assert (second.panel("Fields").isVisible(), lanes(second)[-1].title) == (True, "timer")
 
 
 def test_exports_of_a_stretch_a_picture_and_the_fields(replay, tmp_path, monkeypatch, complaints):
     def export(name, file):
         answer_file_dialogs(monkeypatch, tmp_path / file)
         replay.action(name).trigger()
+        finish_jobs(replay)
         return tmp_path / file
 
     def ticks(path):
@@ -236,7 +240,7 @@ def test_exports_of_a_stretch_a_picture_and_the_fields(replay, tmp_path, monkeyp
     assert ticks(export("export between", "a.csv")) == [2, 3, 4]
     assert ticks(export("export attempt", "b.csv"))[-1] == replay.workspace.attempt.ticks
     assert len(ticks(export("export all", "c.csv"))) == 2000
-    assert QImage(export("export picture", "plots.png")).size() == replay.plots.stack.grab().size()
+    assert QImage(export("export picture", "plots.png")).size() == replay.panel("Plots").stack.grab().size()
     drawing = ElementTree.parse(export("export picture", "plots.svg")).getroot()
     assert "SIMULATED" in "".join(drawing.itertext())
     live = [each for each in drawing.findall(".//{*}g") if each.get("stroke") == theme.current().live.name()]

@@ -10,7 +10,7 @@ from companion.ui.lab.cog_window import CogWindow
 from companion.ui.request import Request
 from tests.paths import FIXTURES, PUBLISHED_DATA
 from tests.support.recordings import standin_fixture
-from tests.support.window import lanes, page
+from tests.support.window import finish_jobs, lanes, page, settle
 
 SOURCE, TRUTH = standin_fixture("version-1")
 
@@ -23,23 +23,23 @@ def window(open_window):
 
 
 def test_a_field_is_found_read_and_plotted(window):
-    fields = page(window, "Fields", side=True)
+    fields = page(window, "Fields")
     fields.search.setText("cube ACTION")
-    window.refresh()
+    settle()
     assert {name for name, item in fields.items.items() if not item.isHidden()} == {
         *("action", "last_action", "other_action", "other_last_action")
     }
     assert fields.items["action"].text(1) == "1 (moving)"
     fields.search.setText("speed")
-    window.refresh()
+    settle()
     assert [fields.items["speed"].text(n) for n in (1, 2)] == [str(TRUTH[14]["speed"]), "+25"]
     fields.items["speed"].setCheckState(0, Qt.CheckState.Checked)
     assert lanes(window)[-1].title == "speed"
 
 
 def test_a_table_shows_its_groups_and_what_an_old_recording_lacks(window):
-    window.open(FIXTURES / "sample.CT")
-    fields = page(window, "Fields", side=True)
+    window.open_file(FIXTURES / "sample.CT")
+    fields = page(window, "Fields")
     assert (fields.items["Speed"].parent().text(0), fields.items["Speed"].text(1)) == ("Cube", str(TRUTH[14]["speed"]))
     found = {
         name: fields.tree.findItems(name, Qt.MatchFlag.MatchRecursive)[0].text(1)
@@ -49,7 +49,7 @@ def test_a_table_shows_its_groups_and_what_an_old_recording_lacks(window):
 
 
 def test_an_offset_is_named_plotted_and_then_known_in_every_recording(window, qtbot, demo_file, complaints):
-    view = page(window, "Bytes", side=True)
+    view = page(window, "Bytes")
     assert (0x148 in view.grid.changed, 0x14C in view.grid.changed) == (True, False)
     qtbot.mouseClick(view.grid, Qt.MouseButton.LeftButton, pos=view.grid.cell(0x14A).center())
     assert view.selected.text() == f"+148 = {TRUTH[14]['speed']}  (speed)"
@@ -63,7 +63,7 @@ def test_an_offset_is_named_plotted_and_then_known_in_every_recording(window, qt
     assert lanes(window)[-1].curves[0].y[14] == TRUTH[14]["speed"] % 256
     columns = open_recording(demo_file).columns("low byte", "speed")
     assert columns["low byte"].tolist() == (columns["speed"] % 256).tolist()
-    window.workspace.forget_field("low byte")
+    window.workspace.fields.forget("low byte")
     assert (len(lanes(window)), "low byte" in open_recording(demo_file).names) == (5, False)
 
 
@@ -91,7 +91,7 @@ def test_the_calculator_starts_from_the_cursor(window):
 
 
 def test_the_charts_show_the_wikis_figures(window):
-    fullspeed, ticks, *_ = page(window, "Charts").charts.values()
+    fullspeed, ticks, *_ = page(window, "Speeds").charts.values()
     assert fullspeed.getPlotItem().items[0].opts["height"][-1] == 148
     assert ticks.getPlotItem().listDataItems()[0].yData[[0, -1]].tolist() == [26, 6]
 
@@ -100,6 +100,7 @@ def test_evidence_leads_to_constants_that_fit(open_window):
     window = open_window(Request(replay=Session.open(standin_fixture("standin-shifted")[0])))
     evidence = page(window, "Evidence")
     evidence.this_run.click()
+    finish_jobs(window)
     assert "no evidence about the real game" in evidence.summary.text()
     assert evidence.constants.text_at(3)[:3] == ["gravity", "2457", "exactly 2400"]
     evidence.copy.click()

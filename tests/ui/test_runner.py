@@ -19,7 +19,7 @@ from companion.ui.model.route import loss_shades, route_of
 from companion.ui.request import Request
 from tests.level.level_builder import floor, write_level
 from tests.support.recordings import published_trace, relabelled, rows_of, standin_fixture, timeline_of
-from tests.support.window import answer_file_dialogs, click_row, lanes, page, press, tick_at_cursor
+from tests.support.window import answer_file_dialogs, click_row, lanes, page, press, settle, tick_at_cursor
 
 EVENING, TRUTH = standin_fixture("standin-evening")
 STARTS = [at for at, line in enumerate(TRUTH) if line["timer"] == 1]
@@ -43,13 +43,13 @@ def test_from_the_library_to_the_worst_moment_and_a_race_with_the_best(replay, h
     click_row(library.attempts, 3)
     assert library.budget.moments.text_at(0)[::3] == ["17", "stood still"]
     click_row(library.budget.moments, 0)
-    assert (replay.pages.current, replay.workspace.session.path) == ("Plots", mine)
+    assert (replay.current, replay.workspace.session.path) == ("Physics", mine)
     assert tick_at_cursor(replay) == TRUTH[STOP]["tick"]
 
     replay.action("best ghost").trigger()
     replay.workspace.go_to(STARTS[2] - 1)
     assert lanes(replay)[-1].title.startswith("Ticks behind the ghost")
-    assert replay.plots.readout.gap.text() == f"+{STARTS[2] - 2 * STARTS[1]}"
+    assert replay.panel("Values").gap.text() == f"+{STARTS[2] - 2 * STARTS[1]}"
 
 
 def test_the_library_says_how_far_it_has_read_and_what_it_left_out(replay, home, qtbot, monkeypatch):
@@ -66,43 +66,29 @@ def test_the_library_says_how_far_it_has_read_and_what_it_left_out(replay, home,
     assert library.note.isVisible()
 
 
-def test_a_library_read_again_unchanged_is_not_compared_in_every_frame(window, monkeypatch):
-    workspace, attempts = window.workspace, page(window, "Attempts")
-    workspace.race_against(best=True)
-    compared = []
-    monkeypatch.setattr(library_module.Library, "__eq__", lambda *both: not compared.append(both))
-    for _ in range(2):
-        workspace.library = library_module.Library()
-        compared.clear()
-        for _ in range(10):
-            workspace.race()
-            attempts.refresh()
-    assert len(compared) == 2  # once for the race, once for the list
-
-
 def test_a_double_click_replays_and_any_attempt_can_be_the_ghost(window):
     library = page(window, "Attempts")
     click_row(library.attempts, 3)
     library.ghost_button.click()
     click_row(library.attempts, 4, double=True)
-    assert (window.pages.current, tick_at_cursor(window)) == ("Plots", 1)
+    assert (window.current, tick_at_cursor(window)) == ("Physics", 1)
     window.workspace.go_to(STARTS[1] - 1)
     assert Ink.GHOST in {curve.ink for curve in lanes(window)[0].curves}
-    assert window.plots.readout.gap.text() == f"−{STARTS[2] - 2 * STARTS[1]}"
-    assert "ahead of the simulated ghost" in window.plots.readout.gap_note.text()
+    assert window.panel("Values").gap.text() == f"−{STARTS[2] - 2 * STARTS[1]}"
+    assert "ahead of the simulated ghost" in window.panel("Values").gap_note.text()
 
 
 def test_a_friends_file_is_raced_only_on_its_own_levels(open_window, demo_file):
     same = open_window(Request(replay=Session.open(EVENING), rival=Rival.open(EVENING)))
     press(same, "End")
-    assert same.plots.readout.gap.text() == f"+{TRUTH[-1]['timer'] - STARTS[1]}"
+    assert same.panel("Values").gap.text() == f"+{TRUTH[-1]['timer'] - STARTS[1]}"
     other = open_window(Request(replay=Session.open(demo_file), rival=Rival.open(EVENING)))
-    assert (len(lanes(other)), other.plots.readout.gap_note.text()) == (5, "The ghost has no attempt at this level")
+    assert (len(lanes(other)), other.panel("Values").gap_note.text()) == (5, "The ghost has no attempt at this level")
 
 
 def test_the_map_and_the_cursor_follow_each_other_with_or_without_the_level(window, tmp_path, monkeypatch):
     window.workspace.go_to(STOP)
-    chart, line = page(window, "Map", side=True), TRUTH[STOP]
+    chart, line = page(window, "Level"), TRUTH[STOP]
     assert (chart.level, "Choose the levels folder" in chart.note.text()) == (None, True)
     assert np.ravel(chart.markers.getData()).tolist() == [line["x"] + 0.5, line["y"] + 0.5]
     chart.go_to_place(line["x"] + 3.5, line["y"] + 0.5)
@@ -116,7 +102,7 @@ def test_the_map_and_the_cursor_follow_each_other_with_or_without_the_level(wind
     answer_file_dialogs(monkeypatch, tmp_path)
     window.action("levels").trigger()
     chart.mode.setCurrentText("Time lost")
-    assert page(window, "Map", side=True).level.size == (20, 30, 2)
+    assert page(window, "Level").level.size == (20, 30, 2)
     chart.grab()
 
 
@@ -125,7 +111,7 @@ def test_time_lost_colours_the_stretch_with_the_stop(window):
     window.action("best ghost").trigger()
     run = Run(window.workspace.timeline, window.workspace.attempt)
     route = route_of(run)
-    shades = loss_shades(window.workspace.session, run, route, window.workspace.race())
+    shades = loss_shades(window.workspace.session, run, route, window.workspace.ghosts.race())
     assert route.ticks[shades.argmin()] == STOP - 1
     assert {(TRUTH[at]["x"], TRUTH[at]["y"]) for at in route.ticks[:-1][shades < 1]} == {
         (TRUTH[STOP]["x"], TRUTH[STOP]["y"])
@@ -136,7 +122,7 @@ def test_the_overlay_shows_the_chosen_items_and_never_takes_the_keyboard(window)
     overlay = window.overlay
     overlay.shown.trigger()
     window.workspace.go_to(STOP - 3)
-    window.refresh()
+    settle()
     line = TRUTH[STOP - 3]
     assert {item.name: item.text for item in overlay.items} == {
         "Speed": "8192",
@@ -166,7 +152,7 @@ def test_a_friends_recording_holds_none_of_my_bests(open_window, tmp_path):
         Request(replay=Session.open(relabelled(EVENING, tmp_path / "friend.edgerec", simulated=False)))
     )
     window.action("best ghost").trigger()
-    assert window.workspace.race() is None
+    assert window.workspace.ghosts.race() is None
     assert page(window, "Attempts").records.text() == "5 from the open file, not counted as yours"
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QSplitter, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QSplitter
 
 from companion.errors import CompanionError
 from companion.game.clock import game_time
@@ -16,7 +16,7 @@ from companion.sim.state import VALUES, Cube, Phase
 from companion.ui import theme
 from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
 from companion.ui.model.reading import Motion, cube_at, motion_at, observed_at
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.plots.legend import Key
 from companion.ui.plots.stack import Stack
 from companion.ui.widgets import Line, Table, button, column, label, row
@@ -34,11 +34,10 @@ class Plan(NamedTuple):
         return travel(self.start.state, self.legs, self.start.cube, constants, self.start.phase)
 
 
-class Calculator(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._constants: Constants | None = None
+class Calculator(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self._rolling: Motion | None = None
         self._plan: Plan | None = None
         self._pinned: Plan | None = None
@@ -63,14 +62,12 @@ class Calculator(QWidget):
         results.setStretchFactor(0, 1)
         results.setSizes([1000, 330])
         route = row(label("Route"), self.route, *additions, self.pin, grow=self.route)
-        self.setLayout(
-            column(row(*start, self.origin, grow=self.origin), route, self.answer, results, margin=8, grow=results)
-        )
+        self.setLayout(column(row(*start, self.origin, grow=self.origin), route, self.answer, results, grow=results))
+        self.follow(self._calculate, workspace.constants_changed)
+        self.follow(self.refresh, workspace.cursor_moved)
 
     def refresh(self) -> None:
-        self.from_cursor.setEnabled(self._workspace.viewport.cursor is not None)
-        if self._constants != self._workspace.constants:
-            self._calculate()
+        self.from_cursor.setEnabled(self.workspace.viewport.cursor is not None)
 
     def _add(self, words: str) -> None:
         self.route.setText(", ".join(filter(None, (self.route.text().strip(" ,"), words))))
@@ -80,7 +77,7 @@ class Calculator(QWidget):
         self._calculate()
 
     def _start_from_cursor(self) -> None:
-        comparison, cursor = self._workspace.comparison, self._workspace.viewport.cursor
+        comparison, cursor = self.workspace.comparison, self.workspace.viewport.cursor
         state = None if cursor is None else observed_at(comparison, cursor)
         if state and cursor is not None:
             self.cube.setCurrentIndex(list(CUBES.values()).index(cube_at(comparison, cursor)))
@@ -95,7 +92,7 @@ class Calculator(QWidget):
         self._calculate()
 
     def _calculate(self) -> None:
-        constants = self._constants = self._workspace.constants
+        constants = self.workspace.constants
         resting = at_rest(self.steps.value(), self.boost.value(), constants)
         start = self._rolling or Motion(resting, CUBES[self.cube.currentText()], Phase.FLAT)
         origin = f"rolling at speed {start.state.speed}, angle {start.state.angle}" if self._rolling else "from rest"

@@ -1,23 +1,22 @@
 """Charts of the tables, computed from the constants in use."""
 
 import pyqtgraph as pg
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout
 
 from companion.errors import CompanionError
 from companion.sim.constants import STALE_STEPS
 from companion.tables.constant_speed import steady_rolls
 from companion.tables.from_rest import time_to_fullspeed
 from companion.ui import theme
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.plots.chart import Chart
 from companion.ui.widgets import column, label
 
 
-class Charts(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._drawn: object = None
+class Charts(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self.charts = {
             "How long fullspeed takes from rest": Chart("steps since a prism", "ticks"),
             "Ticks per step at a constant speed": Chart("speed", "ticks, on average"),
@@ -27,13 +26,11 @@ class Charts(QWidget):
         self.problem, grid = label(wrap=True), QGridLayout()
         for number, (title, chart) in enumerate(self.charts.items()):
             grid.addLayout(column(label(title, bold=True), chart), *divmod(number, 2))
-        self.setLayout(column(self.problem, grid, margin=8, grow=grid))
+        self.setLayout(column(self.problem, grid, grow=grid))
+        self.follow(self.refresh, workspace.constants_changed)
 
     def refresh(self) -> None:
-        constants, colours = self._workspace.constants, theme.current()
-        if self._drawn == (constants, colours):
-            return
-        self._drawn = constants, colours
+        constants, colours = self.workspace.constants, theme.current()
         fullspeed, *by_speed = self.charts.values()
         for chart in self.charts.values():
             chart.clear()

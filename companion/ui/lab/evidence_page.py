@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QSplitter
 
 from companion.evidence import gather as evidence
 from companion.evidence.gather import Evidence, Witness, gather
@@ -13,7 +13,7 @@ from companion.files import whole_or_nothing
 from companion.runs.library import own_recordings
 from companion.ui import dialogs
 from companion.ui.dialogs import reporting
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.widgets import STRETCH, Table, button, column, label, row
 
 INTRODUCTION = (
@@ -22,10 +22,10 @@ INTRODUCTION = (
 )
 
 
-class EvidencePage(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
+class EvidencePage(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self.found: Evidence | None = None
         self.summary = label(INTRODUCTION, wrap=True)
         self.constants = Table(evidence.CONSTANT_HEADINGS, [1, 3])
@@ -48,10 +48,11 @@ class EvidencePage(QWidget):
         both.addWidget(right)
         both.setSizes([640, 640])
         buttons = row(label("Examine"), *sources, STRETCH, *self._results)
-        self.setLayout(column(buttons, self.summary, both, margin=8, grow=both))
+        self.setLayout(column(buttons, self.summary, both, grow=both))
+        self.follow(self.refresh, workspace.ticks_added)
 
     def refresh(self) -> None:
-        self.this_run.setEnabled(bool(len(self._workspace.timeline)))
+        self.this_run.setEnabled(bool(len(self.workspace.timeline)))
         for widget in self._results:
             widget.setEnabled(self.found is not None)
 
@@ -60,14 +61,14 @@ class EvidencePage(QWidget):
             self._gather([Witness.of_file(path) for path in paths], skip_unreadable=not strict)
 
     def _examine_this_run(self) -> None:
-        timeline = self._workspace.timeline
+        timeline = self.workspace.timeline
         self._gather([Witness("this run", lambda: timeline)], skip_unreadable=False)
 
     def _gather(self, witnesses: list[Witness], *, skip_unreadable: bool) -> None:
         work = partial(gather, witnesses, skip_unreadable=skip_unreadable)
-        found = dialogs.with_progress(self, "Examining the recordings…", lambda progress: work(progress=progress))
-        if found is None:
-            return
+        self.context.jobs.run("Examining the recordings…", lambda progress: work(progress=progress), self._show)
+
+    def _show(self, found: Evidence) -> None:
         self.found = found
         skipped = f"{len(found.unreadable)} could not be read." if found.unreadable else ""
         self.summary.setText(" ".join(filter(None, (found.summary, found.caveat, skipped))))
@@ -83,7 +84,7 @@ class EvidencePage(QWidget):
 
     def _try_best(self) -> None:
         if self.found and self.found.model():
-            self._workspace.use_constants(self.found.best, "the best fit")
+            self.workspace.use_constants(self.found.best, "the best fit")
 
     def _save_best(self) -> None:
         path = dialogs.ask_where_to_save(self, "Save the best fit", "best-fit.toml", [dialogs.MODELS])

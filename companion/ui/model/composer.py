@@ -51,15 +51,15 @@ class Composer:
             self._comparison, self._thinners = comparison, {}
         left, width = viewport.left, viewport.width
         self._frame(left, width, pixels)
-        race = None if workspace.other_cube else workspace.race()
-        lanes = self._difference_lanes() if workspace.differences else self._value_lanes(race)
+        race = None if workspace.other_cube else workspace.ghosts.race()
+        lanes = self._difference_lanes() if workspace.plots.differences else self._value_lanes(race)
         if race:
             gaps = self._curve(Ink.GHOST, None, race.gaps)
             lanes.append(
                 Lane("Ticks behind the ghost, at the same place", [gaps], (-5, 5), [(0, "below the line is ahead")])
             )
         fields = workspace.timeline.description.layout.fields
-        for name in workspace.plotted:
+        for name in workspace.plots.plotted:
             if name in fields and fields[name].type.numeric:
                 series = partial(_observed, workspace.timeline.ticks, name)
                 lanes.append(Lane(name, [self._curve(Ink.LIVE, fields[name], series)]))

@@ -59,7 +59,7 @@ def verdict_sentence(comparison: Comparison, index: int) -> str:
 
 def ghost_gap(workspace: Workspace) -> int | None:
     """Ticks behind the ghost at the cursor."""
-    race, cursor = workspace.race(), workspace.viewport.cursor
+    race, cursor = workspace.ghosts.race(), workspace.viewport.cursor
     if race is None or cursor is None:
         return None
     index = min(cursor, race.run.attempt.stop - 1)

@@ -49,7 +49,7 @@ def status_line(workspace: Workspace) -> str:
 
 def tally(workspace: Workspace) -> str:
     timeline = workspace.timeline
-    return f"{len(timeline):,} ticks held, {timeline.missed:,} missed" if len(timeline) else ""
+    return f"{len(timeline):,} ticks, {timeline.missed:,} missed" if len(timeline) else ""
 
 
 def problems(workspace: Workspace) -> list[str]:
@@ -68,9 +68,9 @@ def problems(workspace: Workspace) -> list[str]:
 
 def library_note(workspace: Workspace) -> str:
     """Why the list of attempts, and so the bests, may not be whole."""
-    if workspace.library_progress:
-        return "Reading your recordings: {:,} of {:,}…".format(*workspace.library_progress)
-    if not (unreadable := workspace.library.unreadable):
+    if workspace.library.progress:
+        return "Reading your recordings: {:,} of {:,}…".format(*workspace.library.progress)
+    if not (unreadable := workspace.library.contents.unreadable):
         return ""
     if len(unreadable) == 1:
         return f"One recording is left out. {unreadable[0]}"

@@ -1,5 +1,7 @@
 """Which stretch of the tick axis is shown, where the cursors are, and playback."""
 
+from psygnal import Signal
+
 from companion.rates import TICKS_PER_SECOND
 from companion.recording.timeline import Timeline
 
@@ -10,6 +12,9 @@ ANCHOR = 0.82
 
 
 class Viewport:
+    changed = Signal()
+    """Sent by every method that changes anything."""
+
     def __init__(self, timeline: Timeline, *, live: bool, width: float = USUAL_WIDTH) -> None:
         self._timeline = timeline
         self.live = self.following = live
@@ -47,6 +52,7 @@ class Viewport:
         self.playing = False
         if self.live:
             self.following = True
+            self.changed.emit()
         else:
             self.seek(len(self._timeline) - 1)
 
@@ -59,6 +65,11 @@ class Viewport:
         self._playhead = float(self._timeline.position[self._cursor])
         if not self._left <= self._playhead <= self._left + self.width:
             self._left = self._playhead - self.width / 2
+        self.changed.emit()
+
+    def place_second(self, index: int | None) -> None:
+        self.second = index
+        self.changed.emit()
 
     def step(self, ticks: int) -> None:
         self.playing = False
@@ -73,9 +84,14 @@ class Viewport:
             if not self.live and self.cursor == len(self._timeline) - 1:
                 self.seek(0)
             self.playing = True
+        self.changed.emit()
 
     def change_rate(self, notches: int) -> None:
-        self.rate = RATES[max(0, min(RATES.index(self.rate) + notches, len(RATES) - 1))]
+        self.set_rate(RATES[max(0, min(RATES.index(self.rate) + notches, len(RATES) - 1))])
+
+    def set_rate(self, rate: float) -> None:
+        self.rate = rate
+        self.changed.emit()
 
     def advance(self, seconds: float) -> None:
         if not self.playing:
@@ -90,6 +106,7 @@ class Viewport:
             self._playhead = float(position[self._cursor + 1] - TICKS_PER_SECOND)
         if not self._left <= self._playhead <= self._left + ANCHOR * self.width:
             self._left = self._playhead - ANCHOR * self.width
+        self.changed.emit()
 
     def look_at(self, left: float, width: float) -> None:
         """Pans or zooms. Zooming keeps up with a live game; panning leaves it."""
@@ -105,6 +122,7 @@ class Viewport:
             return
         self.width = allowed
         self._left = max(first - 0.9 * allowed, min(left, last - 0.1 * allowed))
+        self.changed.emit()
 
     def zoom(self, factor: float) -> None:
         self.look_at(self._playhead - (self._playhead - self.left) * factor, self.width * factor)
@@ -114,6 +132,7 @@ class Viewport:
             first, last = self._timeline.position[[0, -1]].tolist()
             self.width = max((last - first) / (ANCHOR - 0.02 if self.following else 0.96), NARROWEST)
             self._left = first - 0.02 * self.width
+            self.changed.emit()
 
     def _stop_following(self) -> None:
         if self.following and (cursor := self.cursor) is not None:

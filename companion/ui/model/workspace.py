@@ -1,53 +1,62 @@
-"""Everything that the window's views share. They read it, change it, and are told to refresh."""
+"""What is on show and where its cursor is, and the way to the window's other models."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from pathlib import Path
+from collections.abc import Iterable
 
-from companion import folders
-from companion.errors import CompanionError
-from companion.game.layout import STANDARD
-from companion.game.rows import Field
-from companion.game.watches import name_is_free, with_table
+from psygnal import Signal
+
+from companion.capture.messages import Message
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.known_levels import known_levels
-from companion.memory.cheat_table.reader import Entry
-from companion.recording import named_fields
+from companion.level.catalogue import Levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
-from companion.runs.entry import Entry as LibraryEntry
-from companion.runs.library import Library
-from companion.runs.race import Race, Run
 from companion.sim.constants import PUBLISHED, Constants
-from companion.ui.model.ghosts import Candidate, Rival, choose_ghost
+from companion.ui.model.fields import Fields
+from companion.ui.model.ghosts import Ghosts
+from companion.ui.model.library import LibraryModel
+from companion.ui.model.plot_options import PlotOptions
 from companion.ui.model.source import Source
 from companion.ui.model.viewport import Viewport
 
-MAX_PLOTTED = 6
-
 
 class Workspace:
+    """Panels read the attributes, change them only through methods, and follow the signals."""
+
+    source_changed = Signal()
+    """Another session is on show. The signals below that concern what is on show are then sent too."""
+    ticks_added = Signal()
+    """What is on show has new rows."""
+    cursor_moved = Signal()
+    """A cursor, the stretch in view or the state of playback has changed, or the cursor has followed a new tick."""
+    attempt_changed = Signal()
+    """The cursor is in another attempt, or its attempt has ended. An attempt that only grows does not send it."""
+    attempts_changed = Signal()
+    """An attempt has begun or ended in what is on show."""
+    verdicts_changed = Signal()
+    """`comparison` is another one: for other constants, the other cube or another session."""
+    constants_changed = Signal()
+    levels_changed = Signal()
+    status_changed = Signal()
+    """Of the game or the demo: attached, recording, in trouble."""
+    live_advanced = Signal()
+    """`live` has news, whether or not it is on show."""
+
     def __init__(self, constants: Constants = PUBLISHED, model_name: str = "") -> None:
-        self.on_change: Callable[[], None] = lambda: None
         self.constants, self.model_name = constants, model_name
         self.game = Source.live(constants, simulated=False)
         """It goes on being captured while something else is shown."""
-        self.source = self.game
-        self.other_cube = self.differences = False
-        self.plotted: list[str] = []
-        """Fields shown below the five values."""
-        self.capture_layout = STANDARD
-        self.entries: list[Entry] = []
-        self.named: list[Field] = []
+        self.source = self.live = self.game
+        """What is on show; and the demo while that plays, or else the game."""
+        self.other_cube = False
         self.levels = known_levels()
-        self.library = Library()
-        self.library_progress: tuple[int, int] | None = None
-        """While the library is being read: the recordings done, and their total."""
-        self.race_best = False
-        self.rival: Rival | None = None
-        self._race: tuple[object, Race | None] = (None, None)
-        self._ghost_file: tuple[Path, Timeline] | None = None
+        self.plots = PlotOptions()
+        self.fields = Fields(self)
+        self.library = LibraryModel(self)
+        self.ghosts = Ghosts(self)
+        self._last_attempt: object = None
+        self._last_attempts: object = None
+        self.viewport.changed.connect(self._cursor_moved)
 
     @property
     def session(self) -> Session:
@@ -67,22 +76,46 @@ class Workspace:
 
     @property
     def attempt(self) -> Attempt | None:
+        """The one under the cursor."""
         return self.source.attempt_at(self.viewport.cursor)
 
-    def changed(self) -> None:
-        self.on_change()
-
     def show(self, source: Source) -> None:
+        self.viewport.changed.disconnect(self._cursor_moved)
         self.source = source
-        if source.session.constants != self.constants:
-            source.session.use(self.constants)
-        self._add_fields(source)
-        self.changed()
+        self.live = self.game if source.status is None else source
+        self._begin_showing()
+        self.live_advanced.emit()
+
+    def receive(self, source: Source, messages: Iterable[Message]) -> None:
+        """Hands a sampler's messages to its source, and signals what they changed."""
+        session, status, layout = source.session, source.status, source.session.timeline.description.layout
+        source.receive(messages)
+        if source is self.source and source.session is not session:
+            self._begin_showing()
+        elif source is self.source:
+            if self.timeline.description.layout is not layout:
+                self.fields.changed.emit()
+            self.notice_ticks()
+        if source.status != status:
+            self.status_changed.emit()
+        if source is self.live:
+            self.live_advanced.emit()
+
+    def notice_ticks(self) -> None:
+        """To be called when the timeline on show has grown."""
+        self.ticks_added.emit()
+        attempts = self.source.attempts()
+        outline = (self.session, len(attempts), attempts[-1].ending if attempts else None)
+        if outline != self._last_attempts:
+            self._last_attempts = outline
+            self.attempts_changed.emit()
+        if self.viewport.following:
+            self.cursor_moved.emit()
+        self._notice_attempt()
 
     def go_to(self, index: int) -> None:
         self.viewport.playing = False
         self.viewport.seek(index)
-        self.changed()
 
     def go_to_mismatch(self, *, forward: bool) -> bool:
         mismatches, cursor = self.comparison.mismatches, self.viewport.cursor or 0
@@ -91,90 +124,40 @@ class Workspace:
             self.go_to(index)
         return bool(len(found))
 
+    def show_other_cube(self, shown: bool) -> None:
+        self.other_cube = shown
+        self.verdicts_changed.emit()
+
     def use_constants(self, constants: Constants, name: str) -> None:
         self.constants, self.model_name = constants, name
-        self.show(self.source)
+        self._judge_with_constants()
+        self.constants_changed.emit()
 
-    def use_table(self, entries: Sequence[Entry]) -> None:
-        self.capture_layout = with_table(self.capture_layout, entries)
-        self.entries += [entry for entry in entries if entry not in self.entries]
-        self.show(self.source)
+    def use_levels(self, levels: Levels) -> None:
+        self.levels = levels
+        self.levels_changed.emit()
 
-    def name_field(self, field: Field) -> None:
-        layout = self.timeline.description.layout
-        if layout.fields.get(field.name) != field:
-            if not name_is_free(layout, field.name):
-                raise CompanionError(f"The name “{field.name}” is taken: choose another.")
-            if not layout.holds(field):
-                raise CompanionError("That value would run past the end of the recorded bytes.")
-            self.named = [*named_fields.load(), field]
-            named_fields.save(self.named)
-        self.show(self.source)
-        self.plot(field.name, shown=True)
+    def _begin_showing(self) -> None:
+        self.viewport.changed.connect(self._cursor_moved)
+        self.fields.add_to_what_is_shown()
+        self._judge_with_constants()
+        self.source_changed.emit()
+        self.status_changed.emit()
+        self.cursor_moved.emit()
+        self.notice_ticks()
 
-    def forget_field(self, name: str) -> None:
-        self.named = [field for field in named_fields.load() if field.name != name]
-        named_fields.save(self.named)
-        for source in {self.source, self.game}:
-            source.remove_field(name)
-        self.plot(name, shown=False)
+    def _judge_with_constants(self) -> None:
+        if self.session.constants != self.constants:
+            self.session.use(self.constants)
+        self.verdicts_changed.emit()
 
-    def plot(self, name: str, *, shown: bool) -> None:
-        self.plotted = ([each for each in self.plotted if each != name] + [name] * shown)[-MAX_PLOTTED:]
-        self.changed()
+    def _cursor_moved(self) -> None:
+        self.cursor_moved.emit()
+        self._notice_attempt()
 
-    def race_against(self, rival: Rival | None = None, *, best: bool = False) -> None:
-        self.rival, self.race_best = rival, best
-        self.changed()
-
-    def race(self) -> Race | None:
-        """The attempt under the cursor against its ghost, if there is one."""
-        attempt = self.attempt if self.rival or self.race_best else None
-        if attempt is None:
-            return None
-        run = Run(self.timeline, attempt)
-        key = (self.timeline, attempt.start, attempt.level_id, self.rival, self.library)
-        known, race = self._race
-        if key != known:
-            ghost = choose_ghost(attempt, self.rival.candidates() if self.rival else self._own_clears(attempt))
-            race = ghost and Race(run, ghost)
-        self._race = key, race  # even if equal: a library is quick to compare only with itself
-        if race and race.run != run:
-            race.update(run)
-        return race
-
-    def earlier_entries(self) -> list[LibraryEntry]:
-        """The library, less the recording that is on show, whose attempts are taken from memory."""
-        shown = self._place_in_library()
-        return [entry for entry in self.library.entries if entry.path != shown]
-
-    @property
-    def showing_own(self) -> bool:
-        """Somebody else's recording holds none of the user's bests."""
-        return self.source.status is not None or self._place_in_library() is not None
-
-    def _place_in_library(self) -> Path | None:
-        if self.session.path is None:
-            return None
-        path, folder = self.session.path.resolve(), folders.recordings().resolve()
-        return folders.recordings() / path.relative_to(folder) if path.is_relative_to(folder) else None
-
-    def _own_clears(self, attempt: Attempt) -> list[Candidate]:
-        timeline = self.timeline
-        found = [Candidate(each, lambda: timeline) for each in self.source.attempts() if each.start != attempt.start]
-        if not attempt.simulated:
-            found = found if self.showing_own else []
-            earlier = [entry for entry in self.earlier_entries() if not entry.attempt.simulated]
-            found += [Candidate(entry.attempt, partial(self._open_ghost, entry.path)) for entry in earlier]
-        return [each for each in found if each.attempt.completed]
-
-    def _open_ghost(self, path: Path) -> Timeline:
-        if self._ghost_file is None or self._ghost_file[0] != path:
-            self._ghost_file = path, Timeline.open(path)
-        return self._ghost_file[1]
-
-    def _add_fields(self, source: Source) -> None:
-        source.add_fields(self.named)
-        if source.status is None:  # a live source gets the table's fields from its sampler
-            layout = source.session.timeline.description.layout
-            source.add_fields(with_table(layout, self.entries, capturing=False).fields.values())
+    def _notice_attempt(self) -> None:
+        attempt = self.attempt
+        outline = (self.session, attempt and (attempt.start, attempt.level_id, attempt.ending))
+        if outline != self._last_attempt:
+            self._last_attempt = outline
+            self.attempt_changed.emit()

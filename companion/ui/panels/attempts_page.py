@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSplitter
 
 from companion.errors import CompanionError
 from companion.judge.session import Session
@@ -13,7 +14,7 @@ from companion.runs.library import LevelAttempts
 from companion.ui.dialogs import reporting
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.status import library_note
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.panels.budget_view import BudgetView
 from companion.ui.widgets import Line, Table, button, column, holding, label, row
 
@@ -21,29 +22,24 @@ ON_SHOW = Path()
 """Stands for the session that the window is showing, which may have no file."""
 
 
-class AttemptsPage(QWidget):
-    replay = Signal(object, int)
-    """A session, and the index of the tick to begin at."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._listed: object = None
+class AttemptsPage(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self._by_level: dict[int | None, list[Entry]] = {}
         self._level_ids: list[int | None] = []
         self._entries: list[Entry] = []
         self._chosen: Entry | None = None
         self._opened: Session | None = None
         self._budgeted: Entry | None = None
-        self._judged = workspace.session.player
         self._filling = False
         self.levels = Table(("Level", "Attempts"), [1], empty="Play a level, or the demo, and it appears here.")
         self.attempts = Table(summaries.HEADINGS, [2, 5, 6, 7, 8])
         self.note, self.records, self.budget = label(wrap=True), Line(bold=True), BudgetView()
-        self.levels.selectionModel().currentRowChanged.connect(lambda index, _: self._show_level(index.row()))
-        self.attempts.selectionModel().currentRowChanged.connect(lambda index, _: self._choose(index.row()))
+        self.levels.current_changed.connect(self._show_level)
+        self.attempts.current_changed.connect(self._choose)
         watch = reporting(self, lambda: self._replay(None))
-        self.attempts.doubleClicked.connect(lambda _: watch())
+        self.attempts.opened.connect(lambda _: watch())
         self.budget.jump.connect(lambda index: reporting(self, lambda: self._replay(index))())
         self.ghost_button = button("Use as ghost", reporting(self, self._use_as_ghost), "Then replay or play another")
         self.buttons = (button("Replay", watch), self.ghost_button)
@@ -57,22 +53,32 @@ class AttemptsPage(QWidget):
         both.addWidget(upper)
         both.addWidget(self.budget)
         both.setSizes([400, 400])
-        self.setLayout(column(self.note, both, margin=8, grow=both))
+        self.setLayout(column(self.note, both, grow=both))
+        self.follow(self._show_note, workspace.library.progressed)
+        self.follow(self._forget_sessions, workspace.verdicts_changed)
+        self.follow(
+            self.refresh,
+            workspace.attempts_changed,
+            workspace.verdicts_changed,
+            workspace.library.changed,
+            workspace.levels_changed,
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.workspace.library.load()
+        super().showEvent(event)
+
+    def _show_note(self) -> None:
+        self.note.setText(library_note(self.workspace))
+        self.note.setVisible(bool(self.note.text()))
+
+    def _forget_sessions(self) -> None:
+        self._opened = self._budgeted = None
 
     def refresh(self) -> None:
-        workspace = self._workspace
-        self.note.setText(library_note(workspace))
-        self.note.setVisible(bool(self.note.text()))
+        workspace = self.workspace
         own = workspace.source.attempts()
-        # The attempt in play is brought up to date once a second, not with every tick.
-        newest = (own[-1].ending, own[-1].ticks // 30) if own else None
-        listed = (workspace.session.player, workspace.library, workspace.levels, len(own), newest)
-        before, self._listed = self._listed, listed  # even if equal: a library is quick to compare only with itself
-        if listed == before:
-            return
-        if self._judged is not workspace.session.player:  # another session, or other constants
-            self._judged, self._opened, self._budgeted = workspace.session.player, None, None
-        entries = [*workspace.earlier_entries(), *(Entry(ON_SHOW, attempt) for attempt in own)]
+        entries = [*workspace.library.earlier_entries(), *(Entry(ON_SHOW, attempt) for attempt in own)]
         self._by_level = {}
         for entry in sorted(entries, key=lambda entry: -entry.attempt.began):
             self._by_level.setdefault(entry.attempt.level_id, []).append(entry)
@@ -90,7 +96,7 @@ class AttemptsPage(QWidget):
             grown=True,
         )
         level = self._level_ids.index(wanted.attempt.level_id) if wanted else 0
-        self.levels.selectRow(level)
+        self.levels.select(level)
         self._filling = False
         self._show_level(level, wanted)
 
@@ -99,9 +105,9 @@ class AttemptsPage(QWidget):
             return
         known = 0 <= number < len(self._level_ids)
         entries = self._by_level[self._level_ids[number]] if known else []
-        levels, same = self._workspace.levels, len(entries) == len(self._entries) and wanted is not None
+        levels, same = self.workspace.levels, len(entries) == len(self._entries) and wanted is not None
         self._entries, self._filling = entries, True
-        own = [each for each in entries if each.path != ON_SHOW or self._workspace.showing_own]
+        own = [each for each in entries if each.path != ON_SHOW or self.workspace.library.showing_own]
         visitors = len(entries) - len(own)
         history = LevelAttempts(own[0].attempt.level_id if own else None, own).history()
         notes = [f"{summaries.counted(len(own), 'attempt')}; {summaries.best_times(history)}"] * bool(own) + [
@@ -110,8 +116,8 @@ class AttemptsPage(QWidget):
         self.records.show_text("; ".join(notes))
         self.attempts.show_lazily(len(entries), lambda n: summaries.cells(entries[n], levels), grown=same)
         chosen = entries.index(wanted) if wanted in entries else 0
-        if self.attempts.currentIndex().row() != chosen:
-            self.attempts.selectRow(chosen)
+        if self.attempts.current != chosen:
+            self.attempts.select(chosen)
         self._filling = False
         self._choose(chosen)
 
@@ -130,7 +136,7 @@ class AttemptsPage(QWidget):
             self.budget.uses.empty = str(error)
 
     def _session(self, entry: Entry) -> Session:
-        workspace, opened = self._workspace, self._opened
+        workspace, opened = self.workspace, self._opened
         if entry.path == ON_SHOW:
             return workspace.session
         if opened is None or opened.path != entry.path or len(opened) < entry.attempt.stop:
@@ -142,16 +148,16 @@ class AttemptsPage(QWidget):
     def _replay(self, index: int | None) -> None:
         if self._chosen:
             session, start = self._session(self._chosen), self._chosen.attempt.start
-            if session is not self._workspace.session:
+            if session is not self.workspace.session:
                 self._chosen = self._chosen._replace(path=ON_SHOW)
-            self.replay.emit(session, start if index is None else index)
+            self.context.replay(session, start if index is None else index)
 
     def _use_as_ghost(self) -> None:
         if self._chosen:
             attempt = self._chosen.attempt
-            cells = summaries.cells(self._chosen, self._workspace.levels)
+            cells = summaries.cells(self._chosen, self.workspace.levels)
             name = f"{cells[2] or cells[1]} of {cells[0]}"
-            self._workspace.race_against(Rival(name, self._session(self._chosen).timeline, [attempt]))
+            self.workspace.ghosts.race_against(Rival(name, self._session(self._chosen).timeline, [attempt]))
             self.records.show_text(f"The ghost is now your {name}. Replay or play another attempt to race it.")
 
 

@@ -2,28 +2,28 @@
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
 
 from companion.game.layout import MINI_SIZE
 from companion.sim.state import Phase
 from companion.ui import theme
 from companion.ui.model.reading import observed_at
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 
 SIDE = 34
 
 
-class CubeView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
+class CubeView(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self.pose: tuple[float, bool, Phase] | None = None
         """Degrees, whether it is a minicube, and the phase."""
         self.setFixedSize(3 * SIDE + 4, int(2.6 * SIDE))
         self.setToolTip("The cube from the side, rolling to the right")
+        self.follow(self.refresh, workspace.cursor_moved, workspace.verdicts_changed, every_frame=True)
 
     def refresh(self) -> None:
-        comparison, cursor = self._workspace.comparison, self._workspace.viewport.cursor
+        comparison, cursor = self.workspace.comparison, self.workspace.viewport.cursor
         state = None if cursor is None else observed_at(comparison, cursor)
         pose = None
         if state and cursor is not None:

@@ -1,25 +1,23 @@
 """Every known field, with its value at the cursor. Tick one to plot it."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem
 
 from companion.game.rows import Layout
 from companion.game.watches import TABLE_GROUP, missing_entries
 from companion.recording import named_fields
 from companion.ui.dialogs import reporting
 from companion.ui.model.reading import signed
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.widgets import RIGHT, column, tooltip
 
 NAME = Qt.ItemDataRole.UserRole
 
 
-class Fields(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._listed: tuple[Layout, int] | None = None
+class Fields(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self.items: dict[str, QTreeWidgetItem] = {}
         self._groups: dict[tuple[str, ...], QTreeWidgetItem] = {}
         self.search = QLineEdit(placeholderText="Search the fields", clearButtonEnabled=True)
@@ -34,23 +32,25 @@ class Fields(QWidget):
         for number, digits in ((1, 13), (2, 8)):
             header.resizeSection(number, digits * digit)
             self.tree.headerItem().setTextAlignment(number, RIGHT)
-        # Fusion outlines a check box in a darker shade of this colour, which a dark theme would hide.
-        outlined = QPalette()
-        outlined.setColor(QPalette.ColorRole.Window, Qt.GlobalColor.lightGray)
-        self.tree.setPalette(outlined)
         self.tree.itemChanged.connect(self._toggled)
         self.tree.expanded.connect(self.refresh)
         self.tree.verticalScrollBar().valueChanged.connect(self.refresh)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._offer_to_forget)
         self.setLayout(column(self.search, self.tree, margin=6))
+        self.follow(self._list, workspace.fields.changed)
+        self.follow(
+            self.refresh,
+            workspace.cursor_moved,
+            workspace.ticks_added,
+            workspace.fields.changed,
+            workspace.plots.changed,
+        )
 
     def refresh(self) -> None:
-        workspace = self._workspace
+        workspace = self.workspace
         timeline, cursor, layout = workspace.timeline, workspace.viewport.cursor, workspace.timeline.description.layout
         self.tree.blockSignals(True)
-        if self._listed != (layout, len(workspace.entries)):
-            self._list(layout)
         if cursor is not None:
             # Between ticks, as in a menu, the newest row is still news.
             now = (workspace.viewport.following and timeline.last_row()) or timeline.ticks.raw(cursor)
@@ -71,12 +71,13 @@ class Fields(QWidget):
                     change = signed(step) if isinstance(step := value - earlier, int) else f"{step:+.3g}"
                 item.setText(2, change)
                 if kind.numeric:
-                    plotted = name in self._workspace.plotted
+                    plotted = name in self.workspace.plots.plotted
                     item.setCheckState(0, Qt.CheckState.Checked if plotted else Qt.CheckState.Unchecked)
             item = self.tree.itemBelow(item)
 
-    def _list(self, layout: Layout) -> None:
-        self._listed = layout, len(self._workspace.entries)
+    def _list(self) -> None:
+        layout = self.workspace.timeline.description.layout
+        self.tree.blockSignals(True)
         self.tree.clear()
         self._groups = {(): self.tree.invisibleRootItem()}
         # What the user brought comes first, then the cube.
@@ -87,7 +88,7 @@ class Fields(QWidget):
             item.setData(0, NAME, field.name)
             if field.type.numeric:
                 item.setCheckState(0, Qt.CheckState.Unchecked)
-        for entry in missing_entries(layout, self._workspace.entries):
+        for entry in missing_entries(layout, self.workspace.fields.entries):
             item = self._add((TABLE_GROUP, *entry.group), entry.description)
             item.setText(1, "skipped" if entry.skipped else "not recorded")
             item.setToolTip(1, tooltip(entry.skipped or "This recording does not hold those bytes."))
@@ -118,17 +119,17 @@ class Fields(QWidget):
         root = self.tree.invisibleRootItem()
         for child in filter(None, map(root.child, range(root.childCount()))):
             show(child, "")
-        self._workspace.changed()
+        self.refresh()
 
     def _toggled(self, item: QTreeWidgetItem, number: int) -> None:
         if number == 0 and (name := item.data(0, NAME)):
-            self._workspace.plot(name, shown=item.checkState(0) == Qt.CheckState.Checked)
+            self.workspace.plots.plot(name, shown=item.checkState(0) == Qt.CheckState.Checked)
 
     def _offer_to_forget(self, point: QPoint) -> None:
         item = self.tree.itemAt(point)
         name = item.data(0, NAME) if item else None
-        if any(field.name == name for field in self._workspace.named):
+        if any(field.name == name for field in self.workspace.fields.named):
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Forget this name", reporting(self, lambda: self._workspace.forget_field(str(name))))
+            menu.addAction("Forget this name", reporting(self, lambda: self.workspace.fields.forget(str(name))))
             menu.popup(self.tree.viewport().mapToGlobal(point))

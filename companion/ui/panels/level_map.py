@@ -8,13 +8,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox
 
 from companion.level.model import Level, Point
 from companion.runs.race import Run
 from companion.ui import theme
 from companion.ui.model.route import MOST_LOST, Route, loss_shades, places, route_of, speed_shades
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.plots.chart import Chart
 from companion.ui.widgets import STRETCH, Line, column, label, row
 
@@ -30,10 +30,10 @@ def _centres(points: Sequence[Point]) -> tuple[np.ndarray, np.ndarray]:
     return x, y
 
 
-class LevelMap(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
+class LevelMap(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self.route = Route(*np.zeros((3, 0), int))
         self.level: Level | None = None
         self._scene: object = None
@@ -65,10 +65,18 @@ class LevelMap(QWidget):
         swatch.setPixmap(ramp)
         legend = row(self.mode, STRETCH, self._ends[0], swatch, self._ends[1])
         self.setLayout(column(legend, self.chart, self.note, margin=6, grow=self.chart))
+        self.follow(
+            self.refresh,
+            workspace.cursor_moved,
+            workspace.ticks_added,
+            workspace.levels_changed,
+            workspace.verdicts_changed,
+            workspace.ghosts.changed,
+        )
 
     def refresh(self) -> None:
-        workspace, colours = self._workspace, theme.current()
-        attempt, cursor, race = workspace.attempt, workspace.viewport.cursor, workspace.race()
+        workspace, colours = self.workspace, theme.current()
+        attempt, cursor, race = workspace.attempt, workspace.viewport.cursor, workspace.ghosts.race()
         for end, text in zip(self._ends, MODES[self.mode.currentText()], strict=True):
             end.setText(text)
         if attempt is None or cursor is None:
@@ -104,10 +112,12 @@ class LevelMap(QWidget):
         self.note.show_text(KEY + "   ● ghost" * bool(race) if level else missing, colours.faint)
 
     def _draw_route(self, run: Run) -> None:
-        session, route = self._workspace.session, route_of(run)
+        session, route = self.workspace.session, route_of(run)
         self.route = route
         by_speed = self.mode.currentText() == "Speed"
-        shades = speed_shades(session, route) if by_speed else loss_shades(session, run, route, self._workspace.race())
+        shades = (
+            speed_shades(session, route) if by_speed else loss_shades(session, run, route, self.workspace.ghosts.race())
+        )
         bins = np.floor(shades * (len(SHADES) - 1))
         for number, item in enumerate(self._stretches):
             starts = np.flatnonzero((bins == number) & route.joined)
@@ -159,8 +169,8 @@ class LevelMap(QWidget):
         if len(self.route.ticks):
             distance = np.hypot(self.route.x - x, self.route.y - y)
             passes = self.route.ticks[distance <= distance.min() + 0.01]
-            later = passes[passes > (self._workspace.viewport.cursor or 0)]
-            self._workspace.go_to(int(later[0] if len(later) else passes[0]))
+            later = passes[passes > (self.workspace.viewport.cursor or 0)]
+            self.workspace.go_to(int(later[0] if len(later) else passes[0]))
 
     def _clicked(self, event: Any) -> None:
         point = self.chart.getViewBox().mapSceneToView(event.scenePos())

@@ -3,13 +3,12 @@
 import time
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from companion.evidence.gather import shared_causes
 from companion.judge.causes import mismatch_at
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Verdict
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.widgets import Line, Table, column, label
 
 MOST_EXAMINED = 20_000
@@ -17,10 +16,10 @@ SUMMARY_SHARE = 0.02
 """Of the time, at most, goes on looking for shared causes while mismatches keep coming."""
 
 
-class Mismatches(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
+class Mismatches(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self._shown: Comparison | None = None
         self._counted, self._counts = 0, np.zeros(len(Verdict), int)
         self._constants: list[str] = []
@@ -30,9 +29,10 @@ class Mismatches(QWidget):
         self.table = Table(("Tick", "Likely cause"), [0], lines=2)
         self.table.chosen.connect(lambda number: workspace.go_to(int(workspace.comparison.mismatches[number])))
         self.setLayout(column(self.totals, self.summary, self.table, margin=6))
+        self.follow(self.refresh, workspace.verdicts_changed, workspace.ticks_added)
 
     def refresh(self) -> None:
-        comparison, final = self._workspace.comparison, self._workspace.session.final_length
+        comparison, final = self.workspace.comparison, self.workspace.session.final_length
         same = comparison is self._shown
         if not same:
             self._shown, self._counted, self._constants, self._summarise_after = comparison, 0, [], 0.0
@@ -58,7 +58,7 @@ class Mismatches(QWidget):
         if not len(fresh) or began < self._summarise_after:
             return
         self._constants += [mismatch_at(comparison, index).cause.constant for index in fresh.tolist()]
-        sentences = shared_causes(self._workspace.session, self._constants)
+        sentences = shared_causes(self.workspace.session, self._constants)
         self.summary.setText("\n".join(f"{sentence}." for sentence in sentences[:3]))
         self.summary.setVisible(bool(sentences))
         self._summarise_after = began + (time.perf_counter() - began) / SUMMARY_SHARE

@@ -9,7 +9,7 @@ from companion.memory.values import ValueType
 from companion.recording import named_fields
 from companion.ui import theme
 from companion.ui.dialogs import reporting
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.widgets import Line, button, column, row
 
 OBJECTS = {"Cube": "cube", "Other cube": "other", "World": "world"}
@@ -68,10 +68,10 @@ class _Grid(QWidget):
                 painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, f"{byte:02X}")
 
 
-class RawBytes(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
+class RawBytes(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self.offset = 0
         self.grid, self.selected = _Grid(), Line()
         self.grid.setToolTip("Lit bytes changed in this tick. Click one to read it.")
@@ -80,13 +80,14 @@ class RawBytes(QWidget):
         for box, choices in ((self.object, OBJECTS), (self.type, TYPES)):
             box.addItems(list(choices))
             box.currentIndexChanged.connect(self.refresh)
-        plot = reporting(self, lambda: workspace.name_field(self._field()))
+        plot = reporting(self, lambda: workspace.fields.name(self._field()))
         self.name.returnPressed.connect(plot)
         self.plot_button = button("Plot", plot, "Name this value and plot it. The name is kept for every recording.")
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.grid)
         top, bottom = row(self.object, self.selected, grow=self.selected), row(self.type, self.name, self.plot_button)
         self.setLayout(column(top, scroller, bottom, margin=6))
+        self.follow(self.refresh, workspace.cursor_moved, workspace.fields.changed)
 
     def pick(self, offset: int) -> None:
         """A first click takes the whole aligned value; a second takes that very byte as its start."""
@@ -95,7 +96,7 @@ class RawBytes(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        timeline, cursor, field = self._workspace.timeline, self._workspace.viewport.cursor, self._field()
+        timeline, cursor, field = self.workspace.timeline, self.workspace.viewport.cursor, self._field()
         if cursor is None:
             return
         layout, size = timeline.description.layout, field.type.size

@@ -1,14 +1,14 @@
 """The figures at the cursor."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout
 
 from companion.game.clock import game_time, real_time
 from companion.judge.verdicts import Verdict
 from companion.sim.state import State
 from companion.ui import theme
 from companion.ui.model.reading import forecast_at, ghost_gap, observed_at, signed, verdict_sentence
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.panels.cube_view import CubeView
 from companion.ui.widgets import STRETCH, Line, column, label, row, tint
 
@@ -27,12 +27,12 @@ def _ticks(count: int | None) -> str:
     return NONE if count is None else f"{count:,} tick{'s' * (count != 1)}"
 
 
-class Readout(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self.cube = CubeView(workspace)
-        self.level, self.clock, self.details = Line(scale=1.15, bold=True), Line(scale=1.7, bold=True), Line()
+class Readout(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
+        self.cube = CubeView(context)
+        self.clock, self.details = Line(scale=1.7, bold=True), Line()
         self.real_clock, self.gap, self.gap_note = Line(), Line(scale=2.2, bold=True, room_for="+000"), Line()
         self.clock.setToolTip("The game's clock. Its second is 22 ticks, so it runs faster than real time.")
         self.verdict = label(wrap=True)
@@ -60,20 +60,20 @@ class Readout(QWidget):
             ahead.addWidget(self.ahead[place], 1, place)
             ahead.setColumnStretch(place, 1)
 
-        clocks = column(self.level, self.clock, self.real_clock, self.details, STRETCH)
+        clocks = column(self.clock, self.real_clock, self.details, STRETCH)
         clocks.setSpacing(1)
         race = row(self.gap, self.gap_note, grow=self.gap_note)
         self.setLayout(
             column(row(clocks, self.cube, grow=clocks), race, values, self.apart, self.verdict, ahead, margin=8)
         )
+        self.follow(self.refresh, workspace.cursor_moved, workspace.verdicts_changed, workspace.ghosts.changed)
 
     def refresh(self) -> None:
-        workspace, cursor = self._workspace, self._workspace.viewport.cursor
+        workspace, cursor = self.workspace, self.workspace.viewport.cursor
         if cursor is None:
             return
         ticks, comparison, colours = workspace.timeline.ticks, workspace.comparison, theme.current()
         timer, total = ticks.at("timer", cursor) or 0, ticks.at("level_prisms", cursor)
-        self.level.show_text(workspace.levels.info(ticks.at("level_id", cursor)).name)
         self.clock.show_text(game_time(timer))
         self.real_clock.show_text(f"real time {real_time(timer)}  ·  tick {ticks.at('tick', cursor)}", colours.faint)
         prisms = f"{ticks.at('prisms', cursor)}" + ("" if total is None else f" of {total}")
@@ -94,7 +94,7 @@ class Readout(QWidget):
         self._show_gap()
 
     def _show_values(self, cursor: int, live: State | None) -> None:
-        workspace, colours = self._workspace, theme.current()
+        workspace, colours = self.workspace, theme.current()
         comparison, second = workspace.comparison, workspace.viewport.second
         self.apart.setVisible(second is not None)
         if second is None:
@@ -114,18 +114,18 @@ class Readout(QWidget):
             last.show_text(NONE if difference is None else signed(difference).replace(",", ""), colour)
 
     def _show_gap(self) -> None:
-        workspace, colours = self._workspace, theme.current()
-        racing = bool(workspace.rival or workspace.race_best)
-        self.gap.setVisible(workspace.race() is not None)
+        workspace, colours = self.workspace, theme.current()
+        racing = bool(workspace.ghosts.rival or workspace.ghosts.race_best)
+        self.gap.setVisible(workspace.ghosts.race() is not None)
         self.gap_note.setVisible(racing)
-        gap, race = ghost_gap(workspace), workspace.race()
+        gap, race = ghost_gap(workspace), workspace.ghosts.race()
         self.gap.show_text(
             NONE if gap is None else signed(gap), colours.faint if not gap else colours.bad if gap > 0 else colours.good
         )
         if race is None:
             self.gap_note.show_text(
                 "No ghost yet: it needs another clear of this level"
-                if workspace.race_best
+                if workspace.ghosts.race_best
                 else "The ghost has no attempt at this level",
                 colours.faint,
             )

@@ -1,14 +1,12 @@
 """Play, step and scrub."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QProxyStyle, QSlider, QStyle, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QProxyStyle, QSlider, QStyle, QToolButton
 
 from companion.ui.model.viewport import RATES
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.widgets import row
 
 
@@ -19,10 +17,12 @@ class _JumpToClick(QProxyStyle):
         return super().styleHint(hint, *rest, **named)
 
 
-class Transport(QWidget):
-    def __init__(self, workspace: Workspace, action: Callable[[str], QAction]) -> None:
-        super().__init__()
-        self._workspace = workspace
+class Transport(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
+
+        action = context.actions.__getitem__
 
         def tool(name: str, text: str) -> QToolButton:
             widget = QToolButton()
@@ -46,9 +46,10 @@ class Transport(QWidget):
         steps = (tool("back", "‹ Tick"), self.play, tool("forward", "Tick ›"))
         mismatches = (tool("previous mismatch", "‹ Mismatch"), tool("next mismatch", "Mismatch ›"))
         self.setLayout(row(*steps, self.rate, self.slider, *mismatches, self.live, margin=4, grow=self.slider))
+        self.follow(self.refresh, workspace.cursor_moved, workspace.ticks_added)
 
     def refresh(self) -> None:
-        viewport, last = self._workspace.viewport, max(len(self._workspace.timeline) - 1, 0)
+        viewport, last = self.workspace.viewport, max(len(self.workspace.timeline) - 1, 0)
         self.play.setText("Pause" if viewport.moving else "Play")
         self.live.setVisible(viewport.live)
         self.live.setEnabled(not viewport.following)
@@ -59,4 +60,4 @@ class Transport(QWidget):
                 self.slider.setValue(viewport.cursor or 0)
 
     def _choose_rate(self, number: int) -> None:
-        self._workspace.viewport.rate = RATES[number]
+        self.workspace.viewport.set_rate(RATES[number])

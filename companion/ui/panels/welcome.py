@@ -1,13 +1,9 @@
 """What the window shows until there is a tick to plot."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
 
 from companion.capture.messages import Stage
-from companion.ui.model.workspace import Workspace
+from companion.ui.panel import Context, Panel
 from companion.ui.widgets import STRETCH, button, column, holding, label, row
 
 WAITING = (
@@ -16,28 +12,31 @@ WAITING = (
 )
 
 
-class Welcome(QWidget):
-    def __init__(self, workspace: Workspace, action: Callable[[str], QAction]) -> None:
-        super().__init__()
-        self._workspace = workspace
+class Welcome(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        workspace = self.workspace
         self.heading, self.advice = label(scale=2, bold=True), label(scale=1.15, wrap=True)
         self.advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.demo = button("Play the demo", action("demo").trigger, "A simulated game: no copy of EDGE is needed")
+        self.demo = button(
+            "Play the demo", context.actions["demo"].trigger, "A simulated game: no copy of EDGE is needed"
+        )
         buttons = row(
             self.demo,
-            button("Open a recording…", action("open").trigger),
-            button("Why is it not attaching?", action("doctor").trigger),
+            button("Open a recording…", context.actions["open"].trigger),
+            button("Why is it not attaching?", context.actions["doctor"].trigger),
             STRETCH,
         )
         hint = label("You can also drop a recording or a Cheat Engine table on this window.", faint=True, wrap=True)
         text = column(self.heading, self.advice, buttons, hint)
         text.setSpacing(18)
         middle = holding(text)
-        middle.setFixedWidth(self.fontMetrics().averageCharWidth() * 88)
+        middle.setMaximumWidth(self.fontMetrics().averageCharWidth() * 88)
         self.setLayout(column(STRETCH, row(STRETCH, middle, STRETCH), STRETCH, STRETCH))
+        self.follow(self.refresh, workspace.status_changed)
 
     def refresh(self) -> None:
-        status = self._workspace.source.status
+        status = self.workspace.source.status
         if status is None:
             heading, advice = "This recording holds no ticks", "No level was played while it was being made."
         elif status.simulated:

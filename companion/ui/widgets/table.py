@@ -186,7 +186,9 @@ class Table(QTableView):
         """Columns fit the first and last rows. They only widen while the table grows, so that nothing jitters."""
         rows, count = self._rows, self._rows.count
         if afresh:
-            self._widths = [self.fontMetrics().horizontalAdvance(each.heading) + 2 * theme.GAP + 4 for each in rows.columns]
+            self._widths = [
+                self.fontMetrics().horizontalAdvance(each.heading) + 2 * theme.GAP + 4 for each in rows.columns
+            ]
         first = range(min(count, ROWS_MEASURED)) if afresh or count < ROWS_MEASURED else ()
         for place in {*first, *range(max(count - 5, 0), count)}:
             for column, width in enumerate(self._widths):

@@ -121,7 +121,9 @@ class CellPainter(QStyledItemDelegate):
         # Wrapping leaves the ends of lines empty, so several lines hold less than their whole width.
         room = int(place.width() * (1 if self._lines == 1 else 0.88 * self._lines)) + 1
         text = self._metrics[cell.bold].elidedText(cell.text[:500], Qt.TextElideMode.ElideRight, room)
-        painter.drawText(place, side | (Qt.TextFlag.TextWordWrap if self._lines > 1 else Qt.TextFlag.TextSingleLine), text)
+        painter.drawText(
+            place, side | (Qt.TextFlag.TextWordWrap if self._lines > 1 else Qt.TextFlag.TextSingleLine), text
+        )
 
     def _room_beside_bar(self, cell: Cell) -> int:
         """The same for most figures, so that the bars of a column begin in line."""

@@ -40,9 +40,11 @@ def tooltip(text: str) -> str:
 class Line(QWidget):
     """One line of changing text. It shortens itself to fit, and never makes the window lay itself out again."""
 
-    def __init__(self, *, right: bool = False, scale: float = 1.0, bold: bool = False, room_for: str = "") -> None:
+    def __init__(
+        self, *, right: bool = False, scale: float = 1.0, bold: bool = False, faint: bool = False, room_for: str = ""
+    ) -> None:
         super().__init__()
-        self._text, self._room_for = "", room_for
+        self._text, self._room_for, self._faint = "", room_for, faint
         self._colour: QColor | None = None
         self._alignment = RIGHT if right else Qt.AlignmentFlag.AlignVCenter
         self.setFont(theme.font(scale, bold=bold))
@@ -65,6 +67,7 @@ class Line(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(theme.current().text if self._colour is None else self._colour)
+            colours = theme.current()
+            painter.setPen(self._colour or (colours.faint if self._faint else colours.text))
             text = self.fontMetrics().elidedText(self._text[:500], Qt.TextElideMode.ElideRight, self.width())
             painter.drawText(self.rect(), self._alignment | Qt.TextFlag.TextSingleLine, text)

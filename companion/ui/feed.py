@@ -1,10 +1,7 @@
-"""Work done off the window's thread."""
+"""Bringing a sampler's messages to the window's thread."""
 
 import threading
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -35,9 +32,9 @@ class Feed(QObject):
     def start(self) -> None:
         self._thread.start()
 
-    def drain(self) -> None:
+    def drain(self) -> list[Message]:
         self._announced = False
-        self.source.receive([self._messages.popleft() for _ in range(len(self._messages))])
+        return [self._messages.popleft() for _ in range(len(self._messages))]
 
     def close(self) -> None:
         self.link.close()
@@ -49,27 +46,3 @@ class Feed(QObject):
             if not self._announced:
                 self._announced = True
                 self.arrived.emit()
-
-
-class Job(QObject):
-    """One call in a thread; its result arrives in the window's."""
-
-    done = Signal(object)
-
-    def __init__(self, parent: QObject, work: Callable[[], Any]) -> None:
-        super().__init__(parent)
-        self._work = work
-        self.running = False
-
-    def start(self) -> None:
-        if not self.running:
-            self.running = True
-            threading.Thread(target=self._run, name="background job", daemon=True).start()
-
-    def _run(self) -> None:
-        try:
-            result = self._work()
-        finally:
-            self.running = False
-        with suppress(RuntimeError):  # the window has closed
-            self.done.emit(result)

@@ -1,0 +1,88 @@
+"""Every page and panel of the window. To add one, write a `Panel` (see `panel.py`) and add its line here."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from companion.ui.panel import Context, Panel
+
+
+class Place(Enum):
+    """Where a layout puts a panel. Panels in one place are tabs, the first in front."""
+
+    MAIN = auto()
+    UNDER = auto()
+    """Below the main place."""
+    TOP = auto()
+    """This and the next two make the column on the right."""
+    SIDE = auto()
+    FOOT = auto()
+
+
+class Layout(NamedTuple):
+    name: str
+    icon: str
+    hint: str
+    side_width: int
+    heights: Mapping[Place, int]
+    """In pixels, in a window of 1280 by 800."""
+
+
+class Dock(NamedTuple):
+    name: str
+    maker: str
+    """Its class, as `module:Class` within this package."""
+    hint: str
+    places: Mapping[str, Place]
+    """By layout. In the others it is closed until the user opens it."""
+
+
+class Page(NamedTuple):
+    name: str
+    maker: str
+    icon: str
+    hint: str
+    """Shown beside its title."""
+
+
+MAIN, UNDER, TOP, SIDE, FOOT = Place
+
+# fmt: off
+LAYOUTS = (
+    Layout("Physics", "physics", "The cube's five values against what the rules predict", 392, {TOP: 270, SIDE: 380}),
+    Layout("Run", "cube", "The level, your time, splits and keys", 340, {TOP: 250, SIDE: 290, FOOT: 110}),
+    Layout("Research", "research", "Tools for finding rules and fields", 440, {UNDER: 270, TOP: 325, SIDE: 325}),
+)
+
+DOCKS = (
+    Dock("Plots", "panels.plots:Plots", "Each value, tick by tick", {"Physics": MAIN, "Research": MAIN}),
+    Dock("Values", "panels.readout:Readout", "The figures at the cursor", {"Physics": TOP}),
+
+    Dock("Level", "panels.level_map:LevelMap", "The route through the level", {"Physics": SIDE, "Run": MAIN}),
+
+    Dock("Mismatches", "panels.mismatches:Mismatches", "Ticks off the rules", {"Physics": SIDE, "Research": TOP}),
+
+    Dock("Fields", "panels.fields:Fields", "Every known value", {"Physics": SIDE, "Research": SIDE}),
+    Dock("Bytes", "panels.raw_bytes:RawBytes", "The game's raw memory", {"Physics": SIDE, "Research": SIDE}),
+)
+
+RUNNER_PAGES = (
+    Page("Attempts", "panels.attempts_page:AttemptsPage", "list", "Every go at a level, and where its time went"),
+)
+
+PHYSICS_PAGES = (
+    Page("Evidence", "lab.evidence_page:EvidencePage", "evidence", "What recordings say about the rules"),
+
+    Page("Calculator", "lab.calculator:Calculator", "calculator", "Plan a route and see what the rules make of it"),
+
+    Page("Speeds", "lab.charts:Charts", "curve", "How the cube speeds up and rolls, worked out from the rules"),
+)
+# fmt: on
+
+PAGES = (*RUNNER_PAGES, *PHYSICS_PAGES)
+
+
+def build(entry: Dock | Page, context: Context) -> Panel:
+    panel: Panel = resolve_name(f"companion.ui.{entry.maker}")(context)
+    return panel

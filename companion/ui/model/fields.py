@@ -1,0 +1,76 @@
+"""The fields that the user has added: those of Cheat Engine tables, and those named by hand."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from psygnal import Signal
+
+from companion.errors import CompanionError
+from companion.game.layout import STANDARD
+from companion.game.rows import Field
+from companion.game.watches import TABLE_GROUP, name_is_free, with_table
+from companion.memory.cheat_table.reader import Entry
+from companion.recording import named_fields
+
+if TYPE_CHECKING:
+    from companion.ui.model.workspace import Workspace
+
+
+class Fields:
+    changed = Signal()
+    """What is on show has other fields."""
+    capture_changed = Signal()
+    """`capture_layout`, which the samplers read, is another."""
+
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+        self.capture_layout = STANDARD
+        self.entries: list[Entry] = []
+        self.named: list[Field] = []
+
+    def load(self) -> None:
+        self.named = list(named_fields.load())
+
+    def use_table(self, entries: Sequence[Entry]) -> None:
+        self.capture_layout = with_table(self.capture_layout, entries)
+        self.entries += [entry for entry in entries if entry not in self.entries]
+        self.add_to_what_is_shown()
+        self.capture_changed.emit()
+
+    def close_tables(self) -> None:
+        """What has been recorded of their entries stays in the recording."""
+        self.capture_layout, self.entries = STANDARD, []
+        for source in {self._workspace.source, self._workspace.live, self._workspace.game}:
+            for field in list(source.session.timeline.description.layout.fields.values()):
+                if field.group[:1] == (TABLE_GROUP,):
+                    source.remove_field(field.name)
+        self.capture_changed.emit()
+        self.changed.emit()
+
+    def name(self, field: Field) -> None:
+        layout = self._workspace.timeline.description.layout
+        if layout.fields.get(field.name) != field:
+            if not name_is_free(layout, field.name):
+                raise CompanionError(f"The name “{field.name}” is taken: choose another.")
+            if not layout.holds(field):
+                raise CompanionError("That value would run past the end of the recorded bytes.")
+            self.named = [*named_fields.load(), field]
+            named_fields.save(self.named)
+        self.add_to_what_is_shown()
+        self._workspace.plots.plot(field.name, shown=True)
+
+    def forget(self, name: str) -> None:
+        self.named = [field for field in named_fields.load() if field.name != name]
+        named_fields.save(self.named)
+        for source in {self._workspace.source, self._workspace.game}:
+            source.remove_field(name)
+        self._workspace.plots.plot(name, shown=False)
+        self.changed.emit()
+
+    def add_to_what_is_shown(self) -> None:
+        source = self._workspace.source
+        source.add_fields(self.named)
+        if source.status is None:  # a live source gets the table's fields from its sampler
+            layout = source.session.timeline.description.layout
+            source.add_fields(with_table(layout, self.entries, capturing=False).fields.values())
+        self.changed.emit()

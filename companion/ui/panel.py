@@ -1,0 +1,137 @@
+"""The contract that every page and panel keeps.
+
+A panel is a `Panel`, made from a `Context` alone, and listed in `contents.py`.
+
+- It is built when it is first shown, so its module is not even imported before then.
+- It reads the models in `self.workspace` and changes them only through their methods. It never calls another panel.
+- It says with `follow` which signals each of its redraws depends on, and never compares old state with new.
+- A redraw runs when the panel is first shown, when the colours change, and after any of its signals: once, however many
+  were sent, and never while the panel is hidden. Redraws that are due together run in the order of their `follow`.
+- Work that may take longer than a frame goes to `context.jobs`.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from psygnal import SignalInstance
+from PySide6.QtCore import QObject, QSettings, Qt, QTimer
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from companion.judge.session import Session
+from companion.ui.jobs import Jobs
+from companion.ui.model.workspace import Workspace
+
+if TYPE_CHECKING:
+    from companion.ui.documents import Documents
+
+FIGURES_INTERVAL = 200
+"""Milliseconds between redraws while ticks stream by. Nobody reads figures faster."""
+
+
+@dataclass(eq=False)
+class _Redraw:
+    widget: QWidget
+    work: Callable[[], object]
+    every_frame: bool
+    due: bool = True
+    urgent: bool = True
+
+
+class Redraws(QObject):
+    """Runs the redraws that are due, once control returns to Qt."""
+
+    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._all: list[_Redraw] = []
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._later = QTimer(self, singleShot=True, interval=FIGURES_INTERVAL, timerType=Qt.TimerType.PreciseTimer)
+        self._soon.timeout.connect(lambda: self._run(only_urgent=True))
+        self._later.timeout.connect(lambda: self._run(only_urgent=False))
+
+    def add(
+        self, widget: QWidget, work: Callable[[], object], *signals: SignalInstance, every_frame: bool = False
+    ) -> None:
+        redraw = _Redraw(widget, work, every_frame)
+        self._all.append(redraw)
+        widget.destroyed.connect(lambda: self._forget(redraw))
+        for signal in signals:
+            signal.connect(lambda signal=signal: self._mark(redraw, signal), max_args=0)
+        self._soon.start()
+
+    def catch_up(self, widget: QWidget) -> None:
+        """For a widget that is about to be seen, so that its first picture is never stale."""
+        for redraw in [each for each in self._all if each.widget is widget and each.due]:
+            self._do(redraw)
+
+    def mark_all(self) -> None:
+        for redraw in self._all:
+            redraw.due = redraw.urgent = True
+        self._soon.start()
+
+    def close(self) -> None:
+        self._all.clear()
+
+    def _forget(self, redraw: _Redraw) -> None:
+        with suppress(ValueError):
+            self._all.remove(redraw)
+
+    def _mark(self, redraw: _Redraw, signal: SignalInstance) -> None:
+        if redraw.urgent or not self._all:
+            return
+        workspace, redraw.due = self._workspace, True
+        streaming = signal in (workspace.ticks_added, workspace.live_advanced) or (
+            signal is workspace.cursor_moved and workspace.viewport.moving
+        )
+        redraw.urgent = redraw.every_frame or not streaming
+        timer = self._soon if redraw.urgent else self._later
+        if not timer.isActive():
+            timer.start()
+
+    def _run(self, *, only_urgent: bool) -> None:
+        for redraw in self._all.copy():
+            wanted = redraw.urgent if only_urgent else redraw.due
+            if wanted and redraw.widget.isVisible() and not redraw.widget.window().isMinimized():
+                self._do(redraw)
+
+    def _do(self, redraw: _Redraw) -> None:
+        redraw.due = redraw.urgent = False
+        redraw.work()
+
+
+@dataclass
+class Context:
+    """All that a panel may use."""
+
+    window: QWidget
+    """The parent for dialogs."""
+    workspace: Workspace
+    settings: QSettings
+    jobs: Jobs
+    redraws: Redraws
+    documents: "Documents"
+    open: Callable[[str], object]
+    """Brings a layout, a page or a panel to the front, by its name in `contents.py`."""
+    replay: Callable[[Session, int], None]
+    """Shows a session in the layout last used, with the cursor on the tick of that index."""
+    notify: Callable[[str], None]
+    """Says a sentence at the top of the window for a few seconds."""
+    actions: dict[str, QAction] = field(default_factory=dict)
+    """The menus' entries, by their names in `menus.py`."""
+
+
+class Panel(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context, self.workspace = context, context.workspace
+
+    def follow(self, redraw: Callable[[], object], *signals: SignalInstance, every_frame: bool = False) -> None:
+        """While ticks stream by, a redraw runs five times a second, unless it is wanted in `every_frame`."""
+        self.context.redraws.add(self, redraw, *signals, every_frame=every_frame)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.context.redraws.catch_up(self)

@@ -1,0 +1,1 @@
+"""The frame around the panels: navigation, docks and the status bar."""

@@ -1,0 +1,185 @@
+"""The panels that dock, float and close, and the layouts that arrange them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from companion.ui import theme
+from companion.ui.contents import DOCKS, LAYOUTS, Dock, Layout, Place
+from companion.ui.panel import Context
+from companion.ui.shell.holder import Holder
+from companion.ui.widgets import STRETCH, label, row, tool_button, tooltip
+
+AREA = Qt.DockWidgetArea.LeftDockWidgetArea
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+WIDE = ([[Place.MAIN], [Place.UNDER]], [[Place.TOP], [Place.SIDE], [Place.FOOT]])
+NARROW = ([[Place.TOP], [Place.MAIN, Place.UNDER, Place.SIDE], [Place.FOOT]],)
+"""Columns, each a list of rows, each the places whose panels are that row's tabs."""
+USUAL_HEIGHT = 650
+Row = tuple[Place, list["DockedPanel"]]
+
+
+class _Title(QWidget):
+    """What a panel is dragged by."""
+
+    def __init__(self, dock: QDockWidget, entry: Dock) -> None:
+        super().__init__()
+        self.name = label(entry.name, scale=theme.SMALL, bold=True, faint=True)
+        self.name.setToolTip(tooltip(f"{entry.hint}. Drag here to move the panel."))
+        self.float = tool_button("float", lambda: dock.setFloating(not dock.isFloating()), "Float or dock this panel")
+        self.shut = tool_button("close", dock.close, "Close this panel. View > Panels opens it again.")
+        for each in (self.float, self.shut):
+            each.setIconSize(QSize(12, 12))
+        layout = row(self.name, STRETCH, self.float, self.shut)
+        layout.setContentsMargins(theme.MARGIN, 2, theme.TIGHT, 0)
+        layout.setSpacing(0)
+        self.setLayout(layout)
+
+
+class DockedPanel(QDockWidget):
+    def __init__(self, entry: Dock, context: Context) -> None:
+        super().__init__(entry.name)
+        self.setObjectName(entry.name)
+        self.title = _Title(self, entry)
+        self.setTitleBarWidget(self.title)
+        self.holder = Holder(entry, context)
+        frame = QWidget()
+        frame.setLayout(row(self.holder))
+        frame.setContentsMargins(0, 0, 0, theme.TIGHT)
+        frame.setMinimumSize(160, 50)
+        self.setWidget(frame)
+        # Qt puts a tab that is behind another out of sight without hiding it, so it would go on being redrawn.
+        self.holder.hide()
+        self.visibilityChanged.connect(self.holder.setVisible)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.current().background)
+            painter.drawRoundedRect(self.rect(), theme.RADIUS, theme.RADIUS)
+
+
+class Docks(QMainWindow):
+    """Each layout is remembered as the user left it, once for a wide window and once for a narrow one."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._settings = context.settings
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.panels = {entry.name: DockedPanel(entry, context) for entry in DOCKS}
+        for dock in self.panels.values():
+            self.addDockWidget(AREA, dock)
+            dock.hide()
+            dock.topLevelChanged.connect(self._keep_sizes)
+        saved = self._settings.value("layout/current")
+        self.current = next((layout for layout in LAYOUTS if layout.name == saved), LAYOUTS[0])
+        self._narrow = False
+        self._arranged = ""
+        self._columns: list[list[Row]] = []
+        self._own_sizes = False
+        """Until the user moves something, the panels' sizes follow the window's as the layout says."""
+
+    def use(self, layout: Layout) -> None:
+        self.current = layout
+        self._settings.setValue("layout/current", layout.name)
+        self._arrange()
+
+    def set_narrow(self, narrow: bool) -> None:
+        self._narrow = narrow
+        self._arrange()
+
+    def bring_forward(self, name: str) -> None:
+        self.panels[name].show()
+        self.panels[name].raise_()
+
+    def save(self) -> None:
+        if self._arranged:
+            self._settings.setValue(self._arranged, self.saveState())
+            self._settings.setValue(f"{self._arranged} own sizes", self._own_sizes)
+
+    def reset(self) -> None:
+        for dock in self.panels.values():
+            dock.setFloating(False)
+            self.removeDockWidget(dock)
+        places = {entry.name: entry.places.get(self.current.name) for entry in DOCKS}
+        columns = [self._rows(column, places) for column in (NARROW if self._narrow else WIDE)]
+        columns = [rows for rows in columns if rows]
+        heads = [rows[0][1][0] for rows in columns]
+        for head in heads:
+            self.addDockWidget(AREA, head, ACROSS)
+        for rows in columns:
+            for (_, above), (_, below) in pairwise(rows):
+                self.splitDockWidget(above[0], below[0], DOWN)
+        rows = [each for rows in columns for each in rows]
+        for name, place in places.items():
+            if place is None:  # it opens as a tab of the main place
+                self.tabifyDockWidget(next(tabs for at, tabs in rows if at is Place.MAIN)[0], self.panels[name])
+        for _, tabs in rows:
+            for before, after in pairwise(tabs):
+                self.tabifyDockWidget(before, after)
+            for dock in tabs:
+                dock.show()
+            tabs[0].raise_()
+        self._columns, self._own_sizes = columns, False
+        self._size()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.buttons() and self.childAt(event.position()) is None:
+            self._keep_sizes()  # the press is on a gap between panels, which drags
+        return super().event(event)
+
+    def _keep_sizes(self) -> None:
+        self._own_sizes = True
+
+    def _rows(self, column: Sequence[Sequence[Place]], places: dict[str, Place | None]) -> list[Row]:
+        rows: list[Row] = [
+            (together[0], [self.panels[name] for place in together for name in places if places[name] is place])
+            for together in column
+        ]
+        return [(place, tabs) for place, tabs in rows if tabs]
+
+    def _size(self) -> None:
+        """The main place and the one beside it take what a larger window adds."""
+        if self._own_sizes or not self._columns:
+            return
+        layout, columns = self.current, self._columns
+        heads = [_in_front(rows[0][1]) for rows in columns]
+        if len(heads) == 2:
+            side = round(layout.side_width * max(self.window().width() / 1280, 1) ** 0.5)
+            self.resizeDocks(heads, [self.width() - side - theme.GAP, side], ACROSS)
+        for rows in columns:
+            heights = {place: layout.heights.get(place, USUAL_HEIGHT) for place, _ in rows}
+            growing = next((place for place in (Place.MAIN, Place.SIDE) if place in heights), rows[0][0])
+            heights[growing] += self.height() - sum(heights.values()) - theme.GAP * (len(rows) - 1)
+            self.resizeDocks(
+                [_in_front(tabs) for _, tabs in rows], [max(height, 1) for height in heights.values()], DOWN
+            )
+
+    def _arrange(self) -> None:
+        wanted = f"layout/{self.current.name} {'narrow' if self._narrow else 'wide'}"
+        if wanted == self._arranged or not self.isVisible():
+            return
+        self.save()
+        self._arranged = wanted
+        self.reset()
+        if isinstance(state := self._settings.value(wanted), QByteArray):
+            self.restoreState(state)
+            self._own_sizes = bool(self._settings.value(f"{wanted} own sizes", False, bool))
+            self._size()
+
+
+def _in_front(tabs: Sequence[DockedPanel]) -> DockedPanel:
+    return next((dock for dock in tabs if not dock.isHidden()), tabs[0])
