@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 
 from companion.judge.session import Session
 from companion.runs import index
-from companion.runs import library as library_module
 from companion.runs.attempts import find_attempts
 from companion.runs.race import Run
 from companion.ui.model.ghosts import Rival
