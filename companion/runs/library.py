@@ -53,6 +53,10 @@ class LevelAttempts:
     def history(self, friend: str | None = None, *, simulated: bool = False) -> History:
         return self._histories.get((friend, simulated)) or History(self.level_id)
 
+    def usual_history(self, friend: str | None = None) -> History:
+        """The real attempts, or where there are none the simulated ones."""
+        return self._histories.get((friend, False)) or self.history(friend, simulated=True)
+
     def friends(self, *, simulated: bool = False) -> list[str]:
         return sorted(name for name, theirs in self._histories if name is not None and theirs == simulated)
 
@@ -89,6 +93,11 @@ class Library:
     def history(self, level_id: int | None, friend: str | None = None, *, simulated: bool = False) -> History:
         """The user's own real attempts, unless told otherwise."""
         return self.level(level_id).history(friend, simulated=simulated)
+
+    def histories(self, friend: str | None = None) -> list[History]:
+        """For each level that the player has attempts at, the latest played last."""
+        found = (level.usual_history(friend) for level_id, level in self.levels.items() if level_id is not None)
+        return sorted((each for each in found if each.entries), key=lambda each: _began(each.entries[-1]))
 
     def find(self, attempt: Attempt) -> Entry | None:
         """The library's copy of an attempt from anywhere."""
