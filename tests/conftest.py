@@ -1,10 +1,12 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from companion.memory.system import LAUNCHED
 from tests.support.recordings import record_simulated
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -21,6 +23,13 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EDGE_COMPANION_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def own_games_only(monkeypatch):
+    """A test finds only the games that this test run started, not a real one or those of a run beside it."""
+    if sys.platform == "linux":
+        monkeypatch.setenv(LAUNCHED, str(os.getpid()))
 
 
 @pytest.fixture

@@ -60,6 +60,8 @@ def leave_steams_environment(carried: Mapping[str, str] | None = None) -> None:
         restored = without_pyinstaller(os.environ)
         os.environ.clear()
         os.environ.update(restored)
+        if os.environ.get("QT_QPA_PLATFORM", "").startswith("wayland"):  # the folder draws through XWayland
+            os.environ["QT_QPA_PLATFORM"] = "xcb"
 
 
 def _holds_qt(folder: str) -> bool:

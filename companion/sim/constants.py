@@ -37,7 +37,7 @@ class Constants:
             raise wrong("acceleration", f"a list of {count} whole numbers", table)
         # numpy's integers become Python's, which cannot overflow. A frozen class is set through `object`.
         object.__setattr__(self, "acceleration", tuple(whole_number("acceleration", each) for each in table))
-        for name in (field.name for field in fields(self) if field.name != "acceleration"):
+        for name in (field.name for field in fields(Constants) if field.name != "acceleration"):
             value = whole_number(name, getattr(self, name))
             if name.endswith("_divisor") and value < 1:
                 raise wrong(name, "1 or more", value)

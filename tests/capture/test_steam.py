@@ -1,10 +1,8 @@
 """Steam's environment, the launch option, and the game's Linux build."""
 
-import os
 import shutil
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +10,7 @@ from companion.capture import environment
 from companion.capture.attach import NativeBuild, attach
 from companion.capture.doctor import diagnose
 from companion.capture.launch_option import launch_option
-from companion.memory.system import LAUNCHED, this_system
+from companion.memory.system import this_system
 from tests.support.commands import linux_only, refusal, run
 
 pytestmark = linux_only
@@ -88,9 +86,7 @@ def test_the_command_prints_the_option():
 
 
 @contextmanager
-def running(path, monkeypatch):
-    """A native program, found only among this test's descendants, so that other tests' games do not count."""
-    monkeypatch.setenv(LAUNCHED, str(os.getpid()))
+def running(path):
     path.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(shutil.which("sleep"), path)
     with subprocess.Popen(["sleep", "60"], executable=path) as process:
@@ -100,10 +96,9 @@ def running(path, monkeypatch):
             process.kill()
 
 
-@pytest.mark.realtime
 @pytest.mark.parametrize("name", ["EDGE", "edge.bin.x86", "steamapps/common/EDGE/EdgeGame"])
-def test_the_linux_build_is_recognised_and_the_cure_is_proton(tmp_path, monkeypatch, name):
-    with running(tmp_path / name, monkeypatch) as native:
+def test_the_linux_build_is_recognised_and_the_cure_is_proton(tmp_path, name):
+    with running(tmp_path / name) as native:
         for pid in (None, native.pid):
             assert "force the use of Proton" in diagnose(lambda: this_system("edge.exe"), pid).text()
             with pytest.raises(NativeBuild):
@@ -112,6 +107,6 @@ def test_the_linux_build_is_recognised_and_the_cure_is_proton(tmp_path, monkeypa
 
 
 @pytest.mark.parametrize("name", ["msedge", "edge-companion", "edgetpu"])
-def test_other_programs_are_not_taken_for_it(tmp_path, monkeypatch, name):
-    with running(Path(tmp_path, name), monkeypatch):
+def test_other_programs_are_not_taken_for_it(tmp_path, name):
+    with running(tmp_path / name):
         assert attach(this_system("edge.exe")) is None

@@ -7,6 +7,7 @@ import venv
 
 import pytest
 
+from tests.packaging.portable import assert_holds_the_manual
 from tests.paths import FIXTURES, ROOT
 from tests.windows.programs import Program, run
 from tests.windows.truth import recorded, ticks_so_far
@@ -30,6 +31,10 @@ def command(request, tmp_path_factory):
         [source] = folder.glob("edge_companion-*.whl")
     pip("install", "--no-compile", "--constraint", ROOT / ".ci" / "pins.txt", source)
     return programs / "edge-companion"
+
+
+def test_it_holds_the_manual(command):
+    assert_holds_the_manual(next(command.parents[1].glob("**/site-packages/companion")))
 
 
 def test_it_records_the_demo_and_knows_the_levels(command, tmp_path):

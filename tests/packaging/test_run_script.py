@@ -16,7 +16,7 @@ build-backend = "hatchling.build"
 [project]
 name = "companion"
 version = "1"
-optional-dependencies.test = ["pytest"]
+optional-dependencies.test = ["pytest", "pytest-xdist"]
 """
 MAIN = """
 import sys, time
@@ -29,12 +29,19 @@ if sys.argv[1:] == ["wait"]:
         sys.exit(7)
 sys.exit(3 if "fail" in sys.argv else 0)
 """
+TESTS = """
+import os, pytest
+def test_good(): pass
+def test_in_parallel(): assert "PYTEST_XDIST_WORKER" in os.environ and "FAIL_FIRST" not in os.environ
+@pytest.mark.realtime
+def test_apart(): assert "FAIL_SECOND" not in os.environ
+"""
 FILES = {
     "pyproject.toml": PROJECT,
     "companion/__init__.py": "",
     "companion/__main__.py": MAIN,
     "companion/ui/start.py": "PACKAGES = 'install libegl1.'",
-    "tests/test_plain.py": "def test_good(): pass\ndef test_bad(): assert False",
+    "tests/test_plain.py": TESTS,
     "tests/ui/test_window.py": "import PySide6",
 }
 INSTALL_PATIENCE = 600
@@ -50,9 +57,9 @@ def project(tmp_path):
     return folder
 
 
-def attempt(project, *arguments):
+def attempt(project, *arguments, **env):
     """The exit code, whether it installed, and what it printed."""
-    with Program(project.parent, sys.executable, project / "run.py", *arguments) as program:
+    with Program(project.parent, sys.executable, project / "run.py", *arguments, env=env) as program:
         code = program.wait(INSTALL_PATIENCE)
     assert b'run.py", line' not in program.messages  # pip may print a traceback, but the script may not
     return code, b"Installing into" in program.messages, program.output.decode().strip()
@@ -74,7 +81,7 @@ def test_it_installs_once_and_again_only_after_a_change(project):
 def test_a_failed_install_is_tried_again(project):
     (project / "pyproject.toml").write_text(PROJECT + "dependencies = 5")
     assert attempt(project) == (2, True, "")
-    assert attempt(project) == (2, True, "")
+    assert attempt(project, "launch", "--", sys.executable, "-c", "print(7)")[1:] == (True, "7")
     (project / "pyproject.toml").write_text(PROJECT)
     assert attempt(project)[:2] == (0, True)
 
@@ -85,8 +92,22 @@ def test_without_qt_the_other_tests_run_and_the_packages_are_named(project):
     program = run(project.parent, sys.executable, project / "run.py", "test", "-k", "good", timeout=INSTALL_PATIENCE)
     assert b"1 passed" in program.output
     assert program.messages.endswith(b"install libegl1.\n")
-    assert attempt(project, "test")[:2] == (1, False)
+    assert attempt(project, "test")[:2] == (0, False)
+    assert [attempt(project, "test", **{name: "1"})[0] for name in ("FAIL_FIRST", "FAIL_SECOND")] == [1, 1]
     assert attempt(project)[:2] == (0, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the launch option is for Linux")
+def test_after_a_python_upgrade_the_game_starts_and_the_next_run_installs_again(project):
+    launch = (project / ".venv" / "bin" / "edge-companion", "launch", "--no-window", "--", "echo", "the game")
+    assert attempt(project)[0] == 0
+    assert b"['launch', '--no-window', '--', 'echo', 'the game']" in run(project.parent, *launch).output
+
+    [packages] = project.glob(".venv/lib/python3*")
+    packages.rename(packages.with_name("python3.0"))  # where an older Python would have left them
+    with Program(project.parent, *launch) as program:
+        assert (program.wait(), program.output) == (0, b"the game\n")
+    assert attempt(project)[:2] == (0, True)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
