@@ -26,7 +26,9 @@ class Layout(NamedTuple):
     hint: str
     side_width: int
     heights: Mapping[Place, int]
-    """In pixels, in a window of 1280 by 800."""
+    """In pixels. The main place and the side take what is left."""
+    apart_when_narrow: tuple[Place, ...] = ()
+    """In a narrow window all other places are tabs of the main one."""
 
 
 class Dock(NamedTuple):
@@ -50,16 +52,20 @@ MAIN, UNDER, TOP, SIDE, FOOT = Place
 
 # fmt: off
 LAYOUTS = (
-    Layout("Physics", "physics", "The cube's five values against what the rules predict", 392, {TOP: 270, SIDE: 380}),
-    Layout("Run", "cube", "The level, your time, splits and keys", 340, {TOP: 250, SIDE: 290, FOOT: 110}),
-    Layout("Research", "research", "Tools for finding rules and fields", 440, {UNDER: 270, TOP: 325, SIDE: 325}),
+    Layout("Physics", "physics", "The cube's five values against what the rules predict", 392, {TOP: 280}),
+    Layout("Run", "cube", "The level, your time, splits and keys", 340, {TOP: 192, FOOT: 112}, (TOP, FOOT)),
+    Layout("Research", "research", "Tools for finding rules and fields", 440, {UNDER: 270, TOP: 325}),
 )
 
 DOCKS = (
     Dock("Plots", "panels.plots:Plots", "Each value, tick by tick", {"Physics": MAIN, "Research": MAIN}),
     Dock("Values", "panels.readout:Readout", "The figures at the cursor", {"Physics": TOP}),
+    Dock("Timer", "panels.timer:Timer", "Your time, and the gap to the ghost", {"Run": TOP}),
+    Dock("Keys", "panels.held_keys:HeldKeys", "The keys that are held", {"Run": FOOT}),
 
     Dock("Level", "panels.level_map:LevelMap", "The route through the level", {"Physics": SIDE, "Run": MAIN}),
+
+    Dock("Splits", "panels.splits:Splits", "Your time at each checkpoint", {"Run": SIDE}),
 
     Dock("Mismatches", "panels.mismatches:Mismatches", "Ticks off the rules", {"Physics": SIDE, "Research": TOP}),
 

@@ -12,7 +12,7 @@ TERMS = {
     "sum of best": "Your best time for each segment, added up.",
     "any%": "The quickest clear, however many prisms it took.",
     "100%": "The quickest clear that took every prism.",
-    "rank": "The game's grade for a clear, from D up to S+. S+ needs every prism.",
+    "rank": "The game's grade for a clear, from D up to S+. S and S+ need every prism.",
     "edge time": "Time spent balancing on an edge. The game takes it off your time at the end.",
     "game time": "The game's clock. Its second is 22 ticks, so it runs faster than real time.",
     "real time": "The time by the clock on the wall, pauses included.",
@@ -38,6 +38,8 @@ TERMS = {
     "other cube": "The holocube or darkcube that some levels have.",
     "simulated": "Made by the companion's own simulation, not by the real game.",
     "live": "The newest tick, as it is played.",
+    "looking back": "An earlier tick of the game, which goes on being recorded. L returns to the newest.",
+    "final time": "The game's clock at the exit, less edge time. It decides the rank.",
     "replay": "A recording, not the game as it is now.",
 }
 

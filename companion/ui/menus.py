@@ -19,14 +19,6 @@ if TYPE_CHECKING:
     from companion.ui.panels.plots import Plots
     from companion.ui.window import MainWindow
 
-MOUSE = """On the plots:
-
-Click: move the cursor
-Right-click, or Shift and click: place the second cursor
-Drag: pan, or move a cursor
-Wheel: zoom
-
-The keys are listed in the Playback and View menus. L returns to live."""
 ABOUT = """EDGE Companion {}
 
 The rules and the memory map are from the EDGE wiki, by robin-mu. EDGE is Mobigame's.
@@ -66,6 +58,12 @@ def _tell(window: "MainWindow", text: str) -> None:
     dialogs.message_box(window, text, QMessageBox.Icon.NoIcon).open()
 
 
+def _open_manual(window: "MainWindow", page: str) -> None:
+    from companion.ui.manual import Manual
+
+    (window.findChild(Manual) or Manual(window)).open_at(page)
+
+
 def _check_connection(window: "MainWindow") -> None:
     from companion.ui.doctor_dialog import DoctorDialog
 
@@ -92,6 +90,12 @@ FILE = (
     Action("folder", "Show my recordings folder", lambda w: w.documents.show_recordings_folder()),
     None,
     _opener("table", "Open a Cheat Engine table…", dialogs.TABLES),
+    Action(
+        "close table",
+        "Close the Cheat Engine table",
+        lambda w: w.workspace.fields.close_tables(),
+        enabled=lambda w: bool(w.workspace.fields.entries),
+    ),
     Action("levels", "Choose the levels folder…", lambda w: w.documents.choose_levels_folder()),
     Menu("Export", EXPORT),
     None,
@@ -99,7 +103,8 @@ FILE = (
 )
 PLAYBACK = (
     _move("play", "Play or pause", Viewport.toggle_play, "Space", "K"),
-    _move("live", "Back to live, or to the end", Viewport.follow, "L", "End"),
+    Action("live", "Back to the game", lambda w: w.back_to_live(), ["L"], lambda w: w.current not in w.pages),
+    _move("end", "To the end", Viewport.follow, "End"),
     _move("start", "To the start", lambda view: view.seek(0), "Home"),
     None,
     _move("back", "One tick back", lambda view: view.step(-1), "Left", ","),
@@ -153,7 +158,9 @@ RULES = (
     Action("published", "Use the published constants", lambda w: w.workspace.use_constants(PUBLISHED, "")),
 )
 HELP = (
-    Action("mouse", "Mouse and keys", lambda w: _tell(w, MOUSE), ["F1"]),
+    Action("manual", "Manual", partial(_open_manual, page="README.md"), ["F1"]),
+    Action("mouse", "Mouse and keys", partial(_open_manual, page="docs/window.md#mouse-and-keys")),
+    None,
     Action("doctor", "Check the connection to the game…", _check_connection),
     Action("about", "About", lambda w: _tell(w, ABOUT.format(version("edge-companion")))),
 )

@@ -17,6 +17,7 @@ from companion.ui.contents import LAYOUTS, PAGES, PHYSICS_PAGES, RUNNER_PAGES
 from companion.ui.documents import Documents
 from companion.ui.jobs import Jobs
 from companion.ui.menus import Menus
+from companion.ui.model.announcer import Announcer
 from companion.ui.model.workspace import Workspace
 from companion.ui.overlay import Overlay
 from companion.ui.panel import Context, Panel, Redraws
@@ -54,6 +55,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self.stage: Stage = Stage(context)
         self.banner, self.status_bar = Banner(context), StatusBar(context)
+        self._announcer = Announcer(workspace, self.banner.announce)
         self.rail = Rail((LAYOUTS, RUNNER_PAGES, PHYSICS_PAGES), self.open)
         self.pages = {entry.name: TitledPage(entry, context) for entry in PAGES}
         self._stack = QStackedWidget()
@@ -100,6 +102,12 @@ class MainWindow(QMainWindow):
     def watch_game(self) -> None:
         self.sources.watch_game()
         self.show_stage()
+
+    def back_to_live(self) -> None:
+        """A replay that was opened with no game being watched has only its own end to go to."""
+        if self.workspace.source.status is None and self.sources.game:
+            self.sources.watch_game()
+        self.workspace.viewport.follow()
 
     def play_demo(self) -> None:
         self.sources.play_demo()
@@ -159,6 +167,7 @@ class MainWindow(QMainWindow):
         self.redraws.close()
         self._playback.stop()
         self.overlay.close()
+        self.stage.docks.close_floating()
         self.sources.close()
         self.jobs.close()
 

@@ -87,7 +87,7 @@ def test_a_click_in_the_list_jumps_to_its_mismatch(window):
 def test_the_mouse_places_both_cursors_drags_one_and_pans(window):
     click_plots(window, 100)
     click_plots(window, 70, Qt.MouseButton.RightButton)
-    assert window.panel("Values").apart.text() == "30 ticks apart: 1.36 game, 1.00 real"
+    assert window.panel("Values").apart.text() == "30 ticks apart: 1.36 on the game's clock"
     assert readout(window)[1][:2] == [str(TRUTH[99]["angle"]), str(TRUTH[69]["angle"])]
     left = window.workspace.viewport.left
     drag_plots(window, 100, 100)
@@ -121,7 +121,7 @@ def test_it_plays_pauses_and_scrubs(window, qtbot):
     assert window.stage.transport.rate.currentText() == "16×"
     qtbot.waitUntil(lambda: tick_at_cursor(window) > 50)
     press(window, "Space")
-    assert (window.workspace.viewport.playing, window.stage.transport.play.text()) == (False, "Play")
+    assert (window.workspace.viewport.playing, window.stage.transport.play.icon_name) == (False, "play")
     window.stage.transport.slider.setValue(699)
     picture = (settle(), window.panel("Plots").stack.lanes.picture)[1]
     assert (tick_at_cursor(window), picture.left < 700 < picture.left + picture.width) == (700, True)

@@ -22,6 +22,8 @@ class LibraryModel:
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
         self.contents = Library()
+        self.loaded = False
+        """Until the recordings have been read once, no time can be called a best."""
         self.progress: tuple[int, int] | None = None
         """While it is being read: the recordings done, and their total."""
 
@@ -34,7 +36,7 @@ class LibraryModel:
         self.progressed.emit()
 
     def take(self, contents: Library) -> None:
-        self.contents, self.progress = contents, None
+        self.contents, self.progress, self.loaded = contents, None, True
         self.progressed.emit()
         self.changed.emit()
 

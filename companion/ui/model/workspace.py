@@ -56,6 +56,7 @@ class Workspace:
         self.ghosts = Ghosts(self)
         self._last_attempt: object = None
         self._last_attempts: object = None
+        self._last_course: object = None
         self.viewport.changed.connect(self._cursor_moved)
 
     @property
@@ -104,13 +105,16 @@ class Workspace:
     def notice_ticks(self) -> None:
         """To be called when the timeline on show has grown."""
         self.ticks_added.emit()
-        attempts = self.source.attempts()
+        if self.viewport.following:
+            self.cursor_moved.emit()
+        # Finding the attempts is too slow for every tick, and none begins or ends while the timer just counts on.
+        if (course := self._course()) == self._last_course:
+            return
+        self._last_course, attempts = course, self.source.attempts()
         outline = (self.session, len(attempts), attempts[-1].ending if attempts else None)
         if outline != self._last_attempts:
             self._last_attempts = outline
             self.attempts_changed.emit()
-        if self.viewport.following:
-            self.cursor_moved.emit()
         self._notice_attempt()
 
     def go_to(self, index: int) -> None:
@@ -150,6 +154,14 @@ class Workspace:
         if self.session.constants != self.constants:
             self.session.use(self.constants)
         self.verdicts_changed.emit()
+
+    def _course(self) -> object:
+        """It stays the same for as long as one attempt simply goes on."""
+        ticks, last = self.timeline.ticks, self.session.final_length - 1
+        if last < 0:
+            return self.session
+        timer, *others = (int(ticks[name][last]) for name in ("timer", "level_id", "level_clear", "screen"))
+        return self.session, len(self.timeline.between), last - timer, timer > 0, others
 
     def _cursor_moved(self) -> None:
         self.cursor_moved.emit()

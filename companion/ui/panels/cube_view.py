@@ -9,7 +9,7 @@ from companion.ui import theme
 from companion.ui.model.reading import observed_at
 from companion.ui.panel import Context, Panel
 
-SIDE = 34
+SIDE = 24
 
 
 class CubeView(Panel):

@@ -1,25 +1,19 @@
 """The figures at the cursor."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from companion.game.clock import game_time, real_time
+from companion.game.clock import game_time
 from companion.judge.verdicts import Verdict
 from companion.sim.state import State
 from companion.ui import theme
+from companion.ui.glossary import explain
 from companion.ui.model.reading import forecast_at, ghost_gap, observed_at, signed, verdict_sentence
+from companion.ui.model.standing import gap_in_words, has_finished
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.cube_view import CubeView
-from companion.ui.widgets import STRETCH, Line, column, label, row, tint
+from companion.ui.widgets import STRETCH, Line, column, label, row, tint, tooltip
 
 NAMES = ("Speed", "Angle", "Angle speed", "Steps since prism", "Boost timer")
-HINTS = (
-    "How hard the cube is pushed each tick. It grows until fullspeed.",
-    "How far the cube has rolled over its edge. It lands at about 127,000.",
-    "How much the angle grows each tick.",
-    "The more steps since a prism, the slower the cube speeds up.",
-    "Ticks left in which steps do not count against the last prism.",
-)
 NONE = "–"
 
 
@@ -32,52 +26,46 @@ class Readout(Panel):
         super().__init__(context)
         workspace = self.workspace
         self.cube = CubeView(context)
-        self.clock, self.details = Line(scale=1.7, bold=True), Line()
-        self.real_clock, self.gap, self.gap_note = Line(), Line(scale=2.2, bold=True, room_for="+000"), Line()
-        self.clock.setToolTip("The game's clock. Its second is 22 ticks, so it runs faster than real time.")
+        self.clock, self.details = Line(scale=theme.FIGURE, bold=True, room_for="0:00.00"), Line(faint=True)
+        self.gap, self.gap_note = Line(scale=theme.FIGURE, bold=True, right=True), Line(faint=True)
+        self.clock.setToolTip(tooltip(explain("game time")))
+        self.gap.setToolTip(tooltip(explain("gap")))
         self.verdict = label(wrap=True)
         self.verdict.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.apart = Line()
-        self.gap_note.setFixedHeight(self.gap.sizeHint().height())  # so that nothing jumps when a ghost appears
 
         values = QGridLayout()
         values.setVerticalSpacing(2)
-        self.headings = [Line(right=True, room_for="Difference") for _ in range(3)]
+        self.headings = [Line(right=True, scale=theme.SMALL, room_for="Difference") for _ in range(3)]
         self.cells = [[Line(right=True) for _ in self.headings] for _ in NAMES]
         for line, cells in enumerate([self.headings, *self.cells]):
             for place, cell in enumerate(cells, 1):
                 values.addWidget(cell, line, place)
-        for line, (name, hint) in enumerate(zip(NAMES, HINTS, strict=True), 1):
-            values.addWidget(title := label(name), line, 0)
-            title.setToolTip(hint)
+        for line, name in enumerate(NAMES, 1):
+            values.addWidget(label(name), line, 0)
 
         ahead = QGridLayout()
         ahead.setVerticalSpacing(0)
         self.ahead = [Line(bold=True) for _ in range(3)]
         for place, name in enumerate(("Lands in", "Fullspeed in", "Boost left")):
-            ahead.addWidget(label(name, faint=True), 0, place)
+            ahead.addWidget(label(name, scale=theme.SMALL, faint=True), 0, place)
             ahead.addWidget(self.ahead[place], 1, place)
             ahead.setColumnStretch(place, 1)
 
-        clocks = column(self.clock, self.real_clock, self.details, STRETCH)
-        clocks.setSpacing(1)
-        race = row(self.gap, self.gap_note, grow=self.gap_note)
-        self.setLayout(
-            column(row(clocks, self.cube, grow=clocks), race, values, self.apart, self.verdict, ahead, margin=8)
-        )
-        self.follow(self.refresh, workspace.cursor_moved, workspace.verdicts_changed, workspace.ghosts.changed)
+        clocks = column(row(self.clock, self.gap, grow=self.gap), self.details, self.gap_note)
+        clocks.setSpacing(0)
+        layout = column(row(clocks, self.cube, grow=clocks), values, self.apart, self.verdict, STRETCH, ahead)
+        layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, theme.TIGHT)
+        layout.setSpacing(theme.TIGHT)
+        self.setLayout(layout)
+        self.follow(self._redraw, workspace.cursor_moved, workspace.verdicts_changed, workspace.ghosts.changed)
 
-    def refresh(self) -> None:
+    def _redraw(self) -> None:
         workspace, cursor = self.workspace, self.workspace.viewport.cursor
         if cursor is None:
             return
-        ticks, comparison, colours = workspace.timeline.ticks, workspace.comparison, theme.current()
-        timer, total = ticks.at("timer", cursor) or 0, ticks.at("level_prisms", cursor)
-        self.clock.show_text(game_time(timer))
-        self.real_clock.show_text(f"real time {real_time(timer)}  ·  tick {ticks.at('tick', cursor)}", colours.faint)
-        prisms = f"{ticks.at('prisms', cursor)}" + ("" if total is None else f" of {total}")
-        self.details.show_text(f"prisms {prisms}  ·  deaths {ticks.at('deaths', cursor)}", colours.faint)
+        comparison, colours = workspace.comparison, theme.current()
+        self._show_clock(cursor)
 
         mismatch = comparison.verdict[cursor] == Verdict.MISMATCH
         self.verdict.setText(verdict_sentence(comparison, cursor))
@@ -93,17 +81,31 @@ class Readout(Panel):
         self.ahead[2].show_text(_ticks(max(live.prism_boost_timer, 0) if live else None))
         self._show_gap()
 
+    def _show_clock(self, cursor: int) -> None:
+        workspace, ticks = self.workspace, self.workspace.timeline.ticks
+        # A tick that may still be corrected has no final time, and finding its attempt is slow.
+        attempt = None if cursor >= workspace.session.final_length else workspace.attempt
+        if attempt and attempt.final_ticks is not None and has_finished(attempt, cursor):
+            rank = attempt.rank(workspace.levels)
+            self.clock.show_text(game_time(attempt.final_ticks), theme.current().accent)
+            note = "final time" + (f", rank {rank}" if rank else "")
+        else:
+            total = ticks.at("level_prisms", cursor)
+            self.clock.show_text(game_time(ticks.at("timer", cursor) or 0))
+            note = f"{ticks.at('prisms', cursor)}{'' if total is None else f' of {total}'} prisms"
+        self.details.show_text(f"tick {ticks.at('tick', cursor)}  ·  {note}")
+
     def _show_values(self, cursor: int, live: State | None) -> None:
         workspace, colours = self.workspace, theme.current()
         comparison, second = workspace.comparison, workspace.viewport.second
         self.apart.setVisible(second is not None)
         if second is None:
-            headings, other = ("Live", "Predicted", "Difference"), comparison.predicted_at(cursor)
+            headings, other = ("Observed", "Predicted", "Difference"), comparison.predicted_at(cursor)
         else:
             second, position = min(second, len(comparison) - 1), workspace.timeline.position
             headings, other = ("Cursor", "Second", "Difference"), observed_at(comparison, second)
             apart = abs(int(position[cursor] - position[second]))
-            self.apart.show_text(f"{_ticks(apart)} apart: {game_time(apart)} game, {real_time(apart)} real")
+            self.apart.show_text(f"{_ticks(apart)} apart: {game_time(apart)} on the game's clock")
         for heading, text in zip(self.headings, headings, strict=True):
             heading.show_text(text, colours.faint)
         for value, (first, middle, last) in enumerate(self.cells):
@@ -114,24 +116,12 @@ class Readout(Panel):
             last.show_text(NONE if difference is None else signed(difference).replace(",", ""), colour)
 
     def _show_gap(self) -> None:
-        workspace, colours = self.workspace, theme.current()
-        racing = bool(workspace.ghosts.rival or workspace.ghosts.race_best)
-        self.gap.setVisible(workspace.ghosts.race() is not None)
-        self.gap_note.setVisible(racing)
-        gap, race = ghost_gap(workspace), workspace.ghosts.race()
-        self.gap.show_text(
-            NONE if gap is None else signed(gap), colours.faint if not gap else colours.bad if gap > 0 else colours.good
-        )
+        ghosts = self.workspace.ghosts
+        gap, race = ghost_gap(self.workspace), ghosts.race()
+        self.gap.show_text("" if gap is None else signed(gap), theme.current().split(gap or 0, gap or 0))
         if race is None:
-            self.gap_note.show_text(
-                "No ghost yet: it needs another clear of this level"
-                if workspace.ghosts.race_best
-                else "The ghost has no attempt at this level",
-                colours.faint,
-            )
+            waiting = "No ghost until you have another clear" if ghosts.race_best else ""
+            self.gap_note.show_text("The ghost has no attempt at this level" if ghosts.rival else waiting)
             return
-        ghost = race.ghost.attempt
-        name = "simulated ghost" if ghost.simulated else "ghost"
-        final = "" if ghost.final_ticks is None else f" ({game_time(ghost.final_ticks)})"
-        standing = "against" if not gap else "ahead of" if gap < 0 else "behind"
-        self.gap_note.show_text(f"ticks, {standing} the {name}{final}", colours.faint)
+        name = "the simulated ghost" if race.ghost.attempt.simulated else "the ghost"
+        self.gap_note.show_text(f"not yet on the route of {name}" if gap is None else f"{gap_in_words(gap)} {name}")

@@ -1,63 +1,59 @@
 """Play, step and scrub."""
 
-from typing import Any
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QResizeEvent
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QProxyStyle, QSlider, QStyle, QToolButton
-
+from companion.ui import theme
 from companion.ui.model.viewport import RATES
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import row
-
-
-class _JumpToClick(QProxyStyle):
-    def styleHint(self, hint: QStyle.StyleHint, *rest: Any, **named: Any) -> int:
-        if hint == QStyle.StyleHint.SH_Slider_AbsoluteSetButtons:
-            return int(Qt.MouseButton.LeftButton.value)
-        return super().styleHint(hint, *rest, **named)
+from companion.ui.panels.scrubber import Scrubber
+from companion.ui.widgets import action_button, button, choice, row
 
 
 class Transport(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        workspace = self.workspace
-
-        action = context.actions.__getitem__
-
-        def tool(name: str, text: str) -> QToolButton:
-            widget = QToolButton()
-            widget.setText(text)
-            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            widget.setToolTip(f"{action(name).text()} ({action(name).shortcut().toString()})")
-            widget.clicked.connect(action(name).trigger)
-            return widget
-
-        self.play, self.live = tool("play", "Pause"), tool("live", "Back to live")
-        self.play.setFixedWidth(self.play.sizeHint().width() + 8)
-        self.slider, self.rate = QSlider(Qt.Orientation.Horizontal), QComboBox()
-        self._style = _JumpToClick("Fusion")
-        self.slider.setStyle(self._style)
+        workspace, actions = self.workspace, context.actions
+        self.play = action_button("play", actions["play"])
+        self.live = button("Back to live", actions["live"].trigger, "Return to the game as it is now (L)")
+        self.slider = Scrubber()
         self.slider.valueChanged.connect(workspace.go_to)
-        self.rate.addItems([f"{rate:g}×" for rate in RATES])
-        self.rate.setToolTip("Playback speed (Up and Down)")
-        self.rate.activated.connect(self._choose_rate)
-        for widget in (self.slider, self.rate):
-            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        steps = (tool("back", "‹ Tick"), self.play, tool("forward", "Tick ›"))
-        mismatches = (tool("previous mismatch", "‹ Mismatch"), tool("next mismatch", "Mismatch ›"))
-        self.setLayout(row(*steps, self.rate, self.slider, *mismatches, self.live, margin=4, grow=self.slider))
-        self.follow(self.refresh, workspace.cursor_moved, workspace.ticks_added)
+        self.rate = choice(
+            [f"{rate:g}×" for rate in RATES],
+            lambda number: workspace.viewport.set_rate(RATES[number]),
+            "Playback speed (Up and Down)",
+        )
+        steps = row(action_button("back", actions["back"]), self.play, action_button("forward", actions["forward"]))
+        self._extras = [action_button(name, actions[name]) for name in ("previous mismatch", "next mismatch")]
+        mismatches = row(*self._extras)
+        for group in (steps, mismatches):
+            group.setSpacing(0)
+        self.setLayout(row(steps, self.rate, self.slider, mismatches, self.live, grow=self.slider))
+        self.follow(self._show_attempts, workspace.attempts_changed)
+        self.follow(
+            self._redraw,
+            workspace.cursor_moved,
+            workspace.ticks_added,
+            workspace.verdicts_changed,
+            workspace.status_changed,
+        )
 
-    def refresh(self) -> None:
-        viewport, last = self.workspace.viewport, max(len(self.workspace.timeline) - 1, 0)
-        self.play.setText("Pause" if viewport.moving else "Play")
-        self.live.setVisible(viewport.live)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for each in self._extras:
+            each.setVisible(self.window().width() >= theme.NARROW)
+
+    def _show_attempts(self) -> None:
+        self.slider.show_attempts(self.workspace.source.attempts())
+
+    def _redraw(self) -> None:
+        workspace, viewport = self.workspace, self.workspace.viewport
+        self.play.show_icon("pause" if viewport.moving else "play")
+        game_is_on = workspace.game.status is not None and workspace.game.status.pid is not None
+        self.live.setVisible(viewport.live or game_is_on)
         self.live.setEnabled(not viewport.following)
         self.rate.setCurrentIndex(RATES.index(viewport.rate))
+        self.slider.show_mismatches(workspace.comparison.mismatches)
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
-                self.slider.setMaximum(last)
+                self.slider.setMaximum(max(len(workspace.timeline) - 1, 0))
                 self.slider.setValue(viewport.cursor or 0)
-
-    def _choose_rate(self, number: int) -> None:
-        self.workspace.viewport.set_rate(RATES[number])

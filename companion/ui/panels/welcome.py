@@ -1,55 +1,74 @@
 """What the window shows until there is a tick to plot."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
-from companion.capture.messages import Stage
+from companion.capture import launch_option
+from companion.capture.messages import Stage, Status
+from companion.ui import theme
+from companion.ui.icons import program_icon
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import STRETCH, button, column, holding, label, row
+from companion.ui.widgets import STRETCH, Flow, button, card, column, holding, label, row
 
 WAITING = (
-    "Start the game as you always do. The companion finds it by itself, plots every tick of the cube against "
-    "a simulation of its rules, and records the run. It only reads the game, and never changes it."
+    "Start the game as you always do. The companion finds it by itself, records every tick, and shows where your time "
+    "goes. It only reads the game, and never changes it."
 )
+DROP = "You can also drop a recording, a save file or a Cheat Engine table on this window."
+WIDEST, LOGO = 560, 64
 
 
 class Welcome(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        workspace = self.workspace
-        self.heading, self.advice = label(scale=2, bold=True), label(scale=1.15, wrap=True)
+        actions = context.actions
+        self.heading, self.advice = label(scale=2, bold=True, wrap=True), label(scale=1.1, wrap=True)
         self.advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.demo = button(
-            "Play the demo", context.actions["demo"].trigger, "A simulated game: no copy of EDGE is needed"
+        self.demo = button("Play the demo", actions["demo"].trigger, "No copy of EDGE is needed", primary=True)
+        self.check = button("Why is EDGE not found?", actions["doctor"].trigger)
+        self.copy = button("Copy the launch option", self._copy_launch_option)
+        self._linux = holding(
+            column(label("On Linux, Steam may have to start the companion.", faint=True, wrap=True), Flow(self.copy))
         )
-        buttons = row(
-            self.demo,
-            button("Open a recording…", context.actions["open"].trigger),
-            button("Why is it not attaching?", context.actions["doctor"].trigger),
-            STRETCH,
-        )
-        hint = label("You can also drop a recording or a Cheat Engine table on this window.", faint=True, wrap=True)
-        text = column(self.heading, self.advice, buttons, hint)
+        logo = label()
+        logo.setPixmap(program_icon().pixmap(LOGO))
+        buttons = Flow(self.demo, button("Open a recording…", actions["open"].trigger), self.check)
+        text = column(logo, self.heading, self.advice, buttons, label(DROP, faint=True, wrap=True), self._linux)
         text.setSpacing(18)
         middle = holding(text)
-        middle.setMaximumWidth(self.fontMetrics().averageCharWidth() * 88)
-        self.setLayout(column(STRETCH, row(STRETCH, middle, STRETCH), STRETCH, STRETCH))
-        self.follow(self.refresh, workspace.status_changed)
+        middle.setMaximumWidth(WIDEST)
+        centred = row(STRETCH, middle, STRETCH, margin=theme.MARGIN)
+        centred.setStretch(1, 100)
+        self.setLayout(column(card("", column(STRETCH, centred, STRETCH))))
+        self.follow(self._redraw, self.workspace.status_changed)
 
-    def refresh(self) -> None:
+    def _copy_launch_option(self) -> None:
+        QApplication.clipboard().setText(launch_option.launch_option())
+        self.context.notify(f"Copied. {launch_option.WHERE_TO_PASTE.rstrip(':')}.")
+
+    def _redraw(self) -> None:
         status = self.workspace.source.status
-        if status is None:
-            heading, advice = "This recording holds no ticks", "No level was played while it was being made."
-        elif status.simulated:
-            heading, advice = "Starting the simulated game", status.problem
-        elif status.stage in (Stage.ATTACHED, Stage.UNCONFIRMED):
-            heading, advice = "Attached to EDGE", "Enter a level, and the plots begin."
-        elif status.stage is Stage.UNKNOWN_BUILD:
-            heading, advice = "This build of EDGE is not recognised", "The check below writes a report to send us."
-        elif status.stage is Stage.ENDED and not status.problem:
-            heading, advice = "The game has ended", "File > Watch the game waits for it again."
-        elif status.problem:
-            heading, advice = "The game cannot be read", status.problem
-        else:
-            heading, advice = "Waiting for EDGE", WAITING
+        heading, advice = _words(status)
         self.heading.setText(heading)
         self.advice.setText(advice)
+        searching = status is not None and not status.simulated and status.stage in (Stage.WAITING, Stage.REFUSED)
+        self.check.setText(
+            "Why is EDGE not found?" if searching and status and not status.problem else "Check the connection"
+        )
+        self._linux.setVisible(launch_option.NEEDED and searching)
+
+
+def _words(status: Status | None) -> tuple[str, str]:
+    if status is None:
+        return "This recording holds no ticks", "No level was played while it was being made."
+    if status.simulated:
+        return "Starting the simulated game", status.problem
+    if status.stage in (Stage.ATTACHED, Stage.UNCONFIRMED):
+        return "Attached to EDGE", "Enter a level, and the plots begin."
+    if status.stage is Stage.UNKNOWN_BUILD:
+        return "This build of EDGE is not recognised", "The check below writes a report to send us."
+    if status.problem:
+        return "The game cannot be read", status.problem
+    if status.stage is Stage.ENDED:
+        return "The game has ended", "File > Watch the game waits for it again."
+    return "Waiting for EDGE", WAITING

@@ -3,64 +3,21 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QMainWindow
 
 from companion.ui import theme
-from companion.ui.contents import DOCKS, LAYOUTS, Dock, Layout, Place
+from companion.ui.contents import DOCKS, LAYOUTS, Layout, Place
 from companion.ui.panel import Context
-from companion.ui.shell.holder import Holder
-from companion.ui.widgets import STRETCH, label, row, tool_button, tooltip
+from companion.ui.shell.docked_panel import DockedPanel
 
 AREA = Qt.DockWidgetArea.LeftDockWidgetArea
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 WIDE = ([[Place.MAIN], [Place.UNDER]], [[Place.TOP], [Place.SIDE], [Place.FOOT]])
-NARROW = ([[Place.TOP], [Place.MAIN, Place.UNDER, Place.SIDE], [Place.FOOT]],)
 """Columns, each a list of rows, each the places whose panels are that row's tabs."""
 USUAL_HEIGHT = 650
-Row = tuple[Place, list["DockedPanel"]]
-
-
-class _Title(QWidget):
-    """What a panel is dragged by."""
-
-    def __init__(self, dock: QDockWidget, entry: Dock) -> None:
-        super().__init__()
-        self.name = label(entry.name, scale=theme.SMALL, bold=True, faint=True)
-        self.name.setToolTip(tooltip(f"{entry.hint}. Drag here to move the panel."))
-        self.float = tool_button("float", lambda: dock.setFloating(not dock.isFloating()), "Float or dock this panel")
-        self.shut = tool_button("close", dock.close, "Close this panel. View > Panels opens it again.")
-        for each in (self.float, self.shut):
-            each.setIconSize(QSize(12, 12))
-        layout = row(self.name, STRETCH, self.float, self.shut)
-        layout.setContentsMargins(theme.MARGIN, 2, theme.TIGHT, 0)
-        layout.setSpacing(0)
-        self.setLayout(layout)
-
-
-class DockedPanel(QDockWidget):
-    def __init__(self, entry: Dock, context: Context) -> None:
-        super().__init__(entry.name)
-        self.setObjectName(entry.name)
-        self.title = _Title(self, entry)
-        self.setTitleBarWidget(self.title)
-        self.holder = Holder(entry, context)
-        frame = QWidget()
-        frame.setLayout(row(self.holder))
-        frame.setContentsMargins(0, 0, 0, theme.TIGHT)
-        frame.setMinimumSize(160, 50)
-        self.setWidget(frame)
-        # Qt puts a tab that is behind another out of sight without hiding it, so it would go on being redrawn.
-        self.holder.hide()
-        self.visibilityChanged.connect(self.holder.setVisible)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.current().background)
-            painter.drawRoundedRect(self.rect(), theme.RADIUS, theme.RADIUS)
+Row = tuple[Place, list[DockedPanel]]
 
 
 class Docks(QMainWindow):
@@ -71,13 +28,16 @@ class Docks(QMainWindow):
         self._settings = context.settings
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
-        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._retitle_soon = QTimer(self, singleShot=True, interval=0)
+        self._retitle_soon.timeout.connect(self._retitle)
         self.panels = {entry.name: DockedPanel(entry, context) for entry in DOCKS}
         for dock in self.panels.values():
             self.addDockWidget(AREA, dock)
             dock.hide()
             dock.topLevelChanged.connect(self._keep_sizes)
+            for signal in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
+                signal.connect(lambda _: self._retitle_soon.start())
         saved = self._settings.value("layout/current")
         self.current = next((layout for layout in LAYOUTS if layout.name == saved), LAYOUTS[0])
         self._narrow = False
@@ -99,6 +59,11 @@ class Docks(QMainWindow):
         self.panels[name].show()
         self.panels[name].raise_()
 
+    def close_floating(self) -> None:
+        for dock in self.panels.values():
+            if dock.isFloating():
+                dock.close()
+
     def save(self) -> None:
         if self._arranged:
             self._settings.setValue(self._arranged, self.saveState())
@@ -109,7 +74,7 @@ class Docks(QMainWindow):
             dock.setFloating(False)
             self.removeDockWidget(dock)
         places = {entry.name: entry.places.get(self.current.name) for entry in DOCKS}
-        columns = [self._rows(column, places) for column in (NARROW if self._narrow else WIDE)]
+        columns = [self._rows(column, places) for column in (_one_column(self.current) if self._narrow else WIDE)]
         columns = [rows for rows in columns if rows]
         heads = [rows[0][1][0] for rows in columns]
         for head in heads:
@@ -141,6 +106,16 @@ class Docks(QMainWindow):
             self._keep_sizes()  # the press is on a gap between panels, which drags
         return super().event(event)
 
+    def _retitle(self) -> None:
+        order = sorted(DOCKS, key=lambda entry: entry.places.get(self.current.name, Place.FOOT).value)
+        for dock in self.panels.values():
+            beside = (
+                [] if dock.isFloating() else [each for each in self.tabifiedDockWidgets(dock) if not each.isHidden()]
+            )
+            dock.title.show_tabs(
+                [self.panels[each.name] for each in order if self.panels[each.name] in (dock, *beside)]
+            )
+
     def _keep_sizes(self) -> None:
         self._own_sizes = True
 
@@ -159,7 +134,7 @@ class Docks(QMainWindow):
         heads = [_in_front(rows[0][1]) for rows in columns]
         if len(heads) == 2:
             side = round(layout.side_width * max(self.window().width() / 1280, 1) ** 0.5)
-            self.resizeDocks(heads, [self.width() - side - theme.GAP, side], ACROSS)
+            self.resizeDocks(heads, [max(self.width() - side - theme.GAP, 1), side], ACROSS)
         for rows in columns:
             heights = {place: layout.heights.get(place, USUAL_HEIGHT) for place, _ in rows}
             growing = next((place for place in (Place.MAIN, Place.SIDE) if place in heights), rows[0][0])
@@ -179,6 +154,13 @@ class Docks(QMainWindow):
             self.restoreState(state)
             self._own_sizes = bool(self._settings.value(f"{wanted} own sizes", False, bool))
             self._size()
+
+
+def _one_column(layout: Layout) -> tuple[list[list[Place]]]:
+    apart = layout.apart_when_narrow
+    above = [[place] for place in apart if place is Place.TOP]
+    below = [[place] for place in apart if place is not Place.TOP]
+    return ([*above, [place for place in Place if place not in apart], *below],)
 
 
 def _in_front(tabs: Sequence[DockedPanel]) -> DockedPanel:

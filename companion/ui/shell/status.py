@@ -1,6 +1,6 @@
 """What is going on: the status bar, and the banner for what must not be missed."""
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QProgressBar
 
 from companion import folders
@@ -8,10 +8,9 @@ from companion.capture.messages import Stage
 from companion.ui import theme
 from companion.ui.model.status import problems, status_line, tally
 from companion.ui.panel import Context, Panel
+from companion.ui.shell.toast import Toast
 from companion.ui.widgets import Line, column, holding, label, row, tool_button, tooltip
 
-NOTICE_TIME = 8000
-"""Milliseconds."""
 RESTARTED = "The capture process stopped unexpectedly and was started again. Any lost ticks count as missed."
 
 
@@ -54,33 +53,33 @@ class StatusBar(Panel):
 
 
 class Banner(Panel):
+    """A problem stays for as long as it lasts; a notice floats over the window for a few seconds."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.words, self._notice = label(wrap=True), ""
+        self.words, self.toast = label(wrap=True), Toast(context.window)
         self.words.setObjectName("banner")
         self.words.hide()
         self.setLayout(column(self.words))
-        self._notice_ends = QTimer(self, singleShot=True, interval=NOTICE_TIME)
-        self._notice_ends.timeout.connect(lambda: self.notify(""))
-        self.follow(self._redraw, self.workspace.status_changed, self.workspace.ticks_added)
+        self.follow(self._redraw, self.workspace.status_changed)
         self.workspace.status_changed.connect(self._notice_restart)
 
     def text(self) -> str:
-        return self.words.text()
+        return "\n".join(filter(None, (self.words.text(), self.toast.text())))
 
     def notify(self, text: str) -> None:
-        self._notice = text
-        if text:
-            self._notice_ends.start()
-        self._redraw()
+        self.toast.say(text, "", theme.current().accent)
+
+    def announce(self, text: str, new_best: bool) -> None:
+        colours = theme.current()
+        self.toast.say(text, "trophy" if new_best else "flag", colours.gold if new_best else colours.good)
 
     def _notice_restart(self) -> None:
         if (status := self.workspace.source.status) and status.stage is Stage.RESTARTING:
             self.notify(RESTARTED)
 
     def _redraw(self) -> None:
-        text = "\n".join(filter(None, [*problems(self.workspace), self._notice]))
-        if text != self.words.text():
-            self.words.setText(text)
-            self.words.setVisible(bool(text))
-            self.setContentsMargins(0, 0, 0, theme.GAP if text else 0)
+        text = "\n".join(problems(self.workspace))
+        self.words.setText(text)
+        self.words.setVisible(bool(text))
+        self.setContentsMargins(0, 0, 0, theme.GAP if text else 0)
