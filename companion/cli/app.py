@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import lab, levels, live, progress, recordings, research, runs, windows
+from companion.cli import lab, levels, live, progress, recordings, research, runs, verdicts, windows
 from companion.cli.guard import guarded
 from companion.errors import CompanionError
 
@@ -13,7 +13,7 @@ app = windows.attach
 for command in (
     *(windows.demo, windows.replay, windows.launch),
     *(live.record, live.watch, live.doctor, live.read),
-    *(recordings.compare, recordings.export, recordings.evidence),
+    *(verdicts.compare, recordings.export, verdicts.evidence),
     *(runs.attempts, progress.progress, runs.note, runs.owner),
     *(levels.level, levels.play),
     *(research.ticks, research.find, research.channel),

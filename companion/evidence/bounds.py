@@ -44,9 +44,9 @@ def intervals(moves: Transitions) -> dict[str, Interval]:
     climb_divisor = _divisor(PUBLISHED.climb_divisor, moves, ways, climbed)
 
     # A tick tells something if exactly one way fits. A landing hides the angle that it reached, so the
-    # tick before must vouch for the one that it began from.
+    # one that it began from must be sound.
     fits = ways // np.select((flat, climbed), (landing_divisor.best, climb_divisor.best), 1) == seen.angle_speed
-    telling = (fits.sum(axis=0) == 1) & (in_the_air | (flat | halfway | climbed) & moves.vouched)
+    telling = (fits.sum(axis=0) == 1) & (in_the_air | (flat | halfway | climbed) & moves.follows_on)
     way = fits.argmax(axis=0)
     tipped, pushed, angle_speed = TIPPED[way], PUSHED[way], ways[way, np.arange(len(way))]
     reached = angle + angle_speed
@@ -57,7 +57,9 @@ def intervals(moves: Transitions) -> dict[str, Interval]:
     # A speed is believed where the angle speed bears it out: in this tick, and in the one before.
     earlier = moves.earlier_angle_speed + before.speed + np.array([[-gravity.best], [gravity.best]])
     divisors = np.array([1, landing_divisor.best, climb_divisor.best])[:, None, None]
-    borne_out = moves.vouched & fits[PUSHED].any(axis=0) & (earlier // divisors == before.angle_speed).any(axis=(0, 1))
+    borne_out = (
+        moves.follows_on & fits[PUSHED].any(axis=0) & (earlier // divisors == before.angle_speed).any(axis=(0, 1))
+    )
     return {
         "tipping_angle": agreed(
             PUBLISHED.tipping_angle,
@@ -75,7 +77,7 @@ def intervals(moves: Transitions) -> dict[str, Interval]:
             PUBLISHED.angle_speed_limit,
             weight,
             Claim(telling & pushed, low=angle_speed + 1),
-            Claim(telling & ~pushed, high=angle_speed + seen.speed),
+            Claim(telling & ~pushed & moves.surely_held, high=angle_speed + seen.speed),
             Claim(could_carry & (seen.angle == carried), high=angle_speed - 1),
             Claim(could_carry & (seen.angle == 0), low=angle_speed),
         ),

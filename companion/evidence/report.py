@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from companion.evidence.gather import shared_causes
+from companion.evidence.rule_records import RuleRecord, rule_records, trials_in
 from companion.judge.causes import Mismatch, mismatch_at
 from companion.judge.comparison import Comparison
+from companion.judge.findings import Finding, findings
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
 
@@ -39,6 +41,10 @@ class CubeReport:
 class Report:
     player: CubeReport
     other: CubeReport
+    findings: list[Finding]
+    """The mismatches of both cubes, grouped. The commonest comes first."""
+    failed_rules: list[RuleRecord]
+    """Rules that are not published, and that did not always hold. Their ticks are no mismatches."""
     shared_causes: list[str]
     simulated: bool
     losses: list[str]
@@ -50,13 +56,22 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         rest = {"shared_causes": self.shared_causes, "simulated": self.simulated, "losses": self.losses}
-        return self.player.as_json() | {"other": self.other.as_json()} | rest
+        first = {
+            "findings": [each.as_json() for each in self.findings],
+            "failed_rules": [each.as_json() for each in self.failed_rules],
+        }
+        return first | self.player.as_json() | {"other": self.other.as_json()} | rest
 
 
 def report(session: Session) -> Report:
     player, other = _of_cube(session.player), _of_cube(session.other)
     shared = shared_causes(session, (each.cause.constant for each in player.mismatches + other.mismatches))
-    return Report(player, other, shared, session.timeline.description.simulated, session.timeline.losses)
+    simulated, losses = session.timeline.description.simulated, session.timeline.losses
+    return Report(player, other, findings(session), failed_rules(session), shared, simulated, losses)
+
+
+def failed_rules(session: Session) -> list[RuleRecord]:
+    return [each for each in rule_records(trials_in(session)).values() if each.failed]
 
 
 def _of_cube(comparison: Comparison) -> CubeReport:

@@ -1,22 +1,20 @@
-"""The pairs of consecutive ticks in which a cube rolled freely: the raw material of evidence.
+"""The pairs of consecutive ticks that the judge held against a published rule: the raw material of evidence.
 
-They are chosen by the game's state alone, so they are the same whatever the constants are. Play repeats
-itself, so equal pairs are kept once with a count, and any number of recordings fits in memory.
+Play repeats itself, so equal pairs are kept once with a count, and any number of recordings fits in memory.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.layout import OTHER
-from companion.judge.array_tick import State
-from companion.judge.context import NO_INPUT_YET, carried_forward, context
-from companion.judge.verdicts import Verdict
-from companion.recording.timeline import Timeline
+from companion.game.layout import MINI_SIZE, Action
+from companion.judge.comparison import Comparison
+from companion.judge.session import Session
 from companion.sim.constants import STALE_STEPS
-from companion.sim.state import VALUES, Phase
+from companion.sim.rules import Rule
+from companion.sim.state import VALUES
+from companion.tables.batch import States
 
-UNKNOWN_PHASE = -1
 BATCH = 2**17
 
 
@@ -30,11 +28,11 @@ class Transitions(NamedTuple):
     """That of two ticks ago."""
     start: np.ndarray
     """The first tick of a movement."""
-    stop: np.ndarray
-    """The last tick before the cube stood."""
     landed: np.ndarray
-    vouched: np.ndarray
-    """The angle and the count of steps before this tick follow from the tick before that."""
+    surely_held: np.ndarray
+    """The keys, or a speed that grew, show that the key was held."""
+    follows_on: np.ndarray
+    """The angle and the count of steps before this tick follow from the tick before that, so neither is a fault."""
     climbing: np.ndarray
     prism: np.ndarray
     mini: np.ndarray
@@ -42,12 +40,12 @@ class Transitions(NamedTuple):
     weight: np.ndarray
 
     @property
-    def before(self) -> State:
-        return State(*self.before_values)
+    def before(self) -> States:
+        return States(*self.before_values)
 
     @property
-    def seen(self) -> State:
-        return State(*self.seen_values)
+    def seen(self) -> States:
+        return States(*self.seen_values)
 
 
 _NO_NUMBERS, _NO_FLAGS = np.zeros(0, np.int64), np.zeros(0, bool)
@@ -55,13 +53,24 @@ _NO_VALUES = np.zeros((len(VALUES), 0), np.int64)
 NO_TRANSITIONS = Transitions(_NO_VALUES, _NO_VALUES, *[_NO_NUMBERS] * 3, *[_NO_FLAGS] * 8, weight=_NO_NUMBERS)  # type: ignore[misc]
 
 
-def transitions(timeline: Timeline, so_far: Transitions = NO_TRANSITIONS) -> Transitions:
-    for prefix in ("", OTHER):
-        step_input = NO_INPUT_YET
-        for start in range(0, len(timeline), BATCH):
-            found, step_input = _of_cube(timeline, prefix, start, min(start + BATCH, len(timeline)), step_input)
-            so_far = _merged(so_far, found)
+def transitions(session: Session, so_far: Transitions = NO_TRANSITIONS, fresh: np.ndarray | None = None) -> Transitions:
+    """`fresh` leaves out ticks that another recording has already given."""
+    for comparison in (session.player, session.other):
+        key_shown = comparison.where(lambda judgement: judgement.key_shown_held)
+        # A key's byte may lag behind the game, so it must show as held in the ticks on both sides too.
+        key_shown &= earlier(key_shown) & np.append(key_shown[1:], False)
+        # Gravity alone with the key held is no letting go: it tells of the angle-speed limit.
+        published = comparison.by_rule(Rule.ROLL, Rule.CLIMB, Rule.START) | comparison.by_rule(Rule.LET_GO) & key_shown
+        published &= comparison.judged() & (session.timeline.span[: len(comparison)] == 1)
+        wanted = np.flatnonzero(published if fresh is None else published & fresh)
+        for first in range(0, len(wanted), BATCH):
+            so_far = _merged(so_far, _at(comparison, wanted[first : first + BATCH], published, key_shown))
     return so_far
+
+
+def earlier(values: np.ndarray) -> np.ndarray:
+    """For each tick, the value of the one before it; 0 for the first."""
+    return np.concatenate((np.zeros(1, values.dtype), values))[:-1]
 
 
 def _merged(*parts: Transitions) -> Transitions:
@@ -73,46 +82,39 @@ def _merged(*parts: Transitions) -> Transitions:
     return Transitions(*[each[..., firsts] for each in columns], weight=np.bincount(kinds, weight).astype(np.int64))  # type: ignore[misc]
 
 
-def _previous(values: np.ndarray, first: int) -> np.ndarray:
-    return np.concatenate((np.array([first], values.dtype), values[:-1]))
-
-
-def _of_cube(timeline: Timeline, prefix: str, first: int, stop: int, step_input: int) -> tuple[Transitions, int]:
-    game = context(timeline, prefix, first, stop, step_input)
-    before, seen = State(*game.values[:, :-1]), State(*game.values[:, 1:])
-    free = (game.barred == 0) & (game.excused == 0) & (game.span == 1)
-    start = free & (game.was_resting | game.may_start & (seen.speed < before.speed))
-    landed, climbing = game.landed & ~start, game.climbing[1:]
-
-    # Only the first half of a climb ends without losing angle speed.
-    halfway = landed & game.climbing[:-1] & (seen.angle != 0) & (4 * seen.angle_speed > 3 * before.angle_speed)
-    following = np.where(free, halfway * Phase.SECOND_HALF.value, UNKNOWN_PHASE)
-    following = carried_forward(following, ~free | landed | start, UNKNOWN_PHASE)
-    phase = np.where(start, Phase.FLAT.value, _previous(following, UNKNOWN_PHASE))
-    phase[halfway | ((phase == Phase.FLAT.value) & climbing & ~landed)] = Phase.FIRST_HALF.value
-
-    angle_follows = landed | start | (seen.angle == before.angle + seen.angle_speed)
-    counted = seen.steps_since_last_prism - before.steps_since_last_prism
-    found = Transitions(
-        before_values=game.values[:, :-1],
-        seen_values=game.values[:, 1:],
-        phase=phase,
-        previous_gain=_previous((seen.speed - before.speed) * (free & ~start & ~landed & ~game.prism), 0),
-        earlier_angle_speed=_previous(before.angle_speed, 0),
-        start=start,
-        stop=np.append((game.barred[1:] == Verdict.STANDING.value) & (game.span[1:] == 1) & ~game.respawned[1:], False),
-        landed=landed,
-        vouched=_previous(free & angle_follows & (game.prism | (counted == 0) | (counted == landed)), False),
-        climbing=climbing,
-        prism=game.prism,
-        mini=game.mini,
-        other=np.full(len(free), bool(prefix)),
-        weight=np.ones(len(free), np.int64),
+def _at(comparison: Comparison, now: np.ndarray, published: np.ndarray, key_shown: np.ndarray) -> Transitions:
+    ticks, prefix, last = comparison.timeline.ticks, comparison.prefix, now - 1
+    seen_values, before_values, older_values = (
+        np.array([ticks[prefix + name][indexes] for name in VALUES], np.int64)
+        for indexes in (now, last, np.maximum(now - 2, 0))
     )
-    found = Transitions(*(each[..., free] for each in found))
+    seen, before, older = States(*seen_values), States(*before_values), States(*older_values)
+    started, landed, prism = comparison.started, comparison.landed, comparison.prism
+
+    angle_followed = landed[last] | started[last] | (before.angle == older.angle + before.angle_speed)
+    counted = before.steps_since_last_prism - older.steps_since_last_prism
+    steps_followed = prism[last] | (counted == 0) | (counted == landed[last])
+    same_acceleration = published[last] & ~started[last] & ~landed[last] & ~prism[last]
+    found = Transitions(
+        before_values=before_values,
+        seen_values=seen_values,
+        phase=comparison.phase[now],
+        previous_gain=(before.speed - older.speed) * same_acceleration,
+        earlier_angle_speed=older.angle_speed,
+        start=started[now],
+        landed=landed[now],
+        surely_held=key_shown[now] | (seen.speed > before.speed),
+        follows_on=published[last] & angle_followed & steps_followed,
+        climbing=ticks[prefix + "action"][now] == Action.CLIMBING,
+        prism=prism[now],
+        mini=ticks[prefix + "size"][now] == MINI_SIZE,
+        other=np.full(len(now), comparison.other),
+        weight=np.ones(len(now), np.int64),
+    )
     # How far a counter has run past its end tells nothing, and would make every pair different.
-    steps, boost = found.before_values[3:]
-    excess = np.array((np.maximum(steps - STALE_STEPS - 1, 0), np.minimum(boost + 1, 0)))
-    found.before_values[3:] -= excess
-    found.seen_values[3:] -= excess * ~found.prism
-    return found, int(game.step_input[-1])
+    steps_past = np.maximum(before.steps_since_last_prism - STALE_STEPS - 1, 0)
+    boost_past = np.minimum(before.prism_boost_timer + 1, 0)
+    for state, applies in ((before, True), (seen, ~found.prism)):
+        state.steps_since_last_prism[:] -= steps_past * applies
+        state.prism_boost_timer[:] -= boost_past * applies
+    return found

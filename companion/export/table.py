@@ -11,7 +11,7 @@ from companion.expressions.evaluation import evaluate
 from companion.game.layout import OTHER
 from companion.game.rows import Layout
 from companion.judge.session import Session
-from companion.judge.verdicts import Verdict
+from companion.judge.verdicts import Move, Verdict
 from companion.memory.values import Value
 from companion.recording.field_source import FieldSource
 from companion.recording.timeline import Timeline
@@ -21,6 +21,7 @@ from companion.sim.user_rules import CONSTANT_NAMES, constant_column
 PART_ROWS = 8192
 PREDICTED = tuple(f"predicted_{name}" for name in VALUES)
 _WORDS = np.array([verdict.word for verdict in Verdict], object)
+_MOVES = np.array([move.word for move in Move], object)
 _REASONS = np.array([verdict.reason for verdict in Verdict], object)
 
 
@@ -33,7 +34,7 @@ def column_names(timeline: Timeline) -> list[str]:
 def _own_names(layout: Layout) -> list[str]:
     first = ["tick", *VALUES, *PREDICTED, *(OTHER + name for name in VALUES), "verdict", "reason"]
     first += [OTHER + name for name in (*PREDICTED, "verdict", "reason")]
-    return list(dict.fromkeys([*first, "simulated", *layout.fields]))
+    return list(dict.fromkeys([*first, "simulated", "rule", "move", OTHER + "rule", OTHER + "move", *layout.fields]))
 
 
 class Table(FieldSource):
@@ -60,6 +61,10 @@ class Table(FieldSource):
         name = name.removeprefix(OTHER)
         if name in ("verdict", "reason"):
             return Column.complete((_WORDS if name == "verdict" else _REASONS)[comparison.verdict[start:stop]])
+        if name == "rule":
+            return Column.complete(comparison.rule_titles(start, stop))
+        if name == "move":
+            return Column.complete(_MOVES[comparison.move[start:stop]])
         if name in PREDICTED:
             return Column(comparison.predicted[PREDICTED.index(name)][start:stop], comparison.judged(start, stop))
         return None
@@ -90,14 +95,16 @@ def row(session: Session, index: int) -> dict[str, Value | None]:
     """One tick, with None for what is unavailable."""
     description = session.timeline.description
     cells: dict[str, Value | None] = dict.fromkeys(_own_names(description.layout))
-    cells |= description.layout.values(session.timeline.ticks.raw(index))
     cells["simulated"] = int(description.simulated)
     for comparison in (session.player, session.other):
         verdict = comparison.verdict[index]
         cells[comparison.prefix + "verdict"] = _WORDS[verdict]
         cells[comparison.prefix + "reason"] = _REASONS[verdict]
+        cells[comparison.prefix + "rule"] = comparison.judgement_at(index).rule_title
+        cells[comparison.prefix + "move"] = _MOVES[comparison.move[index]]
         for name, value in zip(PREDICTED, comparison.predicted_at(index) or (), strict=False):
             cells[comparison.prefix + name] = value
+    cells |= description.layout.values(session.timeline.ticks.raw(index))
     for name in session.timeline.channels:
         if name not in cells and (column := Table(session).column(name, index, index + 1)):
             cells[name] = column.cells(None)[0]

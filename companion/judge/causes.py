@@ -1,5 +1,4 @@
 """The likeliest cause of a mismatch."""
-# mypy: disable-error-code="arg-type,comparison-overlap,assignment"
 
 from dataclasses import replace
 from functools import lru_cache
@@ -8,11 +7,10 @@ from typing import NamedTuple
 from companion.game.fault_mark import FAULT_MARK, FAULTY
 from companion.game.layout import MINI_SIZE
 from companion.game.rows import WORD
-from companion.judge.array_tick import State, at_rest, collect_prism, tick
 from companion.judge.comparison import Comparison
-from companion.judge.verdicts import Event
 from companion.sim.constants import STALE_STEPS, Constants
-from companion.sim.state import VALUES, Phase
+from companion.sim.rolling import roll_tick
+from companion.sim.state import VALUES, Cube, Phase, State
 
 FAR = 2**40
 """A threshold that is never, or with a minus always, reached."""
@@ -33,25 +31,19 @@ class Mismatch(NamedTuple):
 
 class _Case(NamedTuple):
     before: State
+    """What the tick's update began from."""
     seen: State
     predicted: State
     phase: Phase
-    mini: bool
-    other: bool
-    events: Event
+    cube: Cube
+    landed: bool
+    prism: bool
     constants: Constants
 
     def fits(self, **changes: int) -> bool:
         """Whether other constants would have given the angle and angle speed that were seen."""
-        after, _ = tick(
-            self.before,
-            _with(self.constants, *changes.items()),
-            mini=self.mini,
-            other=self.other,
-            first_half=self.phase is Phase.FIRST_HALF,
-            second_half=self.phase is Phase.SECOND_HALF,
-        )
-        return bool(after[1:3] == self.seen[1:3])
+        after = roll_tick(self.before, self.cube, self.phase, _with(self.constants, *changes.items())).state
+        return (after.angle, after.angle_speed) == (self.seen.angle, self.seen.angle_speed)
 
 
 @lru_cache(maxsize=256)
@@ -60,16 +52,14 @@ def _with(constants: Constants, *changes: tuple[str, int]) -> Constants:
 
 
 def mismatch_at(comparison: Comparison, index: int) -> Mismatch:
-    timeline, constants = comparison.timeline, comparison.constants
-    ticks, events = timeline.ticks, Event(int(comparison.events[index]))
-    before, seen = comparison.observed_at(index - 1), comparison.observed_at(index)
-    predicted = comparison.predicted_at(index)
+    timeline, judgement, tick = comparison.timeline, comparison.judgement_at(index), comparison.tick_at(index)
+    ticks, seen, predicted = timeline.ticks, tick.values, comparison.predicted_at(index)
+    assert judgement.miss
     assert predicted
-    if Event.STARTED in events:
-        before = at_rest(*before[3:], constants)
-    mini = bool(ticks[comparison.prefix + "size"][index] == MINI_SIZE)
-    case = _Case(before, seen, predicted, Phase(comparison.phase[index]), mini, comparison.other, events, constants)
-    missed = int(timeline.span[index]) - 1
+    cube = Cube.OTHER if comparison.other else Cube.MINI if tick.size == MINI_SIZE else Cube.NORMAL
+    before, phase = judgement.miss.began_from, judgement.phase
+    case = _Case(before, seen, predicted, phase, cube, judgement.landed, judgement.prism, comparison.constants)
+    missed = tick.span - 1
     cause = _plain(case) if missed else _cause(case)
     if missed:
         cause = Cause(f"{cause.text}, here or in the {missed} missed just before")
@@ -91,21 +81,16 @@ def _plain(case: _Case) -> Cause:
 
 def _cause(case: _Case) -> Cause:
     before, seen, predicted = case.before, case.seen, case.predicted
-    prism = Event.PRISM in case.events
-    if (
-        not prism
-        and seen.steps_since_last_prism == 0
-        and 0 <= case.constants.boost_length - seen[4] <= 1 < seen[4] - before[4]
-    ):
+    refilled = seen.prism_boost_timer > before.prism_boost_timer + 1
+    nearly_full = case.constants.boost_length - seen.prism_boost_timer in (0, 1)
+    if not case.prism and seen.steps_since_last_prism == 0 and refilled and nearly_full:
         return Cause("it looks like a prism, but the count of prisms did not rise")
     if seen.speed != predicted.speed:
         return _of_speed(case)
-    if seen[1:3] != predicted[1:3]:
-        # The speed is right, so it tells whether a prism counted before the update.
-        early = prism and seen.prism_boost_timer < case.constants.boost_length
-        return _of_motion(case._replace(before=collect_prism(before, early, case.constants)))
+    if (seen.angle, seen.angle_speed) != (predicted.angle, predicted.angle_speed):
+        return _of_motion(case)
     if seen.prism_boost_timer != predicted.prism_boost_timer:
-        if prism:
+        if case.prism:
             return Cause(f"a prism set the boost timer to {seen.prism_boost_timer}", "boost_length")
         return Cause(f"the boost timer went from {before.prism_boost_timer} to {seen.prism_boost_timer}")
     return Cause(f"steps since a prism went from {before.steps_since_last_prism} to {seen.steps_since_last_prism}")
@@ -114,9 +99,9 @@ def _cause(case: _Case) -> Cause:
 def _of_speed(case: _Case) -> Cause:
     before, seen = case.before, case.seen
     gained, expected = seen.speed - before.speed, case.predicted.speed - before.speed
-    if case.other and gained >= 0:
+    if case.cube is Cube.OTHER and gained >= 0:
         return Cause(f"it gained {gained} speed, not {expected}", "other_acceleration")
-    if case.mini and not case.other:
+    if case.cube is Cube.MINI:
         return Cause(f"the minicube's speed is {seen.speed}", "minicube_speed")
     if gained < 0:
         return Cause(f"speed fell by {-gained}, which no rule does: something slowed the cube")
@@ -124,7 +109,7 @@ def _of_speed(case: _Case) -> Cause:
         return Cause("speed grew in the first half of a climb")
     if seen.speed > case.constants.speed_limit or not gained:
         return Cause(f"speed {'passed fullspeed' if gained else 'stopped growing'} at {seen.speed}", "speed_limit")
-    steps = 0 if Event.PRISM in case.events else min(max(before.steps_since_last_prism, 0), STALE_STEPS)
+    steps = min(max(before.steps_since_last_prism, 0), STALE_STEPS)
     return Cause(f"it gained {gained} speed at {steps} steps since a prism, not {expected}", f"acceleration_{steps}")
 
 
@@ -144,7 +129,7 @@ def _of_motion(case: _Case) -> Cause:
         return Cause(f"speed was not added to an angle speed of {before.angle_speed}", "angle_speed_limit")
 
     error = seen.angle_speed - case.predicted.angle_speed
-    if Event.LANDED in case.events and seen.angle == case.predicted.angle and case.phase is not Phase.FIRST_HALF:
+    if case.landed and seen.angle == case.predicted.angle and case.phase is not Phase.FIRST_HALF:
         name = "climb_divisor" if case.phase is Phase.SECOND_HALF else "landing_divisor"
         for divisor in range(1, 33):
             if case.fits(**{name: divisor}):

@@ -1,51 +1,54 @@
-"""The parallel simulation, and a verdict for each tick of one cube.
+"""A judgement for every tick of one cube, as columns. Live ticks and whole recordings go the same way."""
 
-While the game matches, the simulation's state is the game's own; after a mismatch it is anchored to the
-game again. So each tick is predicted from the one before, and any number can be judged at once. Live
-ticks and whole recordings go through the same code, and get the same verdicts.
-"""
+from collections import Counter
+from collections.abc import Callable
 
-# mypy: disable-error-code="arg-type,comparison-overlap"
 import numpy as np
 
-from companion.game.layout import MINI_SIZE, OTHER, Action
-from companion.game.rows import WORD
-from companion.judge.array_tick import tick
-from companion.judge.context import LONGEST_SPAN, NO_INPUT_YET, Context, carried_forward, context, setting
-from companion.judge.scripts import IMPOSSIBLE, Outcome, Situation, closest, scripts_for
-from companion.judge.verdicts import Event, Verdict
-from companion.recording.columns import words_of
+from companion.game.layout import OTHER
+from companion.game.tick import Tick
+from companion.judge.judge import NOTHING_KNOWN, judge
+from companion.judge.ticks import TickReader
+from companion.judge.verdicts import Judgement, Move, Verdict
 from companion.recording.growing import Growing
 from companion.recording.timeline import Timeline
 from companion.sim.constants import PUBLISHED, Constants
+from companion.sim.rules import Rule
 from companion.sim.state import VALUES, Phase, State
 
 BATCH = 8192
-MAX_CELLS = 2**17
-"""Scripts times ticks that are run at once."""
-NOT_SECOND, SECOND, EITHER = range(3)
-"""What is known of the next tick: the half of a climb is not in memory, so it is tracked."""
-_VERDICT, _PHASE, _EVENTS, _HALF, _ASTRAY = range(5)
-_MISMATCH, _FIRST_HALF = int(Verdict.MISMATCH), int(Phase.FIRST_HALF)
-_STARTED, _PRISM, _LANDED, _UNDISTURBED = map(int, Event)
+MOST_REMEMBERED = 30_000
+"""Pairs of ticks whose judgement is kept, in case they come again."""
 _INT32 = np.iinfo(np.int32)
+_MISMATCH = int(Verdict.MISMATCH)
+_NOTES = _VERDICT, _MOVE, _PHASE, _LANDED, _PRISM, _STARTED = range(6)
 
 
 class Comparison:
     def __init__(self, timeline: Timeline, *, other: bool = False, constants: Constants = PUBLISHED) -> None:
         self.timeline, self.other, self.constants = timeline, other, constants
         self.prefix = OTHER if other else ""
+        self._reader = TickReader(timeline, other=other)
+        # Few judgements differ, so each is kept once, and a tick has its number.
+        self.distinct: list[Judgement] = []
+        self._numbers: dict[Judgement, int] = {}
+        self._notes_by_number = Growing(len(_NOTES), np.int8)
+        self._remembered: dict[tuple[int, bytes, bytes], int] = {}
+        self._number_of(Judgement(Verdict.FIRST_TICK_SEEN, Move.UNKNOWN, NOTHING_KNOWN))
+
+        self._tick_numbers = Growing(1, np.int32, len(timeline))
+        self._notes = Growing(len(_NOTES), np.int8, len(timeline))
         self._predicted = Growing(len(VALUES), np.int32, len(timeline))
-        self._notes = Growing(5, np.int8, len(timeline))
-        self._step_input = Growing(1, np.int32, len(timeline))
         self._mismatches = Growing(1, np.int32)
-        layout = timeline.description.layout
-        self._setting = words_of(layout, setting(self.prefix))
-        self._value_words = [layout.place(layout.fields[self.prefix + name]) // WORD for name in VALUES]
         self.update()
 
     def __len__(self) -> int:
         return self._notes.length
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """For each tick, the place of its judgement in `distinct`."""
+        return self._tick_numbers.column(0)
 
     @property
     def predicted(self) -> np.ndarray:
@@ -57,12 +60,26 @@ class Comparison:
         return self._notes.column(_VERDICT)
 
     @property
+    def move(self) -> np.ndarray:
+        return self._notes.column(_MOVE)
+
+    @property
     def phase(self) -> np.ndarray:
         return self._notes.column(_PHASE)
 
     @property
-    def events(self) -> np.ndarray:
-        return self._notes.column(_EVENTS)
+    def landed(self) -> np.ndarray:
+        """Where a step ended, or the first half of a climb did."""
+        return self._notes.column(_LANDED).view(bool)
+
+    @property
+    def prism(self) -> np.ndarray:
+        return self._notes.column(_PRISM).view(bool)
+
+    @property
+    def started(self) -> np.ndarray:
+        """The first tick of a movement from rest."""
+        return self._notes.column(_STARTED).view(bool)
 
     @property
     def mismatches(self) -> np.ndarray:
@@ -72,136 +89,95 @@ class Comparison:
     def judged(self, start: int = 0, stop: int | None = None) -> np.ndarray:
         return self.verdict[start:stop] <= _MISMATCH
 
+    def where(self, test: Callable[[Judgement], object]) -> np.ndarray:
+        """For each tick, whether its judgement passes a test."""
+        return np.asarray(np.array([bool(test(each)) for each in self.distinct])[self.numbers])
+
+    def by_rule(self, *rules: Rule) -> np.ndarray:
+        """Where one of the rules gave a match, or failed."""
+        return self.where(lambda judgement: judgement.rule in rules)
+
+    def rule_titles(self, start: int, stop: int) -> np.ndarray:
+        """For each tick, the rule that it was held against, or nothing."""
+        numbers, places = np.unique(self.numbers[start:stop], return_inverse=True)
+        return np.asarray(np.array([self.distinct[each].rule_title for each in numbers.tolist()], object)[places])
+
+    def tally(self, where: np.ndarray | slice = slice(None)) -> Counter[Judgement]:
+        counts = np.bincount(self.numbers[where]).tolist()
+        return Counter({self.distinct[number]: count for number, count in enumerate(counts) if count})
+
+    def judgement_at(self, index: int) -> Judgement:
+        return self.distinct[int(self.numbers[index])]
+
+    def tick_at(self, index: int) -> Tick:
+        index %= len(self.timeline)
+        (data,), _ = self._reader.read(index, index + 1)
+        return self._reader.decode(data)
+
     def observed_at(self, index: int) -> State:
-        return State(*[self.timeline.ticks.word(word).view("<i4").item(index) for word in self._value_words])
+        return self.tick_at(index).values
 
     def predicted_at(self, index: int) -> State | None:
         return State(*self._predicted.data[:, index].tolist()) if self.verdict[index] <= _MISMATCH else None
 
     def phase_after(self, index: int) -> Phase:
         """The phase that the tick after this one is most likely in."""
-        if self._notes.data[_HALF, index] == SECOND:
-            return Phase.SECOND_HALF
-        return Phase.FLAT if self.events[index] & _LANDED else Phase(self.phase[index])
+        return self.judgement_at(index).belief.phase
 
     def update(self) -> None:
         """Judges the ticks that the timeline has gained."""
-        if 1 < len(self.timeline) == len(self) + 1:
-            self._carry_on(len(self))
-        while len(self) < len(self.timeline):
-            self._judge(len(self), min(len(self) + BATCH, len(self.timeline)))
+        done, total = len(self), len(self.timeline)
+        if 0 < done < total and self.judgement_at(done - 1).provisional:
+            self.truncate(done := done - 1)
+        for start in range(done, total, BATCH):
+            self._judge(start, min(start + BATCH, total))
 
     def truncate(self, length: int) -> None:
-        for columns in (self._predicted, self._notes, self._step_input):
+        for columns in (self._tick_numbers, self._notes, self._predicted):
             columns.truncate(length)
         self._mismatches.truncate(int(self.mismatches.searchsorted(np.int32(length))))
 
-    def _carry_on(self, index: int) -> None:
-        """A short cut for most live ticks, where numpy's overhead would double the delay before they are shown.
-
-        If nothing has happened but that the cube stays put, or rolls on along the flat by the rules, the
-        last tick's notes hold for this one. Anything else is left to `_judge`.
-        """
-        ticks = self.timeline.ticks
-        verdict, phase, events, half, astray = self._notes.data[:, -1].tolist()
-        timer_before, timer = ticks.values("timer", index - 1, index + 1).tolist()
-        if self.timeline.span[index] != 1 or timer != timer_before + 1 or not ticks.unchanged(self._setting, index):
-            return
-        before, seen = self.observed_at(index - 1), self.observed_at(index)
-        action, size = (ticks.values(self.prefix + name, index, index + 1).item() for name in ("action", "size"))
-        if action not in (Action.MOVING, Action.CLIMBING) and min(before.angle_speed, seen.angle_speed) >= 0:
-            events = 0
-        elif (verdict, phase, astray) == (0, 0, 0) and half != SECOND and events & _UNDISTURBED:
-            predicted, landed = tick(before, self.constants, mini=size == MINI_SIZE, other=self.other)
-            if predicted != seen or action != Action.MOVING or (seen.angle <= before.angle) != landed:
-                return
-            events, half = _UNDISTURBED + _LANDED * landed, NOT_SECOND if landed else half
-        else:
-            return
-        self._predicted.append(np.array(seen)[:, None])
-        self._notes.append(np.array((verdict, phase, events, half, 0))[:, None])
-        self._step_input.append(self._step_input.data[:, -1:])
-
     def _judge(self, start: int, stop: int) -> None:
-        notes = self._notes.data[:, start - 1].tolist() if start else [0, 0, 0, EITHER, 0]
-        step_input = int(self._step_input.data[0, start - 1]) if start else NO_INPUT_YET
-        game = context(self.timeline, self.prefix, start, stop, step_input)
-        runnable = game.barred == 0
-        flat, climbed = self._run(game, np.flatnonzero(runnable), game.span, reach=1)
+        if len(self._remembered) > MOST_REMEMBERED:
+            self._remembered.clear()
+        ticks, values = self._reader.read(max(start - 1, 0), stop)
+        if start:
+            old, number, values = ticks.pop(0), self.numbers.item(start - 1), values[:, 1:]
+        else:
+            old, number = ticks[0], 0
 
-        astray = runnable & (flat.wrong > 0) & (climbed.wrong > 0)
-        takes_climbed = climbed.wrong < flat.wrong
-        landed = np.where(takes_climbed, climbed.landed, flat.landed)
-        unsure = astray | ~runnable | (game.span > 1)
-        half = np.where(unsure, EITHER, landed & ~takes_climbed & (flat.phase == _FIRST_HALF))
-        half = carried_forward(half, unsure | landed | flat.started, notes[_HALF])
-        half_before = np.concatenate(((notes[_HALF],), half[:-1]))
-        takes_climbed = np.where(half_before == EITHER, takes_climbed, half_before == SECOND)
-        takes_climbed &= climbed.wrong < IMPOSSIBLE
-        best = Outcome(*(np.where(takes_climbed, b, a) for a, b in zip(flat, climbed, strict=True)))
+        remembered, decode, distinct = self._remembered, self._reader.decode, self.distinct
+        numbers, old_tick = [], None
+        for new in ticks:
+            key, new_tick = (number, old, new), None
+            known = remembered.get(key)
+            if known is None:
+                new_tick, belief = decode(new), distinct[number].belief
+                judgement = judge(old_tick or decode(old), new_tick, belief, self.constants, other=self.other)
+                known = remembered[key] = self._number_of(judgement)
+            numbers.append(number := known)
+            old, old_tick = new, new_tick
+        self._keep(start, np.array(numbers), values)
 
-        twice_astray = astray & np.concatenate(((notes[_ASTRAY] > 0,), astray[:-1]))
-        if twice_astray.any():
-            self._forgive_glitches(start, stop, np.flatnonzero(twice_astray), best)
+    def _keep(self, start: int, numbers: np.ndarray, values: np.ndarray) -> None:
+        notes = self._notes_by_number.data.take(numbers, axis=1)
+        # A match predicted exactly what was seen.
+        (mismatches,) = (notes[_VERDICT] == _MISMATCH).nonzero()
+        for at in mismatches.tolist():
+            miss = self.distinct[numbers[at]].miss
+            assert miss
+            values[:, at] = [max(_INT32.min, min(value, _INT32.max)) for value in miss.predicted]
+        if len(mismatches):
+            self._mismatches.append(mismatches + start)
+        self._tick_numbers.append(numbers)
+        self._notes.append(notes)
+        self._predicted.append(values)
 
-        missed = np.where(game.excused, game.excused, _MISMATCH)
-        verdict = np.where(runnable, missed * (best.wrong > 0), game.barred)
-        undisturbed = runnable & (game.excused == 0) & (game.span == 1) & ~best.started
-        landed = np.where(verdict == 0, best.landed & (game.span == 1), game.landed) | game.landed
-        events = best.started * _STARTED + game.prism * _PRISM + landed * _LANDED + undisturbed * _UNDISTURBED
-        self._predicted.append(np.minimum(np.maximum(best.predicted, _INT32.min), _INT32.max))
-        self._notes.append(np.array((verdict, best.phase, events, half, astray)))
-        self._step_input.append(game.step_input)
-        self._mismatches.append(np.flatnonzero(verdict == _MISMATCH) + start)
-
-    def _run(self, game: Context, ticks: np.ndarray, span: np.ndarray, reach: int) -> tuple[Outcome, Outcome]:
-        """Runs the rules up to each of the given ticks, from the held tick `reach` before it."""
-        length = len(span)
-        outcomes = (_no_outcome(length), _no_outcome(length))
-        kinds = (span * 8 + game.was_resting * 4 + game.may_start * 2 + game.prism)[ticks]
-        for kind in np.flatnonzero(np.bincount(kinds)).tolist():
-            situation = Situation(kind >> 3, bool(kind & 4), bool(kind & 2), bool(kind & 1))
-            group, size = ticks[kinds == kind], MAX_CELLS // len(scripts_for(situation).phase)
-            for first in range(0, len(group), size):
-                at = group[first : first + size]
-                before, seen = at + 1 - reach, at + 1
-                found = closest(
-                    situation,
-                    game.values[:, before],
-                    game.values[:, seen],
-                    (game.climbing[before], game.climbing[seen]),
-                    game.mini[at],
-                    self.other,
-                    self.constants,
-                )
-                if len(at) == length:
-                    return found
-                for outcome, part in zip(outcomes, found, strict=True):
-                    for whole, values in zip(outcome, part, strict=True):
-                        whole[..., at] = values
-        return outcomes
-
-    def _forgive_glitches(self, start: int, stop: int, ticks: np.ndarray, best: Outcome) -> None:
-        """A value that is wrong for one tick only is one fault: its return to the old course is a match."""
-        game = context(self.timeline, self.prefix, start - bool(start), stop, NO_INPUT_YET)
-        at = ticks + bool(start)
-        span = game.span + np.roll(game.span, 1)
-        both = game._replace(
-            was_resting=np.roll(game.was_resting, 1),
-            may_start=game.may_start | np.roll(game.may_start, 1),
-            prism=game.prism | np.roll(game.prism, 1),
-        )
-        for outcome in self._run(both, at[span[at] <= LONGEST_SPAN], span, reach=2):
-            fits = outcome.wrong[at] == 0
-            best.wrong[ticks[fits]] = 0
-            best.predicted[:, ticks[fits]] = outcome.predicted[:, at[fits]]
-
-
-def _no_outcome(length: int) -> Outcome:
-    return Outcome(
-        np.zeros((len(VALUES), length), np.int64),
-        np.full(length, IMPOSSIBLE, np.int8),
-        np.zeros(length, np.int8),
-        np.zeros(length, bool),
-        np.zeros(length, bool),
-    )
+    def _number_of(self, judgement: Judgement) -> int:
+        number = self._numbers.setdefault(judgement, len(self.distinct))
+        if number == len(self.distinct):
+            self.distinct.append(judgement)
+            started = judgement.rule is Rule.START
+            notes = (judgement.verdict, judgement.move, judgement.phase, judgement.landed, judgement.prism, started)
+            self._notes_by_number.append(np.array(notes)[:, None])
+        return number

@@ -37,7 +37,7 @@ class Session:
         """Adds rows from the sampler.
 
         A tentative tick is shown at once unless it is a mismatch: that is what a torn tick looks like,
-        so it waits until the sampler has confirmed it.
+        so it waits until the sampler has confirmed it. So does one whose verdict depends on the next.
         """
         if self._tentative is not None:
             if final and final[0] == self._tentative:
@@ -48,7 +48,7 @@ class Session:
         self.timeline.append([*final, tentative] if tentative else final)
         self.player.update()
         self.other.update()
-        if tentative and Verdict.MISMATCH.value in (self.player.verdict[-1], self.other.verdict[-1]):
+        if tentative and (_must_wait(self.player) or _must_wait(self.other)):
             self._drop_last()
             tentative = None
         self._tentative = tentative
@@ -57,3 +57,8 @@ class Session:
         self.timeline.drop_last_tick()
         self.player.truncate(len(self))
         self.other.truncate(len(self))
+
+
+def _must_wait(comparison: Comparison) -> bool:
+    judgement = comparison.judgement_at(-1)
+    return judgement.verdict is Verdict.MISMATCH or judgement.provisional

@@ -1,6 +1,11 @@
 """What can be said of a tick."""
 
-from enum import IntEnum, IntFlag
+from enum import IntEnum
+from typing import NamedTuple
+
+from companion.game.tick import Controls
+from companion.sim.rules import Rule
+from companion.sim.state import Phase, State
 
 
 class Verdict(IntEnum):
@@ -21,7 +26,12 @@ class Verdict(IntEnum):
     UNREADABLE = 12
     NO_SUCH_CUBE = 13
     KEY_LET_GO = 14
-    """Or changed, in mid-step, while the cube still rolls forward."""
+    HANGING_ON_A_WALL = 15
+    SINKING_DOWN_A_WALL = 16
+    ANOTHER_KEY_PRESSED = 17
+    TURNING = 18
+    AFTER_A_FALL = 19
+    AFTER_A_STOP = 20
 
     @property
     def word(self) -> str:
@@ -32,12 +42,97 @@ class Verdict(IntEnum):
         return "" if self <= Verdict.MISMATCH else self.name.lower().replace("_", " ")
 
 
-class Event(IntFlag):
-    """What the player did or the cube went through in a tick."""
+class Move(IntEnum):
+    """What the cube is doing."""
 
-    STARTED = 1
-    PRISM = 2
-    LANDED = 4
-    """A step, or half of a climb, ended."""
-    UNDISTURBED = 8
-    """The cube was rolling a tick ago and still is, and nothing in the game's state suspends the rules."""
+    UNKNOWN = 0
+    STANDING = 1
+    ROLLING = 2
+    CLIMBING = 3
+    TURNING = 4
+    LET_GO = 5
+    """Still rolling forward, without the step's key."""
+    FALLING_BACK = 6
+    FALLING = 7
+    HANGING = 8
+    SINKING = 9
+    BALANCING = 10
+    RESIZING = 11
+
+    @property
+    def word(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class Stage(IntEnum):
+    """Where in its movement a tick leaves the cube."""
+
+    AT_REST = 0
+    BETWEEN_STEPS = 1
+    IN_MID_STEP = 2
+    FALLING = 3
+
+
+class Wall(IntEnum):
+    """Whether this step has been at the top of a wall, after which its values are not known."""
+
+    NO = 0
+    SLIPPED_BACK = 1
+    HUNG = 2
+
+
+class Belief(NamedTuple):
+    """What the game's memory does not show, and the judge carries from one tick to the next."""
+
+    stage: Stage = Stage.AT_REST
+    phase: Phase = Phase.FLAT
+    phase_is_sure: bool = True
+    controls: Controls | None = None
+    """As they were when the key last pushed the cube; None if that was not seen."""
+    let_go: bool = False
+    kept_speed: int = 0
+    """The speed to go on with, while the game shows 0."""
+    wall: Wall = Wall.NO
+    balancing: bool = False
+    prisms_due: int = 0
+    """1 if the world has counted a prism that the cube has yet to show, and -1 the other way round."""
+    expected: State | None = None
+    """After a mismatch, what it should have shown. A return to that course is no second fault."""
+
+
+class Trial(NamedTuple):
+    """A rule that is not published met a tick which shows whether it is right."""
+
+    rule: Rule
+    held: bool
+
+
+class Miss(NamedTuple):
+    """The published tick that came closest to a mismatch."""
+
+    began_from: State
+    predicted: State
+
+
+class Judgement(NamedTuple):
+    """It holds no values unless it is a mismatch, so a few hundred different ones cover hours of play."""
+
+    verdict: Verdict
+    move: Move
+    belief: Belief
+    rule: Rule | None = None
+    """The one that gave a match, or that failed."""
+    phase: Phase = Phase.FLAT
+    landed: bool = False
+    """A step ended, or the first half of a climb did."""
+    prism: bool = False
+    trials: tuple[Trial, ...] = ()
+    miss: Miss | None = None
+    provisional: bool = False
+    """The tick looks like a prism, and only the next one can say whether the world counted it."""
+    key_shown_held: bool = False
+    """A direction key is down, and the controls are as they were when the cube was last pushed."""
+
+    @property
+    def rule_title(self) -> str:
+        return self.rule.title if self.rule else ""

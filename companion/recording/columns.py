@@ -37,6 +37,7 @@ class Columns:
         self._groups: list[tuple[np.ndarray, Growing]] = []
         self._words: dict[int, tuple[Growing, int]] = {}
         self._places: dict[str, tuple[int, int, str | None]] = {}
+        self._stacks: dict[tuple[int, ...], list[tuple[Growing, np.ndarray, np.ndarray]]] = {}
         if words is not None:
             self._add_group(words)
 
@@ -77,9 +78,21 @@ class Columns:
         group, index = self._words[word]
         return group.column(index)
 
-    def unchanged(self, words: Iterable[int], index: int) -> bool:
-        """Whether the words are the same at an index as at the one before."""
-        return all(column[index] == column[index - 1] for column in map(self.word, words))
+    def stacked(self, words: tuple[int, ...], start: int, stop: int) -> np.ndarray:
+        """A new (words, rows) array of signed numbers. It is quick even for one row, which a live tick needs."""
+        if words not in self._stacks:
+            self._load_words(set(words))
+            places: dict[Growing, list[tuple[int, int]]] = {}
+            for line, word in enumerate(words):
+                group, index = self._words[word]
+                places.setdefault(group, []).append((line, index))
+            self._stacks[words] = [
+                (group, np.array(pairs)[:, 0], np.array(pairs)[:, 1]) for group, pairs in places.items()
+            ]
+        stack = np.empty((len(words), stop - start), "<u4")
+        for group, lines, indexes in self._stacks[words]:
+            stack[lines] = group.data[indexes, start:stop]
+        return stack.view("<i4")
 
     def raw(self, index: int) -> bytes:
         return self._store.row(int(self.rows[index]), self.layout.size // WORD)

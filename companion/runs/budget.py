@@ -10,7 +10,7 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.game.layout import MINI_SIZE, Action
 from companion.judge.session import Session
-from companion.judge.verdicts import Verdict
+from companion.judge.verdicts import Move, Verdict
 from companion.runs.attempts import Attempt
 from companion.runs.steps import Step, steps_of
 from companion.sim.rolling import at_rest
@@ -109,7 +109,7 @@ def _uses(session: Session, attempt: Attempt) -> np.ndarray:
         Use.EDGING: (edging != 0) | moving & (balance != 0) & (np.diff(balance, prepend=balance[0]) != 0),
         Use.FALLING: action == Action.FALLING.value,
         Use.STANDING: action == Action.STANDING.value,
-        Use.ROLLING_BACK: np.isin(verdict, (Verdict.ROLLING_BACK, Verdict.KEY_LET_GO, Verdict.BALANCING_ON_AN_EDGE)),
+        Use.ROLLING_BACK: np.isin(session.player.move[start:stop], (Move.FALLING_BACK, Move.LET_GO, Move.BALANCING)),
         Use.CLIMBING: (action == Action.CLIMBING.value) | moving & (session.player.phase[start:stop] != 0),
         Use.MINICUBE: moving & (size == MINI_SIZE) | (verdict == Verdict.RESIZING.value),
         Use.FULLSPEED: moving & (speed >= session.constants.speed_limit),

@@ -8,7 +8,7 @@ import numpy as np
 from companion.game.layout import MINI_SIZE, Action
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
-from companion.judge.verdicts import Event, Verdict
+from companion.judge.verdicts import Move, Verdict
 from companion.runs.attempts import Attempt
 from companion.sim.constants import Constants
 from companion.sim.rolling import at_rest
@@ -54,7 +54,7 @@ def landings(player: Comparison, start: int, stop: int) -> np.ndarray:
     """The ticks that end a step. A climb is one step, so the end of its first half is not among them."""
     angle = player.timeline.ticks.values("angle", start, stop)
     halfway = (player.phase[start:stop] == Phase.FIRST_HALF.value) & (angle != 0)
-    return np.asarray((player.events[start:stop] & Event.LANDED.value != 0) & ~halfway)
+    return np.asarray(player.landed[start:stop] & ~halfway)
 
 
 def steps_of(session: Session, attempt: Attempt) -> list[Step]:
@@ -88,8 +88,8 @@ def steps_of(session: Session, attempt: Attempt) -> list[Step]:
         (position[lasts] - position[firsts] + 1).tolist(),
         unsure.tolist(),
         any_of(verdict == Verdict.BALANCING_ON_AN_EDGE.value),
-        any_of(verdict == Verdict.ROLLING_BACK.value),
-        any_of(verdict == Verdict.KEY_LET_GO.value),
+        any_of(player.move[start:stop] == Move.FALLING_BACK.value),
+        any_of(player.move[start:stop] == Move.LET_GO.value),
         any_of((action == Action.CLIMBING.value) & ~landed),
         at("size", lasts),
         at("angle_speed", np.maximum(firsts - 1, 0)),

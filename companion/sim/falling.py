@@ -1,5 +1,7 @@
 """A cube with no floor."""
 
+from itertools import accumulate
+
 from companion.level.paths import FINE
 from companion.sim.actor import Actor, Doing
 from companion.sim.rolling import falling
@@ -29,3 +31,9 @@ def fall(cube: Actor, floor: int | None) -> Actor:
     if floor is None and drop == left:
         return cube._replace(doing=Doing.DEAD).using(Rule.DEATH)
     return cube
+
+
+def drop_ticks(blocks: int) -> int:
+    """How long a fall of so many whole blocks takes."""
+    fallen = enumerate(accumulate(DROPS), 1)
+    return next((ticks for ticks, distance in fallen if distance >= blocks * FINE), LONGEST_DROP_TICKS)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from companion.capture.messages import Began, Described, Stage
 from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan
-from companion.evidence.gather import Witness, gather
+from companion.evidence.gather import NamedRecording, gather
 from companion.evidence.report import report
 from companion.game.build import Build
 from companion.game.layout import STANDARD
@@ -215,7 +215,7 @@ def test_garbage_in_memory_breaks_nothing_downstream(seed):
     session = Session(timeline_of(final_rows(sample(Snapshot(script=vandal, ends=4)))))
     found = report(session).player
     assert found.matched + found.mismatched + found.unmodelled == len(session)
-    assert gather([Witness("garbage", lambda: session.timeline)]).ticks == len(session)
+    assert gather([NamedRecording("garbage", lambda: session.timeline)]).ticks == len(session)
     for attempt in find_attempts(session.timeline):
         assert sum(budget_of(session, attempt).spent.values()) == attempt.ticks
         run = Run(session.timeline, attempt)

@@ -1,18 +1,19 @@
 import pytest
 
 from companion import open_recording
-from companion.evidence.gather import Witness, gather
+from companion.evidence.gather import NamedRecording, gather
 from companion.sim.constants import PUBLISHED
+from companion.sim.rules import Rule
 from tests.standin.fixtures import SHIFTED
 from tests.support.recordings import published_trace, relabelled, rows_of, standin_fixture, timeline_of
 
 
 def evidence_from(*names):
-    return gather([Witness.of_file(standin_fixture(name)[0]) for name in names])
+    return gather([NamedRecording.of_file(standin_fixture(name)[0]) for name in names])
 
 
 def from_trace(ticks):
-    return gather([Witness("trace", lambda: timeline_of(rows_of(ticks)))])
+    return gather([NamedRecording("trace", lambda: timeline_of(rows_of(ticks)))])
 
 
 def test_one_step_of_the_wikis_trace_gives_the_bounds_that_can_be_read_off_it():
@@ -90,14 +91,21 @@ def test_mismatches_that_share_a_cause_are_summed_up_once(tmp_path):
     ],
 )
 def test_each_open_question_gets_the_answer_that_the_game_showed(name, shown):
-    *answers, letting_go = evidence_from(name).behaviours.values()
+    *answers, letting_go = list(evidence_from(name).behaviours.values())[:7]
     assert [each.seen for each in answers] == [[answer] for answer in shown]
     assert set(letting_go.seen) == {"it rolls back", "it balances"}
 
 
-def test_more_recordings_add_their_ticks():
-    once, twice = evidence_from("version-1"), evidence_from("version-1", "version-1")
-    assert twice.constants["gravity"].ticks == 2 * once.constants["gravity"].ticks > 1000
+def test_more_recordings_add_their_ticks_but_a_copy_or_a_cut_out_adds_none(tmp_path):
+    def ticks(found):
+        return found.ticks, found.constants["gravity"].ticks, found.rules[Rule.STOP].tried
+
+    one, another = ticks(evidence_from("version-1")), ticks(evidence_from("standin-evening"))
+    assert ticks(evidence_from("version-1", "standin-evening")) == tuple(map(sum, zip(one, another, strict=True)))
+    path, _ = standin_fixture("version-1")
+    open_recording(path).export(tmp_path / "cut.edgerec", 100, 400)
+    assert ticks(gather([NamedRecording.of_file(each) for each in (tmp_path / "cut.edgerec", path, path)])) == one
+    assert min(one) > 0
 
 
 def test_simulated_recordings_are_flagged_and_never_mixed_with_real_ones(tmp_path):
@@ -106,11 +114,11 @@ def test_simulated_recordings_are_flagged_and_never_mixed_with_real_ones(tmp_pat
     assert "no evidence about the real game" in alone.markdown()
     assert "no evidence about the real game" in alone.model()
     real = relabelled(standin_fixture("standin-evening")[0], tmp_path / "real.edgerec", simulated=False)
-    mixed = gather([Witness.of_file(simulated), Witness.of_file(real)])
+    mixed = gather([NamedRecording.of_file(simulated), NamedRecording.of_file(real)])
     assert (mixed.simulated, mixed.left_out, mixed.best) == (False, 1, PUBLISHED)
 
 
 def test_a_files_name_stays_text_in_markdown():
     path, _ = standin_fixture("version-1")
-    text = gather([Witness("a|b<img>", Witness.of_file(path).open)]).markdown()
+    text = gather([NamedRecording("a|b<img>", NamedRecording.of_file(path).open)]).markdown()
     assert r"| a\|b\<img\> |" in text

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from companion.evidence.report import report
 from companion.judge.session import Session
-from companion.judge.verdicts import Verdict
+from companion.judge.verdicts import Move, Verdict
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import find_attempts
 from companion.runs.steps import steps_of
@@ -102,8 +102,9 @@ def test_a_climb_that_lands_like_a_flat_step_is_a_mismatch():
     ("evidence", "verdict"),
     [
         ({}, Verdict.MISMATCH),
-        ({"input_axis": 2}, Verdict.ROLLING_BACK),
-        ({"direction": 2}, Verdict.ROLLING_BACK),
+        ({"key_up": 1}, Verdict.ANOTHER_KEY_PRESSED),
+        ({"input_axis": 2}, Verdict.ANOTHER_KEY_PRESSED),
+        ({"direction": 2}, Verdict.ANOTHER_KEY_PRESSED),
         ({"edging": 1}, Verdict.BALANCING_ON_AN_EDGE),
         ({"balance_time": 1}, Verdict.BALANCING_ON_AN_EDGE),
         ({"action": 3}, Verdict.FALLING),
@@ -129,7 +130,7 @@ def test_a_step_that_coasts_to_its_landing_is_neither_a_fault_nor_a_roll_back():
         angle, angle_speed = (0, angle_speed // 10) if landing else (angle, angle_speed)
         ticks.append(ticks[7] | {"angle": angle, "angle_speed": angle_speed, "input_axis": 2} | landing)
     session = judge(ticks)
-    assert set(verdicts(session)[8:]) == {Verdict.KEY_LET_GO}
+    assert (set(verdicts(session)[8:]), set(session.player.move[8:])) == ({Verdict.MATCH}, {Move.LET_GO})
     assert [step.kind for step in steps_of(session, find_attempts(session.timeline)[0])] == ["let go"]
 
 
@@ -159,12 +160,12 @@ def test_a_pause_does_not_disturb_the_simulation():
     ],
 )
 def test_the_likely_cause_is_named(at, changes, words):
-    ticks = published_trace()[: at + 1]
+    ticks = published_trace()[: at + 2]
     ticks[at] |= changes
     assert words in report(judge(ticks)).player.mismatches[0].cause.text
 
 
-@pytest.mark.parametrize("name", ["version-1", "standin-alternatives", "standin-shifted"])
+@pytest.mark.parametrize("name", ["version-1", "standin-alternatives", "standin-shifted", "standin-free-pad"])
 @pytest.mark.parametrize("dropped", [0, 0.1])
 def test_live_and_recorded_verdicts_are_identical(name, dropped):
     chance = random.Random(5)
@@ -182,7 +183,9 @@ def test_live_and_recorded_verdicts_are_identical(name, dropped):
         judged = theirs.judged()
         assert ours.verdict.tolist() == theirs.verdict.tolist()
         assert ours.predicted[:, judged].tolist() == theirs.predicted[:, judged].tolist()
-        assert (ours.events.tolist(), ours.phase.tolist()) == (theirs.events.tolist(), theirs.phase.tolist())
+        assert list(map(ours.judgement_at, range(len(ours) - 1))) == list(
+            map(theirs.judgement_at, range(len(ours) - 1))
+        )
         assert ours.mismatches.tolist() == theirs.mismatches.tolist()
 
 
@@ -199,7 +202,7 @@ def test_a_mismatch_is_not_shown_until_the_sampler_has_confirmed_it():
 
 def test_a_gap_that_hides_the_end_of_a_roll_back_is_no_mismatch(demo_file):
     whole = Session.open(demo_file)
-    last = next(at for at, verdict in enumerate(verdicts(whole)) if verdict is Verdict.ROLLING_BACK)
+    last = next(at for at, move in enumerate(whole.player.move) if move == Move.FALLING_BACK)
     for at in range(last + 1, last + 5):
         rows = [whole.timeline.ticks.raw(index) for index in range(last - 10, at + 12)]
         assert Verdict.MISMATCH not in verdicts(Session(timeline_of(rows[: at - last + 10] + rows[at - last + 15 :])))

@@ -81,7 +81,7 @@ def test_a_timer_that_stood_still_on_another_screen_or_in_a_gap(evidence):
 
 
 @pytest.mark.parametrize(
-    ("action", "verdict"), [(3, Verdict.FALLING), (7, Verdict.RESIZING), (5, Verdict.UNKNOWN_ACTION)]
+    ("action", "verdict"), [(3, Verdict.AFTER_A_FALL), (7, Verdict.RESIZING), (5, Verdict.UNKNOWN_ACTION)]
 )
 def test_the_first_rolling_tick_after_something_else(action, verdict):
     assert last_verdict(off_course(before={"action": action})) is verdict

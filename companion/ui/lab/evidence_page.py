@@ -7,8 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter
 
-from companion.evidence import gather as evidence
-from companion.evidence.gather import Evidence, Witness, gather
+from companion.evidence import evidence
+from companion.evidence.evidence import Evidence
+from companion.evidence.gather import NamedRecording, gather
 from companion.files import whole_or_nothing
 from companion.runs.library import own_recordings
 from companion.ui import dialogs
@@ -58,14 +59,14 @@ class EvidencePage(Panel):
 
     def examine(self, paths: Sequence[Path], *, strict: bool = True) -> None:
         if paths or not strict:
-            self._gather([Witness.of_file(path) for path in paths], skip_unreadable=not strict)
+            self._gather([NamedRecording.of_file(path) for path in paths], skip_unreadable=not strict)
 
     def _examine_this_run(self) -> None:
         timeline = self.workspace.timeline
-        self._gather([Witness("this run", lambda: timeline)], skip_unreadable=False)
+        self._gather([NamedRecording("this run", lambda: timeline)], skip_unreadable=False)
 
-    def _gather(self, witnesses: list[Witness], *, skip_unreadable: bool) -> None:
-        work = partial(gather, witnesses, skip_unreadable=skip_unreadable)
+    def _gather(self, recordings: list[NamedRecording], *, skip_unreadable: bool) -> None:
+        work = partial(gather, recordings, skip_unreadable=skip_unreadable)
         self.context.jobs.run("Examining the recordings…", lambda progress: work(progress=progress), self._show)
 
     def _show(self, found: Evidence) -> None:

@@ -7,7 +7,6 @@ import numpy as np
 
 from companion.game.layout import Action
 from companion.judge.comparison import Comparison
-from companion.judge.verdicts import Event
 from companion.recording.columns import Columns
 from companion.runs.race import Race
 from companion.sim.state import VALUES
@@ -130,7 +129,7 @@ class Composer:
     def _marks(self) -> dict[Mark, np.ndarray]:
         workspace, start, stop = self._workspace, self._start, self._stop
         comparison, timeline = workspace.comparison, workspace.timeline
-        position, span, events = timeline.position[start:stop], timeline.span[start:stop], comparison.events[start:stop]
+        position, span = timeline.position[start:stop], timeline.span[start:stop]
         mismatches = comparison.mismatches
         first, last = mismatches.searchsorted(np.array((start, stop), np.int32))
         after_gap = np.flatnonzero(span > 1)
@@ -139,7 +138,7 @@ class Composer:
             Mark.MISMATCH: at(timeline.position[mismatches[first:last]]),
         }
         if self._bucket <= 16:
-            marks[Mark.PRISM] = at(position[events & Event.PRISM.value != 0])
+            marks[Mark.PRISM] = at(position[comparison.prism[start:stop]])
             climbing = timeline.ticks.values(comparison.prefix + "action", start, stop) == Action.CLIMBING.value
             climbing |= (comparison.phase[start:stop] != 0) & comparison.judged(start, stop)
             edges = np.flatnonzero(np.diff(climbing, prepend=False, append=False))
@@ -147,5 +146,5 @@ class Composer:
             timer = timeline.ticks.values("timer", start, stop)
             marks[Mark.ATTEMPT] = at(position[1:][timer[1:] < timer[:-1]] - 0.5)
         if self._bucket == 1:
-            marks[Mark.STEP] = at(position[events & Event.LANDED.value != 0])
+            marks[Mark.STEP] = at(position[comparison.landed[start:stop]])
         return marks

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from companion.game.layout import MINI_SIZE, Action
+from companion.game.layout import MINI_SIZE
 from companion.judge.causes import mismatch_at
 from companion.judge.comparison import Comparison
-from companion.judge.verdicts import Verdict
+from companion.judge.verdicts import Move, Verdict
 from companion.sim.forecast import Forecast, forecast
 from companion.sim.state import Cube, Phase, State
 from companion.ui.model.workspace import Workspace
 
 NOTHING_TO_SHOW = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
-OFF_THE_RULES = (Verdict.BALANCING_ON_AN_EDGE, Verdict.ROLLING_BACK, Verdict.KEY_LET_GO, Verdict.UNREADABLE)
+KEY_HELD = (Move.ROLLING, Move.CLIMBING, Move.TURNING)
 
 
 class Motion(NamedTuple):
@@ -32,9 +32,8 @@ def observed_at(comparison: Comparison, index: int) -> State | None:
 
 
 def motion_at(comparison: Comparison, index: int) -> Motion | None:
-    """None unless the cube is rolling by the rules."""
-    action = int(comparison.timeline.ticks[comparison.prefix + "action"][index])
-    if action not in (Action.MOVING, Action.CLIMBING) or int(comparison.verdict[index]) in OFF_THE_RULES:
+    """None unless the cube is rolling with the key held."""
+    if int(comparison.move[index]) not in KEY_HELD:
         return None
     return Motion(comparison.observed_at(index), cube_at(comparison, index), comparison.phase_after(index))
 
@@ -47,14 +46,14 @@ def forecast_at(comparison: Comparison, index: int) -> Forecast | None:
 def verdict_sentence(comparison: Comparison, index: int) -> str:
     verdict = Verdict(comparison.verdict[index])
     if verdict is Verdict.MATCH:
-        return "Matches the rules"
+        return f"Matches the rule for {comparison.judgement_at(index).rule_title}"
     if verdict is Verdict.MISMATCH:
         return f"Mismatch: {mismatch_at(comparison, index).cause.text}"
     if verdict is Verdict.NO_SUCH_CUBE:
         return "This level has no other cube"
     if verdict is Verdict.UNKNOWN_ACTION:
-        return f"Not judged: unknown action {comparison.timeline.ticks[comparison.prefix + 'action'][index]}"
-    return f"Not judged: {verdict.reason}"
+        return f"Unmodelled: unknown action {comparison.timeline.ticks[comparison.prefix + 'action'][index]}"
+    return f"Unmodelled: {verdict.reason}"
 
 
 def ghost_gap(workspace: Workspace) -> int | None:

@@ -1,0 +1,48 @@
+"""One cube in one tick, with named and typed fields."""
+
+from typing import NamedTuple
+
+from companion.game.layout import Action
+from companion.sim.state import State
+
+ROLLING_ACTIONS = frozenset((Action.MOVING, Action.CLIMBING))
+DIRECTION_KEYS = ("key_w", "key_a", "key_s", "key_d", "key_up", "key_left", "key_down", "key_right")
+
+
+class Controls(NamedTuple):
+    """What memory shows of the player's input. How the game codes it is not known, so only changes tell anything."""
+
+    keys: frozenset[str]
+    """The direction keys that are down. A pad or a mouse shows none."""
+    input_axis: int
+    input_direction: int
+    heading: int
+    """1 to 4, the same whether climbing or not; 0 for none."""
+
+
+class Tick(NamedTuple):
+    values: State
+    controls: Controls
+    readable: bool
+    action: int
+    size: int
+    balance_time: int
+    edging: bool
+    screen: int
+
+    # The rest compare this tick with those held before and after it.
+    span: int
+    """Ticks since the one before: 1, more after a gap, and 0 where nothing leads up to it."""
+    timer_advance: int
+    respawned: bool
+    prisms_gained: int
+    prisms_gained_next: int | None
+    """None until the next tick has been seen."""
+
+    @property
+    def rolling(self) -> bool:
+        return self.action in ROLLING_ACTIONS
+
+    @property
+    def climbing(self) -> bool:
+        return self.action == Action.CLIMBING

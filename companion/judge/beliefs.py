@@ -1,0 +1,167 @@
+"""Keeping track of what the game's memory does not show."""
+
+from typing import NamedTuple
+
+from companion.game.layout import Action
+from companion.game.tick import Tick
+from companion.judge.exemptions import Exemption, Misfit, is_balancing
+from companion.judge.verdicts import Belief, Stage, Verdict, Wall
+from companion.judge.ways import Way
+from companion.sim.rolling import phase_after_landing
+from companion.sim.state import Phase
+
+LANDING_DROP = 30000
+"""An angle that falls by more than this in a tick has landed: falling back is far slower."""
+
+
+class PrismChance(NamedTuple):
+    """Whether the cube took a prism in a tick. The world's count may move a tick before or after the cube's fields."""
+
+    possible: bool = False
+    certain: bool = False
+    due: int = 0
+    """Prisms that the world has counted by now, less those that the cube showed before this tick."""
+    hangs_on_the_next_tick: bool = False
+
+    def left(self, taken: bool) -> int:
+        """For `Belief.prisms_due`. A prism that did not show in its second tick is given up on."""
+        if taken:
+            return max(-1, min(self.due - 1, 1))
+        return 0 if self.certain else max(0, min(self.due, 1))
+
+
+NO_PRISM = PrismChance()
+
+
+def timer_rose(old: Tick, new: Tick) -> bool:
+    return new.values.prism_boost_timer > max(old.values.prism_boost_timer, 0)
+
+
+def prism_chance(old: Tick, new: Tick, belief: Belief, other: bool) -> PrismChance:
+    due = belief.prisms_due + max(new.prisms_gained, 0)
+    seen = new.values
+    refilled = seen.prism_boost_timer > max(old.values.prism_boost_timer - new.span, 0)
+    if due > 0:
+        # The count is the world's: another cube took the prism only if its own timer shows it.
+        if other:
+            return PrismChance(refilled, due=due if new.prisms_gained else 0)
+        return PrismChance(True, certain=belief.prisms_due > 0, due=due)
+    if refilled and seen.steps_since_last_prism == 0:
+        return PrismChance(new.prisms_gained_next != 0, hangs_on_the_next_tick=True)
+    return NO_PRISM
+
+
+def places_in_a_step(old: Tick, new: Tick, belief: Belief) -> list[tuple[Stage, Phase]]:
+    """Where the old tick may have left the cube, the likeliest first."""
+    places: list[tuple[Stage, Phase]]
+    if belief.stage is not Stage.IN_MID_STEP:
+        places = [(belief.stage, Phase.FLAT)]
+        if belief.phase_is_sure:
+            return places
+    elif belief.phase_is_sure and (belief.phase is Phase.SECOND_HALF or old.action == new.action):
+        return [(Stage.IN_MID_STEP, belief.phase)]
+    else:
+        places = [(Stage.IN_MID_STEP, belief.phase)]
+    phases = [Phase.FIRST_HALF if tick.climbing else Phase.FLAT for tick in (new, old)]
+    if not belief.phase_is_sure:
+        phases.append(Phase.SECOND_HALF)
+    return list(dict.fromkeys(places + [(Stage.IN_MID_STEP, phase) for phase in phases]))
+
+
+def at_first_sight(new: Tick) -> Belief:
+    """Of a rolling cube whose past is not known."""
+    falling_back = new.values.angle_speed < 0
+    return Belief(
+        stage=_stage_by_values(new),
+        phase=Phase.FIRST_HALF if new.climbing else Phase.FLAT,
+        phase_is_sure=False,
+        controls=None if falling_back else new.controls,
+        let_go=True,
+        # It may be on a wall already.
+        wall=Wall.SLIPPED_BACK if new.climbing else Wall.NO,
+    )
+
+
+def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
+    prisms_due = 0
+    if new.span == 1 and not new.respawned:
+        prisms_due = max(new.prisms_gained, 0) - timer_rose(old, new)
+        prisms_due = 0 if belief.prisms_due else max(-1, min(prisms_due, 1))
+    if new.action != Action.FALLING:
+        return Belief(controls=belief.controls, prisms_due=prisms_due)
+    if new.respawned:
+        return Belief(Stage.FALLING)
+    kept_speed = 0 if new.values.speed else old.values.speed or belief.kept_speed
+    return Belief(Stage.FALLING, controls=belief.controls, kept_speed=kept_speed, prisms_due=prisms_due)
+
+
+def after_a_match(way: Way, old: Tick, new: Tick, belief: Belief, prism: PrismChance) -> Belief:
+    same_step = belief.stage is Stage.IN_MID_STEP and new.span == 1
+    controls = belief.controls
+    if way.pushed:
+        # A key's byte can change a tick before the game acts on it, so in mid-step a change must last.
+        if not same_step or controls is None or new.controls == old.controls or belief.let_go:
+            controls = new.controls
+    elif new.span > 1:
+        controls = None
+
+    mid_step = way.stage is Stage.IN_MID_STEP
+    phase = phase_after_landing(way.phase) if way.landed else way.phase
+    return Belief(
+        way.stage,
+        phase if mid_step else Phase.FLAT,
+        # Until it lands, a climb's second half can pass for a flat step or for the first half.
+        way.landed or not mid_step or (belief.phase_is_sure and new.span == 1),
+        controls,
+        not way.pushed,
+        way.kept_speed,
+        belief.wall if mid_step and not way.landed and way.phase is Phase.FIRST_HALF else Wall.NO,
+        is_balancing(old, new, belief),
+        prism.left(way.prism),
+    )
+
+
+def seen_landing(case: Misfit, closest: Way) -> bool:
+    if case.plainly_pushed and case.new.values.angle_speed == case.predicted.angle_speed:
+        return closest.landed
+    return angle_dropped(case.old, case.new)
+
+
+def angle_dropped(old: Tick, new: Tick) -> bool:
+    return old.rolling and old.values.angle - new.values.angle > LANDING_DROP
+
+
+def after_a_misfit(case: Misfit, closest: Way, exemption: Exemption | None, prism: PrismChance) -> Belief:
+    """The game's own values are taken up again, so that a fault is reported once."""
+    old, new, belief = case.old, case.new, case.belief
+    verdict = exemption.verdict if exemption else Verdict.MISMATCH
+    stage, phase, wall = _stage_by_values(new), closest.phase, Wall.NO
+    if verdict in (Verdict.HANGING_ON_A_WALL, Verdict.SINKING_DOWN_A_WALL) and stage is Stage.IN_MID_STEP:
+        phase, wall = Phase.FIRST_HALF, Wall.HUNG if new.span == 1 else Wall.SLIPPED_BACK
+    elif verdict is Verdict.ROLLING_BACK and phase is Phase.SECOND_HALF and new.values.angle > old.values.angle:
+        phase, wall = Phase.FIRST_HALF, Wall.SLIPPED_BACK
+    elif seen_landing(case, closest):
+        stage = Stage.IN_MID_STEP if phase is Phase.FIRST_HALF else Stage.BETWEEN_STEPS
+        phase = phase_after_landing(phase)
+
+    let_go = verdict in (Verdict.ROLLING_BACK, Verdict.KEY_LET_GO, Verdict.ANOTHER_KEY_PRESSED)
+    began_a_step = belief.stage is not Stage.IN_MID_STEP or new.span > 1
+    controls = new.controls if began_a_step and not let_go else belief.controls
+    return Belief(
+        stage=stage,
+        phase=phase,
+        phase_is_sure=False,
+        controls=controls,
+        let_go=let_go or wall is not Wall.NO,
+        kept_speed=0 if new.values.speed else old.values.speed or belief.kept_speed,
+        wall=wall,
+        balancing=is_balancing(old, new, belief),
+        prisms_due=prism.left(closest.prism or timer_rose(old, new)) if prism.possible else 0,
+        expected=None if exemption else case.predicted,
+    )
+
+
+def _stage_by_values(tick: Tick) -> Stage:
+    if tick.values.angle != 0:
+        return Stage.IN_MID_STEP
+    return Stage.BETWEEN_STEPS if tick.values.angle_speed else Stage.AT_REST

@@ -1,0 +1,188 @@
+"""The verdict on one tick of one cube, from the tick before it. `docs/verdicts.md` has a worked example."""
+
+from collections.abc import Iterator
+from operator import ne
+
+from companion.game.layout import MINI_SIZE, Action
+from companion.game.tick import Tick
+from companion.judge import beliefs
+from companion.judge.exemptions import Misfit, by_action, exemption_for, nothing_to_go_on
+from companion.judge.trials import rule_of, trials_of
+from companion.judge.verdicts import Belief, Judgement, Miss, Move, Stage, Trial, Verdict, Wall
+from companion.judge.ways import Scene, Way, ways
+from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
+from companion.sim.rules import Rule
+from companion.sim.state import Cube, Phase, State
+
+NOTHING_KNOWN = Belief()
+_MOVE_WHEN_UNMODELLED = {
+    Verdict.STANDING: Move.STANDING,
+    Verdict.FALLING: Move.FALLING,
+    Verdict.BALANCING_ON_AN_EDGE: Move.BALANCING,
+    Verdict.ROLLING_BACK: Move.FALLING_BACK,
+    Verdict.KEY_LET_GO: Move.LET_GO,
+    Verdict.ANOTHER_KEY_PRESSED: Move.LET_GO,
+    Verdict.HANGING_ON_A_WALL: Move.HANGING,
+    Verdict.SINKING_DOWN_A_WALL: Move.SINKING,
+    Verdict.TURNING: Move.TURNING,
+}
+
+
+def judge(
+    old: Tick, new: Tick, belief: Belief = NOTHING_KNOWN, constants: Constants = PUBLISHED, *, other: bool = False
+) -> Judgement:
+    """`belief` is that of the old tick's judgement. `other` says that the cube is a holocube or darkcube."""
+    if not new.readable:
+        return Judgement(Verdict.UNREADABLE, Move.UNKNOWN, NOTHING_KNOWN)
+    if other and new.size == 0 and new.action == Action.STANDING:
+        return Judgement(Verdict.NO_SUCH_CUBE, Move.UNKNOWN, NOTHING_KNOWN)
+
+    barrier = nothing_to_go_on(old, new)
+    if not new.rolling:
+        in_mid_step = belief.stage is Stage.IN_MID_STEP and belief.wall is not Wall.HUNG
+        if new.action == Action.STANDING and in_mid_step and new.span == 1 and not barrier:
+            return _judge_a_stop(old, new, belief, constants, other)
+        return _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, belief))
+    if barrier is Verdict.NOT_IN_PLAY:
+        return _unjudged(barrier, old, new, belief)
+    if barrier:
+        return _unjudged(barrier, old, new, beliefs.at_first_sight(new))
+
+    prism = beliefs.prism_chance(old, new, belief, other)
+    scene = _scene(new, belief, constants, other, prism.possible)
+    misfits = []
+    for way in _ways_between(old, new, belief, scene):
+        if prism.certain and not way.prism:
+            continue
+        if way.values == new.values or _with_accepted_counters(way, old, new, belief) == new.values:
+            return _match(way, old, new, belief, scene, prism)
+        misfits.append(way)
+    return _misfit(misfits, old, new, belief, scene, prism)
+
+
+def _scene(new: Tick, belief: Belief, constants: Constants, other: bool, may_collect: bool) -> Scene:
+    cube = Cube.OTHER if other else Cube.MINI if new.size == MINI_SIZE else Cube.NORMAL
+    if new.span > 1:
+        return Scene(cube, constants, (Phase.FLAT, Phase.FIRST_HALF), True, False, may_collect)
+    # After a gap the heading of the last step may not be known, and then a turn is neither sure nor ruled out.
+    turned = belief.controls is not None and belief.controls.heading != new.controls.heading
+    new_step = Phase.FIRST_HALF if new.climbing else Phase.FLAT
+    return Scene(cube, constants, (new_step,), turned or belief.controls is None, turned, may_collect)
+
+
+def _ways_between(old: Tick, new: Tick, belief: Belief, scene: Scene) -> Iterator[Way]:
+    climbing = new.climbing
+    for values in (old.values, belief.expected) if belief.expected else (old.values,):
+        for stage, phase in beliefs.places_in_a_step(old, new, belief):
+            for way in ways(Way(values, stage, phase, belief.kept_speed), new.span, scene):
+                # Either action may show in a climb's second half, in a landing, and back at rest.
+                if (
+                    (way.phase is Phase.FIRST_HALF) == climbing
+                    or way.phase is Phase.SECOND_HALF
+                    or way.landed
+                    or way.stage is Stage.AT_REST
+                ):
+                    yield way
+
+
+def _with_accepted_counters(way: Way, old: Tick, new: Tick, belief: Belief) -> State:
+    """The way's values, but where the game shows an accepted behaviour of one of its two counters, that."""
+    speed, angle, angle_speed, steps, boost = way.values
+    seen = new.values
+    if (belief.expected or old.values).steps_since_last_prism <= seen.steps_since_last_prism == STALE_STEPS < steps:
+        steps = STALE_STEPS  # it may stop counting there
+    # The boost timer may go on below 0, and may wait while the cube does.
+    lowest = boost if way.prism else old.values.prism_boost_timer - new.span
+    if lowest <= seen.prism_boost_timer <= lowest + way.idle_ticks:
+        boost = seen.prism_boost_timer
+    elif belief.expected and boost == 0 and -new.span - 1 <= seen.prism_boost_timer < 0:
+        boost = seen.prism_boost_timer  # the mismatch before hid the tick in which it went below 0
+    return State(speed, angle, angle_speed, steps, boost)
+
+
+def _match(way: Way, old: Tick, new: Tick, belief: Belief, scene: Scene, prism: beliefs.PrismChance) -> Judgement:
+    rule = rule_of(way, old, new, belief, scene)
+    after = beliefs.after_a_match(way, old, new, belief, prism)
+    if after.wall is Wall.HUNG and not way.pushed:
+        return Judgement(Verdict.SINKING_DOWN_A_WALL, Move.SINKING, after, None, way.phase)
+    trials = trials_of(way, rule, old, new, belief, scene)
+    move, provisional, held = _move(way, rule), prism.hangs_on_the_next_tick, _key_shown_held(new, belief)
+    landed = way.landed or (new.span > 1 and beliefs.angle_dropped(old, new))
+    return Judgement(Verdict.MATCH, move, after, rule, way.phase, landed, way.prism, trials, None, provisional, held)
+
+
+def _key_shown_held(new: Tick, belief: Belief) -> bool:
+    return bool(new.controls.keys) and new.controls == belief.controls
+
+
+def _move(way: Way, rule: Rule) -> Move:
+    if not way.pushed:
+        return Move.FALLING_BACK if way.stage is Stage.AT_REST or way.values.angle_speed < 0 else Move.LET_GO
+    if way.phase is not Phase.FLAT:
+        return Move.CLIMBING
+    return Move.TURNING if rule is Rule.TURN else Move.ROLLING
+
+
+def _misfit(
+    tried: list[Way], old: Tick, new: Tick, belief: Belief, scene: Scene, prism: beliefs.PrismChance
+) -> Judgement:
+    if prism.hangs_on_the_next_tick and not new.prisms_gained_next:
+        tried = [way for way in tried if not way.prism]  # only an exact fit is reason to expect one
+    wrong_values = [(sum(map(ne, _with_accepted_counters(way, old, new, belief), new.values)), way) for way in tried]
+    wrong, closest = min((each for each in wrong_values if each[1].pushed), key=lambda each: each[0])
+    plainly_pushed = wrong == 1 and not any(
+        count == 1 and way.values[:3] != closest.values[:3] for count, way in wrong_values if not way.pushed
+    )
+    predicted, phase = _with_accepted_counters(closest, old, new, belief), closest.phase
+    case = Misfit(old, new, belief, scene.cube, scene.constants, phase, predicted, scene.must_turn, plainly_pushed)
+    exemption = exemption_for(case)
+    after = beliefs.after_a_misfit(case, closest, exemption, prism)
+    landed, provisional = beliefs.seen_landing(case, closest), prism.hangs_on_the_next_tick
+    took_prism = beliefs.timer_rose(old, new) if exemption else closest.prism
+
+    if exemption is None:
+        assert closest.began_from
+        miss, move = Miss(closest.began_from, predicted), _move(closest, closest.rule)
+        return Judgement(
+            Verdict.MISMATCH,
+            move,
+            after,
+            closest.rule,
+            phase,
+            landed,
+            took_prism,
+            (),
+            miss,
+            provisional,
+            _key_shown_held(new, belief),
+        )
+    verdict, failed = exemption
+    trials = (Trial(failed, False),) if failed and new.span == 1 else ()
+    move = _MOVE_WHEN_UNMODELLED.get(verdict, _move(closest, closest.rule))
+    return Judgement(verdict, move, after, failed, phase, landed, took_prism, trials, None, provisional)
+
+
+def _judge_a_stop(old: Tick, new: Tick, belief: Belief, constants: Constants, other: bool) -> Judgement:
+    """A cube that stands although it was in mid-step has fallen back or abandoned the step, or hides its landing."""
+    prism = beliefs.prism_chance(old, new, belief, other)
+    # A cube that stands may show no heading at all.
+    if belief.controls:
+        new = new._replace(controls=new.controls._replace(heading=belief.controls.heading))
+    scene = _scene(new, belief, constants, other, prism.possible)
+    for way in _ways_between(old, new, belief, scene):
+        if (
+            way.stage is Stage.AT_REST
+            and not way.pushed
+            and _with_accepted_counters(way, old, new, belief) == new.values
+        ):
+            return _match(way, old, new, belief, scene, prism)
+    standing = _unjudged(Verdict.STANDING, old, new, beliefs.when_not_rolling(old, new, belief))
+    return standing._replace(provisional=prism.hangs_on_the_next_tick)
+
+
+def _unjudged(verdict: Verdict, old: Tick, new: Tick, after: Belief) -> Judgement:
+    if new.rolling:
+        move = Move.CLIMBING if new.climbing else Move.ROLLING
+    else:
+        move = Move.RESIZING if verdict is Verdict.RESIZING else _MOVE_WHEN_UNMODELLED.get(verdict, Move.UNKNOWN)
+    return Judgement(verdict, move, after, prism=new.span > 0 and beliefs.timer_rose(old, new))

@@ -1,0 +1,77 @@
+"""The kinds of moment that a game may treat in its own way. Findings are told in terms of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.game.layout import MINI_SIZE
+from companion.judge.comparison import Comparison
+from companion.judge.verdicts import Stage
+from companion.sim.rules import Rule
+from companion.sim.state import Phase
+
+
+class Situation(NamedTuple):
+    name: str
+    """Short, such as "landing of a climb"."""
+    plural: str
+    """To follow "in 3 of 5"."""
+    ticks: np.ndarray
+    """True for each judged tick that is one of its occurrences."""
+
+
+def situations(comparison: Comparison) -> list[Situation]:
+    """The first holds every tick that could be a mismatch."""
+    ticks, prefix, phase = comparison.timeline.ticks, comparison.prefix, comparison.phase
+    count, landed = len(comparison), comparison.landed
+    pushed = comparison.judged() & ~comparison.where(lambda judgement: judgement.belief.let_go)
+    pushed[comparison.mismatches] = True
+    climb_landing = landed & (phase == Phase.SECOND_HALF)
+    step_landing = landed & (phase != Phase.FIRST_HALF)
+    new_step = _next(comparison.where(lambda judgement: judgement.belief.stage is not Stage.IN_MID_STEP))
+    speed, boost = (ticks.values(prefix + name, 0, count) for name in ("speed", "prism_boost_timer"))
+
+    moments = [
+        ("rolling", "rolling ticks", pushed),
+        ("flat step", "ticks of a flat step", phase == Phase.FLAT),
+        ("climb", "ticks of a climb", phase != Phase.FLAT),
+        ("first half of a climb", "ticks in the first half of a climb", phase == Phase.FIRST_HALF),
+        ("second half of a climb", "ticks in the second half of a climb", phase == Phase.SECOND_HALF),
+        ("first tick", "first ticks from rest", comparison.started),
+        ("turn", "turns", comparison.by_rule(Rule.TURN)),
+        (
+            "after a fall",
+            "first ticks after a fall",
+            _next(comparison.where(lambda j: j.belief.stage is Stage.FALLING)),
+        ),
+        ("start of a step", "first ticks of a step", new_step),
+        ("start of a climb", "first ticks of a climb", new_step & (phase == Phase.FIRST_HALF)),
+        ("after a landing", "ticks after a landing", _next(step_landing)),
+        ("after a climb", "ticks after a climb", _next(climb_landing)),
+        ("key pressed again", "ticks with the key pressed again", _next(~pushed & comparison.judged()) & ~new_step),
+        ("landing", "landings", step_landing),
+        ("landing of a flat step", "landings of a flat step", landed & (phase == Phase.FLAT)),
+        ("landing of a climb", "landings of a climb", climb_landing),
+        ("halfway up a climb", "ticks halfway up a climb", landed & (phase == Phase.FIRST_HALF)),
+        ("landing or halfway up a climb", "landings and ticks halfway up a climb", landed),
+        ("prism", "ticks with a prism", comparison.prism),
+        ("after a prism", "ticks after a prism", _next(comparison.prism)),
+        ("end of a boost", "ticks in which the boost ran out", _next(boost == 1)),
+        ("boost", "ticks with boost", _next(boost > 1)),
+        ("fullspeed", "ticks at fullspeed", _next(speed == comparison.constants.speed_limit)),
+        ("after a gap", "ticks after a gap", comparison.timeline.span[:count] > 1),
+    ]
+    found = [Situation(name, plural, where & pushed) for name, plural, where in moments]
+    mini = ticks.values(prefix + "size", 0, count) == MINI_SIZE
+    if not mini.any():
+        return found
+    return found + [
+        Situation(f"{each.name}, {cube}", f"{each.plural} as {words}", each.ticks & of_size)
+        for cube, words, of_size in (("minicube", "a minicube", mini), ("full size", "a full-size cube", ~mini))
+        for each in found
+    ]
+
+
+def _next(where: np.ndarray) -> np.ndarray:
+    """The tick after each."""
+    return np.concatenate(([False], where))[:-1]
