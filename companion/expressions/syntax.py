@@ -91,6 +91,16 @@ def spelled(name: str) -> str:
     return name if plain else f"`{name}`"
 
 
+def pieces(text: str) -> list[range]:
+    """Where each expression lies in a list of them. Only commas outside brackets and quotes divide it."""
+    depth, starts = 0, [0]
+    for token in _TOKEN.finditer(text):
+        depth += (token.group() in ("(", "[", "{")) - (token.group() in (")", "]", "}"))
+        if token.group() == "," and depth <= 0:
+            starts.append(token.end())
+    return [range(start, after - 1) for start, after in zip(starts, [*starts[1:], len(text) + 1], strict=True)]
+
+
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Expression:
     """Raises ExpressionError. Names are not looked up until the expression is evaluated."""
