@@ -69,8 +69,11 @@ DOCKS = (
 
     Dock("Mismatches", "panels.mismatches:Mismatches", "Ticks off the rules", {"Physics": SIDE, "Research": TOP}),
 
+    Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),
+    Dock("X-Y", "research.xy_plot:XYPlot", "One value against another", {"Research": UNDER}),
     Dock("Fields", "panels.fields:Fields", "Every known value", {"Physics": SIDE, "Research": SIDE}),
     Dock("Bytes", "panels.raw_bytes:RawBytes", "The game's raw memory", {"Physics": SIDE, "Research": SIDE}),
+    Dock("Find", "research.find:Find", "Search the raw memory for an unknown field", {"Research": SIDE}),
 )
 
 RUNNER_PAGES = (

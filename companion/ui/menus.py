@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMenu, QMessageBox
 
+from companion.errors import CompanionError
 from companion.rates import TICKS_PER_SECOND
 from companion.sim.constants import PUBLISHED
 from companion.ui import dialogs, theme
@@ -47,6 +48,13 @@ def _opener(name: str, text: str, kind: str, *keys: str) -> Action:
 def _to_mismatch(window: "MainWindow", *, forward: bool) -> None:
     if not window.workspace.go_to_mismatch(forward=forward):
         window.notify(f"There is no {'later' if forward else 'earlier'} mismatch.")
+
+
+def _to_found(window: "MainWindow", *, forward: bool) -> None:
+    try:
+        window.workspace.matches.go(forward=forward)
+    except CompanionError as error:
+        window.notify(str(error))
 
 
 def _export_picture(window: "MainWindow") -> None:
@@ -115,6 +123,8 @@ PLAYBACK = (
         "previous mismatch", "Previous mismatch", partial(_to_mismatch, forward=False), ["P", "Shift+N"], showing_ticks
     ),
     Action("next mismatch", "Next mismatch", partial(_to_mismatch, forward=True), ["N"], showing_ticks),
+    Action("previous found", "Previous tick found", partial(_to_found, forward=False), ["Shift+F3"], showing_ticks),
+    Action("next found", "Next tick found", partial(_to_found, forward=True), ["F3"], showing_ticks),
     None,
     _move("faster", "Faster", lambda view: view.change_rate(1), "Up", "]"),
     _move("slower", "Slower", lambda view: view.change_rate(-1), "Down", "["),

@@ -1,4 +1,4 @@
-"""The fields that the user has added: those of Cheat Engine tables, and those named by hand."""
+"""The fields that the user has added: those of Cheat Engine tables, those named by hand, and derived channels."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from companion.game.rows import Field
 from companion.game.watches import TABLE_GROUP, name_is_free, with_table
 from companion.memory.cheat_table.reader import Entry
 from companion.recording import named_fields
+from companion.research import queries
 
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace
@@ -27,9 +28,11 @@ class Fields:
         self.capture_layout = STANDARD
         self.entries: list[Entry] = []
         self.named: list[Field] = []
+        self.channels: named_fields.Channels = {}
 
     def load(self) -> None:
         self.named = list(named_fields.load())
+        self.channels = named_fields.load_channels()
 
     def use_table(self, entries: Sequence[Entry]) -> None:
         self.capture_layout = with_table(self.capture_layout, entries)
@@ -50,7 +53,7 @@ class Fields:
     def name(self, field: Field) -> None:
         layout = self._workspace.timeline.description.layout
         if layout.fields.get(field.name) != field:
-            if not name_is_free(layout, field.name):
+            if not name_is_free(layout, field.name) or field.name in self.channels:
                 raise CompanionError(f"The name “{field.name}” is taken: choose another.")
             if not layout.holds(field):
                 raise CompanionError("That value would run past the end of the recorded bytes.")
@@ -67,8 +70,21 @@ class Fields:
         self._workspace.plots.plot(name, shown=False)
         self.changed.emit()
 
+    def define_channel(self, name: str, text: str) -> None:
+        """With no name, the expression serves as one."""
+        name = name.strip() or " ".join(text.replace("`", "").split())
+        self.channels = queries.define_channel(self._workspace.session, name, text)
+        self.add_to_what_is_shown()
+        self._workspace.plots.plot(name, shown=True)
+
+    def forget_channel(self, name: str) -> None:
+        self.channels = queries.forget_channel(name)
+        self._workspace.plots.plot(name, shown=False)
+        self.add_to_what_is_shown()
+
     def add_to_what_is_shown(self) -> None:
         source = self._workspace.source
+        source.session.timeline.channels = self.channels
         source.add_fields(self.named)
         if source.status is None:  # a live source gets the table's fields from its sampler
             layout = source.session.timeline.description.layout

@@ -15,6 +15,7 @@ from companion.sim.constants import PUBLISHED, Constants
 from companion.ui.model.fields import Fields
 from companion.ui.model.ghosts import Ghosts
 from companion.ui.model.library import LibraryModel
+from companion.ui.model.matches import Matches
 from companion.ui.model.plot_options import PlotOptions
 from companion.ui.model.source import Source
 from companion.ui.model.viewport import Viewport
@@ -52,6 +53,7 @@ class Workspace:
         self.levels = known_levels()
         self.plots = PlotOptions()
         self.fields = Fields(self)
+        self.matches = Matches(self)
         self.library = LibraryModel(self)
         self.ghosts = Ghosts(self)
         self._last_attempt: object = None

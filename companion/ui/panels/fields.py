@@ -1,20 +1,24 @@
-"""Every known field, with its value at the cursor. Tick one to plot it."""
+"""Every known field and derived channel, with its value at the cursor. Tick one to plot it."""
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem
 
 from companion.game.rows import Layout
 from companion.game.watches import TABLE_GROUP, missing_entries
+from companion.memory.values import Value, ValueType
 from companion.recording import named_fields
 from companion.ui.dialogs import reporting
 from companion.ui.model.reading import signed
-from companion.ui.panel import Context, Panel
-from companion.ui.widgets import RIGHT, column, tooltip
+from companion.ui.panel import Context
+from companion.ui.research.expression_box import ExpressionBox
+from companion.ui.research.tool import Tool
+from companion.ui.widgets import RIGHT, button, column, row, tooltip
 
 NAME = Qt.ItemDataRole.UserRole
+CHANNELS = ("Derived channels",)
 
 
-class Fields(Panel):
+class Fields(Tool):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         workspace = self.workspace
@@ -37,7 +41,14 @@ class Fields(Panel):
         self.tree.verticalScrollBar().valueChanged.connect(self.refresh)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._offer_to_forget)
-        self.setLayout(column(self.search, self.tree, margin=6))
+        add = reporting(self, self._add_channel)
+        self.formula = ExpressionBox(self.source, "New channel: diff(angle_speed)", numeric=True)
+        self.channel_name = QLineEdit(placeholderText="Its name", maximumWidth=12 * digit)
+        self.formula.returnPressed.connect(add)
+        self.channel_name.returnPressed.connect(add)
+        self.add_button = button("Add", add, "Plot this expression, and keep it as a field of every recording.")
+        foot = row(self.formula, self.channel_name, self.add_button, grow=self.formula)
+        self.setLayout(column(self.search, self.tree, foot, self.formula.problem, margin=6))
         self.follow(self._list, workspace.fields.changed)
         self.follow(
             self.refresh,
@@ -45,6 +56,7 @@ class Fields(Panel):
             workspace.ticks_added,
             workspace.fields.changed,
             workspace.plots.changed,
+            workspace.verdicts_changed,
         )
 
     def refresh(self) -> None:
@@ -55,16 +67,19 @@ class Fields(Panel):
             # Between ticks, as in a menu, the newest row is still news.
             now = (workspace.viewport.following and timeline.last_row()) or timeline.ticks.raw(cursor)
             self._show_values(layout, now, timeline.ticks.raw(max(cursor - 1, 0)))
-        elif row := timeline.last_row():
-            self._show_values(layout, row, row)
+        elif newest := timeline.last_row():
+            self._show_values(layout, newest, newest)
         self.tree.blockSignals(False)
 
     def _show_values(self, layout: Layout, now: bytes, before: bytes) -> None:
         item = self.tree.itemAt(0, 0)
         while item and self.tree.visualItemRect(item).top() < self.tree.viewport().height():
             name = item.data(0, NAME)
-            if name in layout.fields:
-                value, earlier, kind = layout.value(now, name), layout.value(before, name), layout.fields[name].type
+            if name is not None:
+                if name in layout.fields:
+                    value, earlier, kind = layout.value(now, name), layout.value(before, name), layout.fields[name].type
+                else:
+                    (earlier, value), kind = self._channel_values(name), ValueType()
                 item.setText(1, "unavailable" if value is None else kind.show(value))
                 change = ""
                 if isinstance(value, int | float) and isinstance(earlier, int | float) and value != earlier:
@@ -75,6 +90,19 @@ class Fields(Panel):
                     item.setCheckState(0, Qt.CheckState.Checked if plotted else Qt.CheckState.Unchecked)
             item = self.tree.itemBelow(item)
 
+    def _channel_values(self, name: str) -> list[Value | None]:
+        """In the tick before the cursor's, and in the cursor's."""
+        cursor = self.workspace.viewport.cursor
+        found = None if cursor is None else self.source().column(name, max(cursor - 1, 0), cursor + 1)
+        return [None, None, *(found.cells(None) if found else ())][-2:]
+
+    def _add_channel(self) -> None:
+        if self.formula.read():
+            self.workspace.fields.define_channel(self.channel_name.text(), self.formula.text())
+            self.formula.show_text("")
+            self.channel_name.clear()
+            self.search.clear()
+
     def _list(self) -> None:
         layout = self.workspace.timeline.description.layout
         self.tree.blockSignals(True)
@@ -83,6 +111,11 @@ class Fields(Panel):
         # What the user brought comes first, then the cube.
         order = {named_fields.GROUP[0]: 0, TABLE_GROUP: 1, "Cube": 2}
         self.items = {}
+        for name, expression in self.workspace.timeline.channels.items():
+            item = self.items[name] = self._add(CHANNELS, name)
+            item.setData(0, NAME, name)
+            item.setToolTip(0, tooltip(expression.text))
+            item.setCheckState(0, Qt.CheckState.Unchecked)
         for field in sorted(layout.fields.values(), key=lambda field: order.get("".join(field.group[:1]), 3)):
             item = self.items[field.name] = self._add(field.group, field.name)
             item.setData(0, NAME, field.name)
@@ -128,8 +161,10 @@ class Fields(Panel):
     def _offer_to_forget(self, point: QPoint) -> None:
         item = self.tree.itemAt(point)
         name = item.data(0, NAME) if item else None
-        if any(field.name == name for field in self.workspace.fields.named):
+        fields = self.workspace.fields
+        if name in fields.channels or any(field.name == name for field in fields.named):
+            forget = fields.forget_channel if name in fields.channels else fields.forget
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Forget this name", reporting(self, lambda: self.workspace.fields.forget(str(name))))
+            menu.addAction("Forget this name", reporting(self, lambda: forget(str(name))))
             menu.popup(self.tree.viewport().mapToGlobal(point))

@@ -1,16 +1,18 @@
-"""An object's raw bytes, with what changed in this tick lit up. Any offset can be named and plotted."""
+"""An object's raw bytes, with what changed in this tick lit up and named fields boxed. Any offset can be named and plotted."""
 
-from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QFontDatabase, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QFontDatabase, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from companion.game.rows import Field
 from companion.memory.values import ValueType
 from companion.recording import named_fields
+from companion.recording.field_source import place_name
+from companion.research.raw_bytes import names_of_bytes
 from companion.ui import theme
 from companion.ui.dialogs import reporting
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Line, button, column, row
+from companion.ui.widgets import Line, button, column, row, tooltip
 
 OBJECTS = {"Cube": "cube", "Other cube": "other", "World": "world"}
 TYPES = {
@@ -29,6 +31,8 @@ class _Grid(QWidget):
         self.now = b""
         self.changed: list[int] = []
         self.selection = range(0)
+        self.names: dict[int, str] = {}
+        """Of the field in which each byte lies."""
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPointSizeF(self.font().pointSizeF())
         self.setFont(font)
@@ -46,9 +50,16 @@ class _Grid(QWidget):
         return QRect(MARGIN * digit + place * (2 * digit + 3) + place // 4 * 5, line * height, 2 * digit + 3, height)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for offset in range(len(self.now)):
-            if self.cell(offset).contains(event.position().toPoint()):
-                self.picked.emit(offset)
+        if (offset := self._offset_at(event.position().toPoint())) is not None:
+            self.picked.emit(offset)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (offset := self._offset_at(event.pos())) is not None:
+            self.setToolTip(tooltip(f"+{offset:X}: {self.names.get(offset, 'unnamed')}"))
+        return super().event(event)
+
+    def _offset_at(self, point: QPoint) -> int | None:
+        return next((offset for offset in range(len(self.now)) if self.cell(offset).contains(point)), None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, changed, height = theme.current(), set(self.changed), self.cell(0).height()
@@ -60,8 +71,11 @@ class _Grid(QWidget):
                 if offset % PER_LINE == 0:
                     painter.setPen(colours.faint)
                     painter.drawText(QRect(2, cell.top(), cell.left(), height), f"{offset:03X}")
+                if name := self.names.get(offset):
+                    begins, ends = (self.names.get(offset + side) != name for side in (-1, 1))
+                    painter.fillRect(cell.adjusted(begins, 1, -ends, -1), colours.selection)
                 if offset in changed:
-                    painter.fillRect(cell, colours.highlight)
+                    painter.fillRect(cell.adjusted(1, 2, -1, -2) if name else cell, colours.highlight)
                 if offset in self.selection:
                     painter.fillRect(cell.adjusted(0, height - 2, 0, 0), colours.live)
                 painter.setPen(colours.text if byte or offset in changed else colours.guide)
@@ -74,7 +88,6 @@ class RawBytes(Panel):
         workspace = self.workspace
         self.offset = 0
         self.grid, self.selected = _Grid(), Line()
-        self.grid.setToolTip("Lit bytes changed in this tick. Click one to read it.")
         self.grid.picked.connect(self.pick)
         self.object, self.type, self.name = QComboBox(), QComboBox(), QLineEdit()
         for box, choices in ((self.object, OBJECTS), (self.type, TYPES)):
@@ -86,7 +99,9 @@ class RawBytes(Panel):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.grid)
         top, bottom = row(self.object, self.selected, grow=self.selected), row(self.type, self.name, self.plot_button)
-        self.setLayout(column(top, scroller, bottom, margin=6))
+        key = Line(faint=True, scale=theme.SMALL)
+        key.show_text("Boxed bytes have a name. Lit ones changed in this tick.")
+        self.setLayout(column(top, scroller, key, bottom, margin=6))
         self.follow(self.refresh, workspace.cursor_moved, workspace.fields.changed)
 
     def pick(self, offset: int) -> None:
@@ -103,17 +118,15 @@ class RawBytes(Panel):
         now, before = (
             layout.block_bytes(timeline.ticks.raw(at), field.block) or b"" for at in (cursor, max(cursor - 1, 0))
         )
+        self.grid.names = names_of_bytes(layout, field.block)
         self.grid.show_bytes(now, before, range(self.offset, self.offset + size))
         data = now[self.offset : self.offset + size]
-        known = [
-            each.name for each in layout.fields.values() if (each.block, each.offset) == (field.block, self.offset)
-        ]
         value = field.type.show(field.type.decode(data)) if len(data) == size else "unavailable"
-        self.selected.show_text(f"+{self.offset:X} = {value}" + (f"  ({known[0]})" if known else ""))
+        self.selected.show_text(f"+{self.offset:X} = {value}  ({self.grid.names.get(self.offset, 'unnamed')})")
         self.name.setPlaceholderText(f"Name, e.g. {self._usual_name()}")
 
     def _usual_name(self) -> str:
-        return f"{OBJECTS[self.object.currentText()]}_{self.offset:X}_{TYPES[self.type.currentText()]}"
+        return place_name(OBJECTS[self.object.currentText()], self.offset, TYPES[self.type.currentText()])
 
     def _field(self) -> Field:
         name, kind = self.name.text().strip() or self._usual_name(), ValueType(TYPES[self.type.currentText()])
