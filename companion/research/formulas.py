@@ -142,7 +142,7 @@ class _Search:
 
 
 def _scaled(values: np.ndarray, times: int, divisor: int) -> np.ndarray:
-    return times * (values // divisor)
+    return np.asarray(times * (values // divisor))
 
 
 def _scaled_text(text: str, times: int, divisor: int) -> str:

@@ -1,4 +1,4 @@
-"""An object's raw bytes, with what changed in this tick lit up and named fields boxed. Any offset can be named and plotted."""
+"""An object's raw bytes: what changed in this tick is lit, and named fields are boxed. Any offset can be plotted."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QHelpEvent, QMouseEvent, QPainter, QPaintEvent

@@ -73,9 +73,7 @@ class XYPlot(Tool):
             item.setData(points.real, points.imag, brush=colour)
         thinned = f", of which {MOST_POINTS:,} are drawn" if len(distinct) > MOST_POINTS else ""
         crosses = " Crosses are mismatches." if len(wrong) else ""
-        note = (
-            f"{len(self._indices):,} ticks at {len(distinct):,} points{thinned}.{crosses} Click one to go to its tick."
-        )
+        note = f"{len(self._indices):,} ticks at {len(distinct):,} points{thinned}.{crosses} Click one to go there."
         self.note.show_text(note if len(distinct) else "No tick has both values and meets the condition.")
         self._show_cursor()
 
