@@ -1,5 +1,6 @@
 """The commands that take a level file."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -78,8 +79,9 @@ spawn point, and may take up to an hour.
 @click.argument("file", type=Path, metavar="LEVEL.bin")
 @click.option("--cube", type=int, metavar="N", help="Play the Nth other cube that has key events, from 0.")
 @click.option("--keys", metavar="TEXT", help="Play the player's cube on typed keys.")
+@click.option("--plot", is_flag=True, help="Also show the route on the level, in a window.")
 @options.model
-def play(file: Path, cube: int | None, keys: str | None, model: Path | None) -> None:
+def play(file: Path, cube: int | None, keys: str | None, plot: bool, model: Path | None) -> None:
     """Simulate a level's own key script, or typed keys, and print each tick as CSV.
 
     A row holds the updates done, the cube's block, its five values, what it is doing, the key held, and the guessed
@@ -114,6 +116,11 @@ def play(file: Path, cube: int | None, keys: str | None, model: Path | None) -> 
         print_csv(["tick", "x", "y", "z", *VALUES, "doing", "key", "guessed_rules"], rows())
     except NotKnown as reason:
         say(f"The simulation stops here. {reason}")
+    if plot:
+        from companion.ui.start import run_play_window
+
+        sys.stdout.flush()
+        run_play_window(found, played, constants)
 
 
 def _row(world: "World") -> list[object]:

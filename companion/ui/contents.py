@@ -63,7 +63,7 @@ DOCKS = (
     Dock("Timer", "panels.timer:Timer", "Your time, and the gap to the ghost", {"Run": TOP}),
     Dock("Keys", "panels.held_keys:HeldKeys", "The keys that are held", {"Run": FOOT}),
 
-    Dock("Level", "panels.level_map:LevelMap", "The route through the level", {"Physics": SIDE, "Run": MAIN}),
+    Dock("Level", "panels.level:LevelPanel", "The route through the level", {"Physics": SIDE, "Run": MAIN}),
 
     Dock("Splits", "panels.splits:Splits", "Your time at each checkpoint", {"Run": SIDE}),
 
@@ -71,6 +71,8 @@ DOCKS = (
 
     Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),
     Dock("X-Y", "research.xy_plot:XYPlot", "One value against another", {"Research": UNDER}),
+    Dock("Bookmarks", "panels.bookmarks:BookmarksPanel", "Ticks that you have marked, with your notes", {}),
+
     Dock("Fields", "panels.fields:Fields", "Every known value", {"Physics": SIDE, "Research": SIDE}),
     Dock("Bytes", "panels.raw_bytes:RawBytes", "The game's raw memory", {"Physics": SIDE, "Research": SIDE}),
     Dock("Find", "research.find:Find", "Search the raw memory for an unknown field", {"Research": SIDE}),

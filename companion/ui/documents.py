@@ -20,6 +20,7 @@ from companion.memory.cheat_table.writer import table_xml
 from companion.sim.model_file import load_model
 from companion.ui import dialogs
 from companion.ui.jobs import Jobs
+from companion.ui.model import naming
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.workspace import Workspace
 from companion.ui.sources import Sources
@@ -91,8 +92,8 @@ class Documents:
             raise CompanionError("Place the second cursor first: right-click the plots, or press B.")
         self._export(*between)
 
-    def export_picture(self, save: Callable[[Path], None]) -> None:
-        if path := dialogs.ask_where_to_save(self._window, "Save the plots", "plots", PICTURE_FORMATS):
+    def export_picture(self, name: str, save: Callable[[Path], None]) -> None:
+        if path := dialogs.ask_where_to_save(self._window, "Save the plots", name, PICTURE_FORMATS):
             save(path)
 
     def export_table(self) -> None:
@@ -101,8 +102,8 @@ class Documents:
                 scratch.write_bytes(table_xml(as_entries(self._workspace.timeline.description.layout)))
 
     def _export(self, start: int, stop: int) -> None:
-        session = self._workspace.session
-        if path := dialogs.ask_where_to_save(self._window, "Export ticks", "ticks", TICK_FORMATS):
+        session, name = self._workspace.session, naming.file_name(self._workspace, start, stop)
+        if path := dialogs.ask_where_to_save(self._window, "Export ticks", name, TICK_FORMATS):
             recording = self._workspace.game.status and self._workspace.game.status.recording
             if recording and path.resolve() == recording.resolve():
                 raise CompanionError(f"{path.name} is being recorded to: choose another name.")

@@ -14,6 +14,7 @@ from companion.rates import TICKS_PER_SECOND
 from companion.sim.constants import PUBLISHED
 from companion.ui import dialogs, theme
 from companion.ui.actions import Action, Menu, add_choice
+from companion.ui.model import navigation
 from companion.ui.model.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -59,7 +60,24 @@ def _to_found(window: "MainWindow", *, forward: bool) -> None:
 
 def _export_picture(window: "MainWindow") -> None:
     window.open("Plots")
-    window.documents.export_picture(cast("Plots", window.panel("Plots")).stack.save)
+    cast("Plots", window.panel("Plots")).export_picture()
+
+
+def _jumps(what: str, jump: navigation.Jump, back: str, on: str) -> tuple[Action, Action]:
+    def run(window: "MainWindow", *, forward: bool) -> None:
+        if not jump(window.workspace, forward):
+            window.notify(f"There is no {'later' if forward else 'earlier'} {what}.")
+
+    return (
+        Action(f"previous {what}", f"Previous {what}", partial(run, forward=False), [back], showing_ticks),
+        Action(f"next {what}", f"Next {what}", partial(run, forward=True), [on], showing_ticks),
+    )
+
+
+def _bookmark(window: "MainWindow") -> None:
+    from companion.ui.panels.bookmarks import edit_bookmark
+
+    edit_bookmark(window.context, window.workspace.viewport.cursor or 0)
 
 
 def _tell(window: "MainWindow", text: str) -> None:
@@ -125,6 +143,23 @@ PLAYBACK = (
     Action("next mismatch", "Next mismatch", partial(_to_mismatch, forward=True), ["N"], showing_ticks),
     Action("previous found", "Previous tick found", partial(_to_found, forward=False), ["Shift+F3"], showing_ticks),
     Action("next found", "Next tick found", partial(_to_found, forward=True), ["F3"], showing_ticks),
+    *_jumps("finding", navigation.to_finding, "Shift+J", "J"),
+    *_jumps("death", navigation.to_death, "Shift+X", "X"),
+    None,
+    *_jumps("attempt", navigation.to_attempt, "PgUp", "PgDown"),
+    Action("fit attempt", "Fit this attempt", lambda w: navigation.fit_attempt(w.workspace), ["A"], showing_ticks),
+    Action(
+        "loop",
+        "Loop the attempt",
+        lambda w: navigation.toggle_loop(w.workspace),
+        ["R"],
+        showing_ticks,
+        checked=lambda w: w.workspace.viewport.looping,
+    ),
+    None,
+    Action("bookmark", "Bookmark this tick…", _bookmark, ["M"], showing_ticks),
+    *_jumps("bookmark", navigation.to_bookmark, "Ctrl+Left", "Ctrl+Right"),
+    Action("bookmarks", "List the bookmarks", lambda w: w.open("Bookmarks"), ["Shift+M"], showing_ticks),
     None,
     _move("faster", "Faster", lambda view: view.change_rate(1), "Up", "]"),
     _move("slower", "Slower", lambda view: view.change_rate(-1), "Down", "["),
@@ -148,6 +183,14 @@ VIEW = (
         ["D"],
         showing_ticks,
         checked=lambda w: w.workspace.plots.differences,
+    ),
+    Action(
+        "level time",
+        "Level time on the axis",
+        lambda w: w.workspace.plots.show_level_time(not w.workspace.plots.level_time),
+        ["T"],
+        showing_ticks,
+        checked=lambda w: w.workspace.plots.level_time,
     ),
     None,
     _move("zoom in", "Zoom in", lambda view: view.zoom(1 / 1.5), "+", "="),

@@ -4,7 +4,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from companion.errors import CompanionError
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication, QWidget
 
     from companion.cog import Scenario
+    from companion.level.model import Level
+    from companion.sim.constants import Constants
+    from companion.sim.world import World
     from companion.ui.request import Request
 
 PACKAGES = (
@@ -38,6 +41,17 @@ def run_cog_window(name: str, scenario: "Scenario") -> None:
         from companion.ui.lab.cog_window import CogWindow
 
         return CogWindow(name, scenario)
+
+    _run(make)
+
+
+def run_play_window(level: "Level", worlds: "Sequence[World]", constants: "Constants") -> None:
+    def make() -> "QWidget":
+        from companion.ui import theme
+        from companion.ui.level_view.play_window import PlayWindow
+
+        theme.choose("System")
+        return PlayWindow(level, worlds, constants)
 
     _run(make)
 

@@ -130,8 +130,20 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     return chosen
 
 
-def translucent(colour: QColor, opacity: float) -> QColor:
-    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
+def translucent(colour: QColor | str, opacity: float) -> QColor:
+    colour = QColor(colour)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+def mixed(first: QColor | str, second: QColor | str, share: float) -> QColor:
+    """`share` is how much of the second there is."""
+    one, other = QColor(first), QColor(second)
+    return QColor(
+        round(one.red() + share * (other.red() - one.red())),
+        round(one.green() + share * (other.green() - one.green())),
+        round(one.blue() + share * (other.blue() - one.blue())),
+    )
 
 
 def _palette(colours: Theme) -> QPalette:

@@ -17,6 +17,7 @@ from companion.ui.contents import LAYOUTS, PAGES, PHYSICS_PAGES, RUNNER_PAGES
 from companion.ui.documents import Documents
 from companion.ui.jobs import Jobs
 from companion.ui.menus import Menus
+from companion.ui.model import navigation
 from companion.ui.model.announcer import Announcer
 from companion.ui.model.workspace import Workspace
 from companion.ui.overlay import Overlay
@@ -124,7 +125,7 @@ class MainWindow(QMainWindow):
     def replay(self, session: Session, index: int) -> None:
         if session is not self.workspace.session:
             self.documents.replay(session)
-        self.workspace.go_to(index)
+        navigation.arrive_at(self.workspace, index)
         self.show_stage()
 
     def race_best(self, racing: bool) -> None:
@@ -162,6 +163,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.setValue("geometry", self.saveGeometry())
         self.settings.setValue("plots/fields", self.workspace.plots.plotted)
+        self.settings.setValue("plots/lanes", self.workspace.plots.arrangement())
         self.stage.docks.save()
         self.settings.sync()
         self.redraws.close()
@@ -187,6 +189,7 @@ class MainWindow(QMainWindow):
         workspace = self.workspace
         dialogs.reporting(self, workspace.fields.load)()
         workspace.plots.plotted = [str(name) for name in self.settings.value("plots/fields", [], list)]  # type: ignore[attr-defined]
+        workspace.plots.restore(str(self.settings.value("plots/lanes", "")))
         workspace.fields.use_table(request.entries)
         best = bool(self.settings.value("race_best", request.demo, bool)) and not request.rival
         workspace.ghosts.race_against(request.rival, best=best)

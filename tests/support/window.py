@@ -91,8 +91,9 @@ def answer_file_dialogs(monkeypatch, path):
 
 
 def lanes(window):
+    """Those with curves."""
     settle()
-    return window.panel("Plots").stack.lanes.picture.lanes
+    return [lane for lane in window.panel("Plots").stack.lanes.picture.lanes if not lane.bands]
 
 
 def pixels_of(widget, colour):

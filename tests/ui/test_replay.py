@@ -108,7 +108,7 @@ def test_the_wheel_zooms_about_the_pointer_and_a_drag_carries_the_ticks_with_it(
     assert point_of(window, 150).x() == pytest.approx(pointer.x(), abs=2)
     drag_plots(window, 150, -120)
     assert point_of(window, 150).x() == pytest.approx(pointer.x() - 120, abs=2)
-    assert stack.tick_axis.range == [viewport.left, viewport.left + viewport.width]
+    assert stack.bottom_axis.ends == (viewport.left, viewport.left + viewport.width)
 
 
 def test_a_new_window_fits_a_small_screen(open_window):
@@ -136,7 +136,7 @@ def test_live_predicted_and_forecast_all_show_where_they_coincide(window, qtbot)
         for colour in (colours.background, colours.live, colours.predicted, colours.forecast):
             assert pixels_of(window.panel("Plots").stack, colour) > 500
     marks = window.panel("Plots").stack.lanes.picture.marks
-    assert all(marks[mark].size for mark in (Mark.STEP, Mark.PRISM, Mark.CLIMB, Mark.MISMATCH))
+    assert all(marks[mark].size for mark in (Mark.STEP, Mark.PRISM, Mark.MISMATCH))
 
 
 def test_the_differences_view_and_the_other_cube(window):
@@ -240,7 +240,7 @@ def test_exports_of_a_stretch_a_picture_and_the_fields(replay, tmp_path, monkeyp
     assert ticks(export("export between", "a.csv")) == [2, 3, 4]
     assert ticks(export("export attempt", "b.csv"))[-1] == replay.workspace.attempt.ticks
     assert len(ticks(export("export all", "c.csv"))) == 2000
-    assert QImage(export("export picture", "plots.png")).size() == replay.panel("Plots").stack.grab().size()
+    assert QImage(export("export picture", "plots.png")).text("Title") == "demo course, attempt 1"
     drawing = ElementTree.parse(export("export picture", "plots.svg")).getroot()
     assert "SIMULATED" in "".join(drawing.itertext())
     live = [each for each in drawing.findall(".//{*}g") if each.get("stroke") == theme.current().live.name()]

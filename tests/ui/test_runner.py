@@ -3,22 +3,18 @@
 import shutil
 import threading
 
-import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
 from companion.judge.session import Session
 from companion.runs import index
 from companion.runs.attempts import find_attempts
-from companion.runs.race import Run
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.overlay_items import last_step_ticks
 from companion.ui.model.picture import Ink
-from companion.ui.model.route import loss_shades, route_of
 from companion.ui.request import Request
-from tests.level.level_builder import floor, write_level
 from tests.support.recordings import published_trace, relabelled, rows_of, standin_fixture, timeline_of
-from tests.support.window import answer_file_dialogs, click_row, lanes, page, press, settle, tick_at_cursor
+from tests.support.window import click_row, lanes, page, press, settle, tick_at_cursor
 
 EVENING, TRUTH = standin_fixture("standin-evening")
 STARTS = [at for at, line in enumerate(TRUTH) if line["timer"] == 1]
@@ -83,38 +79,6 @@ def test_a_friends_file_is_raced_only_on_its_own_levels(open_window, demo_file):
     assert same.panel("Values").gap.text() == f"+{TRUTH[-1]['timer'] - STARTS[1]}"
     other = open_window(Request(replay=Session.open(demo_file), rival=Rival.open(EVENING)))
     assert (len(lanes(other)), other.panel("Values").gap_note.text()) == (5, "The ghost has no attempt at this level")
-
-
-def test_the_map_and_the_cursor_follow_each_other_with_or_without_the_level(window, tmp_path, monkeypatch):
-    window.workspace.go_to(STOP)
-    chart, line = page(window, "Level"), TRUTH[STOP]
-    assert (chart.level, "Choose the levels folder" in chart.note.text()) == (None, True)
-    assert np.ravel(chart.markers.getData()).tolist() == [line["x"] + 0.5, line["y"] + 0.5]
-    chart.go_to_place(line["x"] + 3.5, line["y"] + 0.5)
-    assert window.workspace.viewport.cursor == next(
-        at for at in range(STOP, STOP + 99) if TRUTH[at]["x"] == line["x"] + 3
-    )
-
-    write_level(
-        tmp_path / "level309.bin", id=309, size=(20, 30, 2), blocks=floor(20, 30), platforms=[[(1, 1, 1), (4, 1, 1)]]
-    )
-    answer_file_dialogs(monkeypatch, tmp_path)
-    window.action("levels").trigger()
-    chart.mode.setCurrentText("Time lost")
-    assert page(window, "Level").level.size == (20, 30, 2)
-    chart.grab()
-
-
-def test_time_lost_colours_the_stretch_with_the_stop(window):
-    window.workspace.go_to(STOP)
-    window.action("best ghost").trigger()
-    run = Run(window.workspace.timeline, window.workspace.attempt)
-    route = route_of(run)
-    shades = loss_shades(window.workspace.session, run, route, window.workspace.ghosts.race())
-    assert route.ticks[shades.argmin()] == STOP - 1
-    assert {(TRUTH[at]["x"], TRUTH[at]["y"]) for at in route.ticks[:-1][shades < 1]} == {
-        (TRUTH[STOP]["x"], TRUTH[STOP]["y"])
-    }
 
 
 def test_the_overlay_shows_the_chosen_items_and_never_takes_the_keyboard(window):

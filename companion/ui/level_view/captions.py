@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from companion.ui.level_view.colours import RAMP, Colours
 from companion.ui.level_view.scene import Marker, Sign
-from companion.ui.level_view.sprites import faded
+from companion.ui.theme import translucent
 
 MARGIN, PADDING, SWATCH = 8, 7, 11
 PIN_HEIGHT, PIN_RADIUS = 19, 9
@@ -62,7 +62,7 @@ def draw_key(
             corner.setY(corner.y() - height - 2)
         plate = QRectF(corner.x(), corner.y(), width + 2 * PADDING, height)
         corner.setX(plate.right() + 4)
-        _plate(painter, plate, faded(colours.sky, 0.85))
+        _plate(painter, plate, translucent(colours.sky, 0.85))
         painter.setPen(QColor(colours.faint))
         return plate.adjusted(PADDING, 0, -PADDING, 0)
 

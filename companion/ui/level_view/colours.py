@@ -6,6 +6,7 @@ from companion.ui import theme
 
 RAMP = ("#f0453a", "#ff8a2b", "#ffc933", "#b8e04a", "#3fd6c0", "#2fa8ff")
 """A route's shades, from slow or costly to quick."""
+FALL = "#7f8ba3"
 
 
 class Colours(NamedTuple):
@@ -26,12 +27,11 @@ class Colours(NamedTuple):
     player: str
     other: str
     ghost: str
-    text: str
     faint: str
 
 
 DARK = Colours(
-    sky="#10131a",
+    sky=theme.DARK.background.name(),
     low_floor="#515d76",
     high_floor="#b1bed6",
     shadow="#0b0e18",
@@ -46,14 +46,13 @@ DARK = Colours(
     prism="#4dffc3",
     player="#ff4f9e",
     other="#1b1826",
-    ghost="#b9a6ff",
-    text="#e6e9ee",
-    faint="#9aa4b2",
+    ghost=theme.DARK.ghost.name(),
+    faint=theme.DARK.faint.name(),
 )
 LIGHT = Colours(
-    sky="#dfe6f1",
-    low_floor="#b9c3d6",
-    high_floor="#ffffff",
+    sky=theme.LIGHT.background.name(),
+    low_floor="#b3bfd6",
+    high_floor="#e6ecf7",
     shadow="#36425e",
     rim="#ffffff",
     platform="#93b6f2",
@@ -66,9 +65,8 @@ LIGHT = Colours(
     prism="#00b884",
     player="#ff3d94",
     other="#2a2638",
-    ghost="#7357e6",
-    text="#1c2026",
-    faint="#5d6672",
+    ghost=theme.LIGHT.ghost.name(),
+    faint=theme.LIGHT.faint.name(),
 )
 
 

@@ -1,32 +1,49 @@
 """The buttons in the level view's corner."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
+from companion.ui import theme
 from companion.ui.level_view.camera import Aim, Camera
+from companion.ui.widgets import IconButton, row
+
+ROOM_FOR_WORDS = 560
+"""In a narrower view, the buttons have only their icons."""
 
 
 class CameraButtons(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(0, 0, 0, 0)
+        self.follow = IconButton("cube", "Follow the cube. The wheel zooms, and dragging pans.", "Follow")
+        self.whole = IconButton("fit", "Fit the whole level in the view", "Whole level")
+        self.above = IconButton("panels", "Look from above, as on a map. North is up.", "From above")
+        self._row = row(self.follow, self.whole, self.above, margin=2)
         self._row.setSpacing(2)
-        self.follow = self._button("Follow", "Keep the cube in the middle. The wheel zooms, and dragging pans.")
-        self.whole = self._button("Whole level", "Fit the level in the view")
-        self.above = self._button("From above", "Look straight down, as on a map. North is up.")
+        self.setLayout(self._row)
+        for button in (self.follow, self.whole, self.above):
+            button.setCheckable(True)
         self.setCursor(Qt.CursorShape.ArrowCursor)
+
+    def put_first(self, widget: QWidget) -> None:
+        self._row.insertWidget(0, widget)
 
     def show_camera(self, camera: Camera) -> None:
         self.follow.setChecked(camera.aim is Aim.FOLLOW)
         self.whole.setChecked(camera.aim is Aim.FRAME)
         self.above.setChecked(camera.from_above)
 
-    def _button(self, text: str, tip: str) -> QToolButton:
-        button = QToolButton()
-        button.setText(text)
-        button.setToolTip(tip)
-        button.setCheckable(True)
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._row.addWidget(button)
-        return button
+    def keep_in_corner(self, width: int) -> None:
+        styles = Qt.ToolButtonStyle
+        style = styles.ToolButtonTextBesideIcon if width >= ROOM_FOR_WORDS else styles.ToolButtonIconOnly
+        for button in (self.follow, self.whole, self.above):
+            button.setToolButtonStyle(style)
+        self.adjustSize()
+        self.move(width - self.width() - theme.GAP, theme.GAP)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.current().raised)
+            painter.drawRoundedRect(self.rect(), theme.RADIUS + 2, theme.RADIUS + 2)

@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QPolygonF, QRadialGradient
 
 from companion.ui.level_view.scene import Place
 from companion.ui.level_view.solids import paint_box, square
-from companion.ui.level_view.sprites import Easel, faded, mixed
+from companion.ui.level_view.sprites import Easel
+from companion.ui.theme import mixed, translucent
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,12 @@ class Prism:
             centre + QPointF(x, y) * radius for x, y in ((0, -1), (0.72, 0), (0, 1), (-0.72, 0))
         )
         if self.collected:
-            painter.setPen(easel.pen(faded(colour, 0.7), 0.035))
+            painter.setPen(easel.pen(translucent(colour, 0.7), 0.035))
             painter.drawConvexPolygon(QPolygonF([top, right, bottom, left]))
             return
-        easel.fill(square(0.34, 0), faded(easel.colours.shadow, 0.25))
+        easel.fill(square(0.34, 0), translucent(easel.colours.shadow, 0.25))
         glow = QRadialGradient(centre, 1.9 * radius)
-        glow.setStops([(0, faded(colour, 0.4)), (1, faded(colour, 0))])
+        glow.setStops([(0, translucent(colour, 0.4)), (1, translucent(colour, 0))])
         painter.setBrush(glow)
         painter.drawEllipse(centre, 1.9 * radius, 1.9 * radius)
         front = centre + QPointF(0.12, 0.16) * radius
@@ -52,7 +53,7 @@ class Flag:
 
     def paint(self, easel: Easel) -> None:
         colour = QColor(easel.colours.checkpoint)
-        easel.fill(square(0.14, 0), faded(colour, 0.12), easel.pen(faded(colour, 0.6), 0.035))
+        easel.fill(square(0.14, 0), translucent(colour, 0.12), easel.pen(translucent(colour, 0.6), 0.035))
         if easel.projection.from_above:
             easel.line([(0.35, 0.75, 0), (0.35, 0.25, 0)], easel.pen(colour, 0.08))
             easel.fill([(0.35, 0.22, 0), (0.75, 0.38, 0), (0.35, 0.54, 0)], colour)
@@ -73,7 +74,7 @@ class Button:
         if self.visible:
             paint_box(easel, colour, 0.24, 0, 0.1)
         else:
-            easel.fill(square(0.32, 0), faded(colour, 0), easel.pen(faded(colour, 0.5), 0.03))
+            easel.fill(square(0.32, 0), translucent(colour, 0), easel.pen(translucent(colour, 0.5), 0.03))
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Resizer:
     def paint(self, easel: Easel) -> None:
         colour = QColor(easel.colours.resizer)
         pen = easel.pen(colour, 0.07)
-        easel.fill(square(0.1, 0), faded(colour, 0.2), pen)
+        easel.fill(square(0.1, 0), translucent(colour, 0.2), pen)
         easel.line([(0.3, 0.5, 0), (0.7, 0.5, 0)], pen)
         if self.grows:
             easel.line([(0.5, 0.3, 0), (0.5, 0.7, 0)], pen)
@@ -105,7 +106,7 @@ class Exit:
             tile = [(x, y, 0), (x + 0.25, y, 0), (x + 0.25, y + 0.25, 0), (x, y + 0.25, 0)]
             easel.fill(tile, QColor(easel.colours.shadow))
         if not easel.projection.from_above:
-            light = easel.fading((1, 1, 0), (1, 1, 3.4), faded(easel.colours.exit, 0.45))
+            light = easel.fading((1, 1, 0), (1, 1, 3.4), translucent(easel.colours.exit, 0.45))
             easel.fill([(0, 1, 0), (1, 1, 0), (1, 0, 0), (1, 0, 3), (0, 1, 3)], light)
 
 

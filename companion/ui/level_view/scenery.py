@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.level.model import Level
 from companion.ui.level_view import fittings
-from companion.ui.level_view.colours import RAMP
+from companion.ui.level_view.colours import FALL, RAMP
 from companion.ui.level_view.pieces import Pieces
 from companion.ui.level_view.scene import Figure, Moment, Place, Role, Route
 from companion.ui.level_view.solids import Beside, Block, Cube, Kind, SpecialBlock
@@ -50,6 +50,14 @@ def blocks(positions: np.ndarray, *, all_thin: bool = False) -> Pieces:
 
     exposed = [(x, y, z) for x, y, z in cells if not solid >= {(x + 1, y, z), (x, y + 1, z), (x, y, z + 1)}]
     return _pieces([(cell, look(*cell)) for cell in exposed], 0, solid=True)
+
+
+def visited(points: np.ndarray) -> Pieces:
+    """A cube that goes straight down from a place, or has only got there that way, had no floor there."""
+    x, y, z = np.diff(points, axis=0).T
+    drops = (x == 0) & (y == 0) & (z < 0)
+    in_the_air = np.append(drops, drops[-1:].any())[: len(points)] | (points[:, 2] < 0)
+    return blocks(np.unique(np.floor(points[~in_the_air]) - UP, axis=0), all_thin=True)
 
 
 class Scenery:
@@ -153,6 +161,8 @@ def strokes(route: Route, ceiling: float) -> Pieces:
 
     def look(start: Place, end: Place, shade: int) -> Look:
         x, y, z = (round(last - first, 3) for first, last in zip(start, end, strict=True))
+        if z < 0 and not (x or y):  # a fall
+            return fittings.Stroke((x, y, z), route.colour if route.shades is None else FALL, 0.07, dashed=True)
         if route.shades is None:
             return fittings.Stroke((x, y, z), route.colour, 0.1 if route.dashed else 0.14, route.dashed)
         return fittings.Stroke((x, y, z), RAMP[shade], 0.3 - 0.03 * shade, route.dashed)

@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from companion.ui.level_view.scene import Figure, Place, Role
-from companion.ui.level_view.sprites import Easel, faded, mixed
+from companion.ui.level_view.sprites import Easel
+from companion.ui.theme import mixed, translucent
 
 SOUTH_SHADE, EAST_SHADE = 0.36, 0.58
 """How far the two sides that can be seen are from the top's colour towards the shadow's."""
@@ -59,11 +60,11 @@ class Block:
         for beside, end, inwards in ((self.west, top[3], (0.55, 0, 1)), (self.north, top[1], (0, 0.55, 1))):
             if beside == Beside.WALL:
                 along = (end[0], end[1], 0)
-                easel.fill(top, easel.fading(top[0], inwards, faded(colours.shadow, 0.34), along))
+                easel.fill(top, easel.fading(top[0], inwards, translucent(colours.shadow, 0.34), along))
             elif beside == Beside.DROP:
-                easel.line([top[0], end], easel.pen(faded(colours.rim, 0.45), 0.03))
+                easel.line([top[0], end], easel.pen(translucent(colours.rim, 0.45), 0.03))
             elif easel.projection.from_above:
-                easel.line([top[0], end], easel.pen(faded(colours.shadow, 0.14), 0.03))
+                easel.line([top[0], end], easel.pen(translucent(colours.shadow, 0.14), 0.03))
 
 
 class Kind(Enum):
@@ -90,14 +91,16 @@ class SpecialBlock:
         paint_box(easel, QColor(colour), 0, self.box()[0][2], 1)
         if easel.scale < 5:
             return
-        pen, corners = easel.pen(faded(colours.rim, 0.45), 0.04), square(0.2, 1)
+        pen, corners = easel.pen(translucent(colours.rim, 0.45), 0.04), square(0.2, 1)
         if self.kind is Kind.PLATFORM:
-            easel.fill(corners, faded(colours.rim, 0.1), pen)
+            easel.fill(corners, translucent(colours.rim, 0.1), pen)
         elif self.kind is Kind.FALLING:
             crack = [(0.1, 0.25, 1), (0.45, 0.35, 1), (0.5, 0.65, 1), (0.9, 0.75, 1)]
-            easel.line(crack, easel.pen(faded(colours.shadow, 0.45), 0.04))
+            easel.line(crack, easel.pen(translucent(colours.shadow, 0.45), 0.04))
         else:
-            easel.fill([(0.5, 0.12, 1), (0.88, 0.5, 1), (0.5, 0.88, 1), (0.12, 0.5, 1)], faded(colours.rim, 0.4), pen)
+            easel.fill(
+                [(0.5, 0.12, 1), (0.88, 0.5, 1), (0.5, 0.88, 1), (0.12, 0.5, 1)], translucent(colours.rim, 0.4), pen
+            )
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,9 @@ class Glass:
         easel.painter.setOpacity(0.14)
         paint_box(easel, QColor(easel.colours.high_floor), 0, 0, 1)
         easel.painter.setOpacity(1)
-        easel.fill(square(0, 1), faded(easel.colours.rim, 0), easel.pen(faded(easel.colours.faint, 0.55), 0.03))
+        easel.fill(
+            square(0, 1), translucent(easel.colours.rim, 0), easel.pen(translucent(easel.colours.faint, 0.55), 0.03)
+        )
 
 
 @dataclass(frozen=True)
@@ -132,5 +137,5 @@ class Cube:
             outwards = (face.mean(axis=(0, 1)) - centre) * 2 / self.figure.size
             if outwards @ easel.projection.towards_eye > 1e-6:
                 lit = mixed(colour, colours.shadow, 0.45 * (1 - max(float(outwards @ TOWARDS_LIGHT), 0)))
-                fill = faded(colour, 0.22) if role is Role.GHOST else lit
+                fill = translucent(colour, 0.22) if role is Role.GHOST else lit
                 easel.fill(face.reshape(4, 3)[[0, 1, 3, 2]].tolist(), fill, easel.pen(edge, 0.045))

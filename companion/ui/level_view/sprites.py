@@ -11,25 +11,10 @@ from PySide6.QtGui import QBrush, QColor, QGradient, QImage, QLinearGradient, QP
 from companion.ui.level_view.colours import Colours
 from companion.ui.level_view.projection import Projection
 from companion.ui.level_view.scene import Place
+from companion.ui.theme import translucent
 
 MOST_BYTES = 48 * 2**20
 """A rolling cube has hundreds of poses, so a close zoom's pictures are dropped when they come to this."""
-
-
-def mixed(first: QColor | str, second: QColor | str, share: float) -> QColor:
-    """`share` is how much of the second there is."""
-    one, other = QColor(first), QColor(second)
-    return QColor(
-        round(one.red() + share * (other.red() - one.red())),
-        round(one.green() + share * (other.green() - one.green())),
-        round(one.blue() + share * (other.blue() - one.blue())),
-    )
-
-
-def faded(colour: QColor | str, opacity: float) -> QColor:
-    colour = QColor(colour)
-    colour.setAlphaF(opacity)
-    return colour
 
 
 class Easel:
@@ -65,7 +50,7 @@ class Easel:
             band = self.point(along)
             last -= band * (QPointF.dotProduct(last - first, band) / QPointF.dotProduct(band, band))
         gradient = QLinearGradient(first, last)
-        gradient.setStops([(0, colour), (1, faded(colour, 0))])
+        gradient.setStops([(0, colour), (1, translucent(colour, 0))])
         return gradient
 
 

@@ -35,7 +35,7 @@ class LevelView(QWidget):
         self.markers: Sequence[Marker] = ()
         self.moment = Moment()
         self._scenery: scenery.Scenery | None = None
-        self._visited = scenery.blocks(np.zeros((0, 3)))
+        self._visited = scenery.visited(np.zeros((0, 3)))
         self._ground = np.zeros((0, 3))
         self._strokes: list[pieces.Pieces] = []
         self._key: tuple[str, str] | None = None
@@ -50,7 +50,7 @@ class LevelView(QWidget):
         self.buttons.above.clicked.connect(self.look_from_above)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
-        self.setMinimumSize(self.buttons.sizeHint().width() + 2 * captions.MARGIN, 140)
+        self.setMinimumSize(240, 140)
         self._settle()
 
     def show_level(self, level: Level | None) -> None:
@@ -63,9 +63,9 @@ class LevelView(QWidget):
             self._reframe()
 
     def show_visited(self, points: np.ndarray) -> None:
-        """For when there is no level file: draws a block under each of these points of a route."""
+        """For when there is no level file: draws a block wherever these points of a route were on the ground."""
         self.show_level(None)
-        self._visited = scenery.blocks(np.unique(np.floor(points) - scenery.UP, axis=0), all_thin=True)
+        self._visited = scenery.visited(points)
         self._ground = self._visited.positions + 0.5
         self._reframe()
 
@@ -143,8 +143,7 @@ class LevelView(QWidget):
             captions.draw_key(painter, QRectF(self.rect()), self._key, notes, palette)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.buttons.adjustSize()
-        self.buttons.move(self.width() - self.buttons.width() - captions.MARGIN, captions.MARGIN)
+        self.buttons.keep_in_corner(self.width())
         self._settle()
 
     def event(self, event: QEvent) -> bool:

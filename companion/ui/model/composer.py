@@ -5,17 +5,22 @@ from functools import partial
 
 import numpy as np
 
-from companion.game.layout import Action
+from companion.export.table import Table
 from companion.judge.comparison import Comparison
 from companion.recording.columns import Columns
 from companion.runs.race import Race
 from companion.sim.state import VALUES
-from companion.ui.model.picture import TITLES, Curve, Ink, Lane, Mark, Picture, at, value_lanes
+from companion.ui.model import compact_lanes
+from companion.ui.model.navigation import deaths
+from companion.ui.model.picture import TITLES, Bands, Curve, Ink, Lane, Mark, Picture, at, value_lanes
+from companion.ui.model.plot_options import GAP_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
 from companion.ui.model.reading import forecast_at
 from companion.ui.model.thinning import Series, Thinner, bucket_for
 from companion.ui.model.workspace import Workspace
 
 PIXELS_PER_BUCKET = 2
+WIDEST_WITH_MARKS = 16
+"""With more ticks than this to a bucket, prisms, deaths and attempts would only be a smear."""
 
 
 def _observed(ticks: Columns, name: str, start: int, stop: int) -> np.ndarray:
@@ -33,37 +38,48 @@ def _difference(comparison: Comparison, value: int, start: int, stop: int) -> np
     return np.asarray(observed - _predicted(comparison, value, start, stop))
 
 
+def _named(table: Table, name: str, start: int, stop: int) -> np.ndarray:
+    column = table.column(name, start, stop)
+    assert column
+    return np.where(column.present & np.isfinite(column.values), column.values, np.nan)
+
+
 class Composer:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._thinners: dict[Hashable, Thinner] = {}
-        self._comparison: Comparison | None = None
         self._start = self._stop = 0
         self._bucket = 1
         self._x: np.ndarray = np.zeros(0)
         self._breaks: np.ndarray = np.zeros(0, int)
+        for signal in (workspace.verdicts_changed, workspace.fields.changed):
+            signal.connect(self._forget)
 
     def compose(self, pixels: int) -> Picture:
         workspace = self._workspace
-        viewport, comparison, position = workspace.viewport, workspace.comparison, workspace.timeline.position
-        if comparison is not self._comparison:
-            self._comparison, self._thinners = comparison, {}
+        viewport, options, position = workspace.viewport, workspace.plots, workspace.timeline.position
         left, width = viewport.left, viewport.width
         self._frame(left, width, pixels)
         race = None if workspace.other_cube else workspace.ghosts.race()
-        lanes = self._difference_lanes() if workspace.plots.differences else self._value_lanes(race)
-        if race:
-            gaps = self._curve(Ink.GHOST, None, race.gaps)
-            lanes.append(
-                Lane("Ticks behind the ghost, at the same place", [gaps], (-5, 5), [(0, "below the line is ahead")])
-            )
-        fields = workspace.timeline.description.layout.fields
-        for name in workspace.plots.plotted:
-            if name in fields and fields[name].type.numeric:
-                series = partial(_observed, workspace.timeline.ticks, name)
-                lanes.append(Lane(name, [self._curve(Ink.LIVE, fields[name], series)]))
-        cursors = [each for each in (viewport.cursor, viewport.second) if each is not None]
-        return Picture(left, width, lanes, self._marks(), [position[min(each, len(position) - 1)] for each in cursors])
+        values = self._difference_lanes() if options.differences else self._value_lanes(race)
+        ready = dict(zip(VALUE_LANES, values, strict=True))
+        lanes = [
+            lane._replace(name=name, weight=options.weight(name))
+            for name in options.lanes()
+            if name not in options.hidden and (lane := ready.get(name) or self._lane(name, race))
+        ]
+        cursors = [
+            position[min(each, len(position) - 1)] for each in (viewport.cursor, viewport.second) if each is not None
+        ]
+        bookmarks = [each for each in workspace.bookmarks.all() if self._start <= each.row < self._stop]
+        notes = [(float(position[each.row]), each.note) for each in bookmarks]
+        marks = self._marks() | {Mark.BOOKMARK: at(np.array([place for place, _ in notes]))}
+        opened = viewport.opened
+        ends = (position[opened[0]] - 0.5, position[opened[-1]] + 0.5) if opened else None
+        return Picture(left, width, lanes, marks, cursors, notes, ends, viewport.moving)
+
+    def _forget(self) -> None:
+        self._thinners = {}
 
     def _frame(self, left: float, width: float, pixels: int) -> None:
         timeline = self._workspace.timeline
@@ -119,32 +135,48 @@ class Composer:
         comparison = self._workspace.comparison
         return [
             Lane(
-                f"{title}: live minus predicted",
+                f"{title}: observed minus predicted",
                 [self._curve(Ink.LIVE, ("difference", value), partial(_difference, comparison, value))],
                 (-1, 1),
             )
             for value, title in enumerate(TITLES)
         ]
 
+    def _lane(self, name: str, race: Race | None) -> Lane | None:
+        """None if there is no such thing to plot here."""
+        workspace = self._workspace
+        if name == GAP_LANE:
+            gaps = [self._curve(Ink.GHOST, None, race.gaps)] if race else []
+            guides = [(0, "at the same place; below the line is ahead")]
+            return Lane("Ticks behind the ghost", gaps, (-5, 5), guides) if race else None
+        if name in (KEYS_LANE, MOVE_LANE):
+            return Lane("Keys" if name == KEYS_LANE else "Cube", (), bands=self._bands(name))
+        table = Table(workspace.session)
+        sample = table.column(name, 0, 1)
+        if sample is None or sample.is_text:
+            return None
+        curve = self._curve(Ink.LIVE, (name, *workspace.timeline.channels.items()), partial(_named, table, name))
+        return Lane(name, [curve], stepped=not sample.is_float)
+
+    def _bands(self, name: str) -> Bands:
+        if self._bucket > compact_lanes.WIDEST:
+            return compact_lanes.excused("zoom in to see")
+        if name == KEYS_LANE:
+            return compact_lanes.key_bands(self._workspace.timeline, self._start, self._stop)
+        return compact_lanes.move_bands(self._workspace.comparison, self._start, self._stop)
+
     def _marks(self) -> dict[Mark, np.ndarray]:
         workspace, start, stop = self._workspace, self._start, self._stop
         comparison, timeline = workspace.comparison, workspace.timeline
         position, span = timeline.position[start:stop], timeline.span[start:stop]
-        mismatches = comparison.mismatches
-        first, last = mismatches.searchsorted(np.array((start, stop), np.int32))
-        after_gap = np.flatnonzero(span > 1)
-        marks = {
-            Mark.GAP: np.array((position[after_gap] - span[after_gap] + 0.5, position[after_gap] - 0.5)),
-            Mark.MISMATCH: at(timeline.position[mismatches[first:last]]),
-        }
-        if self._bucket <= 16:
-            marks[Mark.PRISM] = at(position[comparison.prism[start:stop]])
-            climbing = timeline.ticks.values(comparison.prefix + "action", start, stop) == Action.CLIMBING.value
-            climbing |= (comparison.phase[start:stop] != 0) & comparison.judged(start, stop)
-            edges = np.flatnonzero(np.diff(climbing, prepend=False, append=False))
-            marks[Mark.CLIMB] = np.array((position[edges[::2]] - 1, position[edges[1::2] - 1]))
-            timer = timeline.ticks.values("timer", start, stop)
-            marks[Mark.ATTEMPT] = at(position[1:][timer[1:] < timer[:-1]] - 0.5)
+        (after_gap,) = (span > 1).nonzero()
+        marks = {Mark.GAP: np.array((position[after_gap] - span[after_gap] + 0.5, position[after_gap] - 0.5))}
         if self._bucket == 1:
             marks[Mark.STEP] = at(position[comparison.landed[start:stop]])
-        return marks
+        if self._bucket <= WIDEST_WITH_MARKS:
+            timer = timeline.ticks.values("timer", start, stop)
+            marks[Mark.ATTEMPT] = at(position[1:][timer[1:] < timer[:-1]] - 0.5)
+            marks[Mark.PRISM] = at(position[comparison.prism[start:stop]])
+            marks[Mark.DEATH] = at(timeline.position[deaths(workspace, start, stop)])
+        first, last = comparison.mismatches.searchsorted(np.array((start, stop), np.int32))
+        return marks | {Mark.MISMATCH: at(timeline.position[comparison.mismatches[first:last]])}

@@ -1,6 +1,6 @@
 """What the stacked plots are to show, as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ class Mark(Enum):
     STEP = "step"
     CLIMB = "climb"
     PRISM = "prism"
+    DEATH = "death"
+    BOOKMARK = "bookmark"
     MISMATCH = "mismatch"
 
 
@@ -38,6 +40,24 @@ class Curve(NamedTuple):
     """If so, `y` is (2, buckets): each bucket's lowest and highest value."""
 
 
+class Band(NamedTuple):
+    """How a stretch of a compact lane looks."""
+
+    word: str
+    tones: tuple[str, ...]
+    """Names of the theme's colours. Several make stripes."""
+
+
+class Bands(NamedTuple):
+    left: np.ndarray
+    right: np.ndarray
+    kinds: np.ndarray
+    """For each stretch, its key in `looks`."""
+    looks: Mapping[int, Band]
+    excuse: str = ""
+    """Why there is nothing to show."""
+
+
 class Lane(NamedTuple):
     title: str
     curves: Sequence[Curve]
@@ -45,6 +65,14 @@ class Lane(NamedTuple):
     """Shown whatever the data, so that the scale stays still."""
     guides: Sequence[tuple[float, str]] = ()
     """Level lines, each with its caption; `{}` stands for the value."""
+    name: str = ""
+    """With one, the user may move, resize and hide the lane."""
+    weight: float = 1.0
+    """Its height, as a multiple of a usual lane's."""
+    stepped: bool = False
+    """Whether its values jump from tick to tick, with no slope between."""
+    bands: Bands | None = None
+    """With these it is a compact lane, and has no curves."""
 
 
 class Picture(NamedTuple):
@@ -54,6 +82,12 @@ class Picture(NamedTuple):
     marks: dict[Mark, np.ndarray]
     """Each a (2, n) array of where they begin and end."""
     cursors: Sequence[float] = ()
+    notes: Sequence[tuple[float, str]] = ()
+    """Each bookmark's place and words."""
+    opened: tuple[float, float] | None = None
+    """The two ends of the attempt that is open. What is outside is dimmed."""
+    moving: bool = False
+    """If so, the lines are not smoothed: nobody could tell, and it is much quicker."""
 
 
 def value_lanes(constants: Constants, curves: Sequence[Sequence[Curve]]) -> list[Lane]:

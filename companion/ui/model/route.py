@@ -1,71 +1,108 @@
-"""An attempt's route seen from above."""
+"""A recorded attempt as the level view shows it: the cubes, the route and the setbacks."""
 
-from typing import NamedTuple
+from collections import Counter
 
 import numpy as np
 
-from companion.game.layout import BLOCK_LENGTH, MINI_SIZE
+from companion.game.layout import BLOCK_LENGTH, MINI_SIZE, OTHER, Action
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import Attempt
 from companion.runs.budget import budget_of
 from companion.runs.race import Race, Run
+from companion.sim.state import Phase
+from companion.ui.level_view.scene import QUARTER_TURN, Figure, Marker, Role, Route, Sign
+from companion.ui.level_view.simulated import speed_shades
 
 MOST_LOST = 6
 """Ticks lost on one stretch that take the strongest colour."""
-LONGEST_STRIDE = 3
-"""In blocks. Anything longer is a respawn, and is not drawn."""
+HEADINGS = ((0, -1), (0, 1), (-1, 0), (1, 0))
+"""For the game's directions 1 to 4, and again for 5 to 8."""
+MINI_LENGTH = BLOCK_LENGTH // MINI_SIZE
+LONGEST_CLIMB = 600
+"""How many ticks are searched for the start of a climb."""
 
 
-class Route(NamedTuple):
-    """One point for each place that the cube came to."""
-
-    ticks: np.ndarray
-    """Their indexes."""
-    x: np.ndarray
-    y: np.ndarray
-
-    @property
-    def joined(self) -> np.ndarray:
-        return np.asarray(np.hypot(np.diff(self.x), np.diff(self.y)) <= LONGEST_STRIDE)
-
-
-def places(timeline: Timeline, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
-    """The cube's centre in blocks. The finer position is used only where it agrees with the block."""
-    ticks = timeline.ticks
-    half = np.where(ticks.values("size", start, stop) == MINI_SIZE, 0.5 / MINI_SIZE, 0.5)
-
-    def along(axis: str) -> np.ndarray:
-        block, fine = ticks.values(axis, start, stop), ticks.values(f"fine_{axis}", start, stop) / BLOCK_LENGTH
-        return np.asarray(np.where(abs(fine - block) < 1, fine + half, block + 0.5))
-
-    return along("x"), along("y")
+def route_of(run: Run, start: int | None = None) -> Route:
+    """A point for each block that the cube came to, or each third of one for a minicube. Its ticks are indexes."""
+    ticks, stop = run.timeline.ticks, run.attempt.stop
+    start = run.attempt.start if start is None else start
+    block = np.column_stack([ticks.values(axis, start, stop) for axis in "xyz"])
+    points = block + np.array((0.5, 0.5, 0))
+    mini = ticks.values("size", start, stop) == MINI_SIZE
+    if mini.any():
+        thirds = np.column_stack([ticks.values(f"fine_{axis}", start, stop) for axis in "xyz"]) // MINI_LENGTH
+        agrees = mini & (abs(thirds / MINI_SIZE - block) < 1).all(axis=1)
+        points[agrees] = (thirds[agrees] + np.array((0.5, 0.5, 0))) / MINI_SIZE
+    seen = np.flatnonzero(ticks.readable("x", start, stop))
+    moved = seen[np.diff(points[seen], axis=0, prepend=np.nan).any(axis=1)]
+    return Route(points[moved], start + moved)
 
 
-def route_of(run: Run) -> Route:
-    timeline, attempt = run
-    seen = np.flatnonzero(timeline.ticks.readable("x", attempt.start, attempt.stop))
-    x, y = (axis[seen] for axis in places(timeline, attempt.start, attempt.stop))
-    moved = np.flatnonzero((np.diff(x, prepend=np.nan) != 0) | (np.diff(y, prepend=np.nan) != 0))
-    return Route(attempt.start + seen[moved], x[moved], y[moved])
+def by_speed(session: Session, route: Route) -> Route:
+    speeds = session.timeline.ticks["speed"][np.maximum(route.ticks[1:] - 1, 0)]
+    return route._replace(shades=speed_shades(speeds, session.constants))
 
 
-def speed_shades(session: Session, route: Route) -> np.ndarray:
-    """For each stretch between two points, from 0 (starting) to 1 (fullspeed)."""
-    constants, speed = session.constants, session.timeline.ticks["speed"][np.maximum(route.ticks[1:] - 1, 0)]
-    share = (speed - constants.start_speed) / max(constants.speed_limit - constants.start_speed, 1)
-    return np.asarray(np.clip(share, 0, 1))
-
-
-def loss_shades(session: Session, run: Run, route: Route, race: Race | None) -> np.ndarray:
-    """For each stretch, from 1 (nothing lost) to 0: against the ghost, or else against fullspeed."""
-    start, stop = run.attempt.start, run.attempt.stop
+def by_time_lost(session: Session, attempt: Attempt, route: Route, race: Race | None) -> Route:
+    """Against the ghost, or else against fullspeed."""
+    start, stop = attempt.start, attempt.stop
     if race:
         total = np.nan_to_num(race.gaps(start, stop))
     else:
-        budget, lost = budget_of(session, run.attempt), np.zeros(stop - start)
+        budget, lost = budget_of(session, attempt), np.zeros(stop - start)
         for step in budget.steps:
             lost[step.stop - 1 - start] += step.lost
         for moment in budget.moments:
             lost[moment.stop - 1 - start] += moment.lost * (moment.what != "got up to speed")
         total = lost.cumsum()
-    return np.asarray(1 - np.clip(np.diff(total[route.ticks - start]) / MOST_LOST, 0, 1))
+    return route._replace(shades=1 - np.clip(np.diff(total[route.ticks - start]) / MOST_LOST, 0, 1))
+
+
+def setback_markers(attempt: Attempt) -> list[Marker]:
+    markers = []
+    for ((x, y, z), died), times in Counter((each.place, each.died) for each in attempt.setbacks).items():
+        text = ("Died here" if died else "Went back to the checkpoint from here") + f" {times} times" * (times > 1)
+        markers.append(Marker((x + 0.5, y + 0.5, z), Sign.DEATH if died else Sign.RESET, times, text))
+    return markers
+
+
+def figure_at(timeline: Timeline, index: int, role: Role = Role.PLAYER, phase: Phase | None = None) -> Figure | None:
+    """None where there is no such cube. Without the judge's `phase`, a climb's half is worked out from its angles."""
+    ticks, prefix = timeline.ticks, OTHER if role is Role.OTHER else ""
+
+    def value(name: str) -> int:
+        return int(ticks[prefix + name][index])
+
+    if not value("size"):  # as are all of its fields, where it is absent or could not be read
+        return None
+    length = MINI_LENGTH if value("size") == MINI_SIZE else BLOCK_LENGTH
+    action, direction = value("action"), value("direction")
+    turning = action in (Action.MOVING, Action.CLIMBING) and 1 <= direction <= 2 * len(HEADINGS) and value("angle") > 0
+    heading = HEADINGS[(direction - 1) % len(HEADINGS)] if turning else (0, 0)
+    if not turning or action != Action.CLIMBING:
+        phase = Phase.FLAT
+    elif not phase:
+        phase = _half_of_climb(timeline, prefix, index)
+
+    position = []
+    for axis, way in zip("xyz", (*heading, int(phase != Phase.FLAT)), strict=True):
+        block, fine = value(axis) * BLOCK_LENGTH, value(f"fine_{axis}")
+        # The finer position is used only where it agrees with the block. It may already be part of the way.
+        if abs(fine - block) >= BLOCK_LENGTH:
+            fine = block
+        elif way:
+            fine = way * (way * fine // length) * length
+        position.append(fine / BLOCK_LENGTH)
+    x, y, z = position
+    return Figure(role, (x, y, z), length / BLOCK_LENGTH, heading, value("angle") if turning else 0, phase)
+
+
+def _half_of_climb(timeline: Timeline, prefix: str, index: int) -> Phase:
+    """The angle starts afresh between the halves, so each leap in it is a change of half."""
+    start = max(index - LONGEST_CLIMB, 0)
+    angle, action = (timeline.ticks.values(prefix + name, start, index + 1) for name in ("angle", "action"))
+    began = np.flatnonzero((action != Action.CLIMBING) | (angle == 0)).max(initial=-1) + 1
+    changes = np.diff(angle[began:])
+    leaps = changes[abs(changes) > QUARTER_TURN / 2]
+    return Phase.SECOND_HALF if len(leaps) % 2 else Phase.FIRST_HALF

@@ -7,6 +7,8 @@ from companion.recording.timeline import Timeline
 
 RATES = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 USUAL_WIDTH, NARROWEST = 240.0, 10.0
+MARGIN = 0.02
+"""The share of the view that is left empty beside what is fitted in it."""
 ANCHOR = 0.82
 """Where across the view a moving cursor stays, leaving room for the forecast."""
 
@@ -22,9 +24,12 @@ class Viewport:
         self.rate = 1.0
         self.width = width
         self.second: int | None = None
+        self.opened: range | None = None
+        """The indexes of the attempt that is open: play stops or loops at its end. Leaving it closes it."""
+        self._loop = False
         self._cursor = 0
         self._playhead = float(timeline.position[0]) if len(timeline) else 0.0
-        self._left = self._playhead - 0.02 * width
+        self._left = self._playhead - MARGIN * width
 
     @property
     def cursor(self) -> int | None:
@@ -42,6 +47,22 @@ class Viewport:
     def moving(self) -> bool:
         return self.playing or self.following
 
+    @property
+    def looping(self) -> bool:
+        return self._loop and self.opened is not None
+
+    def open(self, indexes: range, cursor: int) -> None:
+        """Fits an attempt in the view."""
+        self._stop_following()
+        first, last = self._timeline.position[[indexes[0], indexes[-1]]].tolist()
+        self.opened, self.width = indexes, max((last - first) / (1 - 2 * MARGIN), NARROWEST)
+        self._left = (first + last - self.width) / 2
+        self.seek(cursor)
+
+    def set_looping(self, looping: bool) -> None:
+        self._loop = looping
+        self.changed.emit()
+
     def between_cursors(self) -> tuple[int, int] | None:
         """The indexes from one cursor to the other, as a start and a stop."""
         if self.cursor is None or self.second is None:
@@ -51,6 +72,8 @@ class Viewport:
     def follow(self) -> None:
         self.playing = False
         if self.live:
+            if self.opened:  # the width was the attempt's, not the user's choice
+                self.opened, self.width = None, USUAL_WIDTH
             self.following = True
             self.changed.emit()
         else:
@@ -63,6 +86,8 @@ class Viewport:
         self._stop_following()
         self._cursor = max(0, min(index, len(self._timeline) - 1))
         self._playhead = float(self._timeline.position[self._cursor])
+        if self.opened and self._cursor not in self.opened:
+            self.opened = None
         if not self._left <= self._playhead <= self._left + self.width:
             self._left = self._playhead - self.width / 2
         self.changed.emit()
@@ -81,7 +106,9 @@ class Viewport:
         elif self.playing or not len(self._timeline):
             self.playing = False
         else:
-            if not self.live and self.cursor == len(self._timeline) - 1:
+            if self.opened and self.cursor == self.opened[-1]:
+                self.seek(self.opened[0])
+            elif not self.live and self.cursor == len(self._timeline) - 1:
                 self.seek(0)
             self.playing = True
         self.changed.emit()
@@ -98,13 +125,20 @@ class Viewport:
             return
         position = self._timeline.position
         self._playhead += seconds * TICKS_PER_SECOND * self.rate
-        if self._playhead >= position[-1]:
+        # The last tick is on show for as long as any other before a loop begins again.
+        if self.opened and self._playhead >= position[self.opened[-1]] + self._loop:
+            self.playing = self._loop
+            self.seek(self.opened[0] if self._loop else self.opened[-1])
+            return
+        if not self.opened and self._playhead >= position[-1]:
             self.follow()
             return
         self._cursor = int(position.searchsorted(int(self._playhead), "right")) - 1
-        if position[self._cursor + 1] - self._playhead > TICKS_PER_SECOND:  # nobody wants to watch a long gap
-            self._playhead = float(position[self._cursor + 1] - TICKS_PER_SECOND)
-        if not self._left <= self._playhead <= self._left + ANCHOR * self.width:
+        following = position[min(self._cursor + 1, len(position) - 1)]
+        if following - self._playhead > TICKS_PER_SECOND:  # nobody wants to watch a long gap
+            self._playhead = float(following - TICKS_PER_SECOND)
+        end_in_sight = self.opened and position[self.opened[-1]] <= self._left + self.width
+        if not self._left <= self._playhead <= self._left + (1 if end_in_sight else ANCHOR) * self.width:
             self._left = self._playhead - ANCHOR * self.width
         self.changed.emit()
 
@@ -130,8 +164,9 @@ class Viewport:
     def show_all(self) -> None:
         if len(self._timeline):
             first, last = self._timeline.position[[0, -1]].tolist()
-            self.width = max((last - first) / (ANCHOR - 0.02 if self.following else 0.96), NARROWEST)
-            self._left = first - 0.02 * self.width
+            share = ANCHOR - MARGIN if self.following else 1 - 2 * MARGIN
+            self.opened, self.width = None, max((last - first) / share, NARROWEST)
+            self._left = first - MARGIN * self.width
             self.changed.emit()
 
     def _stop_following(self) -> None:

@@ -12,6 +12,7 @@ from companion.level.catalogue import Levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
 from companion.sim.constants import PUBLISHED, Constants
+from companion.ui.model.bookmarks import Bookmarks
 from companion.ui.model.fields import Fields
 from companion.ui.model.ghosts import Ghosts
 from companion.ui.model.library import LibraryModel
@@ -56,6 +57,7 @@ class Workspace:
         self.matches = Matches(self)
         self.library = LibraryModel(self)
         self.ghosts = Ghosts(self)
+        self.bookmarks = Bookmarks(self)
         self._last_attempt: object = None
         self._last_attempts: object = None
         self._last_course: object = None

@@ -3,69 +3,25 @@
 All lanes share one pyqtgraph view: five linked views with an axis each cost several times as much a frame.
 """
 
-import math
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPen, QStaticText
+from PySide6.QtGui import QPainter, QPen
 
 from companion.ui import theme
 from companion.ui.model.picture import Ink, Lane, Mark, Picture
-from companion.ui.plots.strokes import STRIP, draw_envelope, draw_line, draw_marks, thin_pen
+from companion.ui.plots import hover, strokes
+from companion.ui.plots.bands import draw_bands
+from companion.ui.plots.scales import Scale, heights, scales
+from companion.ui.plots.strokes import STRIP, colour_of, laid_out, thin_pen
 
 BEHIND_CURVES = (Mark.GAP, Mark.ATTEMPT)
-FOOT = 7
-
-
-class Scale(NamedTuple):
-    """A lane's place in pixels from the top, and the values at its two ends."""
-
-    top: float
-    bottom: float
-    head: float
-    low: float
-    high: float
-
-    def pixels(self, values: np.ndarray | float) -> np.ndarray:
-        room = self.bottom - FOOT - self.top - self.head
-        return np.asarray(self.bottom - FOOT - (values - self.low) * (room / (self.high - self.low)))
-
-    def ticks(self) -> list[float]:
-        """Round values, no closer than a line of text."""
-        most = max((self.bottom - self.top - self.head) / (2.4 * self.head), 1.0)
-        rough = (self.high - self.low) / most
-        power = 10.0 ** math.floor(math.log10(rough))
-        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-        step = max(step, 1.0) if self.low.is_integer() and self.high.is_integer() else step
-        found = [n * step for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
-        return found if len(found) > 1 else [self.low, self.high]
-
-
-def value_range(lane: Lane) -> tuple[float, float]:
-    values = np.concatenate([lane.least_range or (), *(curve.y.ravel() for curve in lane.curves)])
-    low, high = float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
-    if not math.isfinite(high - low):
-        return 0.0, 1.0
-    if high - low <= 1e-9 * max(abs(high), 1e-20):
-        margin = max(1.0, 1e-6 * abs(high))
-        return low - margin, high + margin
-    if lane.least_range:  # grown in jumps, so that the scale does not change with every tick
-        least_low, least_high = lane.least_range
-        jump = (least_high - least_low) / 2
-        if jump > 0:
-            low = least_low - jump / 4 * math.ceil((least_low - low) / (jump / 4))
-            high = least_high + jump * math.ceil((high - least_high) / jump)
-    return low, high
-
-
-@lru_cache(maxsize=128)
-def _laid_out(text: str) -> QStaticText:
-    static = QStaticText(text[:120])
-    static.setTextFormat(Qt.TextFormat.PlainText)
-    return static
+POINTS_FROM = 8
+"""Each tick gets a dot once ticks are this many pixels apart."""
+CLOSE_BUTTON = 20
+SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 class Lanes(pg.GraphicsWidget):
@@ -75,19 +31,22 @@ class Lanes(pg.GraphicsWidget):
         super().__init__(view)
         self.picture = Picture(0, 1, (), {})
         self.scales: list[Scale] = []
-        self._bold = QFont(self.font())
-        self._bold.setBold(True)
+        self.overflow = 0
+        """How many pixels of lanes do not fit."""
+        self.pointer: QPointF | None = None
+        self.drop_line: float | None = None
+        """Where a lane that is being dragged would go."""
+        self.name_place: Callable[[float], str] = lambda place: f"tick {place:.0f}"
+        self._plain, self._bold = theme.font(), theme.font(bold=True)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
-    def show_picture(self, picture: Picture, line_height: float) -> None:
+    def show_picture(self, picture: Picture, line_height: float, scrolled: int) -> None:
         self.picture = picture
         self.resize(self.parentItem().size())
-        height = (self.size().height() - STRIP) / max(len(picture.lanes), 1)
-        head = min(line_height + 4, height / 2)
-        self.scales = [
-            Scale(STRIP + n * height, STRIP + (n + 1) * height, head, *value_range(lane))
-            for n, lane in enumerate(picture.lanes)
-        ]
+        room = self.size().height() - STRIP
+        each = heights(picture.lanes, room, line_height)
+        self.overflow = max(round(sum(each) - room), 0)
+        self.scales = scales(picture.lanes, each, STRIP - min(scrolled, self.overflow), line_height)
         self.update()
 
     def pixels(self, x: np.ndarray) -> np.ndarray:
@@ -95,54 +54,130 @@ class Lanes(pg.GraphicsWidget):
         pixels = (x - self.picture.left) * (width / self.picture.width)
         return np.asarray(np.minimum(np.maximum(pixels, -8 * width), 9 * width))
 
+    def in_sight(self) -> list[tuple[Lane, Scale]]:
+        height = self.size().height()
+        lanes = zip(self.picture.lanes, self.scales, strict=True)
+        return [(lane, scale) for lane, scale in lanes if scale.bottom > STRIP and scale.top < height]
+
+    def answers(self) -> tuple[int, list[hover.Answer]] | None:
+        """The place under the pointer, and what each lane in sight says there."""
+        if self.pointer is None or not self.rect().contains(self.pointer):
+            return None
+        place = round(self.picture.left + self.pointer.x() / self.size().width() * self.picture.width)
+        return place, [hover.answer(lane, place) for lane, _ in self.in_sight()]
+
     def paint(self, painter: QPainter, *_: object) -> None:
-        colours, picture, area = theme.current(), self.picture, self.rect()
-        for scale in self.scales[::2]:
+        colours, picture, area, lanes = theme.current(), self.picture, self.rect(), self.in_sight()
+        painter.setFont(self._plain)
+        for _lane, scale in [each for each in lanes if not each[0].bands][::2]:
             painter.fillRect(QRectF(0, scale.top, area.width(), scale.bottom - scale.top), colours.stripe)
         self._draw_marks(painter, behind=True)
+        for lane, scale in lanes:
+            if bands := lane.bands:
+                draw_bands(painter, bands, self.pixels(bands.left), self.pixels(bands.right), scale, area.width())
         painter.setPen(thin_pen(colours.guide))
-        for lane, scale in zip(picture.lanes, self.scales, strict=True):
+        for lane, scale in lanes:
             for value, _name in lane.guides:
                 y = float(scale.pixels(value))
                 painter.drawLine(QLineF(0, y, area.width(), y))
+        painter.setRenderHint(SMOOTH, not picture.moving)
         for ink in Ink:
-            self._draw_curves(painter, ink)
+            self._draw_curves(painter, ink, lanes)
+        painter.setRenderHint(SMOOTH, False)
+        self._dim_other_attempts(painter)
+        self._draw_words(painter, lanes)
+        if self.overflow:  # lanes that are scrolled up pass under the row of marks
+            painter.fillRect(QRectF(0, 0, area.width(), STRIP), colours.background)
         self._draw_marks(painter, behind=False)
+        self._draw_notes(painter)
         for place, style in zip(picture.cursors, (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine), strict=False):
             x = float(self.pixels(np.array(place)))
             painter.setPen(QPen(colours.text, 0, style))
             painter.drawLine(QLineF(x, 0, x, area.height()))
-        self._draw_words(painter)
+        if self.drop_line is not None:
+            painter.fillRect(QRectF(0, min(self.drop_line, area.height() - 2) - 1, area.width(), 3), colours.accent)
+        elif answers := self.answers():
+            self._draw_answers(painter, *answers)
 
-    def _draw_curves(self, painter: QPainter, ink: Ink) -> None:
-        colours, xs, ys, gap = theme.current(), [], [], np.array([np.nan])
-        for lane, scale in zip(self.picture.lanes, self.scales, strict=True):
+    def _draw_curves(self, painter: QPainter, ink: Ink, lanes: list[tuple[Lane, Scale]]) -> None:
+        colours, gap = theme.current(), np.array([np.nan])
+        dotted = ink is Ink.LIVE and self.size().width() >= POINTS_FROM * self.picture.width
+        xs, ys, points = [], [], []
+        for lane, scale in lanes:
             for curve in lane.curves:
                 if curve.ink is ink and curve.thinned:
-                    draw_envelope(painter, ink, self.pixels(curve.x), scale.pixels(curve.y), colours)
+                    strokes.draw_envelope(painter, ink, self.pixels(curve.x), scale.pixels(curve.y), colours)
                 elif curve.ink is ink and len(curve.x):
-                    xs += [curve.x, curve.x[-1:]]
-                    ys += [scale.pixels(curve.y), gap]
+                    x, y = curve.x, scale.pixels(curve.y)
+                    points.append((x, y))
+                    if lane.stepped:
+                        x, y = strokes.as_steps(x, y)
+                    xs += [x, x[-1:]]
+                    ys += [y, gap]
         if xs:
-            draw_line(painter, ink, self.pixels(np.concatenate(xs)), np.concatenate(ys), colours)
+            strokes.draw_line(painter, ink, self.pixels(np.concatenate(xs)), np.concatenate(ys), colours)
+        for x, y in points if dotted else ():
+            strokes.draw_points(painter, colours.live, self.pixels(x), y, 2.75)
 
     def _draw_marks(self, painter: QPainter, *, behind: bool) -> None:
-        for mark in Mark:
-            places = self.picture.marks.get(mark)
-            if places is not None and places.size and (mark in BEHIND_CURVES) == behind:
-                draw_marks(painter, mark, self.pixels(places), self.rect(), theme.current())
+        for mark, places in self.picture.marks.items():
+            if places.size and (mark in BEHIND_CURVES) == behind:
+                painter.setRenderHint(SMOOTH, mark in strokes.SHAPES)
+                strokes.draw_marks(painter, mark, self.pixels(places), self.rect(), theme.current())
+        painter.setRenderHint(SMOOTH, False)
 
-    def _draw_words(self, painter: QPainter) -> None:
-        """On each lane's top line, where they hide no data."""
-        colours, lanes = theme.current(), list(zip(self.picture.lanes, self.scales, strict=True))
+    def _dim_other_attempts(self, painter: QPainter) -> None:
+        if self.picture.opened:
+            area, veil = self.rect(), theme.translucent(theme.current().background, 0.65)
+            start, end = self.pixels(np.array(self.picture.opened)).clip(0, area.width()).tolist()
+            painter.fillRect(QRectF(0, 0, start, area.height()), veil)
+            painter.fillRect(QRectF(end, 0, area.width() - end, area.height()), veil)
+
+    def _draw_words(self, painter: QPainter, lanes: list[tuple[Lane, Scale]]) -> None:
+        """On each lane's top line, where they hide no data. A compact lane's title is on the value axis."""
+        colours, titled = theme.current(), [each for each in lanes if not each[0].bands]
         painter.setFont(self._bold)
         painter.setPen(colours.text)
-        for lane, scale in lanes:
-            painter.drawStaticText(QPointF(6, scale.top + 1), _laid_out(lane.title))
-        painter.setFont(self.font())
+        for lane, scale in titled:
+            painter.drawStaticText(QPointF(6, scale.top + 1), laid_out(lane.title))
+        painter.setFont(self._plain)
         painter.setPen(colours.faint)
-        for lane, scale in lanes:
-            caption = _laid_out(", ".join(words.format(value) for value, words in lane.guides))
-            left = _laid_out(lane.title).size().width() + 18
+        for lane, scale in titled:
+            caption = laid_out(", ".join(words.format(value) for value, words in lane.guides))
+            left = laid_out(lane.title).size().width() + 18
             if lane.guides and left + caption.size().width() < self.size().width():
                 painter.drawStaticText(QPointF(left, scale.top + 1), caption)
+
+    def _draw_notes(self, painter: QPainter) -> None:
+        """Each bookmark's words, as far as the next bookmark."""
+        notes, colours, metrics = self.picture.notes, theme.current(), painter.fontMetrics()
+        if not notes:
+            return
+        lefts = self.pixels(np.array([place for place, _ in notes])).tolist()
+        for (_, note), left, right in zip(notes, lefts, [*lefts[1:], self.size().width()], strict=True):
+            if note and right - left > 50:
+                text = metrics.elidedText(note, Qt.TextElideMode.ElideRight, int(min(right - left - 20, 260)))
+                box = QRectF(left + 7, 0, metrics.horizontalAdvance(text) + 6, STRIP)
+                painter.fillRect(box, colours.background)
+                painter.setPen(colours.accent)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)
+
+    def _draw_answers(self, painter: QPainter, place: int, answers: list[hover.Answer]) -> None:
+        assert self.pointer is not None
+        colours, area, x = theme.current(), self.rect(), self.pixels(np.array([place]))
+        painter.setPen(thin_pen(colours.faint))
+        painter.drawLine(QLineF(x[0], 0, x[0], area.height()))
+        painter.setRenderHint(SMOOTH)
+        for (lane, scale), answer in zip(self.in_sight(), answers, strict=True):
+            for ink, value in sorted(answer.points.items(), key=lambda item: item[0].value):
+                y = scale.pixels(np.array([value]))
+                strokes.draw_points(painter, colours.background, x, y, 5.5)
+                strokes.draw_points(painter, colour_of(ink, colours), x, y, 4)
+            if answer.text and scale.top >= STRIP:
+                hover.draw_chip(painter, answer.text, x[0], scale.top + 1, area.width() - CLOSE_BUTTON)
+            if lane.name and scale.top <= self.pointer.y() < scale.bottom:
+                middle = QPointF(area.width() - CLOSE_BUTTON / 2, scale.top + CLOSE_BUTTON / 2 + 1)
+                painter.setPen(QPen(colours.faint, 1.5))
+                painter.drawLines([QLineF(-4, -4 * way, 4, 4 * way).translated(middle) for way in (-1, 1)])
+        note = hover.note_near(self.picture, place, 6 * self.picture.width / area.width())
+        hover.draw_chip(painter, "  ·  ".join(filter(None, (self.name_place(place), note))), x[0], 0, area.width())

@@ -11,7 +11,7 @@ from companion.ui import theme
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.plots.strokes import STRIP, draw_line, draw_marks
 
-SAMPLE, SPACE = 22, 14
+SAMPLE, SPACE = 22, 10
 Key = tuple[Ink | Mark | None, str]
 """With no ink or mark, the text is a warning."""
 
@@ -19,20 +19,21 @@ Key = tuple[Ink | Mark | None, str]
 class Legend(pg.GraphicsWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._keys: Sequence[Key] = ()
+        self.keys: Sequence[Key] = ()
         self._height = 0.0
+        self.setFont(theme.font(theme.SMALL))
         self.geometryChanged.connect(self._fit)
 
     def show_keys(self, keys: Sequence[Key]) -> None:
-        if keys != self._keys:
-            self._keys = keys
+        if keys != self.keys:
+            self.keys = keys
             self._fit()
             self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         colours = theme.current()
         painter.setFont(self.font())
-        for (key, text), corner in zip(self._keys, self._places(), strict=True):
+        for (key, text), corner in zip(self.keys, self._places(), strict=True):
             x, middle = corner.x(), corner.y() + STRIP / 2
             if isinstance(key, Ink):
                 draw_line(painter, key, x + np.linspace(2, SAMPLE - 4, 4), np.full(4, middle), colours)
@@ -41,15 +42,15 @@ class Legend(pg.GraphicsWidget):
                 ends = x + SAMPLE / 2 + np.array([[-half], [half]])
                 lift = {Mark.STEP: -6, Mark.CLIMB: 3}.get(key, 0)
                 draw_marks(painter, key, ends, QRectF(x, corner.y() + lift, SAMPLE, STRIP - 2), colours)
-            painter.setPen(colours.text if key else colours.bad)
+            painter.setPen(colours.faint if key else colours.warning)
             painter.drawText(QPointF(x + SAMPLE * bool(key), middle + QFontMetricsF(self.font()).capHeight() / 2), text)
 
     def _places(self) -> list[QPointF]:
-        places, x, y = [], 0.0, 2.0
-        for key, text in self._keys:
+        places, x, y = [], float(theme.GAP), 2.0
+        for key, text in self.keys:
             width = SAMPLE * bool(key) + QFontMetricsF(self.font()).horizontalAdvance(text)
-            if x and x + width > self.size().width():
-                x, y = 0.0, y + STRIP
+            if places and x + width > self.size().width():
+                x, y = theme.GAP, y + STRIP
             places.append(QPointF(x, y))
             x += width + SPACE
         return places

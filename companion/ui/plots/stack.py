@@ -1,23 +1,24 @@
 """The stacked plots' widget: pyqtgraph's view, axes and mouse around the lanes."""
 
-import math
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QScrollBar
 
-from companion.errors import CompanionError
-from companion.files import whole_or_nothing
 from companion.ui import theme
+from companion.ui.model.axis import Label, round_labels
 from companion.ui.model.picture import Picture
+from companion.ui.plots.handles import Handles
 from companion.ui.plots.lanes import Lanes
 from companion.ui.plots.legend import Key, Legend
+from companion.ui.plots.strokes import STRIP
 
+LABEL_SPACING = 90
+"""The least number of pixels between two labels of the bottom axis."""
+SCROLL_BAR = 10
 GRAB_PIXELS = 6
 
 
@@ -69,27 +70,30 @@ class _View(pg.ViewBox):
         )
 
 
-class _TickAxis(pg.AxisItem):
-    def __init__(self) -> None:
-        super().__init__("bottom", maxTickLength=4)
-        self.name: Callable[[float], str] = lambda place: f"{place:.0f}"
+class _BottomAxis(pg.GraphicsWidget):
+    """It scrolls with every tick, and pyqtgraph's own axis would take a fifth of a frame to lay out its labels."""
 
-    def setRange(self, low: float, high: float) -> None:
-        self.range = [low, high]
-        self.update()
+    def __init__(self) -> None:
+        super().__init__()
+        self.labels: Callable[[float, float, float], list[Label]] = round_labels
+        """Given the two ends, and the least distance between labels."""
+        self.ends = (0.0, 1.0)
+
+    def shown_labels(self) -> list[Label]:
+        low, high = self.ends
+        return self.labels(low, high, (high - low) * LABEL_SPACING / max(self.size().width(), 1))
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        """It scrolls with every tick, and pyqtgraph's general layout of labels costs a fifth of a frame."""
-        (low, high), width = self.range, self.size().width()
-        spacing = max(self.tickSpacing(low, high, 0.8 * width)[0][0], 1) if high > low else 1
-        painter.setPen(self.pen())
+        (low, high), width, colours = self.ends, self.size().width(), theme.current()
+        painter.setPen(colours.guide)
         painter.drawLine(QLineF(0, 0, width, 0))
-        painter.setPen(self.textPen())
-        for number in range(math.ceil(low / spacing), math.floor(high / spacing) + 1):
-            x, name = (number * spacing - low) / (high - low) * width, self.name(number * spacing)
-            painter.drawLine(QLineF(x, 0, x, 4))
-            if (half := painter.fontMetrics().horizontalAdvance(name) / 2) < x < width - half:
-                painter.drawText(QPointF(x - half, 5 + painter.fontMetrics().ascent()), name)
+        painter.setPen(colours.faint)
+        metrics = painter.fontMetrics()
+        for place, text in self.shown_labels():
+            x, half = (place - low) / (high - low) * width, metrics.horizontalAdvance(text) / 2
+            if half < x < width - half:
+                painter.drawLine(QLineF(x, 0, x, 4))
+                painter.drawText(QPointF(x - half, 5 + metrics.ascent()), text)
 
 
 class Stack(pg.GraphicsLayoutWidget):
@@ -99,33 +103,36 @@ class Stack(pg.GraphicsLayoutWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.legend, self.tick_axis = _View(), Legend(), _TickAxis()
-        self._value_axis = pg.AxisItem("left", maxTickLength=4)
+        self.view, self.legend, self.bottom_axis = _View(), Legend(), _BottomAxis()
+        self._value_axis = pg.AxisItem("left", maxTickLength=0)
         self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
         self._value_axis.setStyle(hideOverlappingLabels=False)
         self._value_axis.setRange(0, 1)
-        self.tick_axis.setHeight(self.fontMetrics().height() + 7)
+        self.bottom_axis.setFixedHeight(self.fontMetrics().height() + 7)
         self._unit = pg.LabelItem("tick", justify="right")
         self.lanes = Lanes(self.view)
-        self._scales: object = None
-        self.ci.setContentsMargins(2, 2, 8, 2)
+        self.handles = Handles(self, self.lanes)
+        self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, self)
+        self.scroll_bar.setSingleStep(20)
+        self.scroll_bar.valueChanged.connect(lambda: self._show(self.lanes.picture))
+        self._labelled: object = None
+        self.ci.setContentsMargins(2, 2, SCROLL_BAR + 1, 2)
         self.ci.setSpacing(0)
-        for item, row, column in (
-            *((self.legend, 0, 1), (self._value_axis, 1, 0), (self.view, 1, 1)),
-            *((self._unit, 2, 0), (self.tick_axis, 2, 1)),
-        ):
-            self.addItem(item, row, column)
+        self.addItem(self.legend, 0, 0, colspan=2)
+        for row, (left, right) in enumerate(((self._value_axis, self.view), (self._unit, self.bottom_axis)), 1):
+            self.addItem(left, row, 0)
+            self.addItem(right, row, 1)
         self.ci.layout.setRowStretchFactor(1, 1000)
         self.ci.layout.setColumnStretchFactor(1, 1000)
         self._unit.setMaximumHeight(self.fontMetrics().height() + 6)
         self.view.moved.connect(self.moved)
         self.view.sigResized.connect(self._redraw)
-        self.setMinimumSize(320, 300)
+        self.setMinimumSize(320, 180)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         # The scene paints its own background; Qt need not fill the same pixels twice more.
         self.viewport().setAutoFillBackground(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._cache_still_parts(True)
+        self._cache_still_parts(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._restyle()
 
     @property
@@ -136,17 +143,28 @@ class Stack(pg.GraphicsLayoutWidget):
         self.legend.show_keys(keys)
         self._show(picture)
 
+    def use_axis(self, unit: str, labels: Callable[[float, float, float], list[Label]]) -> None:
+        self.bottom_axis.labels = labels
+        self.bottom_axis.update()
+        self._unit.setText(unit, color=theme.current().faint)
+
     def pan_and_zoom_freely(self) -> None:
         """For a picture that already holds all of its data."""
         self.moved.connect(lambda left, width: self._show(self.lanes.picture._replace(left=left, width=width)))
 
-    def save(self, path: Path) -> None:
-        if path.suffix.lower() not in (".png", ".svg"):
-            raise CompanionError(f"Cannot tell the format from {path.name}: end the name in .png or .svg.")
-        with whole_or_nothing(path, overwrite=True) as scratch:
-            scratch.touch()  # Qt would fail without saying why
-            if not (self.grab().save(str(scratch)) if path.suffix.lower() == ".png" else self._save_svg(scratch)):
-                raise CompanionError(f"Cannot write {path}.")
+    def still_copy(self, size: QSize) -> "Stack":
+        """One that is not on screen, made taller if that is needed for every lane to fit."""
+        copy = Stack()
+        copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        copy._cache_still_parts(QGraphicsItem.CacheMode.NoCache)
+        copy.use_axis(self._unit.text, self.bottom_axis.labels)
+        copy.resize(size)
+        copy.show()
+        copy.show_picture(self.lanes.picture._replace(moving=False), self.legend.keys)
+        copy.ci.layout.activate()
+        copy.resize(size + QSize(0, copy.lanes.overflow))
+        copy.ci.layout.activate()
+        return copy
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -156,39 +174,49 @@ class Stack(pg.GraphicsLayoutWidget):
     def keyPressEvent(self, event: QEvent) -> None:
         event.ignore()
 
-    def _save_svg(self, path: Path) -> bool:
-        generator = QSvgGenerator()
-        generator.setFileName(str(path))
-        generator.setSize(self.size())
-        generator.setViewBox(self.rect())
-        generator.setResolution(self.logicalDpiX())
-        with QPainter(generator) as painter:
-            painter.fillRect(self.rect(), theme.current().background)
-            self._cache_still_parts(False)
-            self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
-            self._cache_still_parts(True)
-        return path.read_bytes().rstrip().endswith(b"</svg>")
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Over the value axis it scrolls the lanes. Elsewhere it zooms."""
+        if event.position().x() < self._value_axis.width():
+            QApplication.sendEvent(self.scroll_bar, event)
+            event.accept()
+        else:
+            super().wheelEvent(event)
 
-    def _cache_still_parts(self, cached: bool) -> None:
+    def _cache_still_parts(self, mode: QGraphicsItem.CacheMode) -> None:
         """Their edges overlap the lanes, so they would be drawn again in every frame."""
-        modes = QGraphicsItem.CacheMode
         for item in (self.legend, self._value_axis, self._unit.item):
-            item.setCacheMode(modes.DeviceCoordinateCache if cached else modes.NoCache)
+            item.setCacheMode(mode)
 
     def _show(self, picture: Picture) -> None:
-        edges = [picture.left, picture.left + picture.width]
-        if edges != self.tick_axis.range:
-            self.tick_axis.setRange(*edges)
+        ends = picture.left, picture.left + picture.width
+        if ends != self.bottom_axis.ends:
+            self.bottom_axis.ends = ends
+            self.bottom_axis.update()
         self.view.picture = picture
-        self.lanes.show_picture(picture, self.fontMetrics().height())
-        if self.lanes.scales != self._scales:
-            self._scales, height = self.lanes.scales, max(self.view.height(), 1)
-            ticks = [
-                (1 - float(scale.pixels(value)) / height, f"{value:.7g}" if abs(value) < 1e7 else f"{value:.2g}")
-                for scale in self.lanes.scales
-                for value in scale.ticks()
-            ]
-            self._value_axis.setTicks([ticks])
+        self.lanes.show_picture(picture, self.fontMetrics().height(), self.scroll_bar.value())
+        labelled = self.lanes.scales, [lane.title for lane in picture.lanes], self.view.geometry()
+        if labelled != self._labelled:
+            self._labelled = labelled
+            self._label_lanes()
+            self._fit_scroll_bar()
+
+    def _label_lanes(self) -> None:
+        labels, height = [], max(self.view.height(), 1)
+        for lane, scale in self.lanes.in_sight():
+            if lane.bands:
+                labels.append(((scale.top + scale.bottom) / 2, lane.title))
+                continue
+            for value in scale.ticks():
+                text = f"{value:.7g}" if abs(value) < 1e7 else f"{value:.2g}"
+                labels.append((float(scale.pixels(value)), text.replace("-", "−")))
+        self._value_axis.setTicks([[(1 - y / height, text) for y, text in labels if STRIP < y < height]])
+
+    def _fit_scroll_bar(self) -> None:
+        area = self.view.geometry().toRect()
+        self.scroll_bar.setGeometry(self.width() - SCROLL_BAR, area.top() + STRIP, SCROLL_BAR, area.height() - STRIP)
+        self.scroll_bar.setPageStep(area.height() - STRIP)
+        self.scroll_bar.setMaximum(self.lanes.overflow)
+        self.scroll_bar.setVisible(self.lanes.overflow > 0)
 
     def _redraw(self) -> None:
         self._show(self.lanes.picture)
@@ -197,8 +225,7 @@ class Stack(pg.GraphicsLayoutWidget):
     def _restyle(self) -> None:
         colours = theme.current()
         self.setBackground(colours.background)
-        self._unit.setText("tick", color=colours.faint)
+        self._unit.setText(self._unit.text, color=colours.faint)
         self.legend.update()
-        for axis in (self.tick_axis, self._value_axis):
-            axis.setPen(colours.guide)
-            axis.setTextPen(colours.faint)
+        self._value_axis.setPen(pg.mkPen(None))
+        self._value_axis.setTextPen(colours.faint)

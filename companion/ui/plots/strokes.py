@@ -3,19 +3,23 @@
 Qt's software renderer is slow with a wide pen on a path, but quick with one on separate segments.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QStaticText
 
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.theme import Theme
 
 RADII = {Ink.PREDICTED: 3.0, Ink.LIVE: 1.0, Ink.GHOST: 1.0, Ink.FORECAST: 0.5}
 DASHES = {Ink.GHOST: [5, 3], Ink.FORECAST: [1, 2]}
+RIBBON = QPolygonF([QPointF(-4, -6), QPointF(5, -6), QPointF(5, 7), QPointF(0.5, 3), QPointF(-4, 7)])
+DOWNWARDS = QPolygonF([QPointF(-5.5, -5), QPointF(5.5, -5), QPointF(0, 6)])
 DIAMOND = QPolygonF([QPointF(0, -6), QPointF(5, 0), QPointF(0, 6), QPointF(-5, 0)])
+SHAPES = {Mark.PRISM: (DIAMOND, "good"), Mark.DEATH: (DOWNWARDS, "behind"), Mark.BOOKMARK: (RIBBON, "accent")}
 Edge = np.ndarray | float
 STRIP = 18
 """The height of the row of marks above the lanes."""
@@ -27,6 +31,13 @@ def colour_of(ink: Ink, theme: Theme) -> QColor:
 
 def thin_pen(colour: QColor) -> QPen:
     return QPen(colour, 0)
+
+
+@lru_cache(maxsize=256)
+def laid_out(text: str) -> QStaticText:
+    static = QStaticText(text[:120])
+    static.setTextFormat(Qt.TextFormat.PlainText)
+    return static
 
 
 def _shapes(kind: type, *columns: Edge) -> Any:
@@ -54,9 +65,23 @@ def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: 
         _draw_dashes(painter, ink, colour, pg.arrayToQPath(x, y, joined, finiteCheck=False))
         return
     ends = np.arange(len(x)) + joined  # a point with no next one is a line of no length, which draws a dot
-    painter.setPen(QPen(colour, 2 * RADII[ink]))
+    smooth = painter.testRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colour, 2 * RADII[ink], c=Qt.PenCapStyle.RoundCap if smooth else Qt.PenCapStyle.SquareCap))
     segments = _shapes(QLineF, x, y, x[ends], y[ends])
     painter.drawLines(*segments.drawargs())
+
+
+def draw_points(painter: QPainter, colour: QColor, x: np.ndarray, y: np.ndarray, radius: float) -> None:
+    drawn = ~np.isnan(y)
+    if drawn.any():
+        painter.setPen(QPen(colour, 2 * radius, c=Qt.PenCapStyle.RoundCap))
+        points = _shapes(QPointF, x[drawn], y[drawn])
+        painter.drawPoints(*points.drawargs())
+
+
+def as_steps(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each value is held for the width of its tick."""
+    return np.column_stack((x - 0.5, x + 0.5)).ravel(), y.repeat(2)
 
 
 def _draw_dashes(painter: QPainter, ink: Ink, colour: QColor, path: QPainterPath) -> None:
@@ -108,11 +133,12 @@ def draw_marks(painter: QPainter, mark: Mark, x: np.ndarray, area: QRectF, theme
         draw_boxes(painter, theme.faint, left, top + STRIP - 6, left + 1, top + STRIP)
     elif mark is Mark.CLIMB:
         draw_boxes(painter, theme.faint, left, middle - 5, np.maximum(right, left + 1), middle - 1)
-    elif mark is Mark.PRISM:
+    elif mark in SHAPES:
+        shape, tone = SHAPES[mark]
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.good)
+        painter.setBrush(getattr(theme, tone))
         for at in left.tolist():
-            painter.drawConvexPolygon(DIAMOND.translated(at, middle))
+            painter.drawPolygon(shape.translated(at, middle))
     else:
         crowded = len(left) > 40  # lines through every lane would then hide the curves
         draw_boxes(

@@ -1,0 +1,72 @@
+"""Where each lane is, and which values it spans."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.ui.model.picture import Lane
+
+FOOT = 7
+LEAST_USUAL_HEIGHT = 44
+"""When the lanes would be lower than this, they are scrolled instead."""
+
+
+class Scale(NamedTuple):
+    """A lane's place in pixels from the top, and the values at its two ends."""
+
+    top: float
+    bottom: float
+    head: float
+    low: float
+    high: float
+
+    def pixels(self, values: np.ndarray | float) -> np.ndarray:
+        room = self.bottom - FOOT - self.top - self.head
+        return np.asarray(self.bottom - FOOT - (values - self.low) * (room / (self.high - self.low)))
+
+    def ticks(self) -> list[float]:
+        """Round values, no closer than a line of text."""
+        most = max((self.bottom - self.top - self.head) / (2.0 * self.head), 1.0)
+        rough = (self.high - self.low) / most
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+        step = max(step, 1.0) if self.low.is_integer() and self.high.is_integer() else step
+        found = [n * step for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
+        return found if len(found) > 1 else [self.low, self.high]
+
+
+def value_range(lane: Lane) -> tuple[float, float]:
+    values = np.concatenate([lane.least_range or (), *(curve.y.ravel() for curve in lane.curves)])
+    low, high = float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
+    if not math.isfinite(high - low):
+        return 0.0, 1.0
+    if high - low <= 1e-9 * max(abs(high), 1e-20):
+        margin = max(1.0, 1e-6 * abs(high))
+        return low - margin, high + margin
+    if lane.least_range:  # grown in jumps, so that the scale does not change with every tick
+        least_low, least_high = lane.least_range
+        jump = (least_high - least_low) / 2
+        if jump > 0:
+            low = least_low - jump / 4 * math.ceil((least_low - low) / (jump / 4))
+            high = least_high + jump * math.ceil((high - least_high) / jump)
+    return low, high
+
+
+def heights(lanes: Sequence[Lane], room: float, line_height: float) -> list[float]:
+    """Compact lanes take a line of text each, and the others share the rest by weight."""
+    compact = line_height + 7
+    weights = sum(lane.weight for lane in lanes if not lane.bands)
+    shared = room - compact * sum(1 for lane in lanes if lane.bands)
+    usual = max(shared / weights, LEAST_USUAL_HEIGHT) if weights else 0
+    return [compact if lane.bands else usual * lane.weight for lane in lanes]
+
+
+def scales(lanes: Sequence[Lane], heights: Sequence[float], top: float, line_height: float) -> list[Scale]:
+    found = []
+    for lane, height in zip(lanes, heights, strict=True):
+        values = (0.0, 1.0) if lane.bands else value_range(lane)
+        found.append(Scale(round(top), round(top + height), min(line_height + 4, height / 2), *values))
+        top += height
+    return found
