@@ -15,7 +15,7 @@ ON_WINDOWS = sys.platform == "win32"
 
 # Installed beside the product for its tests, or imported by a library only for features that we do not use.
 UNUSED_MODULES = [
-    *("hypothesis", "pandas", "pytest", "setuptools", "tkinter", "matplotlib", "scipy", "yaml", "mypy"),
+    *("hypothesis", "pandas", "pytest", "setuptools", "tkinter", "matplotlib", "scipy", "PIL", "yaml", "mypy"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("ssl", "_ssl", "_hashlib"),  # nothing here uses the network, and OpenSSL is 7 MB
     *("readline", "curses", "_curses", "_uuid"),  # each would bring a system library with it

@@ -1,82 +1,166 @@
-"""Takes the manual's pictures, all of the simulated game."""
+"""Takes pictures of the window. It needs Pillow, and a screen of 1920 by 1080 such as `xvfb-run` can give.
 
+With no options it makes the manual's pictures and the README's animation, all of the simulated game. With `--review` it
+takes every layout and page instead, in both themes and at three sizes, for looking over the design.
+"""
+
+import argparse
 import os
 import tempfile
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
+from typing import Any
 
+from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
+from companion import folders
 from companion.capture.recorder import Recorder
 from companion.capture.simulated import record_demo
 from companion.game.layout import STANDARD
+from companion.judge.session import Session
+from companion.known_levels import known_levels
 from companion.ui import theme
 from companion.ui.request import Request
 from companion.ui.start import application
 from companion.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+SIZES = ((1280, 800), (1920, 1080), (480, 800))
+DEMO_TICKS = 6000
+ANIMATION_SIZE, TICKS_A_FRAME, FRAME_TIME = (1024, 640), 3, 100
 
 
-def wait(milliseconds: int) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
-    loop.exec()
+def wait(window: MainWindow, milliseconds: int = 250) -> None:
+    while True:
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
+        if not window.jobs.running:
+            return
 
 
-def save(widget: QWidget, name: str) -> None:
-    wait(300)
-    widget.grab().save(str(IMAGES / f"{name}.png"))
+def picture_of(widget: QWidget) -> Image.Image:
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    return Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
 
 
-def take(home: Path) -> None:
-    window = MainWindow(Request(demo=True))
+def show(window: MainWindow, name: str) -> Any:
+    window.open(name)
+    wait(window)
+    return None if name in window.rail.stops and name not in window.pages else window.panel(name)
+
+
+def save(window: MainWindow, name: str, widget: QWidget | None = None) -> None:
+    wait(window)
+    picture_of(widget or window).save(IMAGES / f"{name}.png", optimize=True)
+
+
+def go_into_a_race(window: MainWindow, share: float) -> None:
+    """Into the last cleared attempt, which has earlier ones to be compared with."""
+    attempts = window.workspace.source.attempts()
+    for attempt in ([each for each in attempts if each.completed] or attempts)[-1:]:
+        window.replay(window.workspace.session, attempt.start)
+        window.workspace.go_to(attempt.start + round(share * (attempt.stop - 1 - attempt.start)))
+
+
+def review(window: MainWindow, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    go_into_a_race(window, 0.6)
+    for colours, (width, height) in product(("Dark", "Light"), SIZES):
+        theme.choose(colours)
+        window.resize(width, height)
+        for name in window.rail.stops:
+            show(window, name)
+            picture_of(window).save(folder / f"{name}-{colours}-{width}.png".lower(), compress_level=1)
+
+
+def manual(window: MainWindow) -> None:
     workspace = window.workspace
-    window.race_best(False)
-    window.show()
-    while len(workspace.timeline) < 201:
-        wait(20)
-    window.refresh()
-    window.grab().save(str(IMAGES / "live.png"))
+    window.resize(*SIZES[0])
+    go_into_a_race(window, 0.6)
+    show(window, "Run")
+    save(window, "race")
+    window.overlay.shown.setChecked(True)
+    save(window, "overlay", window.overlay)
+    window.overlay.shown.setChecked(False)
+    for name in ("Attempts", "Progress", "Compare", "Records", "Runs", "Calculator"):
+        if name in window.pages:
+            show(window, name)
+            save(window, name.lower())
+    show(window, "Research")
+    show(window, "Bytes")
+    save(window, "bytes")
 
-    recorder = Recorder(home / "recordings")
-    record_demo(recorder, STANDARD, lambda ticks: ticks < 3900)
-    window.open(recorder.written[0])
+    theme.choose("Light")
+    show(window, "Physics")
+    window.race_best(False)
+    workspace.go_to(0)
     workspace.go_to_mismatch(forward=True)
     workspace.viewport.zoom(0.4)
     save(window, "replay")
-    window.pages.open("Attempts")
-    wait(500)
-    save(window, "attempts")
 
-    calculator = window.pages.open("Calculator")
-    calculator.route.setText("flat 10")
-    calculator.pin.click()
-    calculator.route.setText("flat 1, prism, flat 11")
-    save(window, "calculator")
 
-    theme.choose("Dark")
-    window.pages.open("Plots")
-    window.plots.side.open("Bytes")
-    workspace.plots.plot("action", shown=True)
-    save(window, "bytes")
-    workspace.plots.plot("action", shown=False)
-    window.plots.side.open("Map")
-    window.race_best(True)
-    workspace.viewport.look_at(150, 240)
-    workspace.go_to(290)
-    save(window, "race")
-    window.overlay.shown.setChecked(True)
-    save(window.overlay, "overlay")
-    window.close()
+def animate(window: MainWindow) -> None:
+    """The end of a race in the Run layout, and then the same ticks as physics."""
+    window.resize(*ANIMATION_SIZE)
+    frames = [*play(window, "Run", 0.7, 1), *play(window, "Physics", 0.7, 0.82)]
+    # One palette for all frames lets the file hold only what changes between them.
+    samples = frames[:: len(frames) // 6]
+    sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
+    for number, frame in enumerate(samples):
+        sheet.paste(frame, (0, number * frame.height))
+    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(IMAGES / "window.gif", save_all=True, append_images=rest, duration=FRAME_TIME, loop=0, optimize=True)
+
+
+def play(window: MainWindow, layout: str, begin: float, end: float) -> Iterator[Image.Image]:
+    """From one share of the race to another. The last frame is held for a second."""
+    show(window, layout)
+    go_into_a_race(window, end)
+    last = window.workspace.viewport.cursor or 0
+    go_into_a_race(window, begin)
+    wait(window)
+    for index in reversed(range(last, window.workspace.viewport.cursor or 0, -TICKS_A_FRAME)):
+        window.workspace.go_to(index)
+        wait(window, 30)
+        yield picture_of(window).convert("RGB")
+    yield from [picture_of(window).convert("RGB")] * (1000 // FRAME_TIME)
+
+
+def demo_recording() -> Path:
+    recorder = Recorder(folders.recordings())
+    record_demo(recorder, STANDARD, lambda ticks: ticks < DEMO_TICKS)
+    return recorder.written[0]
 
 
 def main() -> None:
-    IMAGES.mkdir(exist_ok=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--review", type=Path, metavar="FOLDER", help="where to put a picture of every page")
+    parser.add_argument("--recording", type=Path, help="for the review: show this instead of the simulated game")
+    parser.add_argument("--levels", type=Path, metavar="FOLDER", help="for the review: the game's levels folder")
+    options = parser.parse_args()
+    if (options.recording or options.levels) and not options.review:
+        parser.error("the manual shows only the simulated game: add --review")
     application()
     with tempfile.TemporaryDirectory(prefix="edge-") as home:
         os.environ["EDGE_COMPANION_HOME"] = home
-        take(Path(home))
+        window = MainWindow(Request(replay=Session.open(options.recording or demo_recording())))
+        if options.levels:
+            window.workspace.use_levels(known_levels(options.levels))
+        theme.choose("Dark")
+        window.show()
+        window.race_best(True)
+        if options.review:
+            review(window, options.review)
+        else:
+            animate(window)
+            manual(window)
+        window.close()
 
 
 if __name__ == "__main__":

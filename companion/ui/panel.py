@@ -48,9 +48,10 @@ class Redraws(QObject):
         self._workspace = workspace
         self._all: list[_Redraw] = []
         self._soon = QTimer(self, singleShot=True, interval=0)
-        self._later = QTimer(self, singleShot=True, interval=FIGURES_INTERVAL, timerType=Qt.TimerType.PreciseTimer)
+        self._later = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._soon.timeout.connect(lambda: self._run(only_urgent=True))
-        self._later.timeout.connect(lambda: self._run(only_urgent=False))
+        self._later.timeout.connect(self._run_all)
+        workspace.source_changed.connect(lambda: self._later.start(0))
 
     def add(
         self, widget: QWidget, work: Callable[[], object], *signals: SignalInstance, every_frame: bool = False
@@ -89,7 +90,13 @@ class Redraws(QObject):
         redraw.urgent = redraw.every_frame or not streaming
         timer = self._soon if redraw.urgent else self._later
         if not timer.isActive():
-            timer.start()
+            timer.start(0)
+
+    def _run_all(self) -> None:
+        """A first tick is shown at once; those that follow wait for the interval to pass."""
+        if any(redraw.due and redraw.widget.isVisible() and not redraw.urgent for redraw in self._all):
+            self._later.start(FIGURES_INTERVAL)
+        self._run(only_urgent=False)
 
     def _run(self, *, only_urgent: bool) -> None:
         for redraw in self._all.copy():

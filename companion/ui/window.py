@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self.banner, self.status_bar = Banner(context), StatusBar(context)
         self._announcer = Announcer(workspace, self.banner.announce)
         self.rail = Rail((LAYOUTS, RUNNER_PAGES, PHYSICS_PAGES), self.open)
-        self.pages = {entry.name: TitledPage(entry, context) for entry in PAGES}
+        self.pages: dict[str, TitledPage] = {entry.name: TitledPage(entry, context) for entry in PAGES}
         self._stack = QStackedWidget()
         self._lay_out()
 

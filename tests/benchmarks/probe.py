@@ -1,5 +1,6 @@
 """Runs the real window and times it from inside. Prints one line of JSON."""
 
+import itertools
 import json
 import os
 import random
@@ -34,30 +35,31 @@ def first_paint():
     main()
 
 
-def open_window(request):
+def open_window(request, layout="Physics", size=(1280, 800)):
     from companion.ui.start import application
 
     app = application()
     from companion.ui.window import MainWindow
 
     window = MainWindow(request)
-    window.setGeometry(0, 0, 1920, 1080)
+    window.setGeometry(0, 0, *size)
     window.show()
+    window.open(layout)
     return app, window
 
 
-def live(pid):
+def live(pid, layout):
     """Notes when each tick is on screen. A line on standard input reports that and minimises the window."""
     from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
 
     from companion.ui.request import Request
 
-    app, window = open_window(Request(pid=int(pid)))
+    app, window = open_window(Request(pid=int(pid)), layout)
     painted = {}
 
     class Watcher(QObject):
         def eventFilter(self, _, event):
-            if event.type() == QEvent.Type.Paint and (cursors := window.plots.stack.lanes.picture.cursors):
+            if event.type() == QEvent.Type.Paint and (cursors := stack.lanes.picture.cursors):
                 tick = int(cursors[0])
                 QTimer.singleShot(0, lambda: painted.setdefault(tick, time.time_ns()))  # after it is flushed
             return False
@@ -68,9 +70,46 @@ def live(pid):
         window.setWindowState(Qt.WindowState.WindowMinimized)
 
     watcher, orders = Watcher(), QSocketNotifier(0, QSocketNotifier.Type.Read)
-    window.plots.stack.viewport().installEventFilter(watcher)
+    if layout == "Physics":
+        stack = window.panel("Plots").stack
+        stack.viewport().installEventFilter(watcher)
     orders.activated.connect(finish)
     app.exec()
+
+
+def plain_live(path):
+    """The baseline, until it is killed: five plain pyqtgraph plots of the last 240 ticks, 30 times a second."""
+    from PySide6.QtCore import Qt, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from companion.judge.session import Session
+
+    app, session = QApplication([]), Session.open(Path(path))
+    _widget, tick = plain_plots(session)
+    ends = itertools.cycle(range(240, len(session)))
+    timer = QTimer(interval=33, timerType=Qt.TimerType.PreciseTimer, timeout=lambda: tick(next(ends)))
+    timer.start()
+    report("ready")
+    app.exec()
+
+
+def opening(path):
+    """Seconds from File > Open until the first attempt is painted, and until all of the recording is there."""
+    from companion.ui.request import Request
+
+    app, window = open_window(Request(pid=os.getpid()))
+    app.processEvents()
+    began = time.perf_counter()
+    window.open_file(Path(path))
+    times = []
+    for waiting in (lambda: not window.workspace.attempt, lambda: window.jobs.running):
+        while waiting():
+            app.processEvents()
+            time.sleep(0.005)
+        for _ in range(4):
+            app.processEvents()
+        times.append(time.perf_counter() - began)
+    report(times)
 
 
 def library():
@@ -81,7 +120,9 @@ def library():
 
     app, window = open_window(Request(pid=os.getpid()))
     app.processEvents()
-    began, page = time.perf_counter(), window.pages.open("Attempts")
+    began = time.perf_counter()
+    window.open("Attempts")
+    page = window.panel("Attempts")
     timer = QTimer(interval=20, timeout=lambda: len(page.attempts) and app.exit())
     timer.start()
     app.exec()
@@ -96,13 +137,13 @@ def rows_from(timeline, start, stop):
         yield from (row.tobytes() for row in np.ascontiguousarray(words.T))
 
 
-def as_live(session):
+def as_live(session, layout="Physics"):
     """The window, showing a session as if a sampler were feeding it."""
     from companion.capture.messages import Stage, Status
     from companion.ui.model.source import Source
     from companion.ui.request import Request
 
-    app, window = open_window(Request(replay=session))
+    app, window = open_window(Request(replay=session), layout)
     source = Source(session, Status(Stage.ATTACHED, simulated=True))
     window.workspace.show(source)
     for _ in range(30):
@@ -111,45 +152,53 @@ def as_live(session):
     return app, window, source
 
 
-def frame_times(app, steps, step):
+def frame_times(app, steps, step, pause=0):
+    """Milliseconds of the window's thread. With a pause between frames, timers do their work as they would live."""
     times = []
     for each in steps:
-        began = time.perf_counter()
+        began = time.thread_time()
         step(each)
-        app.processEvents()
-        app.processEvents()
-        times.append(1000 * (time.perf_counter() - began))
+        for _ in range(3):
+            app.processEvents()
+        times.append(1000 * (time.thread_time() - began))
+        time.sleep(max(pause - times[-1] / 1000, 0))
     return times
 
 
-def frames(path):
+def frames(path, layout):
     from companion.capture.messages import Rows
     from companion.judge.session import Session
 
     session = Session.open(Path(path))
     rows = [row for row in rows_from(session.timeline, 0, 620) if row[0] & 1]
-    app, window, source = as_live(session)
+    app, window, source = as_live(session, layout)
     workspace = window.workspace
 
     def tick(number):
-        source.receive([Rows(rows[max(number - 1, 0) : number], rows[number])])
-        window.sources.advanced.emit()
+        workspace.receive(source, [Rows(rows[max(number - 1, 0) : number], rows[number])])
 
-    def zoom(_):
-        workspace.viewport.zoom(1.5)
-        workspace.changed()
-
-    result = {"live": statistics.mean(frame_times(app, range(600), tick)[300:])}
-    places = [random.Random(n).randrange(len(session)) for n in range(100)]
-    result["scrub"] = statistics.median(frame_times(app, places, window.plots.transport.slider.setValue))
-    zooming = frame_times(app, range(24), zoom)
+    frame_times(app, range(250), tick)
+    result = {"live": statistics.mean(frame_times(app, range(250, 450), tick, pause=1 / 30))}
+    places = [random.Random(n).randrange(len(session)) for n in range(60)]
+    result["scrub"] = statistics.median(frame_times(app, places, window.stage.transport.slider.setValue))
+    zooming = frame_times(app, range(24), lambda _: workspace.viewport.zoom(1.5))
     result["zoom"] = statistics.median(zooming), max(zooming)
-    window.hide()
-    report(result | {"plain": plain_frames(app, session)})
+    report(result)
+    window.close()
 
 
-def plain_frames(app, session):
-    """The baseline: five linked pyqtgraph plots, each given its two whole curves for every tick."""
+def plain_frames(path):
+    from PySide6.QtWidgets import QApplication
+
+    from companion.judge.session import Session
+
+    app, session = QApplication([]), Session.open(Path(path))
+    _widget, tick = plain_plots(session)
+    report(statistics.mean(frame_times(app, range(240, 350), tick, pause=1 / 30)[10:]))
+
+
+def plain_plots(session):
+    """Five linked pyqtgraph plots, and what gives each its two curves for the 240 ticks up to an end."""
     import pyqtgraph as pg
 
     from companion.sim.state import VALUES
@@ -159,16 +208,15 @@ def plain_frames(app, session):
     for plot, name, predicted in zip(plots, VALUES, session.player.predicted, strict=True):
         plot.setXLink(plots[0] if plot is not plots[0] else None)
         curves += [(plot.plot(pen=pen), y) for pen, y in (("y", predicted), ("c", session.timeline.ticks[name]))]
-    widget.setGeometry(0, 0, 1920, 1080)
+    widget.setGeometry(0, 0, 1280, 800)
     widget.show()
 
     def tick(end):
         for curve, y in curves:
-            curve.setData(x[:end], y[:end])
+            curve.setData(x[end - 240 : end], y[end - 240 : end])
         plots[0].setXRange(x[end] - 240, x[end], padding=0)
 
-    count = 60 if len(x) < 10_000 else 8
-    return statistics.median(frame_times(app, range(len(x) - count, len(x)), tick)[3:])
+    return widget, tick
 
 
 def soak(path):
@@ -189,8 +237,7 @@ def soak(path):
 
     early, total = None, len(recorded.store)
     for start in range(0, total, 200):
-        source.receive([Rows(list(rows_from(recorded, start, min(start + 200, total))), None)])
-        window.sources.advanced.emit()
+        window.workspace.receive(source, [Rows(list(rows_from(recorded, start, min(start + 200, total))), None)])
         app.processEvents()
         early = early or (census() if start >= total // 10 else None)
     report([early, census() | {"kept": kept_bytes(source.session) / len(source.session)}])

@@ -18,6 +18,8 @@ from tests.benchmarks.tools import (
 )
 from tests.standin.harness import StandIn
 
+LIGHTER_THAN_PLAIN = {"Physics": 4, "Run": 2}
+
 
 def start_up(folder):
     yield "`--help`", f"{command('--help', repeats=5)[0]:.2f} s", "0.3 s"
@@ -30,41 +32,54 @@ def start_up(folder):
 
 
 def live(folder):
-    with screen() as environment, StandIn(folder, "--tear") as game:
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with running(helper("probe", "live", game.pid), env=environment, **pipes) as window:
-            game.wait_for_tick(300)
-            shown = cpu_share(window.pid, 20)
-            print(file=window.stdin, flush=True)
-            painted = json.loads(window.stdout.readline())
-            time.sleep(1)
-            minimised = cpu_share(window.pid, 10)
-        written = {line["tick"]: line["written_ns"] for line in game.truth()}
-    delays = spread([(at - written[tick]) / 1e6 for tick, at in painted[30:]])
-    yield "Last write to the painted plot", "median {:.1f} ms, 99th percentile {:.1f} ms".format(*delays), "under 20 ms"
-    yield (
-        "CPU, window and sampler at 1080p: shown, minimised",
-        f"{shown:.1f}%, {minimised:.1f}% of a core",
-        "20%; near `record`",
-    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with (
+        screen() as environment,
+        running(helper("probe", "plain_live", simulated(MINUTE)), env=environment, **pipes) as plots,
+    ):
+        plots.stdout.readline()
+        time.sleep(2)
+        plain = cpu_share(plots.pid, 10)
+    for layout, target in LIGHTER_THAN_PLAIN.items():
+        (folder / layout).mkdir()
+        with screen() as environment, StandIn(folder / layout, "--tear") as game:
+            with running(helper("probe", "live", game.pid, layout), env=environment, **pipes) as window:
+                game.wait_for_tick(300)
+                shown = cpu_share(window.pid, 15)
+                print(file=window.stdin, flush=True)
+                painted = json.loads(window.stdout.readline())
+                time.sleep(1)
+                minimised = cpu_share(window.pid, 5)
+            written = {line["tick"]: line["written_ns"] for line in game.truth()}
+        yield (
+            f"CPU, {layout} layout and sampler at 1280 by 800: shown, minimised",
+            f"{shown:.1f}%, {minimised:.1f}% of a core: {plain / shown:.1f} times lighter",
+            f"five plain pyqtgraph plots: {plain:.1f}%; {target} times lighter",
+        )
+        if painted:
+            delays = spread([(at - written[tick]) / 1e6 for tick, at in painted[30:]])
+            measured = "median {:.1f} ms, 99th percentile {:.1f} ms".format(*delays)
+            yield "Last write to the painted plot", measured, "under 20 ms"
 
 
 def frames(folder):
-    for scale in (1, 1.25, 2):
+    for scale, layout in ((1, "Physics"), (1, "Run"), (2, "Physics"), (2, "Run")):
         with screen(scale) as environment:
-            minute, ten = (probe(environment, "frames", simulated(ticks)) for ticks in (MINUTE, TEN_HOURS))
+            minute, ten = (probe(environment, "frames", simulated(ticks), layout) for ticks in (MINUTE, TEN_HOURS))
+            plain = probe(environment, "plain_frames", simulated(MINUTE))
         yield (
-            f"A live frame at scale {scale}: after a minute, ten hours",
+            f"A live frame, {layout} layout at scale {scale}: after a minute, ten hours",
             f"{minute['live']:.1f} ms, {ten['live']:.1f} ms",
-            f"plain pyqtgraph `setData`: {minute['plain']:.1f} ms, {ten['plain']:.0f} ms",
+            f"five plain pyqtgraph plots: {plain:.1f} ms; under 8 ms at scale 1",
         )
         if scale == 1:
-            yield "Ten hours: a frame of scrubbing", f"{ten['scrub']:.1f} ms", "under 33 ms"
-            yield (
-                "Zooming out to all of it: median frame, slowest",
-                "{:.1f} ms, {:.1f} ms".format(*ten["zoom"]),
-                "under 33 ms",
-            )
+            yield f"Ten hours, {layout} layout: a frame of scrubbing", f"{ten['scrub']:.1f} ms", "under 33 ms"
+        if (scale, layout) == (1, "Physics"):
+            zooming = "{:.1f} ms, {:.1f} ms".format(*ten["zoom"])
+            yield "Zooming out to all of it: median frame, slowest", zooming, "under 33 ms"
+    with screen() as environment:
+        opening = "{:.2f} s, {:.1f} s".format(*probe(environment, "opening", simulated(TEN_HOURS)))
+    yield "Opening ten hours in the window: the first attempt on screen, all of it", opening, "1 s for the first"
 
 
 def soak(folder):

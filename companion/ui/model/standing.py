@@ -1,13 +1,15 @@
 """How an attempt stands at one tick: its clock, its splits and its result, against what came before it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from companion.game.clock import game_time
 from companion.runs.attempts import Attempt
-from companion.runs.bests import EXIT, START, marks_of
+from companion.runs.bests import EXIT
 from companion.runs.entry import Entry
 from companion.runs.library import History
+from companion.runs.splits import SplitRow, compare_splits
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
@@ -25,21 +27,6 @@ class Result(NamedTuple):
             return ""
         what = "100% best" if self.best_in == "100%" else "best"
         return f"New {what}" + ("" if self.saved is None else f" by {game_time(self.saved)}")
-
-
-class Split(NamedTuple):
-    mark: int
-    """A checkpoint's number, or EXIT."""
-    ticks: int | None
-    """None until it is reached."""
-    theirs: int | None
-    """The time that it is compared with."""
-    previous_gap: int = 0
-    best_segment: bool = False
-
-    @property
-    def gap(self) -> int | None:
-        return None if self.ticks is None or self.theirs is None else self.ticks - self.theirs
 
 
 def history_before(workspace: Workspace, source: Source, attempt: Attempt) -> History | None:
@@ -89,26 +76,16 @@ def result_of(workspace: Workspace, source: Source, attempt: Attempt, before: Hi
 
 def splits_at(
     source: Source, attempt: Attempt, cursor: int, against: Attempt | None, before: History | None
-) -> list[Split]:
-    """The marks reached by the cursor, and then those that `against` reached later."""
-    checkpoints = set(source.session.timeline.ticks.values("checkpoint", attempt.start, cursor + 1).tolist())
-    finished = has_finished(attempt, cursor)
-    reached = [
-        (mark, ticks) for mark, ticks in marks_of(attempt)[1:] if (finished if mark == EXIT else mark in checkpoints)
-    ]
-    theirs = dict(marks_of(against)[1:]) if against else {}
-    bests = before.segments if before else {}
-    splits, last_mark, last_ticks, last_gap = list[Split](), START, 0, 0
-    for mark, ticks in reached:
-        best = bests.get((last_mark, mark))
-        split = Split(mark, ticks, theirs.get(mark), last_gap, best is not None and ticks - last_ticks < best.ticks)
-        splits.append(split)
-        last_mark, last_ticks, last_gap = mark, ticks, last_gap if split.gap is None else split.gap
-    if finished:
-        return splits
-    passed = max((split.theirs for split in splits if split.theirs is not None), default=-1)
-    to_come = [mark for mark, ticks in theirs.items() if ticks > passed and mark != EXIT and mark not in checkpoints]
-    return [*splits, *(Split(mark, None, theirs.get(mark)) for mark in (*to_come, EXIT))]
+) -> list[SplitRow]:
+    """As they stood at the cursor: what came later has no time of ours yet. The last row is always the exit."""
+    reached = set(source.session.timeline.ticks.values("checkpoint", attempt.start, cursor + 1).tolist())
+    so_far = replace(
+        attempt,
+        splits=tuple((mark, ticks) for mark, ticks in attempt.splits if mark in reached),
+        final_ticks=attempt.final_ticks if has_finished(attempt, cursor) else None,
+    )
+    rows = compare_splits(so_far, against, before.segments if before else {})
+    return rows if rows and rows[-1].mark == EXIT else [*rows, SplitRow(EXIT, None, None, None, None, None)]
 
 
 def signed_time(ticks: int) -> str:

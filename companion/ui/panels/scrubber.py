@@ -17,7 +17,8 @@ HINT = "The whole recording. Each piece is an attempt; a mark above the bar is a
 
 class Scrubber(QAbstractSlider):
     def __init__(self) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._starts: np.ndarray = np.zeros(0, int)
         self._clears = self._mismatches = self._starts
         self.setToolTip(tooltip(HINT))

@@ -3,9 +3,10 @@
 from companion.game.clock import game_time
 from companion.runs.bests import EXIT
 from companion.runs.library import History
+from companion.runs.splits import Pace, SplitRow
 from companion.runs.summaries import mark_name
 from companion.ui import theme
-from companion.ui.model.standing import Split, history_before, signed_time, splits_at
+from companion.ui.model.standing import history_before, signed_time, splits_at
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import Cell, Column, Line, Table, column, row
 
@@ -19,7 +20,7 @@ class Splits(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._before: History | None = None
-        self._splits: list[Split] = []
+        self._splits: list[SplitRow] = []
         time = Column("Time", numeric=True, hint="Yours once you are there; until then, in grey, the time to beat.")
         self.table = Table(
             (Column("Split", stretch=True), Column("Gap", numeric=True, hint=GAP_HINT), time),
@@ -54,7 +55,9 @@ class Splits(Panel):
         if splits != self._splits:  # the cursor moves far more often than it passes a checkpoint
             self._splits = splits
             self.table.show_rows([_cells(split) for split in splits])
-            self.table.select(next((number for number, each in enumerate(splits) if each.ticks is None), None))
+            self.table.select(
+                max((number + 1 for number, each in enumerate(splits) if each.ours is not None), default=0)
+            )
 
     def _go_to_split(self, number: int) -> None:
         attempt, mark = self.workspace.attempt, self._splits[number].mark
@@ -67,15 +70,16 @@ class Splits(Panel):
             self.workspace.go_to(attempt.start + int(there.argmax()))
 
 
-def _cells(split: Split) -> tuple[Cell, ...]:
+def _cells(split: SplitRow) -> tuple[Cell, ...]:
     colours, name = theme.current(), mark_name(split.mark).capitalize()
-    if split.ticks is None:
+    if split.ours is None:
         time = "–" if split.theirs is None else game_time(split.theirs)
         return Cell(name, colour=colours.faint), Cell(""), Cell(time, colour=colours.faint)
-    colour = colours.split(split.gap or 0, split.previous_gap, best_segment=split.best_segment)
+    best = split.pace is Pace.BEST_SEGMENT
+    colour = colours.split(split.gap or 0, (split.gap or 0) - (split.change or 0), best_segment=best)
     gap = "" if split.gap is None else signed_time(split.gap)
     return (
         Cell(name),
-        Cell(gap, colour=colour, bold=True, icon="starred" if split.best_segment else ""),
-        Cell(game_time(split.ticks), bold=True),
+        Cell(gap, colour=colour, bold=True, icon="starred" if best else "", hint=(split.pace or "").capitalize()),
+        Cell(game_time(split.ours), bold=True),
     )

@@ -19,7 +19,8 @@ class _Tabs(QTabBar):
     """The panel's own tab leaves the mouse to the dock, so that the panel can be dragged by it."""
 
     def __init__(self, own: "DockedPanel") -> None:
-        super().__init__(expanding=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(expanding=False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._own = own
         self.docks: Sequence[DockedPanel] = ()
         self.setFont(theme.font(theme.SMALL, bold=True))
@@ -79,9 +80,19 @@ class DockedPanel(QDockWidget):
         frame.setContentsMargins(0, 0, 0, theme.TIGHT)
         frame.setMinimumSize(160, 50)
         self.setWidget(frame)
-        # Qt puts a tab that is behind another out of sight without hiding it, so it would go on being redrawn.
         self.holder.hide()
-        self.visibilityChanged.connect(self.holder.setVisible)
+        self._in_front = False
+        self.visibilityChanged.connect(self._note_visibility)
+
+    def show_if_in_front(self) -> None:
+        """Qt puts a tab that is behind another out of sight without hiding it, so it would go on being redrawn."""
+        self.holder.setVisible(self._in_front)
+
+    def _note_visibility(self, in_front: bool) -> None:
+        """Every panel is in front for a moment while a layout is arranged, which must not build it."""
+        self._in_front = in_front
+        if not in_front:
+            self.holder.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -29,15 +29,15 @@ class Docks(QMainWindow):
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self._retitle_soon = QTimer(self, singleShot=True, interval=0)
-        self._retitle_soon.timeout.connect(self._retitle)
+        self._settle_soon = QTimer(self, singleShot=True, interval=0)
+        self._settle_soon.timeout.connect(self._settle)
         self.panels = {entry.name: DockedPanel(entry, context) for entry in DOCKS}
         for dock in self.panels.values():
             self.addDockWidget(AREA, dock)
             dock.hide()
             dock.topLevelChanged.connect(self._keep_sizes)
             for signal in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
-                signal.connect(lambda _: self._retitle_soon.start())
+                signal.connect(lambda _: self._settle_soon.start())
         saved = self._settings.value("layout/current")
         self.current = next((layout for layout in LAYOUTS if layout.name == saved), LAYOUTS[0])
         self._narrow = False
@@ -106,9 +106,11 @@ class Docks(QMainWindow):
             self._keep_sizes()  # the press is on a gap between panels, which drags
         return super().event(event)
 
-    def _retitle(self) -> None:
+    def _settle(self) -> None:
+        """Once Qt has finished moving panels: shows those in front, and gives each title its tabs."""
         order = sorted(DOCKS, key=lambda entry: entry.places.get(self.current.name, Place.FOOT).value)
         for dock in self.panels.values():
+            dock.show_if_in_front()
             beside = (
                 [] if dock.isFloating() else [each for each in self.tabifiedDockWidgets(dock) if not each.isHidden()]
             )
@@ -158,8 +160,8 @@ class Docks(QMainWindow):
 
 def _one_column(layout: Layout) -> tuple[list[list[Place]]]:
     apart = layout.apart_when_narrow
-    above = [[place] for place in apart if place is Place.TOP]
-    below = [[place] for place in apart if place is not Place.TOP]
+    above: list[list[Place]] = [[place] for place in apart if place is Place.TOP]
+    below: list[list[Place]] = [[place] for place in apart if place is not Place.TOP]
     return ([*above, [place for place in Place if place not in apart], *below],)
 
 

@@ -1,0 +1,137 @@
+"""The timer, splits and keys, what is announced at a clear, and the way back to the game."""
+
+import os
+
+import pytest
+from PySide6.QtCore import QUrl
+
+from companion import folders
+from companion.capture.messages import Rows, Stage, Status
+from companion.judge.session import Session
+from companion.shipped import manual_folder
+from companion.ui import theme
+from companion.ui.manual import Manual
+from companion.ui.model.source import Source
+from companion.ui.request import Request
+from tests.paths import FIXTURES
+from tests.support.plays import NOON, record, rows_playing
+from tests.support.recordings import row, timeline_of
+from tests.support.window import click_row, finish_jobs, page, press, settle
+
+# Each letter takes 6 ticks, after a first tick, and the game's second has 22.
+
+
+def opened(open_window, path, layout="Run"):
+    window = open_window(Request(replay=Session.open(path)))
+    window.open(layout)
+    finish_jobs(window)
+    return window
+
+
+@pytest.fixture
+def window(open_window):
+    """On the last tick of a clear in 43 ticks, after one in 49."""
+    window = opened(open_window, record(folders.recordings() / "a.edgerec", "ee..CeeCeeX", "eeCee.CeeX"))
+    press(window, "End")
+    return window
+
+
+def splits(window):
+    table = window.panel("Splits").table
+    return [table.text_at(number) for number in range(len(table))]
+
+
+def test_a_clear_shows_its_final_time_rank_and_new_best(window):
+    timer = window.panel("Timer")
+    assert (timer.clock.text(), timer.rank.text(), timer.best.text()) == ("1.95", "Rank A", "2.22")
+    assert timer.new_best.text() == "New best by 0.27"
+    assert page(window, "Values").details.text().endswith("final time, rank A")
+    press(window, "Left")
+    assert (timer.clock.text(), timer.rank.text(), timer.new_best.text()) == ("1.90", "", "")
+
+
+def test_splits_are_coloured_as_in_livesplit_and_fill_in_as_they_are_reached(window):
+    assert splits(window) == [
+        ["Checkpoint 1", "−0.54", "0.59"],
+        ["Checkpoint 2", "−0.27", "1.40"],
+        ["Exit", "−0.27", "1.95"],
+    ]
+    table, colours = window.panel("Splits").table, theme.current()
+    assert [table.model().cell(n, 1).colour for n in range(3)] == [
+        colours.gold,
+        colours.ahead_but_losing,
+        colours.ahead,
+    ]
+    click_row(table, 0)
+    assert window.panel("Timer").clock.text() == "0.59"
+    assert splits(window)[1:] == [["Checkpoint 2", "", "1.68"], ["Exit", "", "2.22"]]
+
+
+def test_the_final_time_is_less_edge_time_and_a_friends_clear_is_no_best(open_window, tmp_path):
+    window = opened(open_window, record(tmp_path / "friend.edgerec", "eEeX", owner="f" * 32))
+    press(window, "End")
+    timer = window.panel("Timer")
+    assert (timer.clock.text(), timer.new_best.text()) == ("0.59", "")
+    assert timer.details.text().endswith("edge time 0.54")
+
+
+def test_the_keys_follow_the_cursor(open_window):
+    rows = [row(tick=1, key_w=1), row(tick=2, key_left=1, key_d=1)]
+    window = open_window(Request(replay=Session(timeline_of(rows))))
+    keys = page(window, "Keys").keys
+    assert keys.held == {"key_w"}
+    press(window, "Right")
+    assert keys.held == {"key_left", "key_d"}
+
+
+def test_each_live_clear_is_announced_and_a_best_only_if_it_beats_earlier_days(open_window):
+    record(folders.recordings() / "old.edgerec", "eeeeX", hour=-24)
+    window = open_window(Request(replay=Session(timeline_of([]))))
+    source = Source(Session(timeline_of([], started=NOON, simulated=False)), Status(Stage.ATTACHED))
+    window.workspace.show(source)
+    said = []
+    for each in rows_playing("eeeeeX", "eeeX", "eeeX", "eee*eeeX"):
+        window.workspace.receive(source, [Rows([each], None)])
+        if window.jobs.running:
+            finish_jobs(window)
+        if text := window.banner.text():
+            said.append(text)
+            window.notify("")
+    assert said == [
+        "1st contact cleared in 1.40  ·  Rank A",
+        "1st contact cleared in 0.86  ·  Rank A  ·  New best by 0.27",
+        "1st contact cleared in 0.86  ·  Rank A",
+        "1st contact cleared in 1.68  ·  Rank S+  ·  New 100% best",
+    ]
+
+
+def test_l_returns_from_a_replay_to_the_game_that_is_being_watched(open_window):
+    window = open_window(Request(pid=os.getpid()))
+    window.open_file(FIXTURES / "version-1.edgerec")
+    finish_jobs(window)
+    assert window.stage.mode.text() == "Replay"
+    press(window, "L")
+    assert (window.workspace.source is window.workspace.game, window.stage.welcome.isVisible()) == (True, True)
+
+
+def test_a_cheat_engine_table_can_be_closed(window):
+    def fields():
+        return set(window.workspace.timeline.description.layout.fields)
+
+    before = fields()
+    window.open_file(FIXTURES / "sample.CT")
+    settle()
+    assert "Speed" in fields() - before
+    window.action("close table").trigger()
+    settle()
+    assert (fields(), window.action("close table").isEnabled()) == (before, False)
+
+
+def test_help_opens_the_manual_and_follows_its_links(window):
+    window.action("mouse").trigger()
+    manual = window.findChild(Manual)
+    assert manual.text.toPlainText().startswith("The window")
+    assert manual.text.verticalScrollBar().value() > 0
+    manual.text.anchorClicked.emit(QUrl("../CHANGELOG.md"))
+    title = (manual_folder() / "CHANGELOG.md").read_text("utf-8").splitlines()[0].strip("# ")
+    assert manual.contents.currentItem().text() == title

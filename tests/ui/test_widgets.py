@@ -1,0 +1,136 @@
+"""The table, and the other shared parts."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from companion.ui import icons, theme
+from companion.ui.widgets import Cell, Column, Keys, Table, Tile, Tiles
+from companion.ui.widgets.cells import for_spreadsheet
+from tests.support.window import LEFT, click_row, pixels_of, settle
+
+TIMES = ["1:02.50", "9.10", "–", "10.00", "−0.45"]
+
+
+@pytest.fixture
+def table(qtbot):
+    table = Table(("Name", Column("Final time", numeric=True)))
+    qtbot.addWidget(table)
+    table.show_rows(list(zip("bAdce", TIMES, strict=True)))
+    table.show()
+    return table
+
+
+def click_heading(table, number):
+    header = table.horizontalHeader()
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(number) + 12, 8))
+
+
+def shown(table, column):
+    return [table.model().index(place, column).data() for place in range(len(table))]
+
+
+def test_a_heading_sorts_times_by_value_reverses_and_restores_with_blanks_last(table):
+    click_heading(table, 1)
+    assert shown(table, 1) == ["−0.45", "9.10", "10.00", "1:02.50", "–"]
+    click_heading(table, 1)
+    assert shown(table, 1) == ["1:02.50", "10.00", "9.10", "−0.45", "–"]
+    click_heading(table, 1)
+    assert shown(table, 1) == TIMES
+    click_heading(table, 0)
+    assert shown(table, 0) == list("Abcde")
+
+
+def test_a_sorted_table_names_rows_as_given_and_keeps_the_selection_as_it_grows(table):
+    chosen = []
+    table.chosen.connect(chosen.append)
+    click_heading(table, 1)
+    click_row(table, 3)
+    table.show_rows([*zip("bAdce", TIMES, strict=True), ("f", "0.01")], grown=True)
+    assert (chosen, table.current, table.currentIndex().row()) == ([3], 3, 3)
+
+
+def test_it_copies_the_selection_or_everything_in_the_order_shown(table):
+    click_heading(table, 1)
+    QTest.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text().splitlines()[:3] == ["Name\tFinal time", "e\t-0.45", "A\t9.10"]
+    table.select(0)
+    QTest.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text() == "Name\tFinal time\nb\t1:02.50\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "copied"),
+    [
+        ("=1+1", "'=1+1"),
+        ("-2+cmd", "'-2+cmd"),
+        (" @a", "'@a"),
+        ("a\t=b\nc", "a =b c"),
+        ('"=1"', '\'"=1"'),
+        ("+3", "+3"),
+    ],
+)
+def test_copied_text_stays_text(text, copied):
+    assert for_spreadsheet(text) == copied
+
+
+def test_of_100_000_rows_only_those_in_view_are_worked_out_even_when_sorted(table):
+    asked, values = set(), np.arange(100_000)[::-1]
+    table.show_lazily(len(values), lambda n: asked.add(n) or ("", values[n]), sort_values=lambda _: values)
+    click_heading(table, 1)
+    table.grab()
+    assert (table.model().index(0, 1).data(), len(asked) < 200) == ("0", True)
+
+
+def test_a_bar_is_as_long_as_its_share_and_a_heading_explains_its_term(table):
+    def pixels(share):
+        table.set_columns(["Final time"])
+        table.show_rows([[Cell("", bar=share, colour=theme.current().gold)]])
+        return pixels_of(table, theme.current().gold)
+
+    assert pixels(1) / pixels(0.25) == pytest.approx(4, rel=0.15)
+    assert "less edge time" in table.model().headerData(0, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
+
+
+def test_tiles_wrap_when_out_of_room(qtbot):
+    tiles = Tiles(Tile("One"), Tile("Two"))
+    qtbot.addWidget(tiles)
+    tiles.show()
+    for width, beside in ((900, True), (tiles["One"].sizeHint().width() + 20, False)):
+        tiles.resize(width, 200)
+        settle()
+        assert (tiles["One"].y() == tiles["Two"].y()) == beside
+
+
+def test_a_held_key_is_lit(qtbot):
+    keys = Keys()
+    qtbot.addWidget(keys)
+    assert pixels_of(keys, theme.current().accent) == 0
+    keys.show_held(["key_left"])
+    assert pixels_of(keys, theme.current().accent) > 100
+
+
+@pytest.mark.usefixtures("qapp")
+def test_every_icon_draws_something():
+    for name in (*icons.OUTLINES, *icons.SOLIDS):
+        image = icons.icon(name).pixmap(36).toImage()
+        assert np.frombuffer(image.constBits(), np.uint8).any(), name
+
+
+def contrast(*colours):
+    """As WCAG 2 defines it."""
+
+    def luminance(colour):
+        parts = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in colour.getRgbF()[:3]]
+        return np.dot(parts, (0.2126, 0.7152, 0.0722)) + 0.05
+
+    return max(map(luminance, colours)) / min(map(luminance, colours))
+
+
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
+def test_every_colour_of_text_is_easy_to_read(colours):
+    names = ["text", "faint", "accent", "good", "bad", "warning", "gold", "ahead", "behind"]
+    names += ["ahead_but_losing", "behind_but_gaining"]
+    assert [name for name in names if contrast(getattr(colours, name), colours.background) < 4.5] == []
