@@ -20,6 +20,7 @@ def settle():
 
 
 def finish_jobs(window):
+    settle()
     deadline = time.monotonic() + 60
     while window.jobs.running and time.monotonic() < deadline:
         QApplication.processEvents()
