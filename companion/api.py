@@ -19,11 +19,12 @@ from companion.arguments import (
     wrong,
 )
 from companion.capture.link import SamplerLink
-from companion.capture.messages import Began, Described, Rows, Stage, Status
+from companion.capture.live_session import LiveSession
+from companion.capture.messages import Stage, Status
 from companion.capture.sampler import Plan
 from companion.errors import CompanionError
 from companion.evidence.report import Report, report
-from companion.export.formats import Progress, export
+from companion.export.formats import export
 from companion.export.table import column_names, parts, row
 from companion.files import refuse_overwriting
 from companion.game.layout import STANDARD
@@ -34,7 +35,8 @@ from companion.memory.cheat_table.reader import read_table
 from companion.memory.values import Value
 from companion.recording import named_fields
 from companion.recording.description import Description
-from companion.recording.timeline import Timeline
+from companion.recording.privacy import private_in
+from companion.recording.timeline import Progress, Timeline
 from companion.research.finding_fields import Place, find_places
 from companion.research.queries import query
 from companion.research.raw_bytes import raw_bytes
@@ -54,6 +56,8 @@ Tick = dict[str, Value | None]
 
 MAX_TICKS, MAX_START = 10_000_000, 1_000_000
 MAX_SIMULATED_VALUES = 2**30
+MAX_ADDED_BYTES = 2**30
+"""Of the columns beyond the standard ones, in one call."""
 STARTS_AT_ONCE = 16384
 """Few enough that the columns stay in the processor's cache."""
 
@@ -93,6 +97,11 @@ class Recording:
     def names(self) -> list[str]:
         return list(column_names(self._session.timeline))
 
+    @property
+    def private_names(self) -> list[str]:
+        """The columns that hold a table's text, byte arrays or keys other than the game's."""
+        return private_in(self._session.timeline).fields
+
     @checked_call
     def columns(self, *names: str) -> dict[str, np.ndarray]:
         """One array for each named column, or for all. A column with unavailable values is float, with NaN."""
@@ -102,6 +111,10 @@ class Recording:
             if name not in self.names:
                 raise CompanionError(f"The recording has no column named {name!r}.")
         pieces: dict[str, list[np.ndarray]] = {name: [] for name in names or self.names}
+        fields = self._session.timeline.description.layout.fields
+        added = sum(max(fields[name].type.size, 8) for name in pieces if name in fields and name not in STANDARD.fields)
+        if added * len(self) > MAX_ADDED_BYTES:
+            raise CompanionError("Those columns would fill over a gigabyte of memory: name only the ones you need.")
         for part in parts(self._session, 0, len(self), list(pieces)):
             for name, column in part.items():
                 pieces[name].append(column.filled())
@@ -163,14 +176,28 @@ class Recording:
         *,
         overwrite: bool = False,
         progress: Progress = lambda done, total: None,
+        player: str | None = None,
+        keep_private: bool = False,
     ) -> None:
-        """Writes rows `start` to `stop` as .csv, .mcap or .edgerec."""
+        """Writes rows `start` to `stop` as .csv, .mcap or .edgerec. `player` is a name to put in an .edgerec.
+
+        The columns in `private_names` are left empty unless `keep_private`.
+        """
         output = file_path("path", path)
         refuse_overwriting(output, self._inputs)
         if not callable(progress):
             raise wrong("progress", "a function", progress)
         start, stop = self._rows(start, stop)
-        export(self._session, output, start, stop, overwrite=flag("overwrite", overwrite), progress=progress)
+        export(
+            self._session,
+            output,
+            start,
+            stop,
+            overwrite=flag("overwrite", overwrite),
+            progress=progress,
+            player=text_or_none("player", player),
+            keep_private=flag("keep_private", keep_private),
+        )
 
     def _rows(self, start: int, stop: int | None) -> tuple[int, int]:
         """As in a slice, a negative row counts from the end."""
@@ -268,31 +295,26 @@ def _starts(name: str, value: ArrayLike) -> np.ndarray:
 
 def live_events(plan: Plan, constants: Constants = PUBLISHED) -> Generator[Tick | Status, None, None]:
     """Judged ticks as they are played, and each change of the sampler's status."""
-    named, channels, link = named_fields.load(), named_fields.load_channels(), SamplerLink(plan)
-    session, sent, last = Session(Timeline(Description(plan.layout)), constants), 0, Tick()
+    live = LiveSession(Session(Timeline(Description(plan.layout)), constants))
+    live.add_fields(named_fields.load())
+    live.session.timeline.channels = named_fields.load_channels()
+    link, last = SamplerLink(plan), Tick()
     try:
         for message in link:
-            if isinstance(message, Began):
-                session, sent = Session(Timeline(message.description), constants), 0
-                session.timeline.add_fields(named)
-                session.timeline.channels = channels
-            elif isinstance(message, Described):
-                session.timeline.describe(message.description)
-            elif isinstance(message, Rows):
-                corrections = session.corrections
-                session.take(*message)
-                sent -= session.corrections - corrections
-                for index in range(sent, len(session)):
-                    tick = row(session, index)
-                    if session.corrections == corrections or tick["tick"] != last["tick"]:
-                        yield (last := tick)
-                    elif tick != last:
-                        yield (last := tick) | {"revised": 1}
-                sent = len(session)
-            elif message.stage is Stage.ENDED and message.problem:
-                raise CompanionError(message.problem)
-            else:
+            if isinstance(message, Status):
+                if message.stage is Stage.ENDED and message.problem:
+                    raise CompanionError(message.problem)
                 yield message
+                continue
+            session, sent, corrections = live.session, len(live.session), live.session.corrections
+            live.receive([message])
+            corrected = session.corrections != corrections
+            for index in range(sent - corrected if live.session is session else 0, len(live.session)):
+                tick = row(live.session, index)
+                if not corrected or tick["tick"] != last["tick"]:
+                    yield (last := tick)
+                elif tick != last:
+                    yield (last := tick) | {"revised": 1}
     finally:
         link.close()
 

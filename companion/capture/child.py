@@ -1,6 +1,6 @@
 """The sampler's own process. A thread would miss ticks whenever the window held the interpreter.
 
-It reads a plan and later layouts from standard input, and writes messages to standard output. When its
+It reads a plan and later changes of plan from standard input, and writes messages to standard output. When its
 input closes, as it does however the parent ends, it finishes the recording and exits.
 """
 
@@ -39,7 +39,7 @@ def main() -> None:
         sampler = _sampler(plan, ancestor, outbox)
         signal.signal(signal.SIGTERM, lambda *_: setattr(sampler, "stopping", True))
         threading.Thread(target=_obey, args=(orders, sampler), daemon=True).start()
-        sampler.run()
+        sampler.run(keep_trying=True)
     except CompanionError as error:
         outbox.put(Status(Stage.ENDED, problem=str(error)))
     outbox.put(None)
@@ -67,5 +67,5 @@ def _send_all(outbox: "SimpleQueue[Message | None]", reports: BinaryIO) -> None:
 def _obey(orders: BinaryIO, sampler: Sampler) -> None:
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            sampler.layout = pickle.load(orders)
+            sampler.plan = pickle.load(orders)
     sampler.stopping = True

@@ -16,6 +16,7 @@ from companion.capture.launch import Ancestor
 from companion.capture.messages import Message, Rows, Stage, Status
 from companion.capture.sampler import Plan
 from companion.game.rows import Layout
+from companion.recording.writer import check_recordable
 
 RESTART_PAUSE, LONGEST_RESTART_PAUSE = 0.1, 5.0
 STOP_PATIENCE = 5.0
@@ -25,6 +26,8 @@ class SamplerLink:
     """Iterate over it for the sampler's messages. A sampler that dies is reported and started again."""
 
     def __init__(self, plan: Plan, ancestor: Ancestor | None = None) -> None:
+        if plan.folder:
+            check_recordable(plan.layout)
         self._plan, self._ancestor = plan, ancestor
         self._lock = Lock()
         self._stopping = False
@@ -46,8 +49,11 @@ class SamplerLink:
                     if isinstance(message, Status) and message.stage is Stage.ENDED:
                         ended = message
                         continue
-                    if isinstance(message, Status) and message.pid is not None:
-                        status = message
+                    if isinstance(message, Status):
+                        # While no game is attached, keep saying which one was, for the next sampler to carry on.
+                        status = (
+                            message if message.pid else replace(message, pid=status.pid, recording=status.recording)
+                        )
                     yield message
             self._close_input()
             self._process.wait()
@@ -67,10 +73,19 @@ class SamplerLink:
                 self._process = self._start()
 
     def watch(self, layout: Layout) -> None:
-        """Captures a layout that extends the present one from now on."""
+        """Captures this layout's fields from now on. Blocks that it lacks keep their place in the rows, unread."""
+        layout = Layout([*self._plan.layout.blocks.values(), *layout.blocks.values()], layout.fields.values())
+        if self._plan.folder:
+            check_recordable(layout)
+        self.change(layout=layout)
+
+    def change(self, **changes: Any) -> None:
+        """Changes the plan's `watched`, `keep_private`, `spare_folder` or `give_up` while the sampler runs."""
         with self._lock:
-            self._plan = replace(self._plan, layout=layout)
-            _tell(self._process, layout)
+            plan = replace(self._plan, **changes)
+            if plan != self._plan:
+                self._plan = plan
+                _tell(self._process, plan)
 
     def stop(self) -> None:
         """Asks the sampler to finish. Its last messages still arrive."""

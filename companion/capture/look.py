@@ -1,6 +1,7 @@
 """One look at the game's memory, and the row made from it."""
 
 import struct
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,9 +18,10 @@ from companion.game.layout import (
     WORLD_POINTER,
     Screen,
 )
-from companion.game.rows import HEADER, IS_TICK, PRESENT, WORD, Block, Layout
+from companion.game.rows import HEADER, IS_TICK, PRESENT, WORD, Block, Field, Layout
+from companion.game.watches import TEXTS
 from companion.memory.chains import POINTER_SIZE, Chain, resolve
-from companion.memory.reader import Reader
+from companion.memory.reader import Module, Reader
 
 _INT = struct.Struct("<i")
 
@@ -52,10 +54,29 @@ _WORLD, _CUBE, _OTHER, _LEVEL, _INTERFACE = (STANDARD.blocks[name] for name in L
 _START_SPEED, _GRAVITY = STANDARD.fields["start_speed"].offset, STANDARD.fields["gravity"].offset
 
 
-def _masker(block: Block) -> Callable[[bytes | None], bytes | None]:
+def _absent(block: Block) -> bytes:
+    return bytes(WORD + block.padded_size)
+
+
+_ABSENT = [_absent(STANDARD.blocks[name]) for name in Look._fields]
+
+
+def row_of(look: Look, extras: bytes, flags: int, seconds: float) -> bytes:
+    blocks = [PRESENT + data if data else absent for data, absent in zip(look, _ABSENT, strict=True)]
+    return b"".join([HEADER.pack(flags, int(seconds * 1000) % 2**32), *blocks, extras])
+
+
+def _cleaner(block: Block, fields: list[Field]) -> Callable[[bytes], bytes]:
+    """A function that zeroes the bytes that are not to be kept: between a block's spans, or after its text's end."""
     size = block.size
-    mask = sum((1 << 8 * (end - block.start)) - (1 << 8 * (start - block.start)) for start, end in block.kept)
-    return lambda data: data and (int.from_bytes(data, "little") & mask).to_bytes(size, "little")
+    if len(block.kept) > 1:
+        mask = sum((1 << 8 * (end - block.start)) - (1 << 8 * (start - block.start)) for start, end in block.kept)
+        return lambda data: (int.from_bytes(data, "little") & mask).to_bytes(size, "little")
+    if fields and all(field.type.kind in TEXTS and field.type.zero_terminated for field in fields):
+        width = TEXTS[fields[0].type.kind]
+        ends = range(0, size, width)
+        return lambda data: data[: next((at for at in ends if not any(data[at : at + width])), size)].ljust(size, b"\0")
+    return lambda data: data
 
 
 def in_build(chain: Chain, build: Build) -> Chain | None:
@@ -70,27 +91,45 @@ def in_build(chain: Chain, build: Build) -> Chain | None:
     if chain.start in moved:
         start = moved[chain.start]
         return None if start is None else chain._replace(start=start)
-    confirmed = {usual: found for usual, found in moved.items() if found is not None}
-    unmoved = len(confirmed) >= 2 and all(usual == found for usual, found in confirmed.items())
-    return chain if unmoved else None
+    return chain if build.unmoved else None
+
+
+class _Extra(NamedTuple):
+    """A block that is read once for each row, and not with every look."""
+
+    block: Block
+    chain: Chain | None
+    clean: Callable[[bytes], bytes]
+    absent: bytes
 
 
 class Looker:
     """Follows the pointers afresh on every look: nothing promises that an object stays put."""
 
-    def __init__(self, reader: Reader, base: int, build: Build, layout: Layout) -> None:
-        self._reader, self._base = reader, base
+    def __init__(self, reader: Reader, module: Module, build: Build, layout: Layout) -> None:
+        self.reached_keyboard: set[str] = set()
+        """The table's blocks that have been read from where the keyboard is, or may be."""
+        self._reader, self._base = reader, module.base
         roots = (build.world_pointer, build.level_pointer, build.interface_pointer)
         known = [root for root in roots if root is not None] or [0]
-        self._statics = base + min(known), max(known) - min(known) + POINTER_SIZE
+        self._statics = module.base + min(known), max(known) - min(known) + POINTER_SIZE
         self._roots = [None if root is None else root - min(known) for root in roots]
-        self._mask_level = _masker(_LEVEL)
+        # In a build that is not the usual one, the keyboard could be anywhere in the module.
+        self._keyboard = KEYBOARD if build.unmoved else range(module.size)
+        self._clean_level = _cleaner(_LEVEL, [])
+        fields = defaultdict(list)
+        for field in layout.fields.values():
+            fields[field.block].append(field)
         self._extras = [
-            (block, in_build(block.chain.shifted(block.start), build), _masker(block))
-            for block in list(layout.blocks.values())[len(Look._fields) :]
+            _Extra(
+                block, in_build(block.chain.shifted(block.start), build), _cleaner(block, fields[name]), _absent(block)
+            )
+            for name, block in layout.blocks.items()
+            if name not in Look._fields
         ]
-        self._absent = [bytes(WORD + block.padded_size) for block in (_WORLD, _CUBE, _OTHER, _LEVEL, _INTERFACE)]
-        self.has_watches = len(self._extras) > 1
+        # The blocks of a table that has been closed have no fields.
+        self._extras = [each if fields[each.block.name] else each._replace(chain=None) for each in self._extras]
+        self.has_watches = any(extra.chain for extra in self._extras[1:])
 
     def look(self) -> Look:
         statics = self._reader.read(*self._statics)
@@ -103,39 +142,36 @@ class Looker:
             or _INT.unpack_from(cube, _GRAVITY)[0] == CUBE_GRAVITY
         ):
             cube = None
+        level = self._follow(statics, level_root, _LEVEL)
         return Look(
             world,
             cube,
             self._follow(world, OTHER_POINTER, _OTHER),
-            self._mask_level(self._follow(statics, level_root, _LEVEL)),
+            level and self._clean_level(level),
             self._follow(statics, interface_root, _INTERFACE),
         )
 
     def extras(self, look: Look, is_tick: bool) -> bytes:
-        """The keys and the watches. Keys are read only with a tick played in a level."""
+        """The keys and a table's blocks. The keyboard is read only with a tick played in a level."""
         keys_allowed = is_tick and screen_of(look) == Screen.LEVEL
         parts: list[bytes] = []
         pointers: dict[int, int] = {}
-        for block, chain, mask in self._extras:
-            data = None
+        for block, chain, clean, absent in self._extras:
             address = resolve(self._reader, self._base, chain, pointers) if chain else None
-            if address is not None and (keys_allowed or not self._overlaps_keys(address, block.size)):
-                data = mask(self._reader.read(address, block.size))
-            parts.append((PRESENT + data if data else b"").ljust(WORD + block.padded_size, b"\0"))
+            if address is not None and self._keyboard.start - block.size < address - self._base < self._keyboard.stop:
+                if not keys_allowed:
+                    address = None
+                elif block.name not in STANDARD.blocks:
+                    self.reached_keyboard.add(block.name)
+            data = None if address is None else self._reader.read(address, block.size)
+            parts.append((PRESENT + clean(data)).ljust(len(absent), b"\0") if data else absent)
         return b"".join(parts)
 
-    def row(self, look: Look, extras: bytes, flags: int, seconds: float) -> bytes:
-        blocks = [PRESENT + data if data else absent for data, absent in zip(look, self._absent, strict=True)]
-        return b"".join([HEADER.pack(flags, int(seconds * 1000) % 2**32), *blocks, extras])
-
     def whole_row(self, look: Look, flags: int, seconds: float) -> bytes:
-        return self.row(look, self.extras(look, bool(flags & IS_TICK)), flags, seconds)
+        return row_of(look, self.extras(look, bool(flags & IS_TICK)), flags, seconds)
 
     def _follow(self, holder: bytes | None, at: int | None, block: Block) -> bytes | None:
         if holder is None or at is None:
             return None
         pointer = int.from_bytes(holder[at : at + POINTER_SIZE], "little")
         return self._reader.read(pointer + block.start, block.size) if pointer else None
-
-    def _overlaps_keys(self, address: int, size: int) -> bool:
-        return KEYBOARD.start - size < address - self._base < KEYBOARD.stop

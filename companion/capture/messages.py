@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.recording.description import Description
+from companion.recording.doubts import Doubt
 
 
 class Stage(Enum):
@@ -32,8 +33,19 @@ class Status:
     recording: Path | None = None
     problem: str = ""
     recording_problem: str = ""
+    unsaved_ticks: int = 0
+    """Those held only in memory, while `recording_problem` stands."""
+    lost_ticks: int = 0
+    """Unsaved ticks that are gone for good."""
+    rescued: Path | None = None
+    """Where unsaved ticks were put at the last moment, because they could not go where they belong."""
+    standing_by: bool = False
+    """Another companion is recording this game. This one takes over if that one ends."""
 
     def sentence(self) -> str:
+        return self._attachment() + ("; another companion is recording it" if self.standing_by else "")
+
+    def _attachment(self) -> str:
         if self.stage is Stage.WAITING:
             return "Waiting for EDGE to start"
         if self.stage is Stage.RESTARTING:
@@ -67,4 +79,8 @@ class Rows(NamedTuple):
     """The newest tick as it stands. The next message confirms, corrects or withdraws it."""
 
 
-Message = Status | Began | Described | Rows
+class Doubted(NamedTuple):
+    doubts: list[Doubt]
+
+
+Message = Status | Began | Described | Rows | Doubted

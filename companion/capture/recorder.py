@@ -1,122 +1,203 @@
-"""Which file the rows go to, and when they reach the disk."""
+"""What is recorded, in which file, and when it reaches the disk."""
 
+import tempfile
+from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count
+from dataclasses import replace
 from pathlib import Path
 
-from companion.errors import CompanionError, reason
+from companion import folders
+from companion.capture.claim import Claim
+from companion.capture.open_recordings import OpenRecordings
+from companion.capture.takeover import BACKLOG_ROWS, can_carry_on, continuing, handover
+from companion.errors import CompanionError
+from companion.game.rows import HEADER, IS_TICK, Layout
 from companion.recording.description import Description
-from companion.recording.writer import SUFFIX, RecordingWriter
+from companion.recording.doubts import Doubt
+from companion.recording.privacy import blanked, private_blocks, spans_of
+from companion.recording.reader import read_contents
+from companion.recording.writer import RecordingWriter, check_recordable
 
 FLUSH_SECONDS = 0.7
 """With the one tick that is held back for correction, a crash costs under a second."""
-RETRY_SECONDS = 5.0
+NEVER = float("inf")
 
 
-def create_new(folder: Path, stem: str, description: Description) -> RecordingWriter:
-    """A recording under a name that nothing else has, even if another companion is choosing one now."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CompanionError(f"Cannot write {folder}: {reason(error)}.") from error
-    for number in count(1):
-        path = folder / (stem + (f" ({number})" if number > 1 else "") + SUFFIX)
-        try:
-            return RecordingWriter.create(path, description)
-        except CompanionError as error:
-            if not isinstance(error.__context__, FileExistsError):
-                raise
-    raise AssertionError
+def _with_earlier_fields(layout: Layout, earlier: Layout) -> Layout:
+    """What was recorded of a table that has since been closed keeps its names, if there is room for them."""
+    if earlier.fields.keys() - layout.fields.keys():
+        with suppress(CompanionError):
+            check_recordable(both := layout.extended(fields=earlier.fields.values()))
+            return both
+    return layout
 
 
 class Recorder:
-    """Writes each run of the game to a new file in a folder, or all of them to one given writer.
+    """Writes each run of the game to a new file in a folder, or all of them to one given writer, or nothing.
 
-    A failure to write never raises: it stands in `problem` until writing works again.
+    A failure to write never raises: it stands in `problem`, and the rows are kept, until writing works again.
     """
 
     def __init__(self, folder: Path | None = None, writer: RecordingWriter | None = None) -> None:
-        self.problem = ""
         self.one_file = folder is None and writer is not None
-        self.written = [writer.path] if writer else []
-        self._folder = folder
-        self._writer = writer
-        self._ended: list[RecordingWriter] = []
-        """Finished, but not yet all on the disk."""
+        self.keep_private = False
+        """Whether to store a table's text, byte arrays and other keys too."""
+        self.spare_folder: Path | None = None
+        """Where a recording goes on if it cannot be written where it is."""
+        self.due = NEVER if writer is None else 0.0
+        """When `tend` next has something to do."""
+        self._folder, self._records = folder, bool(folder or writer)
+        self._files = OpenRecordings(folder, writer)
         self._description = writer.description if writer else Description()
-        self._flush_at: float | None = None
-        self._retry_at = float("-inf")
+        self._private = spans_of(self._description.layout, private_blocks(self._description))
+        self._last_between: bytes | None = None
+        self._claim: Claim | None = None
+        self._backlog: deque[bytes] = deque(maxlen=BACKLOG_ROWS)
+        self._time_shift: int | None = None
+        """Set while our rows go on in a file that another companion began."""
 
     @property
     def path(self) -> Path | None:
-        return self._writer.path if self._writer else None
+        return self._files.current.path if self._files.current else None
+
+    @property
+    def written(self) -> list[Path]:
+        return self._files.written
+
+    @property
+    def problem(self) -> str:
+        return self._files.problem
+
+    @property
+    def unsaved_ticks(self) -> int:
+        return self._files.unsaved_ticks
+
+    @property
+    def standing_by(self) -> bool:
+        """Whether another companion is recording this game into the same folder."""
+        return self._claim is not None and not self._claim.held
+
+    def claim(self, pid: int) -> None:
+        """From now on, records only if or when no other companion is recording that process."""
+        if self._folder:
+            self._claim = Claim(pid)
+            if self._claim.take():
+                self._claim.write_note("")
+            else:
+                self.due = 0.0
 
     def describe(self, description: Description) -> None:
         self._description = description
-        if self._writer:
-            self._writer.describe(description)
+        self._private = spans_of(description.layout, private_blocks(description))
+        if writer := self._files.current:
+            kept = writer.description
+            description = replace(
+                description,
+                layout=_with_earlier_fields(description.layout, kept.layout),
+                private=tuple(sorted({*(description.private or ()), *(kept.private or ())})),
+                missed_at_ends=kept.missed_at_ends,
+            )
+            writer.describe(description if self._time_shift is None else replace(description, started=kept.started))
 
     def resume(self, path: Path) -> Description | None:
         """What the file says of itself; None if it cannot be carried on, and a new one will be started."""
         with suppress(CompanionError):
-            self._writer = RecordingWriter.resume(path)
-            return self._writer.description
+            if not self.standing_by:
+                self._files.current = RecordingWriter.resume(path, read_contents(path))
+                if self._claim:
+                    self._claim.write_note(path.name)
+                return self._files.current.description
         return None
 
-    def add(self, rows: list[bytes], now: float) -> None:
-        if rows and self._writer is None and self._folder and now >= self._retry_at:
-            started = self._description.started.astimezone().strftime("%Y-%m-%d %H.%M.%S")
-            self._start(self._folder, started + (" simulated" if self._description.simulated else ""), now)
-        if rows and self._writer:
+    def add(self, rows: Iterable[bytes], now: float) -> None:
+        if self.standing_by:
+            self._backlog.extend(rows)
+        elif self._records:
             for row in rows:
-                self._writer.add(row)
-            if self._flush_at is None:
-                self._flush_at = now + FLUSH_SECONDS
+                self._store(row, now)
+
+    def add_doubts(self, doubts: Iterable[Doubt], now: float) -> None:
+        if self._records and not self.standing_by:
+            for doubt in doubts:
+                seconds = max(doubt.seconds + (self._time_shift or 0) / 1000, 0)
+                self._writer(now).add_doubt(doubt._replace(seconds=seconds))
+
+    def count_missed(self, ticks: int, now: float) -> None:
+        """Notes ticks that were missed where no gap will show them."""
+        if self._records and not self.standing_by:
+            writer = self._writer(now)
+            writer.describe(replace(writer.description, missed_at_ends=writer.description.missed_at_ends + ticks))
 
     def tend(self, now: float) -> None:
-        if self._flush_at is None or now < self._flush_at:
+        if now < self.due:
             return
-        try:
-            while self._ended:
-                self._ended[0].flush()
-                self._ended.pop(0).close()
-            if self._writer:
-                self._writer.flush()
-        except CompanionError as error:
-            self.problem, self._flush_at = str(error), now + FLUSH_SECONDS
-            return
-        self.problem, self._flush_at = "", None
-        if self._writer and self._writer.full:
-            path = self._writer.path
-            self._end_file()
-            self._start(path.parent, path.stem, now)
+        self._take_over_if_free(now)
+        self._save()
+        if (writer := self._files.current) and writer.full:
+            self._finish_file()
+            self._save()
+        self.due = now + FLUSH_SECONDS if self.problem or self.standing_by else NEVER
 
-    def end_run(self, now: float) -> None:
+    def end_run(self, now: float, *, game_ended: bool = False) -> None:
+        self._take_over_if_free(now, ending=True)
         if not self.one_file:
-            self._end_file()
-        if self._writer or self._ended:
-            self._flush_at = now
-            self.tend(now)
+            self._finish_file()
+        self._save()
+        if self._claim:
+            self._claim.release(game_ended=game_ended)
+        self._claim, self.due = None, now if self.problem else NEVER
+        self._backlog.clear()
 
     def close(self) -> None:
-        """The last try: what cannot be written now is lost, and `problem` says so."""
-        self._end_file()
-        while self._ended:
-            try:
-                self._ended.pop(0).close()
-            except CompanionError as error:
-                self.problem = f"{error} The end of the recording is not saved."
+        """Finishes every file. If `problem` then stands, go on calling `tend`, or `rescue` or `abandon` them."""
+        self.one_file = False
+        self.end_run(0.0)
 
-    def _end_file(self) -> None:
-        if self._writer:
-            self._writer.finish()
-            self._ended.append(self._writer)
-        self._writer = None
+    def rescue(self) -> None:
+        """Moves what cannot be written where it belongs to any folder that takes it; `written` says where."""
+        for folder in (folders.recordings(), Path(tempfile.gettempdir())):
+            if self.problem:
+                self._files.save(folder)
 
-    def _start(self, folder: Path, stem: str, now: float) -> None:
-        try:
-            self._writer = create_new(folder, stem, self._description)
-            self.written.append(self._writer.path)
-            self._flush_at = now
-        except CompanionError as error:
-            self.problem, self._retry_at = str(error), now + RETRY_SECONDS
+    def abandon(self) -> None:
+        self._files.abandon()
+
+    def _writer(self, now: float) -> RecordingWriter:
+        if self._files.current is None:
+            self._files.current = RecordingWriter(replace(self._description, missed_at_ends=0))
+            self.due = self.due if self.problem else now
+        self.due = min(self.due, now + FLUSH_SECONDS)
+        return self._files.current
+
+    def _store(self, row: bytes, now: float) -> None:
+        if self._private and not self.keep_private:
+            row = blanked(row, self._private)
+            between = None if row[0] & IS_TICK else row[HEADER.size :]
+            if between and between == self._last_between:
+                return  # only something private changed, and even the time of that could betray typing
+            self._last_between = between
+        self._writer(now).add(row if self._time_shift is None else continuing(row, self._time_shift))
+
+    def _save(self) -> None:
+        path = self.path
+        self._files.save(self.spare_folder)
+        if self._claim and self.path and self.path != path:
+            self._claim.write_note(self.path.name)
+
+    def _finish_file(self) -> None:
+        self._files.finish_current()
+        self._time_shift = self._last_between = None
+
+    def _take_over_if_free(self, now: float, *, ending: bool = False) -> None:
+        if not (self.standing_by and self._claim and self._folder and self._claim.take()):
+            return
+        path, rows = self._folder / Path(self._claim.read_note()).name, list(self._backlog)
+        with suppress(CompanionError):  # with no file of theirs, ours begins with the whole backlog
+            theirs = read_contents(path)
+            rows, shift = handover(theirs, self._description, rows)
+            if (rows or not ending) and can_carry_on(theirs.description, self._description):
+                self._files.current, self._time_shift = RecordingWriter.resume(path, theirs), shift
+                self.written.append(path)
+                self.describe(self._description)
+        self.add(rows, now)

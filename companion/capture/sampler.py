@@ -8,10 +8,11 @@ from typing import Any
 
 from companion.capture.attach import Clock, Game, Recogniser, attach, not_the_game
 from companion.capture.look import Looker
-from companion.capture.messages import Began, Described, Message, Stage, Status
+from companion.capture.messages import Began, Described, Doubted, Message, Stage, Status
 from companion.capture.recorder import Recorder
+from companion.capture.row_maker import RowMaker
 from companion.capture.settler import Settler
-from companion.game.build import STANDARD_BUILD
+from companion.game.build import STANDARD_BUILD, Build
 from companion.game.layout import STANDARD
 from companion.game.rows import Layout
 from companion.memory.reader import AccessDenied
@@ -36,7 +37,15 @@ class Plan:
     folder: Path | None = None
     """Where to record, if anywhere."""
     resume: Status | None = None
-    """The last word of a sampler that died, whose work this one carries on."""
+    """The last status of a sampler that died, whose work this one carries on."""
+    watched: bool = True
+    """Whether someone is waiting to see each tick. If not, ticks come a frame later, for much less work."""
+    keep_private: bool = False
+    """Whether to record a table's text, byte arrays and other keys too."""
+    spare_folder: Path | None = None
+    """Where to go on if a recording cannot be written."""
+    give_up: bool = False
+    """The user has agreed to lose the ticks that cannot be written."""
 
 
 class Sampler:
@@ -48,23 +57,22 @@ class Sampler:
         send: Callable[[Message], None],
         clock: Clock = time,
     ) -> None:
-        self.layout = plan.layout
-        """May be replaced, from any thread, by a layout that extends it."""
+        self.plan = plan
+        """May be replaced from any thread. A new layout must extend the old one."""
         self.stopping = False
-        self._plan, self._system, self._recorder, self._send, self._clock = (
-            plan,
-            system,
-            recorder,
-            send,
-            clock,
-        )
-        self._status = Status(simulated=plan.simulated)
+        self._system, self._recorder, self._send, self._clock = system, recorder, send, clock
+        self._resume = plan.resume
+        lost = plan.resume.lost_ticks + plan.resume.unsaved_ticks if plan.resume else 0
+        self._status = Status(simulated=plan.simulated, lost_ticks=lost)
         self._description = Description(plan.layout, plan.simulated, owner=this_user())
         self._origin = clock.perf_counter()
         self._deadline = self._origin + (float("inf") if plan.seconds is None else plan.seconds)
 
-    def run(self) -> None:
-        """Returns when stopped or done. Raises CompanionError if the chosen process cannot be the game."""
+    def run(self, *, keep_trying: bool = False) -> None:
+        """Returns when stopped or done. Raises CompanionError if the chosen process cannot be the game.
+
+        Ticks that cannot be written are left with the recorder, unless `keep_trying`.
+        """
         self._send(self._status)
         try:
             while game := self._wait():
@@ -72,18 +80,33 @@ class Sampler:
                     self._follow(game)
                 finally:
                     game.process.close()
-                if self._plan.until_exit or self._plan.pid is not None:
+                if self.plan.until_exit or self.plan.pid is not None:
                     break
                 self._report(stage=Stage.WAITING, pid=None, passed_over=(), moved_build=False)
         finally:
             self._recorder.close()
+        if keep_trying and self._recorder.problem:
+            self._save_the_rest()
         self._report(stage=Stage.ENDED, problem="")
+
+    def _save_the_rest(self) -> None:
+        recorder = self._recorder
+        self._report(stage=Stage.WAITING, pid=None)
+        while recorder.problem and not self.stopping:
+            self._clock.sleep(SCAN_INTERVAL)
+            self._tend(self._clock.perf_counter())
+        if recorder.problem and not (self.plan.give_up or self.plan.simulated):
+            recorder.rescue()
+            self._report(rescued=None if recorder.problem else recorder.written[-1])
+        lost = self._status.lost_ticks + recorder.unsaved_ticks
+        recorder.abandon()
+        self._report(lost_ticks=lost)
 
     def _running(self, now: float) -> bool:
         return not self.stopping and now < self._deadline
 
     def _wait(self) -> Game | None:
-        pid, began = self._plan.pid, self._clock.perf_counter()
+        pid, began = self.plan.pid, self._clock.perf_counter()
         pause = 0.0
         while self._running(now := self._clock.perf_counter()):
             try:
@@ -96,7 +119,7 @@ class Sampler:
                 self._report(stage=Stage.REFUSED, problem=str(error))
             if pid is not None and now - began > LOADING_PATIENCE:
                 raise not_the_game(pid)
-            self._recorder.tend(now)
+            self._tend(now)
             # Averaged, so that one slow scan does not make us late for the game's start.
             pause += ((self._clock.perf_counter() - now) / SCAN_SHARE - pause) / 16
             self._clock.sleep(SCAN_INTERVAL if pid else min(max(pause, SCAN_INTERVAL), LONGEST_SCAN_INTERVAL))
@@ -104,40 +127,48 @@ class Sampler:
 
     def _follow(self, game: Game) -> None:
         clock, process = self._clock, game.process
-        resumed = self._begin(game)
-        recogniser = Recogniser(game, clock.perf_counter())
-        build, layout = recogniser.build, self.layout
-        settler = Settler(Looker(process, game.module.base, build, layout), self._origin, starts_run=not resumed)
+        resumed, now = self._begin(game), clock.perf_counter()
+        recogniser, rows = Recogniser(game, now), RowMaker(self._origin, starts_run=not resumed)
+        build, plan = recogniser.build, self.plan
+        settler = Settler(Looker(process, game.module, build, plan.layout), rows, now)
+        self._obey(plan, settler)
         while self._running(now := clock.perf_counter()):
             if recogniser.update(now):
                 recogniser.rest_after_search(now, now := clock.perf_counter())
-            if recogniser.build is not build or self.layout is not layout:
-                if recogniser.build != build or self.layout is not layout:
-                    settler.looker = Looker(process, game.module.base, recogniser.build, self.layout)
-                    self._describe(recogniser)
-                build, layout = recogniser.build, self.layout
+            if self.plan is not plan or (recogniser.build is not build and recogniser.build != build):
+                build, plan = recogniser.build, self.plan
+                settler.looker = Looker(process, game.module, build, plan.layout)
+                self._obey(plan, settler)
+                self._describe_build(build, plan.layout)
             wait = settler.poll(now)
+            if settler.looker.reached_keyboard:
+                self._describe_private(settler.looker.reached_keyboard)
+            if rows.news:
+                self._pass_on(rows, now)
             if settler.look.world is None and not process.alive():
                 break
-            self._pass_on(settler, now)
+            if now >= self._recorder.due:
+                self._tend(now)
             if recogniser.stage is not self._status.stage:
                 self._report(stage=recogniser.stage)
             clock.sleep(max(now + wait - clock.perf_counter(), wait / 2))
         settler.finish()
-        self._pass_on(settler, clock.perf_counter())
-        self._recorder.end_run(clock.perf_counter())
+        self._pass_on(rows, clock.perf_counter())
+        self._recorder.end_run(clock.perf_counter(), game_ended=not process.alive())
 
     def _begin(self, game: Game) -> bool:
         """Returns whether this run of the game carries on from a sampler that died."""
-        last, self._plan = self._plan.resume, replace(self._plan, resume=None)
-        resumed = last is not None and last.pid == game.process.pid and not self._plan.simulated
-        if not self._recorder.one_file:
+        last, self._resume, plan, recorder = self._resume, None, self.plan, self._recorder
+        resumed = last is not None and last.pid == game.process.pid and not plan.simulated
+        if not plan.simulated:
+            recorder.claim(game.process.pid)
+        if not recorder.one_file:
             self._origin = self._clock.perf_counter()
-            self._description = Description(self.layout, self._plan.simulated, owner=self._description.owner)
-        if resumed and last and last.recording and (earlier := self._recorder.resume(last.recording)):
+            self._description = Description(plan.layout, plan.simulated, owner=self._description.owner)
+        if resumed and last and last.recording and (earlier := recorder.resume(last.recording)):
             self._origin -= (self._description.started - earlier.started).total_seconds()
-            self._description = replace(earlier, layout=self.layout)
-        self._recorder.describe(self._description)
+            self._description = replace(earlier, layout=plan.layout)
+        recorder.describe(self._description)
         self._send(Described(self._description) if resumed else Began(self._description))
         program = game.process.program()
         self._report(
@@ -149,31 +180,58 @@ class Sampler:
         )
         return resumed
 
-    def _describe(self, recogniser: Recogniser) -> None:
-        build, builds = recogniser.build, self._description.builds
+    def _obey(self, plan: Plan, settler: Settler) -> None:
+        settler.schedule.watched = plan.watched
+        self._recorder.keep_private = plan.keep_private
+
+    def _describe(self, **changes: Any) -> None:
+        self._description = replace(self._description, **changes)
+        self._recorder.describe(self._description)
+        self._send(Described(self._description))
+
+    def _describe_build(self, build: Build, layout: Layout) -> None:
+        builds, known = self._description.builds, self._description.layout
         if build.confirmed and build not in builds:
             earlier = [each for each in builds if each.complete or each.world_pointer != build.world_pointer]
             builds = (*earlier, build)[-MAX_BUILDS:]
-        if builds != self._description.builds or self.layout is not self._description.layout:
-            self._description = replace(self._description, layout=self.layout, builds=builds)
-            self._recorder.describe(self._description)
-            self._send(Described(self._description))
+        if (builds, layout.blocks, layout.fields) != (self._description.builds, known.blocks, known.fields):
+            self._describe(layout=layout, builds=builds)
         self._report(moved_build=build.confirmed and build.world_pointer != STANDARD_BUILD.world_pointer)
 
-    def _pass_on(self, settler: Settler, now: float) -> None:
-        if rows := settler.take():
-            self._send(rows)
-            self._recorder.add(rows.final, now)
-        self._recorder.tend(now)
-        if (
-            self._recorder.path is not self._status.recording
-            or self._recorder.problem != self._status.recording_problem
-        ):
+    def _describe_private(self, blocks: set[str]) -> None:
+        """This comes before the rows that hold them, so that the recorder leaves them out."""
+        known = self._description.private or ()
+        if not blocks.issubset(known):
+            self._describe(private=tuple(sorted(blocks.union(known))))
+
+    def _pass_on(self, maker: RowMaker, now: float) -> None:
+        rows, doubts, missed = maker.take()
+        self._send(rows)
+        self._recorder.add(rows.final, now)
+        if doubts:
+            self._send(Doubted(doubts))
+            self._recorder.add_doubts(doubts, now)
+        if missed:
+            self._recorder.count_missed(missed, now)
+            self._describe(missed_at_ends=self._description.missed_at_ends + missed)
+
+    def _tend(self, now: float) -> None:
+        recorder, status = self._recorder, self._status
+        recorder.spare_folder = self.plan.spare_folder
+        recorder.tend(now)
+        usual = not (recorder.problem or status.recording_problem or status.standing_by)
+        if not usual or recorder.path is not status.recording:
             self._report()
 
     def _report(self, **changes: Any) -> None:
+        recorder = self._recorder
         status = replace(
-            self._status, recording=self._recorder.path, recording_problem=self._recorder.problem, **changes
+            self._status,
+            recording=recorder.path,
+            recording_problem=recorder.problem,
+            unsaved_ticks=recorder.unsaved_ticks,
+            standing_by=recorder.standing_by,
+            **changes,
         )
         if status != self._status:
             self._send(status)

@@ -1,169 +1,214 @@
-"""From looks at a running game to rows: every tick once, none torn."""
+"""From looks at a running game to ticks: every one once, none torn."""
 
 from companion.capture.look import Look, Looker, counter_of, screen_of, timer_of
-from companion.capture.messages import Rows
-from companion.capture.restless import Restless
+from companion.capture.noise import Noise
 from companion.capture.rhythm import Rhythm
-from companion.capture.tearing import Sight, Tearing, play_begins, scene_changed
+from companion.capture.row_maker import RowMaker
+from companion.capture.schedule import IDLE_POLL, LEEWAY, POLL, SETTLE, Schedule
+from companion.capture.tearing import SteadyLook, Tearing, play_begins, play_breaks_off, scene_changed
 from companion.game.layout import Screen
-from companion.game.rows import IS_TICK, STARTS_RUN
+from companion.recording.doubts import Reason
 
-# All in seconds.
-SETTLE = 0.0005
-"""A look counts once it has stayed the same for this long."""
-POLL, CLOSE_POLL = 0.0006, 0.002
-LEAD = 0.0005
-"""Polling starts this long before a tick is due."""
-IDLE_POLL, MENU_POLL = 0.004, 0.008
 PATIENCE = 2.0
-"""How long the last tick stays open to correction when the game goes quiet inside a level."""
-MAX_SIGHTS = 12
-CHECK_AFTER, CHECK_BEFORE = 0.3, 0.23
-"""In case it was unfinished, a tick is looked at again this share of a period after it came, and before the next."""
+"""Seconds for which the last tick stays open to correction when the game goes quiet inside a level."""
+MAX_HELD = 12
+MAX_COUNTER_STEP = 100
+"""A counter that moves further than this outside a level has been set, not counted up."""
+MID_BURST_LOOKS, MID_BURST_INTERVAL = 200, 10.0
+"""Looks caught in mid-burst are common and alike, so after the first 200 one is kept every 10 seconds."""
 
 
 class Settler:
-    """Call `poll`, sleep for as long as it says, and `take` what it has found."""
+    """Call `poll`, sleep for as long as it says, and take what it has found from `rows`."""
 
-    def __init__(self, looker: Looker, origin: float, *, starts_run: bool = True) -> None:
-        self.looker = looker
+    def __init__(self, looker: Looker, rows: RowMaker, now: float) -> None:
+        self.looker, self.rows = looker, rows
         self.look = Look()
-        self._origin = origin
-        self._run_flag = STARTS_RUN if starts_run else 0
-        self._rhythm = Rhythm()
-        self._restless = Restless()
-        self._tearing = Tearing(self._rhythm, self._restless)
-        self._polled = self._changed = self._quiet_until = self._stirred = self._differed = origin
+        self._rhythm, self._noise = Rhythm(), Noise()
+        self._tearing = Tearing(self._rhythm, self._noise)
+        self.schedule = Schedule(self._rhythm)
+        self._began = self._polled_at = self._differed_at = self._changed_at = now
+        self._quiet_until = self._burst_began = now
+        """The last look before the newest burst of changes, and the first that showed it."""
         self._settled = True
         self._counter: int | None = None
         self._last_tick: int | None = None
-        self._held: list[Sight] = []
+        self._held: list[SteadyLook] = []
         """Everything seen under the newest tick's counter. Which is the tick is decided when the next comes."""
-        self._between: Sight | None = None
-        self._final: list[bytes] = []
-        self._tentative: bytes | None = None
-        self._news = False
+        self._between: SteadyLook | None = None
+        self._mid_burst_allowance, self._mid_burst_kept_at = MID_BURST_LOOKS, now
 
     def poll(self, now: float) -> float:
         look = self.looker.look()
         old, self.look = self.look, look
-        if look != old and self._matters(old, now):
+        if look != old and self.schedule.cruising and self._is_next_cruised_tick(old, look, now):
+            self._take_cruised_tick(look, now)
+        elif look != old and self._is_more_than_noise(old, now):
             self._note_change(old, now)
-        elif not self._settled and now - self._changed >= SETTLE * 0.9:
+        elif not self._settled and now - self._changed_at >= SETTLE * 0.9:
             self._settled = True
             self._accept(look, now)
         elif self._settled and self._held:
             self._held[-1].last = now
-        self._polled = now
+        self._polled_at = now
         if not self._settled:
             return SETTLE
         return self._tend_tick(now) if self._held else self._tend_idle(look, now)
 
-    def take(self) -> Rows | None:
-        if not self._news:
-            return None
-        rows, self._final, self._news = Rows(self._final, self._tentative), [], False
-        return rows
-
     def finish(self) -> None:
         self._close_tick(None)
+        self.rows.finish()
 
-    def _matters(self, old: Look, now: float) -> bool:
-        periods, self._differed = (now - self._differed) / self._rhythm.period, now
-        return self._restless.matters(old, self.look, periods)
+    def _is_next_cruised_tick(self, old: Look, look: Look, now: float) -> bool:
+        """Whether all is as expected: the newest tick stayed for half its frame, and the next followed it."""
+        if self.schedule.watch_next_tick or not self._settled or len(self._held) != 1:
+            return False
+        held = self._held[0]
+        return (
+            self.schedule.in_quiet_middle(now)
+            and held.last - held.first > self._rhythm.period / 2
+            and (counter_of(look), timer_of(look)) == ((self._last_tick or 0) + 1, (timer_of(old) or 0) + 1)
+            and (look.level, look.interface, look.cube is None) == (old.level, old.interface, old.cube is None)
+        )
+
+    def _take_cruised_tick(self, look: Look, now: float) -> None:
+        self._tearing.keep(self._held[0].look)
+        self.rows.keep_tick(self._held[0])
+        due = self._rhythm.due
+        self._held = [SteadyLook(look, self.looker.extras(look, is_tick=True), due, due, now)]
+        self._last_tick = self._counter = counter_of(look)
+        self._differed_at = now
+        self._cruise_on(look)
+
+    def _cruise_on(self, look: Look) -> None:
+        self._rhythm.assume_on_time()
+        self.schedule.note_cruised_tick()
+        self.schedule.watch_next_tick = self._tearing.looks_unfinished(look)
+
+    def _is_more_than_noise(self, old: Look, now: float) -> bool:
+        periods, self._differed_at = (now - self._differed_at) / self._rhythm.period, now
+        return self._noise.matters(old, self.look, periods)
 
     def _note_change(self, old: Look, now: float) -> None:
         self._tearing.note_change(old, self.look, now)
         if self._settled:
-            self._quiet_until, self._stirred = self._polled, now
-        self._changed, self._settled = now, False
+            self._quiet_until, self._burst_began = self._polled_at, now
+        elif self._held and (self._mid_burst_allowance > 0 or now - self._mid_burst_kept_at > MID_BURST_INTERVAL):
+            self._mid_burst_allowance, self._mid_burst_kept_at = self._mid_burst_allowance - 1, now
+            self.rows.doubt(old, Reason.STILL_CHANGING, self._changed_at, self._polled_at)
+        self._changed_at, self._settled = now, False
 
     def _accept(self, look: Look, now: float) -> None:
         counter = counter_of(look)
         is_tick = counter is not None and self._is_new_tick(look, counter)
+        if is_tick and self._counter is None:
+            self._count_ticks_before(look)
         if counter is not None:
             self._counter = counter
         same_tick = counter == self._last_tick and self._may_belong_to_tick(look)
-        sight = Sight(look, self.looker.extras(look, is_tick or same_tick), self._quiet_until, self._changed, now)
+        extras = self.looker.extras(look, is_tick or same_tick)
+        seen = SteadyLook(look, extras, self._quiet_until, self._changed_at, now)
         if is_tick and counter is not None:
-            self._close_tick(sight)
-            self._rhythm.note(counter, self._quiet_until, self._stirred)
-            self._held, self._last_tick = [sight], counter
-        elif same_tick:
-            self._held.append(sight)
+            self._begin_tick(seen, counter)
+            return
+        if self.schedule.cruising or not same_tick:
+            self.schedule.note_surprise()
+        if same_tick:
+            self._held.append(seen)
         else:
-            self._close_tick(None)
+            self._close_tick(None, play_broke_off=bool(self._held) and play_breaks_off(self._held[-1].look, look))
             self._rhythm.interrupt()
             self._tearing.before_burst = look
-            self._keep_between(sight)
+            self._keep_between(seen)
+
+    def _begin_tick(self, seen: SteadyLook, counter: int) -> None:
+        schedule, follows = self.schedule, counter - 1 == self._last_tick
+        self._close_tick(seen)
+        self._held, self._last_tick = [seen], counter
+        game_stalls = self._tearing.has_stalled_for(LEEWAY * self._rhythm.period)
+        if schedule.cruising and follows and schedule.on_the_beat(self._burst_began) and not game_stalls:
+            self._cruise_on(seen.look)
+            return
+        if schedule.cruising or not follows:
+            schedule.note_surprise()
+        self._rhythm.note(counter, self._quiet_until, self._burst_began)
+        schedule.note_timed_tick(game_stalls=game_stalls)
+        schedule.watch_next_tick = schedule.cruising and self._tearing.looks_unfinished(seen.look)
+
+    def _count_ticks_before(self, first: Look) -> None:
+        """Until a moved build's pointers have been found, its ticks go by unseen."""
+        since_attaching = int((self._changed_at - self._began) / self._rhythm.period)
+        self.rows.count_missed_before_start(min(since_attaching, (timer_of(first) or 1) - 1))
 
     def _may_belong_to_tick(self, look: Look) -> bool:
-        if not 0 < len(self._held) < MAX_SIGHTS:
+        if not 0 < len(self._held) < MAX_HELD:
             return False
         newest = self._held[-1]
-        soon = self._quiet_until - newest.first < self._rhythm.period / 4
-        return not scene_changed(newest.look, look) or (soon and play_begins(newest.look, look))
+        if not scene_changed(newest.look, look):
+            return True
+        same_burst = self._quiet_until - newest.first < self._rhythm.period / 4
+        return same_burst and (play_begins(newest.look, look) or play_breaks_off(newest.look, look))
 
     def _is_new_tick(self, look: Look, counter: int) -> bool:
         if counter in (self._counter, self._last_tick):
             return False
-        # A counter that is new to us or has leapt is a tick only if a level is being played.
         playing = screen_of(look) in (Screen.LEVEL, None) and (timer_of(look) or 0) > 0
-        return playing or (self._counter is not None and 0 < counter - self._counter < 100)
+        return playing or (self._counter is not None and 0 < counter - self._counter < MAX_COUNTER_STEP)
 
-    def _close_tick(self, following: Sight | None) -> None:
+    def _close_tick(self, following: SteadyLook | None, *, play_broke_off: bool = False) -> None:
         if not self._held:
             return
-        tick, later = self._tearing.choose(self._held, following)
+        play_broke_off = play_broke_off or play_breaks_off(self._held[0].look, self._held[-1].look)
+        tick, doubted, later = self._tearing.choose(self._held, following, play_broke_off=play_broke_off)
         if tick:
-            self._keep(self._row(tick, IS_TICK))
-        for sight in later:
-            if following is None or following.first - sight.first > 3 * self._rhythm.period:
-                self._keep_between(sight)
-        self._held, self._tentative, self._news = [], None, True
+            self.rows.keep_tick(tick)
+        else:
+            self.rows.drop_tick()
+        if play_broke_off and not later and screen_of(self._held[-1].look) != Screen.LEVEL:
+            self._keep_between(self._held[-1])  # the pause or clear screen has a row of its own, as it usually does
+        for seen in later:
+            if following is None or play_broke_off or following.first - seen.first > 3 * self._rhythm.period:
+                self._keep_between(seen)
+            else:
+                doubted.append((seen, Reason.START_OF_NEXT))
+        for seen, reason in doubted:
+            self.rows.doubt(seen.look, reason, seen.first, seen.last)
+        self._held = []
 
-    def _keep_between(self, sight: Sight) -> None:
-        if any(sight.look) or self._between or self._last_tick is not None:
-            sight.extras = self.looker.extras(sight.look, is_tick=False)
-            self._between = sight
-            self._keep(self._row(sight, 0))
-
-    def _keep(self, row: bytes) -> None:
-        self._final.append(row)
-        self._news = True
-        if row[0] & IS_TICK:
-            self._run_flag = 0
-
-    def _row(self, sight: Sight, flags: int) -> bytes:
-        flags |= self._run_flag if flags else 0
-        return self.looker.row(sight.look, sight.extras, flags, sight.first - self._origin)
+    def _keep_between(self, seen: SteadyLook) -> None:
+        if any(seen.look) or self._between or self._last_tick is not None:
+            seen.extras = self.looker.extras(seen.look, is_tick=False)
+            self._between = seen
+            self.rows.keep_between(seen)
 
     def _tend_tick(self, now: float) -> float:
-        newest, period, due = self._held[-1], self._rhythm.period, self._rhythm.due
+        newest, period, schedule = self._held[-1], self._rhythm.period, self.schedule
         if now - newest.first > (PATIENCE if len(self._held) == 1 else 3 * period):
             self._close_tick(None)
             self._rhythm.interrupt()
             return IDLE_POLL
-        wait = POLL
-        if self._rhythm.known:
-            checks = (newest.first + CHECK_AFTER * period, due - CHECK_BEFORE * period)
-            wait = min(due - LEAD, *(at if at > now + POLL else due for at in checks)) - now
-            wait = min(wait, CLOSE_POLL) if self._tearing.needs_close_watch else wait
-        if self._tentative is None and (len(self._held) == 1 or newest.first < due - period / 2):
-            caution = self._tearing.caution
-            if (remaining := newest.first + caution - now) > 0:
-                wait = min(wait, remaining, caution / 3)  # or stalls would seem as long as this wait, and lengthen it
-            elif self._tearing.looks_unfinished(newest.look):
-                wait = min(wait, 2 * POLL)
-            else:
-                self._tentative, self._news = self._row(newest, IS_TICK), True
-        return max(wait, POLL if now < newest.first + 2 * period else IDLE_POLL)
+        if schedule.cruising and now > self._rhythm.due + period / 4:
+            schedule.note_surprise()  # the next tick is late
+        wait = schedule.after_tick(now, newest.first, long_stalls=self._tearing.long_stalls)
+        may_be_the_tick = len(self._held) == 1 or newest.first < self._rhythm.due - period / 2
+        if schedule.watched and self.rows.tentative is None and may_be_the_tick:
+            wait = min(wait, self._offer_when_safe(newest, now))
+        return max(wait, schedule.shortest_wait(now, newest.first))
+
+    def _offer_when_safe(self, newest: SteadyLook, now: float) -> float:
+        """Returns the longest that the next look may wait."""
+        caution = self._tearing.wait_before_showing
+        if (remaining := newest.first + caution - now) > 0:
+            return min(remaining, caution / 3)  # or stalls would seem as long as this wait, and lengthen it
+        if self._tearing.looks_unfinished(newest.look):
+            return 2 * POLL
+        self.rows.offer(newest)
+        return PATIENCE
 
     def _tend_idle(self, look: Look, now: float) -> float:
         last = self._between
         if self.looker.has_watches and last and now - last.last >= self._rhythm.period:
             last.last = now
             if self.looker.extras(look, is_tick=False) != last.extras:
-                self._keep_between(Sight(look, b"", now, now, now))
-        screen = screen_of(look)
-        return MENU_POLL if screen is not None and Screen.FIRST_MENU <= screen < Screen.LOADING else IDLE_POLL
+                self._keep_between(SteadyLook(look, b"", now, now, now))
+        return self.schedule.with_no_ticks(screen_of(look))

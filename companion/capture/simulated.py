@@ -55,7 +55,7 @@ def record_demo(recorder: Recorder, layout: Layout, going_on: Callable[[int], bo
     image = MemoryImage()
     module = image.module()
     assert module
-    looker = Looker(image, module.base, STANDARD_BUILD, layout)
+    looker = Looker(image, module, STANDARD_BUILD, layout)
     recorder.describe(Description(layout, simulated=True, builds=(STANDARD_BUILD,), owner=this_user()))
     ticks, last = 0, None
     for frame, _ in enumerate(SimulatedGame(image).frames()):

@@ -1,5 +1,6 @@
 """The commands that read the running game with no window."""
 
+import math
 import signal
 from contextlib import closing, suppress
 from functools import partial
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     "--ticks", type=click.IntRange(0, 3_000_000), metavar="N", help="With --demo: this many, as fast as possible."
 )
 @options.table
+@options.keep_private
 @options.force
 def record(
     output: Path | None,
@@ -36,6 +38,7 @@ def record(
     demo: bool,
     ticks: int | None,
     table: Path | None,
+    keep_private: bool,
     force: bool,
 ) -> None:
     """Record with no window. Ctrl-C ends it."""
@@ -44,9 +47,11 @@ def record(
 
     if ticks is not None and (not demo or seconds is not None):
         raise CompanionError("--ticks goes with --demo, and not with --seconds.")
-    if demo and pid is not None:
-        raise CompanionError("--demo reads no process, so it does not go with --pid.")
-    record_to(output, Plan(pid, until_exit, seconds, _layout(table), demo), ticks, force)
+    if seconds is not None and not math.isfinite(seconds):
+        raise CompanionError("--seconds must be a number of seconds, such as 90; leave it out to record until Ctrl-C.")
+    _refuse_demo_with_pid(demo, pid)
+    plan = Plan(pid, until_exit, seconds, _layout(table), demo, watched=False, keep_private=keep_private)
+    record_to(output, plan, ticks, force)
 
 
 @click.command()
@@ -62,6 +67,7 @@ def watch(as_json: bool, pid: int | None, until_exit: bool, demo: bool, model: P
     from companion.capture.sampler import Plan
     from companion.cli.watcher import print_lines, show_panel
 
+    _refuse_demo_with_pid(demo, pid)
     plan = Plan(pid, until_exit, None, _layout(table), demo)
     on_interrupt(signal.default_int_handler)
     with (
@@ -102,7 +108,7 @@ def doctor(as_json: bool, pid: int | None) -> None:
 def read(table: Path, pid: int | None, as_json: bool) -> None:
     """Read every entry of a Cheat Engine table once."""
     from companion.capture.read_once import read_once
-    from companion.export.formats import finite
+    from companion.export.lines import finite
     from companion.game.layout import GAME
     from companion.memory.cheat_table.reader import TABLE_SCRIPT_ID, read_table
     from companion.memory.system import this_system
@@ -129,6 +135,11 @@ def read(table: Path, pid: int | None, as_json: bool) -> None:
         shown = absent if value is None or entry.type is None else entry.type.show(value)
         rows.append((entry.id, "  " * len(entry.group) + entry.description, shown))
     print_table(("ID", "Description", "Value"), rows)
+
+
+def _refuse_demo_with_pid(demo: bool, pid: int | None) -> None:
+    if demo and pid is not None:
+        raise CompanionError("--demo reads no process, so it does not go with --pid.")
 
 
 def _layout(table: Path | None) -> "Layout":

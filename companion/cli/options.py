@@ -50,5 +50,6 @@ pid = click.option(
 )
 model = path("--model", metavar="FILE.toml", help="Constants to use instead of the published ones.")
 table = path("--table", metavar="FILE.CT", help="A Cheat Engine table whose entries become fields.")
+keep_private = flag("--keep-private", help="Also store a table's text, byte arrays and keys other than the game's.")
 against = path("--against", metavar="FILE", help="Race the best attempt in this recording.")
 recording = click.argument("file", type=Path)

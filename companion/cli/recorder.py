@@ -1,5 +1,6 @@
 """`record`. With no window to hold it up, this process is itself the sampler."""
 
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,11 +17,21 @@ from companion.game.layout import GAME
 from companion.interrupts import on_interrupt
 from companion.memory.system import System, this_system
 from companion.recording.description import Description
+from companion.recording.owner import this_user
+from companion.recording.privacy import private_blocks
 from companion.recording.timeline import Timeline
-from companion.recording.writer import RecordingWriter
+from companion.recording.writer import SUFFIX, RecordingWriter, check_recordable
+
+PATIENCE, RETRY_INTERVAL = 10.0, 0.1
+"""Seconds to go on trying a full disk once the recording has ended."""
 
 
 def record_to(output: Path | None, plan: Plan, demo_ticks: int | None, force: bool) -> None:
+    if output and output.suffix.lower() not in (SUFFIX, ""):
+        raise CompanionError(
+            f"A recording's name must end in {SUFFIX}, not {output.suffix}; `export` turns one into CSV or MCAP."
+        )
+    check_recordable(plan.layout)
     clock: Clock = time
     if plan.simulated:
         clock = demo = LiveDemo()
@@ -30,34 +41,57 @@ def record_to(output: Path | None, plan: Plan, demo_ticks: int | None, force: bo
         _check_readable(system, plan.pid)
     progress = _Progress()
     on_interrupt(lambda *_: progress.stop())
-    writer = (
-        RecordingWriter.create(output, Description(plan.layout, plan.simulated), overwrite=force) if output else None
-    )
+    description = Description(plan.layout, plan.simulated, owner=this_user())
+    writer = RecordingWriter.create(output, description, overwrite=force) if output else None
     recorder = Recorder(None if writer else folders.recordings(), writer)
-    if writer:
-        try:
-            writer.flush()
-        except CompanionError:
-            recorder.close()
-            raise
+    recorder.keep_private = plan.keep_private
+    if not plan.keep_private and (private := private_blocks(description)):
+        names = ", ".join(name for name, field in plan.layout.fields.items() if field.block in private)
+        say(f"Not recorded without --keep-private, as they may be personal: {names}")
     if demo_ticks is None:
         progress.sampler = Sampler(plan, system, recorder, progress.note, clock)
         progress.sampler.stopping = progress.stopped
         progress.sampler.run()
     else:
         record_demo(recorder, plan.layout, lambda ticks: ticks < demo_ticks and not progress.stopped)
+    trouble = _save_the_rest(recorder, progress, worth_waiting=demo_ticks is None) if recorder.problem else ""
     for path in filter(Path.is_file, recorder.written):
         _summarise(path)
-    if problem := recorder.problem or progress.problem:
+    if problem := trouble or progress.problem:
         raise CompanionError(problem)
     if not recorder.written:
-        say("Nothing was recorded.")
+        say("Nothing was recorded by this companion." if progress.stood_by else "Nothing was recorded.")
 
 
 def _check_readable(system: System, pid: int | None) -> None:
     """Before the output is made, so that a refusal replaces nothing."""
     if game := attach(system, pid):
         game.process.close()
+
+
+def _save_the_rest(recorder: Recorder, progress: "_Progress", *, worth_waiting: bool) -> str:
+    """Waits for room, then tries other folders, then asks if it can. Returns what went wrong, if anything."""
+
+    def keep_trying(seconds: float) -> None:
+        progress.stopped, deadline = False, time.perf_counter() + seconds
+        while recorder.problem and not progress.stopped and time.perf_counter() < deadline:
+            time.sleep(RETRY_INTERVAL)
+            recorder.tend(time.perf_counter())
+
+    problem = recorder.problem.rstrip(".")
+    if worth_waiting and recorder.unsaved_ticks:
+        say(f"{recorder.unsaved_ticks:,} ticks are not yet saved. Trying for {PATIENCE:g} more seconds.")
+        keep_trying(PATIENCE)
+        if recorder.problem:
+            recorder.rescue()
+            if not recorder.problem:
+                return f"{problem}, so the recording was saved as {recorder.written[-1]} instead."
+        if recorder.problem and sys.stdin and sys.stdin.isatty():
+            say("Make room on the disk to save them, or press Ctrl-C to lose them.")
+            keep_trying(float("inf"))
+    lost = recorder.unsaved_ticks
+    recorder.abandon()
+    return f"{problem}, so {lost:,} ticks are lost." if lost else recorder.problem
 
 
 def _summarise(path: Path) -> None:
@@ -68,11 +102,11 @@ def _summarise(path: Path) -> None:
 
 
 class _Progress:
-    """Tells the user what the sampler is doing, and stops it if it cannot do its job."""
+    """Tells the user what the sampler is doing, and stops it if it cannot read the game."""
 
     def __init__(self) -> None:
         self.sampler: Sampler | None = None
-        self.stopped = False
+        self.stopped = self.stood_by = False
         self.problem = ""
         self._status = Status(Stage.ENDED)
 
@@ -85,8 +119,9 @@ class _Progress:
         if not isinstance(message, Status) or message.stage is Stage.ENDED:
             return
         last, self._status = self._status, message
-        if message.recording_problem or message.stage is Stage.REFUSED:
-            self.problem = message.recording_problem or message.problem
+        self.stood_by |= message.standing_by
+        if message.stage is Stage.REFUSED:
+            self.problem = message.problem
             self.stop()
             return
         self.problem = message.sentence() + "." if message.stage is Stage.UNKNOWN_BUILD else self.problem
@@ -95,3 +130,7 @@ class _Progress:
             say(message.sentence())
         if message.recording and message.recording != last.recording:
             say(f"Recording to {message.recording}")
+        if message.recording_problem and not last.recording_problem:
+            say(f"{message.recording_problem} The ticks are kept in memory until they can be written.")
+        elif last.recording_problem and not message.recording_problem:
+            say("Writing works again, and every tick has been saved.")

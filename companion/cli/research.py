@@ -25,7 +25,7 @@ EXAMPLES = "Expressions use Python's operators over the export's columns, as in 
 @options.table
 def ticks(file: Path, where: str | None, show: tuple[str, ...], model: Path | None, table: Path | None) -> None:
     """Print, as CSV, the ticks where a condition holds."""
-    from companion.export.formats import text_cell
+    from companion.export.lines import text_cell
     from companion.research.queries import query
 
     headings = ["tick", *show]

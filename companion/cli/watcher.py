@@ -11,7 +11,7 @@ from companion.api import Tick
 from companion.capture.messages import Stage, Status
 from companion.cli.output import plain, say
 from companion.errors import CompanionError
-from companion.export.formats import finite
+from companion.export.lines import finite
 from companion.game.clock import game_time, real_time
 from companion.game.layout import STANDARD
 from companion.game.rows import Layout

@@ -1,28 +1,47 @@
 """Writing a stretch of a session as CSV, as MCAP, or as a smaller recording."""
 
 import json
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from companion import folders
 from companion.errors import CompanionError
+from companion.export.lines import csv_lines, json_lines, text_cell
 from companion.export.table import column_names, parts
 from companion.expressions.column import Column
 from companion.files import refuse_overwriting, whole_or_nothing
-from companion.game.rows import WORD
+from companion.game.layout import OTHER
+from companion.game.rows import WORD, milliseconds_of
 from companion.judge.session import Session
-from companion.memory.values import Value
 from companion.rates import TICKS_PER_SECOND
+from companion.recording.description import MAX_NAME_LENGTH, Description, tidy_name
+from companion.recording.owner import this_user
+from companion.recording.privacy import blanked, private_in, spans_of
+from companion.recording.timeline import Progress, unreported
 from companion.recording.writer import SUFFIX, RecordingWriter
 
 TOPIC = "/edge/ticks"
-Progress = Callable[[int, int], None]
-"""Told the ticks done and the total. It may raise to cancel."""
-Cells = tuple[str, Sequence[Value | None]]
-"""A column as text: what comes before each of its cells, and the cells."""
+VERDICT_CODES = {"match": 1, "unmodelled": 0, "mismatch": -1}
+"""In MCAP, beside each verdict: PlotJuggler plots only numbers."""
+ROWS_BETWEEN_WRITES = 4096
+
+
+class _Stretch(NamedTuple):
+    session: Session
+    start: int
+    stop: int
+    hidden: set[str]
+    """The blocks to leave out."""
+    description: Description
+
+    def parts(self) -> Iterator[dict[str, Column]]:
+        fields = self.description.layout.fields
+        hidden = {name for name, field in fields.items() if field.block in self.hidden}
+        return parts(self.session, self.start, self.stop, hidden=hidden)
 
 
 def export(
@@ -32,80 +51,65 @@ def export(
     stop: int | None = None,
     *,
     overwrite: bool = False,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = unreported,
+    player: str | None = None,
+    keep_private: bool = False,
 ) -> None:
-    """The format follows the suffix. On any failure, nothing is left at `path` that was not there before."""
+    """The format follows the suffix. On any failure, nothing is left at `path` that was not there before.
+
+    Fields that may be personal are left empty unless `keep_private`. `player` is a name to put in a recording.
+    """
     write = FORMATS.get(path.suffix.lower())
     if write is None:
         raise CompanionError(f"Cannot tell the format from {path.name}: end the name in {', '.join(FORMATS)}.")
+    if player is not None and write is not _write_recording:
+        raise CompanionError(f"Only a recording holds a player's name: end the file's name in {SUFFIX}.")
     refuse_overwriting(path, [session.path])
-    stop = session.final_length if stop is None else min(stop, session.final_length)
-    start = min(start, stop)
+    rows = range(session.final_length)[start:stop]
+    private = private_in(session.timeline)
+    description = replace(_signed(session, player), private=tuple(sorted(private.blocks)))
+    hidden = set() if keep_private else private.blocks
+    stretch = _Stretch(session, rows.start, rows.start + len(rows), hidden, description)
     with whole_or_nothing(path, overwrite=overwrite) as scratch:
-        for done in write(session, scratch, start, stop):
-            progress(done, stop - start)
+        for done in write(stretch, scratch):
+            progress(done, len(rows))
 
 
-def finite(value: Value | None) -> Value | None:
-    """JSON has no word for a float that is not finite, so such a value becomes null."""
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _signed(session: Session, player: str | None) -> Description:
+    """The description, saying whose the recording is. One from before there were owners is mine if it is among mine."""
+    description = session.timeline.description
+    if description.owner is None and description.player is None and session.path:
+        among_mine = session.path.resolve().parent == folders.recordings().resolve()
+        description = replace(description, owner=this_user() if among_mine else None)
+    if player is None:
+        return description
+    if not 0 < len(tidy_name(player)) <= MAX_NAME_LENGTH:
+        raise CompanionError(f"A player's name must have from 1 to {MAX_NAME_LENGTH} characters.")
+    return replace(description, player=tidy_name(player))
 
 
-@lru_cache(maxsize=1024)
-def text_cell(text: str) -> str:
-    """Text as a CSV cell that a spreadsheet will not run, even if it splits the line at semicolons or tabs."""
-    text = "".join(c if c.isprintable() else " " for c in text)
-    text = ";".join(f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@")) else part for part in text.split(";"))
-    return '"' + text.replace('"', '""') + '"' if any(c in text for c in ',;"') else text
-
-
-def _csv_cells(_name: str, column: Column) -> Cells:
-    values = column.values
-    if values.dtype == object:
-        return ",", [text_cell(str(cell)) for cell in column.cells("")]
-    if values.dtype.kind == "f":  # numpy's shortest spelling; "-inf" would start a formula
-        column = Column(values.astype(str), column.present & np.isfinite(values))
-    return ",", column.cells("")
-
-
-def _json_cells(name: str, column: Column) -> Cells:
-    key = f",{json.dumps(name)}:"
-    if column.values.dtype.kind in "iu" and column.present.all():
-        return key, column.cells(None)
-    spell = lru_cache(json.dumps) if column.values.dtype == object else repr
-    return "", ["" if cell is None else key + spell(cell) for cell in map(finite, column.cells(None))]
-
-
-def _lines(part: Mapping[str, Column], cells_of: Callable[[str, Column], Cells]) -> Iterator[str]:
-    """Each row's cells, with a comma before each."""
-    # Most columns do not change within a part; those are spelled once, into the lines' pattern.
-    pattern, varying = "", []
-    for name, (values, present) in part.items():
-        if name != "tick" and (present == present[0]).all() and (values == values[0]).all():
-            lead, (cell,) = cells_of(name, Column(values[:1], present[:1]))
-            pattern += f"{lead}{cell}".replace("%", "%%")
-        else:
-            lead, cells = cells_of(name, Column(values, present))
-            pattern += lead.replace("%", "%%") + "%s"
-            varying.append(cells)
-    return map(pattern.__mod__, zip(*varying, strict=True))
-
-
-def _write_csv(session: Session, path: Path, start: int, stop: int) -> Iterator[int]:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join(map(text_cell, column_names(session.timeline))) + "\n")
+def _write_csv(stretch: _Stretch, path: Path) -> Iterator[int]:
+    with path.open("wb") as file:
+        file.write((",".join(map(text_cell, column_names(stretch.session.timeline))) + "\n").encode())
         done = 0
-        for part in parts(session, start, stop) if stop > start else ():
-            file.writelines(f"{line[1:]}\n" for line in _lines(part, _csv_cells))
+        for part in stretch.parts() if stretch.stop > stretch.start else ():
+            file.write(csv_lines(part))
             yield (done := done + len(part["tick"].values))
 
 
-def _write_mcap(session: Session, path: Path, start: int, stop: int) -> Iterator[int]:
+def _with_verdict_codes(part: dict[str, Column]) -> dict[str, Column]:
+    for name in ("verdict", OTHER + "verdict"):
+        words, present = part[name]
+        part[name + "_code"] = Column(np.array([VERDICT_CODES[word] for word in words.tolist()], np.int8), present)
+    return part
+
+
+def _write_mcap(stretch: _Stretch, path: Path) -> Iterator[int]:
     from mcap.writer import Writer  # slow to import, and rarely wanted
 
-    timeline = session.timeline
-    kinds = {"i": "integer", "u": "integer", "f": "number", "O": "string"}
-    sample = next(parts(session, start, start))
+    timeline = stretch.session.timeline
+    kinds = {"b": "boolean", "i": "integer", "u": "integer", "f": "number", "O": "string"}
+    sample = _with_verdict_codes(next(stretch._replace(stop=stretch.start).parts()))
     schema = {
         "title": "EdgeTick",
         "description": "One tick of EDGE. A value that is unavailable is left out.",
@@ -119,33 +123,46 @@ def _write_mcap(session: Session, path: Path, start: int, stop: int) -> Iterator
         writer.add_metadata("edge-companion", {"simulated": json.dumps(timeline.description.simulated)})
         schema_id = writer.register_schema("EdgeTick", "jsonschema", json.dumps(schema).encode())
         channel = writer.register_channel(TOPIC, "json", schema_id)
-        index = start
-        for part in parts(session, start, stop) if stop > start else ():
+        index = stretch.start
+        for part in stretch.parts() if stretch.stop > stretch.start else ():
             places = timeline.position[index : index + len(part["tick"].values)] - timeline.position[0]
-            for place, line in zip(places.tolist(), _lines(part, _json_cells), strict=True):
+            for place, line in zip(places.tolist(), json_lines(_with_verdict_codes(part)).split(b"\n"), strict=False):
                 # The game's own clock: gaps show, and pauses take no time.
                 at = began + place * 10**9 // TICKS_PER_SECOND
-                writer.add_message(channel, at, f"{{{line[1:]}}}".encode(), at, index)
+                writer.add_message(channel, at, line, at, index)
                 index += 1
-            yield index - start
+            yield index - stretch.start
         writer.finish()  # type: ignore[no-untyped-call]
 
 
-def _write_recording(session: Session, path: Path, start: int, stop: int) -> Iterator[int]:
+def _write_recording(stretch: _Stretch, path: Path) -> Iterator[int]:
+    session, start, stop, hidden, description = stretch
     timeline = session.timeline
-    rows, store = timeline.ticks.rows, timeline.store
-    first = int(rows[start]) if 0 < start < len(rows) else len(store) * bool(start)
+    ticks, store, words = timeline.ticks.rows, timeline.store, description.layout.size // WORD
+    first = int(ticks[start]) if 0 < start < len(ticks) else len(store) * bool(start)
     # What followed the last tick, such as the clear screen, belongs with it.
-    end = int(rows[stop]) if stop < len(rows) else len(store)
-    writer = RecordingWriter.create(path, timeline.description)
+    end = int(ticks[stop]) if stop < len(ticks) else len(store)
+    if (start, stop) != (0, session.final_length):
+        description = replace(description, missed_at_ends=0)
+    spans = spans_of(description.layout, hidden)
+    writer = RecordingWriter.create(path, description)
     try:
-        for at, words in store.batches(np.arange(timeline.description.layout.size // WORD), first, end):
-            for row in np.ascontiguousarray(words.T):
-                writer.add(row.tobytes())
-            writer.flush()
-            yield min(at + words.shape[1] - first, stop - start)
-    finally:
+        for done, row in enumerate(store.rows(first, end, words), 1):
+            writer.add(blanked(row, spans))
+            if done % ROWS_BETWEEN_WRITES == 0:
+                writer.flush()
+                if writer.full:
+                    raise CompanionError("That is more than one recording can hold: export it in parts.")
+                yield min(done, stop - start)
+        since = milliseconds_of(store.row(first, words)) / 1000 if 0 < first < len(store) else 0.0
+        until = milliseconds_of(store.row(end, words)) / 1000 if end < len(store) else float("inf")
+        for doubt in timeline.doubts() if first < end else ():
+            if since <= doubt.seconds < until:
+                writer.add_doubt(doubt)
         writer.close()
+        yield stop - start
+    finally:
+        writer.abandon()
 
 
 FORMATS = {".csv": _write_csv, ".mcap": _write_mcap, SUFFIX: _write_recording}

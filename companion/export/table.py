@@ -18,7 +18,9 @@ from companion.recording.timeline import Timeline
 from companion.sim.state import VALUES
 from companion.sim.user_rules import CONSTANT_NAMES, constant_column
 
-PART_ROWS = 8192
+PART_ROWS, PART_SIZE = 8192, 2**25
+"""The most rows in a part, and roughly the most bytes, when it is written out with its names."""
+CELL_SIZE = 8
 PREDICTED = tuple(f"predicted_{name}" for name in VALUES)
 _WORDS = np.array([verdict.word for verdict in Verdict], object)
 _MOVES = np.array([move.word for move in Move], object)
@@ -40,15 +42,17 @@ def _own_names(layout: Layout) -> list[str]:
 class Table(FieldSource):
     """The columns that expressions may name: the export's, places in the raw bytes, and the constants."""
 
-    def __init__(self, session: Session, channels: Sequence[str] | None = None) -> None:
+    def __init__(self, session: Session, channels: Sequence[str] | None = None, hidden: Collection[str] = ()) -> None:
         super().__init__(session.timeline)
-        self.session = session
+        self.session, self._hidden = session, hidden
         self._channels = list(session.timeline.channels) if channels is None else channels
 
     def names(self) -> Collection[str]:
         return list(dict.fromkeys([*_own_names(self.timeline.description.layout), *self._channels, *CONSTANT_NAMES]))
 
     def column(self, name: str, start: int, stop: int) -> Column | None:
+        if name in self._hidden and (column := super().column(name, start, stop)):
+            return Column(np.zeros_like(column.values), np.zeros_like(column.present))
         return (
             super().column(name, start, stop)
             or self._judged(name, start, stop)
@@ -72,20 +76,27 @@ class Table(FieldSource):
     def _derived(self, name: str, start: int, stop: int) -> Column | None:
         if name not in self._channels:
             return None
-        earlier = Table(self.session, self._channels[: self._channels.index(name)])
+        earlier = Table(self.session, self._channels[: self._channels.index(name)], self._hidden)
         try:
             return evaluate(self.timeline.channels[name], earlier, start, stop)
         except CompanionError:  # it was written for a recording that has other fields
             return Column.unavailable(stop - start)
 
 
-def parts(session: Session, start: int, stop: int, names: Sequence[str] = ()) -> Iterator[dict[str, Column]]:
-    """A range of ticks a few thousand at a time, so that memory stays bounded. There is always one part."""
-    timeline, table = session.timeline, Table(session)
-    names = names or column_names(timeline)
-    fields = [name for name in names if name in timeline.description.layout.fields]
-    for low in range(start, max(stop, start + 1), PART_ROWS):
-        high = min(low + PART_ROWS, stop)
+def parts(
+    session: Session, start: int, stop: int, names: Sequence[str] = (), hidden: Collection[str] = ()
+) -> Iterator[dict[str, Column]]:
+    """A range of ticks a few thousand at a time, so that memory stays bounded. There is always one part.
+
+    The `hidden` fields are unavailable, and so is whatever is derived from them.
+    """
+    timeline, table = session.timeline, Table(session, hidden=hidden)
+    layout, names = timeline.description.layout, names or column_names(timeline)
+    fields = [name for name in names if name in layout.fields and name not in hidden]
+    width = sum(len(name) + CELL_SIZE for name in names) + sum(layout.fields[name].type.size for name in fields)
+    step = min(max(PART_SIZE // width, 1), PART_ROWS)
+    for low in range(start, max(stop, start + 1), step):
+        high = min(low + step, stop)
         ticks = timeline.ticks.part(low, high, fields)
         recorded = {name: Column(ticks[name], ticks.readable(name)) for name in fields}
         yield {name: column for name in names if (column := recorded.get(name) or table.column(name, low, high))}

@@ -44,6 +44,13 @@ class Build:
     def complete(self) -> bool:
         return None not in (self.world_pointer, self.level_pointer, self.interface_pointer)
 
+    @property
+    def unmoved(self) -> bool:
+        """Whether enough is confirmed at its usual place to trust the other usual addresses too."""
+        found = (self.world_pointer, self.level_pointer, self.interface_pointer)
+        pairs = zip(found, (WORLD_POINTER, LEVEL_POINTER, INTERFACE_POINTER), strict=True)
+        return found.count(None) <= 1 and all(at in (None, usual) for at, usual in pairs)
+
 
 STANDARD_BUILD = Build(WORLD_POINTER, LEVEL_POINTER, INTERFACE_POINTER)
 _CUBE = STANDARD.blocks["cube"]

@@ -19,6 +19,9 @@ HEADER = struct.Struct("<II")
 IS_TICK, STARTS_RUN = 1, 2
 PRESENT = (1).to_bytes(WORD, "little")
 MAX_ROW_SIZE = 32 * 1024
+MAX_FIELDS = 5000
+MAX_FIELD_BYTES = 8 * MAX_ROW_SIZE
+"""Of all fields together. They may overlap, so without a limit a small row could decode to megabytes."""
 NOT_RECORDED = ""
 """The block of a field that a recording does not hold. It lies past the end of any row, so it is never available."""
 
@@ -56,6 +59,10 @@ class Field:
     group: tuple[str, ...] = ()
 
 
+def milliseconds_of(row: bytes) -> int:
+    return int(HEADER.unpack_from(row)[1])
+
+
 class Layout:
     """Blocks in row order, and the named fields that lie within them."""
 
@@ -76,6 +83,17 @@ class Layout:
     def recorded_fields(self) -> list[Field]:
         """Those that have a place in the game's memory and in the rows."""
         return [field for field in self.fields.values() if field.block != NOT_RECORDED]
+
+    def past_limits(self) -> str:
+        """Which limit of a recording this layout breaks, as a clause; empty if none."""
+        fields = self.recorded_fields
+        if max(len(self.blocks), len(fields)) > MAX_FIELDS:
+            return f"it names more than {MAX_FIELDS:,} fields"
+        if self.size > MAX_ROW_SIZE:
+            return f"its values take more than {MAX_ROW_SIZE // 1024} KiB each tick"
+        if sum(field.type.size for field in fields) > MAX_FIELD_BYTES:
+            return f"its fields overlap, and add up to more than {MAX_FIELD_BYTES // 1024} KiB each tick"
+        return ""
 
     def holds(self, field: Field) -> bool:
         return field.block in self.blocks and self.blocks[field.block].holds(field.offset, field.type.size)

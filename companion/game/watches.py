@@ -2,19 +2,31 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from hashlib import blake2b
 
 from companion.errors import CompanionError
-from companion.game.rows import MAX_ROW_SIZE, Block, Field, Layout
+from companion.game.layout import STANDARD
+from companion.game.rows import Block, Field, Layout
 from companion.memory.chains import Chain
 from companion.memory.cheat_table.reader import Entry
+from companion.memory.values import ValueType
 from companion.sim.state import VALUES
 
 TABLE_GROUP = "Cheat Engine table"
 MAX_WATCHES = 2000
+TEXTS = {"text": 1, "wide_text": 2}
+"""The kinds of text, and the bytes in a character of each."""
 COMPUTED_COLUMNS = {
     prefix + name
     for prefix in ("", "other_")
-    for name in ("verdict", "reason", "simulated", "revised", *(f"predicted_{value}" for value in VALUES))
+    for name in (
+        "verdict",
+        "verdict_code",
+        "reason",
+        "simulated",
+        "revised",
+        *(f"predicted_{value}" for value in VALUES),
+    )
 }
 """Names that exports use for what is not read from memory."""
 
@@ -35,33 +47,52 @@ def _within(blocks: Iterable[Block], chain: Chain, size: int) -> tuple[str, int]
     return None
 
 
+def _block_name(chain: Chain, kind: ValueType) -> str:
+    """It follows from the block's contents, so that the blocks of tables opened one after another never clash."""
+    contents = repr((tuple(chain), kind.size, kind if kind.kind in TEXTS else None))
+    return "watch " + blake2b(contents.encode(), digest_size=6).hexdigest()
+
+
 def with_table(layout: Layout, entries: Sequence[Entry], *, capturing: bool = True) -> Layout:
     """The layout with a field for each readable entry.
 
     An entry that lies within bytes already captured costs nothing more. Any other gets a block of
     its own if `capturing`, and is left out if not.
     """
-    if len(entries) > MAX_WATCHES:
-        raise CompanionError(f"The table has {len(entries):,} entries; at most {MAX_WATCHES:,} can be watched.")
+    readable = [(entry, entry.chain, entry.type) for entry in entries if entry.chain and entry.type]
+    if len(readable) > MAX_WATCHES:
+        raise CompanionError(
+            f"The table has {len(readable):,} readable entries; at most {MAX_WATCHES:,} can be watched."
+        )
     blocks, fields = dict(layout.blocks), dict(layout.fields)
     uses = Counter(entry.description for entry in entries)
-    for entry in entries:
-        if entry.chain is None or entry.type is None or entry.skipped:
-            continue
-        place = _within(blocks.values(), entry.chain, entry.type.size)
-        if place is None and capturing:
-            place = f"watch {len(blocks)}", 0
-            blocks[place[0]] = Block(place[0], entry.chain, ((0, entry.type.size),))
+    # A captured text has its block to itself, so that the bytes after its end can be cleared.
+    texts = {
+        each.block: each.type
+        for each in fields.values()
+        if each.type.kind in TEXTS and each.block not in STANDARD.blocks
+    }
+    for entry, chain, kind in readable:
+        own_text = kind if kind.kind in TEXTS else None
+        shared = (b for name, b in blocks.items() if name in STANDARD.blocks or texts.get(name) == own_text)
+        place = _within(shared, chain, kind.size)
+        if place is None and not capturing:
+            place = _within(blocks.values(), chain, kind.size)
+        elif place is None:
+            place = _block_name(chain, kind), 0
+            blocks[place[0]] = Block(place[0], chain, ((0, kind.size),))
+            if own_text:
+                texts[place[0]] = own_text
         if place is None:
             continue
         name = entry.description
         if uses[name] > 1 or not name or name in COMPUTED_COLUMNS:
             name = f"{name} #{entry.id}".strip()
-        while fields.setdefault(name, field := Field(name, *place, entry.type, (TABLE_GROUP, *entry.group))) != field:
+        while fields.setdefault(name, field := Field(name, *place, kind, (TABLE_GROUP, *entry.group))) != field:
             name = f"{name} #{entry.id}"
     extended = Layout(blocks.values(), fields.values())
-    if extended.size > MAX_ROW_SIZE or len(fields) > 2 * MAX_WATCHES:
-        raise CompanionError(f"The table's values would take more than {MAX_ROW_SIZE // 1024} KiB each tick.")
+    if complaint := extended.past_limits():
+        raise CompanionError(f"The table is too large: {complaint}.")
     return extended
 
 

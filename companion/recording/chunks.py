@@ -33,6 +33,7 @@ class Kind(IntEnum):
     DESCRIPTION = 1
     ROWS = 2
     END = 3
+    DOUBTS = 4
 
 
 class Chunk(NamedTuple):

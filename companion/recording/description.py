@@ -8,14 +8,15 @@ from typing import Any, TypeVar
 
 from companion.game.build import Build
 from companion.game.layout import OTHER, STANDARD
-from companion.game.rows import MAX_ROW_SIZE, NOT_RECORDED, Block, Field, Layout
+from companion.game.rows import MAX_FIELDS, NOT_RECORDED, Block, Field, Layout
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 from companion.recording.chunks import VERSION
 from companion.sim.state import VALUES
 
 MAX_DESCRIPTION_SIZE = 8 * 2**20
-MAX_FIELDS, MAX_GROUP_DEPTH = 5000, 60
+MAX_GROUP_DEPTH = 60
+FIRST_YEAR, LAST_YEAR = 1971, 2499
 MAX_NAME_LENGTH = 64
 """Of an owner's id and of a player's name."""
 T = TypeVar("T")
@@ -23,7 +24,7 @@ T = TypeVar("T")
 _OF_EACH_CUBE = (*VALUES, "action", "direction", "size", "input_axis", "input_direction", "balance_time")
 USUAL_FIELDS = (
     *("tick", "timer", "edging", "deaths", "prisms", "screen", "level_id", "level_prisms", "level_clear"),
-    *("checkpoint", "total_edge_time", "final_time", "x", "y", "z", "fine_x", "fine_y"),
+    *("checkpoint", "total_edge_time", "final_time", "x", "y", "z", "fine_x", "fine_y", "total_steps"),
     *_OF_EACH_CUBE,
     *(OTHER + name for name in _OF_EACH_CUBE),
 )
@@ -31,7 +32,9 @@ USUAL_FIELDS = (
 
 
 def _now() -> datetime:
-    return datetime.now(UTC).replace(microsecond=0)
+    """A computer whose clock is not set still makes recordings that open."""
+    now = datetime.now(UTC).replace(microsecond=0)
+    return min(max(now, datetime(FIRST_YEAR, 1, 2, tzinfo=UTC)), datetime(LAST_YEAR, 1, 1, tzinfo=UTC))
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,23 @@ class Description:
     """A random id of whoever recorded it: see `owner.py`. None in a file from before there were owners."""
     player: str | None = None
     """The name that the owner chose to give when sharing it."""
+    private: tuple[str, ...] | None = ()
+    """A table's blocks that were found to lead to the keyboard. None in a file from before that was noted."""
+    missed_at_ends: int = 0
+    """Ticks missed before the first or after the last that is held of a run of the game, where no gap shows them."""
 
     def to_json(self) -> bytes:
         content = {
             "format": VERSION,
             "simulated": self.simulated,
             "started": self.started.isoformat(),
+            "missed_at_ends": self.missed_at_ends,
             "builds": [asdict(build) for build in self.builds],
             "blocks": [asdict(block) for block in self.layout.blocks.values()],
             "fields": [field_to_json(each) for each in self.layout.recorded_fields],
         }
-        content |= {key: text for key, text in (("owner", self.owner), ("player", self.player)) if text}
+        optional = {"owner": self.owner, "player": self.player, "private": self.private}
+        content |= {key: value for key, value in optional.items() if value is not None}
         return json.dumps(content, separators=(",", ":")).encode()
 
     @classmethod
@@ -64,7 +73,7 @@ class Description:
         try:
             content = json.loads(data)
             started = datetime.fromisoformat(content["started"]).astimezone(UTC)
-            if not 1971 <= started.year < 2500:
+            if not FIRST_YEAR <= started.year <= LAST_YEAR:
                 raise ValueError("its date is impossible")
             return cls(
                 _layout(json.dumps([content["blocks"], content["fields"]])),
@@ -73,6 +82,8 @@ class Description:
                 tuple(_build(build) for build in content["builds"]),
                 _name(content.get("owner")),
                 _name(content.get("player")),
+                tuple(map(_text, _checked(content["private"], list))) if "private" in content else None,
+                max(_checked(content.get("missed_at_ends", 0), int), 0),
             )
         except (
             KeyError,
@@ -146,8 +157,8 @@ def _layout(text: str) -> Layout:
     # Those whose bytes it did not keep come last, and read as unavailable.
     lacking = [replace(each, block=NOT_RECORDED) for each in STANDARD.fields.values()]
     layout = Layout(map(_block, blocks), [*STANDARD.fields.values(), *map(field_from_json, fields), *lacking])
-    if layout.size > MAX_ROW_SIZE:
-        raise ValueError(f"its rows are larger than {MAX_ROW_SIZE} bytes")
+    if complaint := layout.past_limits():
+        raise ValueError(complaint)
     if any(layout.fields.get(name) != STANDARD.fields[name] for name in USUAL_FIELDS):
         raise ValueError("it lacks some of the game's objects")
     return layout

@@ -57,7 +57,7 @@ def _load(file: str, what: str, convert: Callable[[Any], Named]) -> Named:
     text = read_bytes(path, MAX_DESCRIPTION_SIZE) if path.is_file() else b"[]"
     try:
         return convert(json.loads(text))
-    except (ValueError, KeyError, TypeError, AttributeError, CompanionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError, CompanionError) as error:
         raise CompanionError(f"{path} is damaged: mend it, or delete it to forget your {what}.") from error
 
 

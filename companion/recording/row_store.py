@@ -10,7 +10,7 @@ from companion.game.rows import WORD
 from companion.recording.packing import MAX_PACK_SIZE, Pack, as_words, pack, pick, unpack
 
 MAX_LOOSE_ROWS = 128
-BATCH_ROWS = 4096
+BATCH_ROWS, BATCH_WORDS = 4096, 2**21
 
 
 class RowStore:
@@ -38,12 +38,16 @@ class RowStore:
             return self._loose[index - self._starts[-1]].ljust(words * WORD, b"\0")
         return next(self.batches(np.arange(words), index, index + 1))[1].tobytes()
 
+    def rows(self, start: int, stop: int, words: int) -> Iterator[bytes]:
+        for _, batch in self.batches(np.arange(words), start, stop):
+            yield from (row.tobytes() for row in np.ascontiguousarray(batch.T))
+
     def batches(self, wanted: np.ndarray, start: int, stop: int) -> Iterator[tuple[int, np.ndarray]]:
         """The wanted words of a range of rows, as (first row, (wanted, rows) array) in order."""
-        starts = self._starts
+        starts, most = self._starts, min(BATCH_ROWS, BATCH_WORDS // len(wanted))
         while start < min(stop, packed := starts[-1]):  # capture may add a pack between two batches
             first = bisect_right(starts, start) - 1
-            last = bisect_right(starts, min(stop, packed, start + BATCH_ROWS) - 1)
+            last = bisect_right(starts, min(stop, packed, start + most) - 1)
             end = min(stop, starts[last])
             words = unpack(self._packs[first:last], wanted)
             yield start, words[:, start - starts[first] : end - starts[first]]

@@ -1,15 +1,19 @@
 """A run of the game as columns. Live capture, the demo and a replay all fill one of these."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from companion.errors import CompanionError
 from companion.expressions.syntax import Expression
-from companion.game.rows import IS_TICK, STARTS_RUN, Field, Layout
+from companion.game.rows import IS_TICK, STARTS_RUN, WORD, Field, Layout
 from companion.recording.columns import FLAGS_WORD, TIME_WORD, Columns, words_of
 from companion.recording.description import USUAL_FIELDS, Description
+from companion.recording.doubts import MAX_DOUBTS, Doubt
 from companion.recording.growing import Growing
 from companion.recording.packing import Pack, as_words
 from companion.recording.reader import read_contents
@@ -17,34 +21,69 @@ from companion.recording.row_store import RowStore
 
 MAX_GAP = 1_000_000
 """A counter that leaps further than this (nine hours) has jumped; those ticks were never played."""
+START_SIZE = 2**21
+"""The bytes that `Timeline.open_start` reads: ten minutes of play or more."""
+
+Progress = Callable[[int, int], None]
+"""Told the work done and the total. It may raise to cancel."""
+
+
+def unreported(done: int, total: int) -> None:
+    """For when nobody follows the progress."""
 
 
 class Timeline:
-    def __init__(self, description: Description, packs: Sequence[Pack] = (), losses: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        description: Description,
+        packs: Sequence[Pack] = (),
+        losses: Sequence[str] = (),
+        doubts: Sequence[Pack] = (),
+        progress: Progress = unreported,
+    ) -> None:
         self.description = description
         self.losses = list(losses)
         """What is missing from the file that this was read from."""
         self.channels: Mapping[str, Expression] = {}
         """The user's derived channels, by name. Each may use those before it."""
         self.store = RowStore(packs)
+        self._doubts = RowStore(doubts)
         words = np.array(sorted({FLAGS_WORD, TIME_WORD} | words_of(description.layout, USUAL_FIELDS)))
         self.ticks = Columns(self.store, description.layout, words)
         self.between = Columns(self.store, description.layout, words)
         """Rows for changes that came with no tick: menus, pause, loading, the clear screen."""
         self._axis = Growing(2, np.int64, len(self.store))
-        self.missed = 0
+        self._missed_in_gaps = 0
         self.ticks.reserve(len(self.store))
         for first, batch in self.store.batches(words, 0, len(self.store)):
             self._sort(first, batch, picked=True)
+            progress(first + batch.shape[1], len(self.store))
         self._extend_axis()
 
     @classmethod
-    def open(cls, path: Path) -> "Timeline":
+    def open(cls, path: Path, progress: Progress = unreported) -> "Timeline":
         contents = read_contents(path)
-        return cls(contents.description, contents.packs, contents.losses)
+        return cls(contents.description, contents.packs, contents.losses, contents.doubts, progress)
+
+    @classmethod
+    def open_start(cls, path: Path) -> "Timeline | None":
+        """The first minutes of a long recording, to show while `open` reads it all. Its ticks keep their indices.
+
+        None if the file is short, or its start cannot be read alone.
+        """
+        with suppress(OSError, CompanionError):
+            if path.stat().st_size > 2 * START_SIZE:
+                contents = read_contents(path, START_SIZE)
+                return cls(contents.description, contents.packs, contents.losses, contents.doubts)
+        return None
 
     def __len__(self) -> int:
         return len(self.ticks)
+
+    @property
+    def missed(self) -> int:
+        """Ticks that the game played and that are not held."""
+        return self._missed_in_gaps + self.description.missed_at_ends
 
     @property
     def position(self) -> np.ndarray:
@@ -75,9 +114,18 @@ class Timeline:
         self._sort(first, as_words(rows).T, picked=False)
         self._extend_axis()
 
+    def doubts(self) -> Iterator[Doubt]:
+        """The looks that were set aside, oldest first."""
+        rows = self._doubts.rows(0, len(self._doubts), self.description.layout.size // WORD)
+        return map(Doubt.from_row, islice(rows, MAX_DOUBTS))
+
+    def add_doubts(self, doubts: Iterable[Doubt]) -> None:
+        for doubt in islice(doubts, max(MAX_DOUBTS - len(self._doubts), 0)):
+            self._doubts.append(doubt.to_row())
+
     def drop_last_tick(self) -> None:
         """Takes back the newest row, which must be a tick."""
-        self.missed -= max(int(self.span[-1]) - 1, 0)
+        self._missed_in_gaps -= max(int(self.span[-1]) - 1, 0)
         self.store.drop_last()
         self.ticks.truncate(len(self) - 1)
         self._axis.truncate(len(self))
@@ -120,6 +168,6 @@ class Timeline:
             span = np.concatenate(([0], span))
         span *= (span > 0) & (span <= MAX_GAP) & (self.ticks.word(FLAGS_WORD)[done:] & STARTS_RUN == 0)
         advance = np.maximum(span, 1).cumsum()
-        self.missed += int(advance[-1]) - len(span)
+        self._missed_in_gaps += int(advance[-1]) - len(span)
         origin = self.position[-1] if done else counter[0] - 1
         self._axis.append(np.array((origin + advance, span)))

@@ -1,123 +1,242 @@
 """Writing a recording."""
 
+import errno
 import os
+import stat
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from companion.errors import CompanionError, reason
 from companion.files import already_exists
-from companion.game.rows import WORD
+from companion.game.rows import IS_TICK, WORD, Layout
 from companion.recording import chunks
 from companion.recording.chunks import Chunk, Kind
-from companion.recording.description import Description
+from companion.recording.description import MAX_DESCRIPTION_SIZE, Description
+from companion.recording.doubts import MAX_DOUBTS, Doubt
+from companion.recording.locks import try_lock
 from companion.recording.packing import MAX_PACK_SIZE, compress, pack
-from companion.recording.reader import read_contents
+from companion.recording.reader import Contents
 
 SUFFIX = ".edgerec"
 CHUNKS_BETWEEN_DESCRIPTIONS = 500
 """The description is repeated, so that damage to the start of a file does not cost all of it."""
 HEADROOM = 0.98
+"""The share of each of the reader's limits at which a file counts as full."""
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def check_recordable(layout: Layout) -> None:
+    """Refuses a layout whose description no reader would accept, leaving room for what capture adds to it."""
+    _packed(Description(layout, private=tuple(layout.blocks)), HEADROOM)
+
+
+def _packed(description: Description, share: float = 1.0) -> bytes:
+    text = description.to_json()
+    payload = compress(text)
+    if len(text) > share * MAX_DESCRIPTION_SIZE or len(payload) > share * chunks.MAX_PAYLOAD:
+        raise CompanionError("The fields' names and labels are too long to fit in a recording: use a smaller table.")
+    if complaint := description.layout.past_limits():
+        raise CompanionError(f"That is too much for a recording: {complaint}.")
+    return payload
 
 
 class RecordingWriter:
     """Whatever `flush` has returned from survives the death of this process.
 
-    When a write fails, its bytes are kept and go out with the next one, so a full disk loses nothing
-    if room is made in time.
+    Bytes wait in memory until they have been written, so a writer may begin with no file, outlast a full disk,
+    and move to another file.
     """
 
-    def __init__(self, path: Path, file: BinaryIO, description: Description) -> None:
-        self.path = path
+    def __init__(self, description: Description) -> None:
+        self.path: Path | None = None
         self.description = description
-        self._file = file
-        self._waiting: list[bytes] = []
-        self._unwritten = bytearray()
-        self._finished = False
-        self._rows = self._chunks = self._unpacked = 0
+        self._file: BinaryIO | None = None
+        self._failed = self._finished = False
+        self._rows: list[bytes] = []
+        self._doubts: list[bytes] = []
+        self._unwritten = bytearray(chunks.preamble())
+        self._written = self._row_count = self._doubt_count = self._chunk_count = self._unpacked = 0
+        self._describe_at = 3  # the first repeat comes early, for the sake of short files
+        self._ticks_by_end: deque[tuple[int, int]] = deque()
+        """For each chunk of rows that is not yet written: where in the file it ends, and its ticks."""
+        self.describe(description)
 
     @classmethod
     def create(cls, path: Path, description: Description, *, overwrite: bool = False) -> "RecordingWriter":
+        writer = cls(description)
         with _reported(path):
+            if overwrite and path.is_file():
+                path.unlink()  # not truncated: another recorder may still be writing to it
             try:
-                if overwrite and path.is_file():
-                    path.unlink()  # not truncated: another recorder may still be writing to it
-                file = path.open("wb" if overwrite else "xb", buffering=0)
+                is_device = overwrite and path.exists()
+                writer._file = path.open("wb", buffering=0) if is_device else path.open("x+b", buffering=0)
             except FileExistsError:
                 raise already_exists(path) from None
-        writer = cls(path, file, description)
-        writer._unwritten += chunks.preamble()
-        writer.describe(description)
+        try_lock(writer._file)
+        writer.path = path
         return writer
 
     @classmethod
-    def resume(cls, path: Path) -> "RecordingWriter":
-        """Carries on a recording whose writer died."""
-        contents = read_contents(path)
+    def resume(cls, path: Path, contents: Contents) -> "RecordingWriter":
+        """Carries on a recording whose writer has gone."""
+        writer = cls(contents.description)
         with _reported(path):
-            writer = cls(path, path.open("ab", buffering=0), contents.description)
-        writer._rows, writer._chunks = contents.next_row, len(contents.packs)
-        writer._unpacked = contents.next_row * contents.description.layout.size
+            writer._file = path.open("a+b", buffering=0)
+            writer._written = writer._file.seek(0, os.SEEK_END)
+        try_lock(writer._file)
+        writer.path, writer._unwritten = path, bytearray()
+        writer._row_count, writer._chunk_count = contents.next_row, contents.chunk_count
+        writer._doubt_count, writer._unpacked = sum(each.rows for each in contents.doubts), contents.unpacked
         return writer
 
     @property
     def full(self) -> bool:
         """Whether the file is close to a limit that readers enforce."""
-        used = (
-            self._rows / chunks.MAX_ROWS,
-            self._chunks / chunks.MAX_CHUNKS,
-            self._unpacked / chunks.MAX_UNPACKED_SIZE,
-            self._file.tell() / chunks.MAX_FILE_SIZE,
-        )
-        return max(used) > HEADROOM
+        return self._share_used() > HEADROOM
+
+    @property
+    def unwritten_ticks(self) -> int:
+        while self._ticks_by_end and self._ticks_by_end[0][0] <= self._written:
+            self._ticks_by_end.popleft()
+        return sum(ticks for _, ticks in self._ticks_by_end) + _count_ticks(self._rows)
+
+    @property
+    def needs_a_file(self) -> bool:
+        """Whether it has none, or one that has been deleted or fails for another reason than lack of room."""
+        if self._file is None:
+            return True
+        try:
+            found = os.fstat(self._file.fileno())
+        except OSError:
+            return True
+        return stat.S_ISREG(found.st_mode) and (self._failed or found.st_nlink == 0)
 
     def describe(self, description: Description) -> None:
+        self._queue(Kind.DESCRIPTION, payload=_packed(description))
         self.description = description
-        self._queue(Kind.DESCRIPTION, payload=compress(description.to_json()))
 
     def add(self, row: bytes) -> None:
-        if (len(self._waiting) + 1) * max(len(row), self.description.layout.size) > MAX_PACK_SIZE:
-            self._pack()
-        self._waiting.append(row)
+        if (len(self._rows) + 1) * max(len(row), self.description.layout.size) > MAX_PACK_SIZE:
+            self.pack()
+        self._rows.append(row)
+
+    def add_doubt(self, doubt: Doubt) -> None:
+        if (len(self._doubts) + 1) * len(doubt.row) > MAX_PACK_SIZE:
+            self.pack()
+        if self._doubt_count < MAX_DOUBTS:
+            self._doubts.append(doubt.to_row())
+            self._doubt_count += 1
+
+    def pack(self) -> None:
+        """Turns the rows added so far into chunks, which wait for `flush`."""
+        if self._doubts:
+            self._queue(Kind.DOUBTS, *pack(self._doubts))
+            self._doubts = []
+        if self._rows:
+            self._queue(Kind.ROWS, *pack(self._rows))
+            self._row_count += len(self._rows)
+            self._ticks_by_end.append((self._written + len(self._unwritten), _count_ticks(self._rows)))
+            self._rows = []
+            if self._chunk_count >= self._describe_at:
+                self._describe_at = self._chunk_count + CHUNKS_BETWEEN_DESCRIPTIONS
+                self.describe(self.description)
 
     def flush(self) -> None:
-        self._pack()
-        with _reported(self.path):
+        self.pack()
+        assert self._file
+        with self._noting_failure():
             while self._unwritten:
-                del self._unwritten[: self._file.write(self._unwritten)]
+                count = self._file.write(self._unwritten)
+                del self._unwritten[:count]
+                self._written += count
+        self._ticks_by_end.clear()
+
+    def move_to(self, path: Path) -> None:
+        """Writes the whole recording so far to a new file, and goes on there. If that fails, nothing has changed."""
+        self.pack()
+        with _reported(path):
+            file = path.open("x+b", buffering=0)
+            try_lock(file)
+            try:
+                for part in (self._read_back(), self._unwritten):
+                    done = 0
+                    while done < len(part):
+                        done += file.write(part[done : done + chunks.MAX_PAYLOAD])
+            except OSError:
+                file.close()
+                path.unlink()
+                raise
+        self.abandon()
+        self.path, self._file, self._failed = path, file, False
+        self._written, self._unwritten = file.tell(), bytearray()
+        self._ticks_by_end.clear()
 
     def finish(self) -> None:
         """Adds the closing mark. It reaches the disk with the next `flush` or `close`."""
         if not self._finished:
-            self._pack()
+            self.pack()
             self.describe(self.description)
             self._queue(Kind.END)
             self._finished = True
 
     def close(self) -> None:
+        """If this raises, the writer is still open: try again, move it, or abandon it."""
         self.finish()
-        with _reported(self.path), self._file:
-            self.flush()
-            if self.path.is_file():
+        self.flush()
+        assert self._file
+        with self._noting_failure():
+            if stat.S_ISREG(os.fstat(self._file.fileno()).st_mode):
                 os.fsync(self._file.fileno())
+        self.abandon()
 
-    def _pack(self) -> None:
-        if self._waiting:
-            self._queue(Kind.ROWS, *pack(self._waiting))
-            self._waiting = []
-            if self._chunks % CHUNKS_BETWEEN_DESCRIPTIONS == 3:
-                self.describe(self.description)
+    def abandon(self) -> None:
+        """Lets go of the file without writing any more."""
+        if self._file:
+            with suppress(OSError):
+                self._file.close()
+
+    def _read_back(self) -> bytes:
+        if not self._written or self._file is None:
+            return b""
+        try:
+            self._file.seek(0)
+            return self._file.read()
+        except OSError:  # as when a drive is pulled out: a new start makes the rest readable
+            return chunks.preamble() + chunks.encode(Chunk(Kind.DESCRIPTION, 0, 0, 0, _packed(self.description)))
+
+    def _share_used(self) -> float:
+        return max(
+            self._row_count / chunks.MAX_ROWS,
+            self._chunk_count / chunks.MAX_CHUNKS,
+            self._unpacked / chunks.MAX_UNPACKED_SIZE,
+            (self._written + len(self._unwritten)) / chunks.MAX_FILE_SIZE,
+        )
 
     def _queue(self, kind: Kind, rows: int = 0, words: int = 0, payload: bytes = b"") -> None:
-        self._unwritten += chunks.encode(Chunk(kind, rows, words, self._rows, payload))
-        self._rows += rows
+        self._unwritten += chunks.encode(Chunk(kind, rows, words, self._row_count, payload))
         self._unpacked += rows * words * WORD
-        self._chunks += 1
+        self._chunk_count += 1
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        with _reported(self.path):
+            try:
+                yield
+            except OSError as error:
+                self._failed = error.errno not in NO_ROOM
+                raise
+        self._failed = False
+
+
+def _count_ticks(rows: list[bytes]) -> int:
+    return sum(row[0] & IS_TICK for row in rows)
 
 
 @contextmanager
-def _reported(path: Path) -> Iterator[None]:
+def _reported(path: Path | None) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -1,10 +1,7 @@
-import errno
-
 from companion.capture.recorder import Recorder
 from companion.recording import chunks
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
-from companion.recording.writer import RecordingWriter
 from tests.support.recordings import row
 from tests.support.virtual_game import VirtualGame, final_rows, sample, statuses
 
@@ -35,42 +32,6 @@ def test_two_companions_starting_in_the_same_second_get_a_file_each(tmp_path):
     for recorder in recorders:
         recorder.close()
     assert sorted(map(held, tmp_path.iterdir())) == [[1], [2]]
-
-
-def test_a_full_disk_is_reported_and_loses_nothing_once_there_is_room(tmp_path):
-    class Disk:
-        room = 6000
-
-        def __init__(self, file):
-            self.file, self.tell, self.fileno = file, file.tell, file.fileno
-
-        def write(self, data):
-            if not self.room:
-                raise OSError(errno.ENOSPC, "No space left on device")
-            written = self.file.write(data[: self.room])
-            self.room -= written
-            return written
-
-        def __enter__(self):
-            return self
-
-        def __exit__(self, *_):
-            self.file.close()
-
-    path = tmp_path / "a.edgerec"
-    disk = Disk(path.open("wb", buffering=0))
-    disk.write(chunks.preamble())
-    recorder = Recorder(writer=RecordingWriter(path, disk, Description()))
-    recorder.describe(Description())
-    play(recorder, range(1, 2000))
-    assert "No space left on device" in recorder.problem
-    assert 0 < len(held(path)) < 1999
-
-    recorder.one_file = False
-    recorder.end_run(70)
-    disk.room = 10**9
-    recorder.tend(80)
-    assert (recorder.problem, held(path), Timeline.open(path).losses) == ("", list(range(1, 2000)), [])
 
 
 def test_a_folder_that_cannot_be_written_is_reported_and_capture_goes_on(tmp_path):

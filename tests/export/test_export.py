@@ -19,7 +19,7 @@ from tests.support.truth import LOGGED
 SOURCE, TRUTH = standin_fixture("version-1")
 
 
-def exported(source, path, *stretch):
+def exported(source, path, *stretch, **options):
     open_recording(source).export(path, *stretch)
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
@@ -85,13 +85,13 @@ def strangers_file(tmp_path):
 
 
 def test_a_strangers_text_stays_text(tmp_path, strangers_file):
-    lines = exported(strangers_file, tmp_path / "a.csv")
+    lines = exported(strangers_file, tmp_path / "a.csv", keep_private=True)
     assert list(lines[0])[-2:] == ["'=cmd|' /C calc'!A0", 'a,"b";\'@c']
     assert [list(line.values())[-2:] for line in lines] == [["' =1+1 %s", "20.66"], ["'-2;'+3", ""], ["plain", "-0.5"]]
 
 
 def test_mcap_keeps_odd_names_and_text_and_leaves_out_what_json_cannot_say(tmp_path, strangers_file):
-    open_recording(strangers_file).export(tmp_path / "a.mcap")
+    open_recording(strangers_file).export(tmp_path / "a.mcap", keep_private=True)
     with (tmp_path / "a.mcap").open("rb") as file:
         ticks = [json.loads(message.data) for _, _, message in make_reader(file).iter_messages()]
     assert [tick["=cmd|' /C calc'!A0"] for tick in ticks] == [" =1+1\n%s", "-2;+3", "plain"]

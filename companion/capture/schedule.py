@@ -1,0 +1,92 @@
+"""When to look at the game next.
+
+Timing a tick takes several looks around the moment that it is due, and shows it at once. That is only worth its cost
+while someone watches. Otherwise a steady game is *cruised*: each tick is taken from the quiet middle of its frame,
+and checked once more before the next. Anything unexpected ends the cruise.
+"""
+
+from companion.capture.rhythm import BASELINE, Rhythm
+from companion.game.layout import Screen
+
+# In seconds.
+SETTLE = 0.0005
+"""A look counts once it has stayed the same for this long."""
+POLL, STALL_POLL = 0.0006, 0.002
+"""Between looks while a tick is expected, and all through the frame in a game that stalls for long."""
+LEAD = 0.0005
+"""Polling starts this long before a tick is due."""
+IDLE_POLL, MENU_POLL, UNWATCHED_MENU_POLL = 0.004, 0.008, 0.016
+
+# As shares of a period.
+FIRST_CHECK, LAST_CHECK = 0.3, 0.77
+"""The two moments in a frame at which its tick is looked at, in case it was unfinished."""
+LEEWAY = 0.15
+"""How far a tick may stray from the beat, or stall, in a game that is cruised."""
+
+# In ticks.
+STEADY_ENOUGH = 60
+"""Timed ticks before the first cruise."""
+SHORTEST_CRUISE, LONGEST_CRUISE = 2 * BASELINE, 256
+"""Each cruise that ends well doubles the next. Between two, the beat is measured again."""
+
+
+class Schedule:
+    def __init__(self, rhythm: Rhythm) -> None:
+        self.watched = True
+        self.cruising = False
+        self.watch_next_tick = False
+        """In a cruise: see the next tick arrive after all, because the newest may be unfinished."""
+        self._rhythm = rhythm
+        self._ticks_left = STEADY_ENOUGH
+        self._cruise_length = SHORTEST_CRUISE
+        self._slack = 0.0
+
+    def note_timed_tick(self, *, game_stalls: bool) -> None:
+        self._ticks_left -= 1
+        if self._ticks_left > 0 or self.watched or game_stalls:
+            return
+        self._slack = self._rhythm.slack
+        if self._slack < FIRST_CHECK * self._rhythm.period:
+            self._rhythm.refine()
+            self.cruising, self._ticks_left = True, self._cruise_length
+
+    def note_cruised_tick(self) -> None:
+        self._ticks_left -= 1
+        if self._ticks_left <= 0 or self.watched:
+            self.cruising, self._ticks_left = False, BASELINE
+            self._cruise_length = min(2 * self._cruise_length, LONGEST_CRUISE)
+
+    def note_surprise(self) -> None:
+        self.cruising, self._ticks_left = False, max(2 * BASELINE, 0 if self.cruising else self._ticks_left)
+        self._cruise_length = max(self._cruise_length // 2, SHORTEST_CRUISE)
+
+    def on_the_beat(self, seen: float) -> bool:
+        """Whether a tick seen arriving at this time lets a cruise go on."""
+        leeway = LEEWAY * self._rhythm.period
+        return -leeway < seen - self._rhythm.due < self._slack + leeway
+
+    def in_quiet_middle(self, now: float) -> bool:
+        """Whether the tick that is due has had time to be written, and the one after it cannot have begun."""
+        period = self._rhythm.period
+        return LEEWAY * period < now - self._rhythm.due < LAST_CHECK * period
+
+    def after_tick(self, now: float, arrived: float, *, long_stalls: bool) -> float:
+        """The seconds until the next look, when the newest tick came at `arrived`."""
+        period, due = self._rhythm.period, self._rhythm.due
+        if not self._rhythm.known:
+            return POLL
+        checks = [arrived + FIRST_CHECK * period, due - (1 - LAST_CHECK) * period]
+        if self.cruising and not self.watch_next_tick:
+            next_tick = due + max(FIRST_CHECK * period, self._slack + LEEWAY * period)
+            return (checks[1] if checks[1] > now + POLL else next_tick) - now
+        wait = min([due - LEAD, *(at for at in checks if at > now + POLL)]) - now
+        return min(wait, STALL_POLL) if long_stalls else wait
+
+    def shortest_wait(self, now: float, arrived: float) -> float:
+        """Once the next tick is a whole period late, the game has probably stopped, and polling slows."""
+        return POLL if now < arrived + 2 * self._rhythm.period else IDLE_POLL
+
+    def with_no_ticks(self, screen: int | None) -> float:
+        if screen is not None and Screen.FIRST_MENU <= screen < Screen.LOADING:
+            return MENU_POLL if self.watched else UNWATCHED_MENU_POLL
+        return IDLE_POLL

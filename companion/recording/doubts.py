@@ -1,0 +1,70 @@
+"""Looks at the game that were doubted and set aside. A recording keeps them, to show how the game writes its ticks."""
+
+import struct
+from enum import IntEnum
+from typing import NamedTuple
+
+MAX_DOUBTS = 100_000
+"""In one recording. Later ones are not kept: by then they only repeat the lesson."""
+_HEADER = struct.Struct("<HHI")
+"""In place of a row's flags and time: the reason, how long the look lasted, and the time."""
+_UNITS_PER_SECOND, _LONGEST = 10_000, 2**16 - 1
+
+
+class Reason(IntEnum):
+    """Why a look was not kept as a tick. The numbers are stored in recordings."""
+
+    UNKNOWN = 0
+    STILL_CHANGING = 1
+    UNFINISHED = 2
+    START_OF_NEXT = 3
+    SEEN_TOO_BRIEFLY = 4
+    TIMER_OUT_OF_STEP = 5
+    VALUE_STOOD_STILL = 6
+    NEXT_TICK_OVERDUE = 7
+    HOLDS_PART_OF_NEXT = 8
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Reason":
+        return cls.UNKNOWN
+
+    @property
+    def cost_a_tick(self) -> bool:
+        """Whether it was the best look at its tick, which therefore counts as missed."""
+        return self >= Reason.SEEN_TOO_BRIEFLY
+
+    @property
+    def words(self) -> str:
+        return _WORDS[self]
+
+
+_WORDS = {
+    Reason.UNKNOWN: "set aside for a reason that this version does not know",
+    Reason.STILL_CHANGING: "the game was still writing",
+    Reason.UNFINISHED: "the rest of its tick was written later",
+    Reason.START_OF_NEXT: "it was the start of the next tick",
+    Reason.SEEN_TOO_BRIEFLY: "it was seen too briefly, in a game that stalls",
+    Reason.TIMER_OUT_OF_STEP: "the level timer was out of step with the tick counter",
+    Reason.VALUE_STOOD_STILL: "a value that moves in every tick stood still",
+    Reason.NEXT_TICK_OVERDUE: "the next tick was overdue, in a game that stalls for whole ticks",
+    Reason.HOLDS_PART_OF_NEXT: "it held part of the next tick",
+}
+
+
+class Doubt(NamedTuple):
+    reason: Reason
+    seconds: float
+    """When it was first seen, since the recording started."""
+    lasted: float
+    """For how many seconds it was seen to stay the same."""
+    row: bytes
+    """Read its values with `layout.value`. It holds no keys, and nothing of a table."""
+
+    def to_row(self) -> bytes:
+        lasted = min(round(self.lasted * _UNITS_PER_SECOND), _LONGEST)
+        return _HEADER.pack(self.reason, lasted, round(self.seconds * 1000) % 2**32) + self.row[_HEADER.size :]
+
+    @classmethod
+    def from_row(cls, row: bytes) -> "Doubt":
+        reason, lasted, milliseconds = _HEADER.unpack_from(row)
+        return cls(Reason(reason), milliseconds / 1000, lasted / _UNITS_PER_SECOND, row)
