@@ -15,6 +15,8 @@ from companion.errors import CompanionError
 @click.option("--attempt", type=click.IntRange(1), metavar="N", help="Only the file's Nth attempt.")
 @click.option("--from", "first", type=int, metavar="TICK", help="The first tick to export.")
 @click.option("--to", "last", type=int, metavar="TICK", help="The last tick to export.")
+@click.option("--player", metavar="NAME", help="Put your name in an .edgerec, for whoever you give it to.")
+@options.keep_private
 @options.model
 @options.table
 @options.force
@@ -24,6 +26,8 @@ def export(
     attempt: int | None,
     first: int | None,
     last: int | None,
+    player: str | None,
+    keep_private: bool,
     model: Path | None,
     table: Path | None,
     force: bool,
@@ -44,5 +48,9 @@ def export(
     if not rows and (attempt, first, last) != (None,) * 3:
         raise CompanionError(f"{file.name} holds no ticks in that range.")
     with progress_bar("Exporting") as progress:
-        recording.export(output, rows.start, rows.stop, overwrite=force, progress=progress)
+        recording.export(
+            output, rows.start, rows.stop, overwrite=force, progress=progress, player=player, keep_private=keep_private
+        )
+    if not keep_private and (private := recording.private_names):
+        say(f"Left out without --keep-private, as they may be personal: {', '.join(private)}")
     say(f"Wrote {len(rows):,} {'simulated ' * recording.simulated}ticks to {output}")

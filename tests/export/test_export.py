@@ -20,7 +20,7 @@ SOURCE, TRUTH = standin_fixture("version-1")
 
 
 def exported(source, path, *stretch, **options):
-    open_recording(source).export(path, *stretch)
+    open_recording(source).export(path, *stretch, **options)
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
