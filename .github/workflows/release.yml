@@ -24,10 +24,11 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
-          name: windows-folder
-      - name: Attach the zip to the tag's release
+          pattern: "*-folder"
+          merge-multiple: true
+      - name: Attach both folders to the tag's release
         run: |
-          zip="edge-companion-${TAG#v}-windows.zip"
-          test -f "$zip" || { echo "The tag $TAG is not the version in pyproject.toml."; exit 1; }
+          archives=("edge-companion-${TAG#v}-windows.zip" "edge-companion-${TAG#v}-linux.tar.gz")
+          ls "${archives[@]}" || { echo "The tag $TAG is not the version in pyproject.toml."; exit 1; }
           gh release view "$TAG" || gh release create "$TAG" --verify-tag --generate-notes
-          gh release upload "$TAG" "$zip" --clobber
+          gh release upload "$TAG" "${archives[@]}" --clobber

@@ -22,8 +22,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: python -m pip install -e ".[test,lint]"
-      - run: ruff check . scripts/windows.spec
-      - run: ruff format --check . scripts/windows.spec
+      - run: ruff check . scripts/folder.spec
+      - run: ruff format --check . scripts/folder.spec
       - run: mypy companion run.py scripts
       - run: mypy --platform win32 companion run.py scripts
       - run: lint-imports
@@ -37,12 +37,20 @@ jobs:
         with:
           python-version: "3.11"
       - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends gcc-mingw-w64-i686
-      - run: python -m pip install pytest
+      - run: python -m pip install -e ".[test]"
       - run: python -c "from tests.standin.harness import build; build()"
       - uses: actions/upload-artifact@v4
         with:
           name: standin
           path: build/standin/edge.exe
+      - name: Hand the GNU licences to Windows, which has none
+        uses: actions/upload-artifact@v4
+        with:
+          name: licences
+          path: |
+            /usr/share/common-licenses/GPL-3
+            /usr/share/common-licenses/LGPL-3
+          if-no-files-found: error
 
   test:
     needs: standin
@@ -70,13 +78,7 @@ jobs:
         run: '"QT_QPA_FONTDIR=$env:SystemRoot\Fonts" >> $env:GITHUB_ENV'
       - name: Install Wine and Qt's libraries
         if: runner.os == 'Linux'
-        run: |
-          sudo dpkg --add-architecture i386
-          sudo apt-get update
-          sed 's/#.*//' .ci/packages.txt | xargs sudo apt-get install -y --no-install-recommends
-          sudo localedef --inputfile=de_DE --charmap=UTF-8 de_DE.UTF-8
-          # The tests start the recorder beside the stand-in, not as its ancestor.
-          sudo sysctl kernel.yama.ptrace_scope=0
+        uses: ./.github/actions/linux-packages
       - run: python run.py test
         env:
           EDGE_COMPANION_REQUIRE_STANDIN: ${{ runner.os == 'macOS' && '0' || '1' }}
@@ -94,9 +96,13 @@ jobs:
         with:
           name: standin
           path: build/standin
+      - uses: actions/download-artifact@v4
+        with:
+          name: licences
+          path: build/licences
       - run: python -m pip install -e ".[test]" pyinstaller
-      - run: python scripts/build_windows.py
-      - run: python -m pytest tests/packaging/test_frozen.py
+      - run: python scripts/build_folder.py --licences build/licences
+      - run: python -m pytest tests/packaging/test_folder.py tests/packaging/test_folder_windows.py
         env:
           EDGE_COMPANION_PACKAGING: "1"
           EDGE_COMPANION_REQUIRE_STANDIN: "1"
@@ -105,3 +111,37 @@ jobs:
           name: windows-folder
           path: dist/*.zip
           if-no-files-found: error
+
+  linux-folder:
+    runs-on: ubuntu-22.04 # the folder needs a C library as new as the one that it was built with
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: ./.github/actions/linux-packages
+      - run: python -m pip install -e ".[test]" pyinstaller
+      - run: python scripts/build_folder.py
+      - run: xvfb-run --auto-servernum python -m pytest tests/packaging/test_folder.py tests/packaging/test_folder_linux.py
+        env:
+          EDGE_COMPANION_PACKAGING: "1"
+          EDGE_COMPANION_REQUIRE_STANDIN: "1"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: linux-folder
+          path: dist/*.tar.gz
+          if-no-files-found: error
+
+  lowest-versions:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: ./.github/actions/linux-packages
+      - run: python -m pip install uv
+      - run: uv pip install --system --resolution lowest-direct --editable ".[test]"
+      - run: python -m pytest -m "not realtime" --numprocesses=auto
