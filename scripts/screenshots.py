@@ -10,7 +10,6 @@ import tempfile
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
@@ -25,6 +24,7 @@ from companion.judge.session import Session
 from companion.known_levels import known_levels
 from companion.ui import theme
 from companion.ui.request import Request
+from companion.ui.shell.holder import Holder
 from companion.ui.start import application
 from companion.ui.window import MainWindow
 
@@ -48,10 +48,9 @@ def picture_of(widget: QWidget) -> Image.Image:
     return Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
 
 
-def show(window: MainWindow, name: str) -> Any:
+def show(window: MainWindow, name: str) -> None:
     window.open(name)
     wait(window)
-    return None if name in window.rail.stops and name not in window.pages else window.panel(name)
 
 
 def save(window: MainWindow, name: str, widget: QWidget | None = None) -> None:
@@ -76,6 +75,11 @@ def review(window: MainWindow, folder: Path) -> None:
         for name in window.rail.stops:
             show(window, name)
             picture_of(window).save(folder / f"{name}-{colours}-{width}.png".lower(), compress_level=1)
+            for holder in window.findChildren(Holder):
+                if holder.isVisible() and holder.panel.width() > holder.width():
+                    print(
+                        f"{type(holder.panel).__name__} needs {holder.panel.width()} pixels, and has {holder.width()}"
+                    )
 
 
 def manual(window: MainWindow) -> None:

@@ -150,7 +150,7 @@ class MainWindow(QMainWindow):
         super().resizeEvent(event)
         narrow = self.width() < theme.NARROW
         self.rail.set_narrow(narrow)
-        self.stage.docks.set_narrow(narrow)
+        self.stage.set_narrow(narrow)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

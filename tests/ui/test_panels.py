@@ -4,6 +4,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel
 
 from companion import folders
@@ -183,3 +184,18 @@ def test_a_failed_job_says_why(window, complaints):
     window.jobs.run("Exporting…", work)
     finish_jobs(window)
     assert complaints(window) == ["The disk is full."]
+
+
+def test_no_key_belongs_to_two_actions(window):
+    keys = [key.toString() for action in window.findChildren(QAction) for key in action.shortcuts()]
+    keys += [stop.shortcut().toString() for stop in window.rail.stops.values() if not stop.shortcut().isEmpty()]
+    assert [key for key in keys if keys.count(key) > 1] == []
+    assert {"Space", "Ctrl+1"} < set(keys)
+
+
+def test_a_click_on_the_scrubber_goes_to_that_part_of_the_recording(window, qtbot):
+    slider = window.stage.transport.slider
+    qtbot.mouseClick(slider, Qt.MouseButton.LeftButton, pos=slider.rect().center())
+    settle()
+    assert window.workspace.viewport.cursor == pytest.approx(len(window.workspace.timeline) / 2, abs=2)
+    assert window.stage.attempt.text() == "attempt 2 of 5"

@@ -1,7 +1,6 @@
 """Charts of the tables, computed from the constants in use."""
 
 import pyqtgraph as pg
-from PySide6.QtWidgets import QGridLayout
 
 from companion.errors import CompanionError
 from companion.sim.constants import STALE_STEPS
@@ -10,26 +9,29 @@ from companion.tables.from_rest import time_to_fullspeed
 from companion.ui import theme
 from companion.ui.panel import Context, Panel
 from companion.ui.plots.chart import Chart
-from companion.ui.widgets import column, label
+from companion.ui.widgets import Split, card, column, label
+
+LEAST_HEIGHT = 220
 
 
 class Charts(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        workspace = self.workspace
         self.charts = {
             "How long fullspeed takes from rest": Chart("steps since a prism", "ticks"),
             "Ticks per step at a constant speed": Chart("speed", "ticks, on average"),
             "The last angle before the cube tips": Chart("speed", "angle, on average"),
             "The last angle before the cube lands": Chart("speed", "angle, on average"),
         }
-        self.problem, grid = label(wrap=True), QGridLayout()
-        for number, (title, chart) in enumerate(self.charts.items()):
-            grid.addLayout(column(label(title, bold=True), chart), *divmod(number, 2))
+        self.problem = label(wrap=True)
+        cards = [card(title, chart) for title, chart in self.charts.items()]
+        for chart in self.charts.values():
+            chart.setMinimumHeight(LEAST_HEIGHT)
+        grid = Split(Split(*cards[:2]), Split(*cards[2:]), upright=True)
         self.setLayout(column(self.problem, grid, grow=grid))
-        self.follow(self.refresh, workspace.constants_changed)
+        self.follow(self._redraw, self.workspace.constants_changed)
 
-    def refresh(self) -> None:
+    def _redraw(self) -> None:
         constants, colours = self.workspace.constants, theme.current()
         fullspeed, *by_speed = self.charts.values()
         for chart in self.charts.values():
@@ -37,10 +39,11 @@ class Charts(Panel):
         times = {steps: time.ticks for steps in range(STALE_STEPS + 1) if (time := time_to_fullspeed(steps, constants))}
         if times:
             fullspeed.addItem(
-                pg.BarGraphItem(x=list(times), height=list(times.values()), width=0.7, brush=colours.live, pen=None)
+                pg.BarGraphItem(x=list(times), height=list(times.values()), width=0.7, brush=colours.accent, pen=None)
             )
         for steps, ticks in times.items():
             fullspeed.addItem(figure := pg.TextItem(str(ticks), colours.text, anchor=(0.5, 0.9)))
+            figure.setFont(theme.font(0.8))
             figure.setPos(steps, ticks)
         fullspeed.setYRange(0, 1.08 * max(times.values(), default=1))
         try:
@@ -51,4 +54,4 @@ class Charts(Panel):
         self.problem.setVisible(bool(problem))
         for name, chart in zip(("ticks", "angle_before_tipping", "angle_before_landing"), by_speed, strict=True):
             averages = [getattr(each, name).average for each in rolls]
-            chart.plot([each.speed for each in rolls], averages, pen=colours.live)
+            chart.plot([each.speed for each in rolls], averages, pen=pg.mkPen(colours.accent, width=2))

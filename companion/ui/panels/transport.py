@@ -1,13 +1,22 @@
 """Play, step and scrub."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QResizeEvent
 
-from companion.ui import theme
 from companion.ui.model.viewport import RATES
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.scrubber import Scrubber
 from companion.ui.widgets import action_button, button, choice, row
+
+ICONS = {
+    "previous attempt": "previous",
+    "back": "back",
+    "forward": "forward",
+    "next attempt": "next",
+    "loop": "loop",
+    "previous mismatch": "previous mismatch",
+    "next mismatch": "next mismatch",
+}
+"""By the name of the action."""
 
 
 class Transport(Panel):
@@ -23,12 +32,13 @@ class Transport(Panel):
             lambda number: workspace.viewport.set_rate(RATES[number]),
             "Playback speed (Up and Down)",
         )
-        steps = row(action_button("back", actions["back"]), self.play, action_button("forward", actions["forward"]))
-        self._extras = [action_button(name, actions[name]) for name in ("previous mismatch", "next mismatch")]
-        mismatches = row(*self._extras)
-        for group in (steps, mismatches):
+        tools = {name: action_button(icon, actions[name]) for name, icon in ICONS.items()}
+        self._extras = [tools[name] for name in ("loop", "previous mismatch", "next mismatch")]
+        steps = row(tools["previous attempt"], tools["back"], self.play, tools["forward"], tools["next attempt"])
+        extras = row(*self._extras)
+        for group in (steps, extras):
             group.setSpacing(0)
-        self.setLayout(row(steps, self.rate, self.slider, mismatches, self.live, grow=self.slider))
+        self.setLayout(row(steps, self.rate, self.slider, extras, self.live, grow=self.slider))
         self.follow(self._show_attempts, workspace.attempts_changed)
         self.follow(
             self._redraw,
@@ -38,9 +48,9 @@ class Transport(Panel):
             workspace.status_changed,
         )
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        for each in self._extras:
-            each.setVisible(self.window().width() >= theme.NARROW)
+    def set_narrow(self, narrow: bool) -> None:
+        for each in (*self._extras, self.rate):
+            each.setVisible(not narrow)
 
     def _show_attempts(self) -> None:
         self.slider.show_attempts(self.workspace.source.attempts())

@@ -1,5 +1,7 @@
 """The page with the docks: what is on show above them, the transport below, and a welcome until there is a tick."""
 
+from bisect import bisect_right
+
 from PySide6.QtWidgets import QStackedLayout
 
 from companion.ui import theme
@@ -8,22 +10,38 @@ from companion.ui.panels.ghost_chooser import GhostChooser
 from companion.ui.panels.transport import Transport
 from companion.ui.panels.welcome import Welcome
 from companion.ui.shell.docks import Docks
-from companion.ui.widgets import Badge, Line, column, holding, row
+from companion.ui.widgets import Badge, Line, column, holding, label, row, tooltip
 
 
 class Stage(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.welcome, self.docks, self.transport = Welcome(context), Docks(context), Transport(context)
-        self.level, self.simulated, self.mode = Line(scale=theme.HEADING, bold=True), Badge(), Badge()
+        self.level, self.simulated, self.mode = label(scale=theme.HEADING, bold=True), Badge(), Badge()
+        self.level.setMinimumWidth(1)  # a long name is cut short, and never widens the window
+        self.attempt = Line(faint=True)
+        self.attempt.setToolTip(tooltip("Counted within this recording. Page Up and Page Down go to the others."))
         self.ghost = GhostChooser(context)
-        heading = row(self.mode, self.level, self.simulated, self.ghost, grow=self.level)
+        heading = row(self.mode, self.level, self.attempt, self.simulated, self.ghost, grow=self.attempt)
+        heading.addStrut(self.ghost.sizeHint().height())
         self._playing = holding(column(heading, self.docks, self.transport, grow=self.docks))
         self._either = QStackedLayout(self)
         self._either.addWidget(self.welcome)
         self._either.addWidget(self._playing)
         workspace = self.workspace
         self.follow(self._redraw, workspace.cursor_moved, workspace.ticks_added, workspace.levels_changed)
+        self.follow(self._show_attempt, workspace.attempt_changed, workspace.attempts_changed)
+
+    def set_narrow(self, narrow: bool) -> None:
+        """What is left out is still in the menus."""
+        self.ghost.setVisible(not narrow)
+        self.transport.set_narrow(narrow)
+        self.docks.set_narrow(narrow)
+
+    def _show_attempt(self) -> None:
+        attempt, attempts = self.workspace.attempt, self.workspace.source.attempts()
+        number = bisect_right(attempts, attempt.start, key=lambda each: each.start) if attempt else 0
+        self.attempt.show_text(f"attempt {number:,} of {len(attempts):,}" if attempt else "")
 
     def _redraw(self) -> None:
         workspace, colours = self.workspace, theme.current()
@@ -32,9 +50,7 @@ class Stage(Panel):
         has_content = bool(len(timeline) or (workspace.fields.entries and len(timeline.store)))
         self._either.setCurrentWidget(self._playing if has_content else self.welcome)
         cursor = viewport.cursor
-        self.level.show_text(
-            "" if cursor is None else workspace.levels.info(timeline.ticks.at("level_id", cursor)).name
-        )
+        self.level.setText("" if cursor is None else workspace.levels.info(timeline.ticks.at("level_id", cursor)).name)
         self.simulated.show_text("Simulated" if timeline.description.simulated else "", colours.warning)
         if viewport.following:
             self.mode.show_text("Live", colours.good)
