@@ -6,6 +6,8 @@ import click
 
 from companion.cli import lab, levels, live, progress, recordings, research, runs, verdicts, windows
 from companion.cli.guard import guarded
+from companion.cli.records import records
+from companion.cli.whole_runs import runs as whole_runs
 from companion.errors import CompanionError
 
 NAME = "edge-companion"
@@ -14,7 +16,7 @@ for command in (
     *(windows.demo, windows.replay, windows.launch),
     *(live.record, live.watch, live.doctor, live.read),
     *(verdicts.compare, recordings.export, verdicts.evidence),
-    *(runs.attempts, progress.progress, runs.note, runs.owner),
+    *(runs.attempts, progress.progress, records, whole_runs, runs.note, runs.owner),
     *(levels.level, levels.play),
     *(research.ticks, research.find, research.channel),
     *(lab.simulate, lab.table, lab.cog),

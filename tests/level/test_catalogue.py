@@ -7,9 +7,9 @@ def test_a_known_level_takes_the_lists_thresholds_and_a_custom_one_its_files(tmp
     write_level(tmp_path / "mobile.bin", id=309, name="other name", thresholds=(900, 2500, 5500, 8500, 14500))
     write_level(tmp_path / "custom.bin", id=4242, name="my level", thresholds=(1, 2, 3, 4, 5))
     levels = Levels(tmp_path)
-    assert levels.info(309) == ("1st contact", (9, 25, 55, 85, 145))
-    assert levels.info(4242) == ("my level", (1, 2, 3, 4, 5))
-    assert levels.info(4243) == ("level 4243", None)
+    assert levels.info(309) == ("1st contact", (9, 25, 55, 85, 145), "N01")
+    assert levels.info(4242) == ("my level", (1, 2, 3, 4, 5), None)
+    assert levels.info(4243) == ("level 4243", None, None)
     assert len(published_levels()) == 132
 
 

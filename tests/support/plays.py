@@ -70,10 +70,12 @@ def rows_playing(*routes, level_id=309):
     E is an edge of 12 ticks that the game credits when it ends, and u one that it does not. C reaches the next
     checkpoint, and a digit that one, at the end of the step before or half way through the edge before.
     `*` takes the level's one prism; p pauses for 5 s; X clears the level for 2 s; M is a menu for 3 s.
+    A route given as (level id, letters) changes the level.
     """
     game = _Game(level_id)
     for route in routes:
-        game.play(route)
+        game.level_id, letters = route if isinstance(route, tuple) else (game.level_id, route)
+        game.play(letters)
     return game.rows
 
 

@@ -1,0 +1,173 @@
+"""The sheet of records: for each level, the game's saved record beside the bests among recordings."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from companion.game.clock import game_time
+from companion.game.save_file import RANKS_BY_NUMBER, Save, SavedRecord
+from companion.level.catalogue import RANKS, RANKS_NEEDING_EVERY_PRISM, LevelInfo, Levels, packs, rank
+from companion.rates import TICKS_PER_GAME_SECOND
+from companion.runs.entry import Entry
+from companion.runs.library import History, Library
+
+CUSTOM = "Custom"
+HEADINGS = ("Code", "Level", "Saved", "Prisms", "any%", "100%", "Rank", "Next rank")
+
+
+class NextRank(NamedTuple):
+    rank: str
+    threshold: int
+    """The slowest time that earns it, in ticks."""
+    ticks: int
+    """How much quicker the time must be; 0 if only prisms are missing."""
+    needs_prisms: bool
+    """The rank needs every prism, and no clear is known to have had them."""
+
+    def __str__(self) -> str:
+        needs = [game_time(self.ticks)] * (self.ticks > 0) + ["every prism"] * self.needs_prisms
+        return f"{' and '.join(needs)} to {self.rank}"
+
+
+class LevelRecord(NamedTuple):
+    level_id: int
+    info: LevelInfo
+    saved: SavedRecord | None
+    history: History
+    level_prisms: int | None
+
+    @property
+    def pack(self) -> str:
+        return self.info.pack or CUSTOM
+
+    @property
+    def any_percent(self) -> int | None:
+        return _time(self.history.bests.any_percent)
+
+    @property
+    def hundred_percent(self) -> int | None:
+        return _time(self.history.bests.hundred_percent)
+
+    @property
+    def best(self) -> int | None:
+        """The quickest clear in the save or the recordings."""
+        return _least(self.any_percent, self.saved.ticks if self.saved else None)
+
+    @property
+    def best_with_every_prism(self) -> int | None:
+        saved = self.saved
+        if saved and self.level_prisms is not None and saved.prisms >= self.level_prisms:
+            return _least(self.hundred_percent, saved.ticks)
+        return self.hundred_percent
+
+    @property
+    def rank(self) -> str | None:
+        """The best that any of its clears earns."""
+        ranks = [self.saved.rank] if self.saved else []
+        for ticks, every_prism in ((self.any_percent, False), (self.hundred_percent, True)):
+            if ticks is not None and self.info.thresholds:
+                ranks.append(rank(self.info.thresholds, ticks, every_prism))
+        return max(ranks, key=RANKS_BY_NUMBER.index, default=None)
+
+    @property
+    def next_rank(self) -> NextRank | None:
+        """None at the top, before a first clear, and where the thresholds are not known."""
+        earned, ticks, thresholds = self.rank, self.best, self.info.thresholds
+        if earned is None or ticks is None or thresholds is None or earned == RANKS[0]:
+            return None
+        wanted = RANKS_BY_NUMBER[RANKS_BY_NUMBER.index(earned) + 1]
+        threshold, needs_prisms = thresholds[RANKS.index(wanted)] * TICKS_PER_GAME_SECOND, False
+        if wanted in RANKS_NEEDING_EVERY_PRISM:
+            whole = self.best_with_every_prism
+            ticks, needs_prisms = (ticks, True) if whole is None else (whole, False)
+        if ticks <= threshold and not needs_prisms:  # the save's rank comes from other thresholds than ours
+            return None
+        return NextRank(wanted, threshold, max(ticks - threshold, 0), needs_prisms)
+
+    def cells(self) -> tuple[str, ...]:
+        """One for each of HEADINGS."""
+        saved, prisms = self.saved, ""
+        if saved:
+            prisms = str(saved.prisms) if self.level_prisms is None else f"{saved.prisms} of {self.level_prisms}"
+        saved_time, any_percent, hundred_percent = (
+            "" if ticks is None else game_time(ticks)
+            for ticks in (saved.ticks if saved else None, self.any_percent, self.hundred_percent)
+        )
+        ranks = self.rank or "", str(self.next_rank or "")
+        return self.info.code or "", self.info.name, saved_time, prisms, any_percent, hundred_percent, *ranks
+
+
+class Total(NamedTuple):
+    """A sum over the levels that have such a time."""
+
+    ticks: int
+    levels: int
+
+
+class PackTotals(NamedTuple):
+    name: str
+    levels: int
+    ranks: dict[str, int]
+    """How many levels have each rank, from S+ down."""
+    best: Total
+    saved: Total
+    any_percent: Total
+    hundred_percent: Total
+
+
+def record_sheet(save: Save, library: Library, levels: Levels, *, simulated: bool = False) -> list[LevelRecord]:
+    """The game's levels in its order, then any others that have been cleared or attempted, by id.
+
+    Only the user's own attempts count. A `simulated` sheet has the simulated ones instead, and nothing of the save.
+    """
+    save = {} if simulated else save
+    played = {
+        each for each in library.levels if each is not None and library.history(each, simulated=simulated).entries
+    }
+    own = [level_id for pack in packs().values() for level_id in pack]
+    sheet = []
+    for level_id in (*own, *sorted((played | set(save)) - set(own))):
+        history, saved = library.history(level_id, simulated=simulated), save.get(level_id)
+        prisms = _level_prisms(history, saved, levels)
+        sheet.append(LevelRecord(level_id, levels.info(level_id), saved, history, prisms))
+    return sheet
+
+
+def pack_totals(sheet: Sequence[LevelRecord]) -> list[PackTotals]:
+    names = dict.fromkeys(record.pack for record in sheet)
+    return [totals(name, [record for record in sheet if record.pack == name]) for name in names]
+
+
+def totals(name: str, records: Sequence[LevelRecord]) -> PackTotals:
+    ranks = [record.rank for record in records]
+    return PackTotals(
+        name,
+        len(records),
+        {each: ranks.count(each) for each in reversed(RANKS_BY_NUMBER)},
+        best=_total(record.best for record in records),
+        saved=_total(record.saved.ticks if record.saved else None for record in records),
+        any_percent=_total(record.any_percent for record in records),
+        hundred_percent=_total(record.hundred_percent for record in records),
+    )
+
+
+def _level_prisms(history: History, saved: SavedRecord | None, levels: Levels) -> int | None:
+    """From the quickest source that knows: a level's file is read only if it might change the next rank."""
+    if history.entries and history.entries[-1].attempt.level_prisms is not None:
+        return history.entries[-1].attempt.level_prisms
+    if saved and saved.rank in RANKS_NEEDING_EVERY_PRISM:
+        return saved.prisms
+    level = levels.file(history.level_id) if saved and saved.rank == "A" and history.level_id is not None else None
+    return len(level.prisms) if level else None
+
+
+def _time(entry: Entry | None) -> int | None:
+    return entry.attempt.final_ticks if entry else None
+
+
+def _least(*times: int | None) -> int | None:
+    return min((each for each in times if each is not None), default=None)
+
+
+def _total(times: Iterable[int | None]) -> Total:
+    known = [each for each in times if each is not None]
+    return Total(sum(known), len(known))
