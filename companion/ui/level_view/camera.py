@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.ui.level_view.projection import LARGEST, SMALLEST, Projection
 
-BLOCKS_IN_SIGHT = 13
+BLOCKS_IN_SIGHT = 15
 """Across the view's shorter side, when it begins to follow."""
 FRAMED_SHARE = 0.9
 CLOSEST_FRAMING = 48

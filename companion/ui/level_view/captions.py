@@ -62,7 +62,7 @@ def draw_key(
             corner.setY(corner.y() - height - 2)
         plate = QRectF(corner.x(), corner.y(), width + 2 * PADDING, height)
         corner.setX(plate.right() + 4)
-        _plate(painter, plate, translucent(colours.sky, 0.85))
+        _plate(painter, plate, translucent(colours.sky, 0.94))
         painter.setPen(QColor(colours.faint))
         return plate.adjusted(PADDING, 0, -PADDING, 0)
 

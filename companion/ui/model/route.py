@@ -67,8 +67,8 @@ def setback_markers(attempt: Attempt) -> list[Marker]:
     return markers
 
 
-def figure_at(timeline: Timeline, index: int, role: Role = Role.PLAYER, phase: Phase | None = None) -> Figure | None:
-    """None where there is no such cube. Without the judge's `phase`, a climb's half is worked out from its angles."""
+def figure_at(timeline: Timeline, index: int, role: Role = Role.PLAYER) -> Figure | None:
+    """None where there is no such cube."""
     ticks, prefix = timeline.ticks, OTHER if role is Role.OTHER else ""
 
     def value(name: str) -> int:
@@ -80,10 +80,7 @@ def figure_at(timeline: Timeline, index: int, role: Role = Role.PLAYER, phase: P
     action, direction = value("action"), value("direction")
     turning = action in (Action.MOVING, Action.CLIMBING) and 1 <= direction <= 2 * len(HEADINGS) and value("angle") > 0
     heading = HEADINGS[(direction - 1) % len(HEADINGS)] if turning else (0, 0)
-    if not turning or action != Action.CLIMBING:
-        phase = Phase.FLAT
-    elif not phase:
-        phase = _half_of_climb(timeline, prefix, index)
+    phase = _phase(timeline, prefix, index) if turning else Phase.FLAT
 
     position = []
     for axis, way in zip("xyz", (*heading, int(phase != Phase.FLAT)), strict=True):
@@ -98,11 +95,14 @@ def figure_at(timeline: Timeline, index: int, role: Role = Role.PLAYER, phase: P
     return Figure(role, (x, y, z), length / BLOCK_LENGTH, heading, value("angle") if turning else 0, phase)
 
 
-def _half_of_climb(timeline: Timeline, prefix: str, index: int) -> Phase:
-    """The angle starts afresh between the halves, so each leap in it is a change of half."""
+def _phase(timeline: Timeline, prefix: str, index: int) -> Phase:
+    """Of a cube in mid-step. The angle starts afresh between a climb's halves, so each leap in it changes the half."""
     start = max(index - LONGEST_CLIMB, 0)
-    angle, action = (timeline.ticks.values(prefix + name, start, index + 1) for name in ("angle", "action"))
-    began = np.flatnonzero((action != Action.CLIMBING) | (angle == 0)).max(initial=-1) + 1
-    changes = np.diff(angle[began:])
-    leaps = changes[abs(changes) > QUARTER_TURN / 2]
-    return Phase.SECOND_HALF if len(leaps) % 2 else Phase.FIRST_HALF
+    angle, action, z = (timeline.ticks.values(prefix + name, start, index + 1) for name in ("angle", "action", "z"))
+    began = ((angle == 0) | (z != z[-1])).nonzero()[0].max(initial=-1) + 1
+    # The game may call the second half moving, so the whole step is looked at.
+    (climbing,) = (action[began:] == Action.CLIMBING.value).nonzero()
+    if not len(climbing):
+        return Phase.FLAT
+    leaps = np.count_nonzero(abs(np.diff(angle[began + climbing[0] :])) > QUARTER_TURN / 2)
+    return Phase.SECOND_HALF if leaps % 2 else Phase.FIRST_HALF

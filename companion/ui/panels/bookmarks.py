@@ -31,7 +31,7 @@ class BookmarksPanel(Panel):
         self._shown: list[Bookmark] = []
         self.table = Table(COLUMNS, empty="Press M to bookmark the tick under the cursor.")
         self.table.chosen.connect(lambda number: self.workspace.go_to(self._shown[number].row))
-        self.table.current_changed.connect(self._enable)
+        self.table.selectionModel().selectionChanged.connect(lambda: self._enable())
         self.trouble = label(wrap=True, faint=True)
         self.add = button("Add…", context.actions["bookmark"].trigger, "Bookmark the tick under the cursor (M)")
         self.edit = button("Edit…", dialogs.reporting(self, self._edit), "Change the note")
@@ -51,11 +51,11 @@ class BookmarksPanel(Panel):
         )
         self.trouble.setText(workspace.bookmarks.trouble)
         self.trouble.setVisible(bool(workspace.bookmarks.trouble))
-        self._enable(None)
+        self._enable()
 
-    def _enable(self, number: int | None) -> None:
+    def _enable(self) -> None:
         for widget in (self.edit, self.remove):
-            widget.setEnabled(number is not None)
+            widget.setEnabled(self.table.selectionModel().hasSelection())
 
     def _edit(self) -> None:
         if (number := self.table.current) is not None:

@@ -118,11 +118,8 @@ class LevelPanel(Panel):
 
     def _cubes(self, cursor: int) -> list[Figure]:
         """The one that is plotted comes first, and so is followed."""
-        workspace, session, race = self.workspace, self.workspace.session, self.workspace.ghosts.race()
-        cubes = [
-            route.figure_at(session.timeline, cursor, role, comparison.phase_after(cursor))
-            for role, comparison in ((Role.PLAYER, session.player), (Role.OTHER, session.other))
-        ]
+        workspace, race = self.workspace, self.workspace.ghosts.race()
+        cubes = [route.figure_at(workspace.timeline, cursor, role) for role in (Role.PLAYER, Role.OTHER)]
         if workspace.other_cube:
             cubes.reverse()
         if race:
