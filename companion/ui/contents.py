@@ -71,7 +71,7 @@ DOCKS = (
 
     Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),
     Dock("X-Y", "research.xy_plot:XYPlot", "One value against another", {"Research": UNDER}),
-    Dock("Bookmarks", "panels.bookmarks:BookmarksPanel", "Ticks that you have marked, with your notes", {}),
+    Dock("Bookmarks", "panels.bookmarks:BookmarksPanel", "Your notes on ticks", {"Physics": TOP, "Research": UNDER}),
 
     Dock("Fields", "panels.fields:Fields", "Every known value", {"Physics": SIDE, "Research": SIDE}),
     Dock("Bytes", "panels.raw_bytes:RawBytes", "The game's raw memory", {"Physics": SIDE, "Research": SIDE}),

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import capture, files, window
+from tests.benchmarks import capture, files, level_view, window
 
 GROUPS = {
     "held": capture.held,
@@ -19,6 +19,7 @@ GROUPS = {
     "start": window.start_up,
     "live": window.live,
     "frames": window.frames,
+    "level": level_view.frames,
     "soak": window.soak,
 }
 

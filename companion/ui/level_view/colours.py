@@ -45,7 +45,7 @@ DARK = Colours(
     exit="#ffffff",
     prism="#4dffc3",
     player="#ff4f9e",
-    other="#1b1826",
+    other="#332d4a",
     ghost=theme.DARK.ghost.name(),
     faint=theme.DARK.faint.name(),
 )

@@ -17,7 +17,7 @@ class CameraButtons(QWidget):
         super().__init__(parent)
         self.follow = IconButton("cube", "Follow the cube. The wheel zooms, and dragging pans.", "Follow")
         self.whole = IconButton("fit", "Fit the whole level in the view", "Whole level")
-        self.above = IconButton("panels", "Look from above, as on a map. North is up.", "From above")
+        self.above = IconButton("map", "Look from above, as on a map. North is up.", "From above")
         self._row = row(self.follow, self.whole, self.above, margin=2)
         self._row.setSpacing(2)
         self.setLayout(self._row)

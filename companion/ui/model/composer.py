@@ -18,7 +18,9 @@ from companion.ui.model.reading import forecast_at
 from companion.ui.model.thinning import Series, Thinner, bucket_for
 from companion.ui.model.workspace import Workspace
 
-PIXELS_PER_BUCKET = 2
+DENSEST_LINE = 2
+"""Ticks to a pixel. Up to here every tick is drawn, which is enough for most whole attempts."""
+PIXELS_PER_BUCKET = 1
 WIDEST_WITH_MARKS = 16
 """With more ticks than this to a bucket, prisms, deaths and attempts would only be a smear."""
 
@@ -85,7 +87,7 @@ class Composer:
         timeline = self._workspace.timeline
         start, stop = timeline.position.searchsorted((int(left), int(left + width) + 1)).tolist()
         start, stop = max(start - 1, 0), min(stop + 1, len(timeline))
-        self._bucket = 1 if width <= pixels else bucket_for(int(width), pixels // PIXELS_PER_BUCKET)
+        self._bucket = 1 if width <= DENSEST_LINE * pixels else bucket_for(int(width), pixels // PIXELS_PER_BUCKET)
         # Buckets are aligned with the data, not the view, so that a moving view does not shimmer.
         self._start, self._stop = start - start % self._bucket, stop
         self._x = timeline.position[self._start : stop : self._bucket].astype(float)

@@ -34,16 +34,16 @@ def file_name(workspace: Workspace, start: int, stop: int) -> str:
 def details(workspace: Workspace, start: int, stop: int) -> str:
     timeline, race = workspace.timeline, workspace.ghosts.race()
     ticks, description = timeline.ticks, timeline.description
-    parts = ["Simulated, not from the real game"] if description.simulated else []
-    parts.append("The other cube" if workspace.other_cube else "The player's cube")
+    parts = ["The other cube" if workspace.other_cube else "The player's cube"]
     if start < stop:
         parts.append(f"ticks {ticks['tick'][start]} to {ticks['tick'][stop - 1]}")
         if len(_attempts_within(workspace, start, stop)) == 1:
             parts.append("level time " + " to ".join(game_time(int(ticks["timer"][at])) for at in (start, stop - 1)))
-    parts.append(f"predicted with {workspace.model_name or 'the published constants'}")
     if race and race.ghost.attempt.final_ticks is not None:
         parts.append(f"against a ghost of {game_time(race.ghost.attempt.final_ticks)}")
-    return "  ·  ".join([*parts, f"recorded {description.started:%Y-%m-%d}", "EDGE Companion"])
+    origin = "Simulated, not from the real game, on" if description.simulated else "Recorded on"
+    rules = f"predicted by EDGE Companion with {workspace.model_name or 'the published constants'}"
+    return "  ·  ".join(parts) + f"\n{origin} {description.started:%Y-%m-%d}  ·  {rules}"
 
 
 def _attempts_within(workspace: Workspace, start: int, stop: int) -> dict[int, Attempt]:

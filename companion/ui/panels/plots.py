@@ -13,7 +13,7 @@ from companion.ui.model.plot_options import GAP_LANE, KEYS_LANE, MOVE_LANE, VALU
 from companion.ui.panel import Context, Panel
 from companion.ui.plots.legend import Key
 from companion.ui.plots.stack import Stack
-from companion.ui.widgets import STRETCH, IconButton, action_button, choice, column, row
+from companion.ui.widgets import Flow, IconButton, action_button, choice, column
 
 LANE_TITLES = dict(zip(VALUE_LANES, TITLES, strict=True))
 LANE_TITLES |= {KEYS_LANE: "Keys", MOVE_LANE: "What the cube is doing", GAP_LANE: "Ticks behind the ghost"}
@@ -48,10 +48,9 @@ class Plots(Panel):
         lanes.setMenu(self.lanes_menu)
         lanes.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         differences = action_button("compare", context.actions["differences"], "Differences")
-        bookmark = action_button("bookmark", context.actions["bookmark"])
-        controls = row(self.cube, differences, STRETCH, bookmark, lanes, self.axis, margin=theme.TIGHT)
-        controls.setSpacing(theme.TIGHT)
-        plots = column(controls, self.stack, grow=self.stack)
+        bookmark = action_button("bookmark", context.actions["bookmark"], "Bookmark")
+        controls = Flow(self.cube, self.axis, differences, lanes, bookmark)
+        plots = column(column(controls, margin=theme.TIGHT), self.stack, grow=self.stack)
         plots.setSpacing(0)
         self.setLayout(plots)
 
@@ -73,7 +72,8 @@ class Plots(Panel):
         start, stop = workspace.timeline.position.searchsorted(edges).tolist()
         if viewport.opened and viewport.opened.start < stop and viewport.opened.stop > start:
             start, stop = max(start, viewport.opened.start), min(stop, viewport.opened.stop)
-        with Sheet(self.stack, naming.subject(workspace, start, stop), naming.details(workspace, start, stop)) as sheet:
+        title, details = naming.subject(workspace, start, stop), naming.details(workspace, start, stop)
+        with Sheet(self.stack, self._composer.compose, title, details) as sheet:
             self.context.documents.export_picture(naming.file_name(workspace, start, stop), sheet.save)
 
     def _show_choices(self) -> None:

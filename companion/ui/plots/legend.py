@@ -41,7 +41,7 @@ class Legend(pg.GraphicsWidget):
                 half = 5 if key in (Mark.GAP, Mark.CLIMB) else 0
                 ends = x + SAMPLE / 2 + np.array([[-half], [half]])
                 lift = {Mark.STEP: -6, Mark.CLIMB: 3}.get(key, 0)
-                draw_marks(painter, key, ends, QRectF(x, corner.y() + lift, SAMPLE, STRIP - 2), colours)
+                draw_marks(painter, key, ends, QRectF(x, corner.y() + lift, SAMPLE, STRIP), colours)
             painter.setPen(colours.faint if key else colours.warning)
             painter.drawText(QPointF(x + SAMPLE * bool(key), middle + QFontMetricsF(self.font()).capHeight() / 2), text)
 

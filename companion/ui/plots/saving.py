@@ -1,5 +1,6 @@
 """The plots as a picture in a file, under a heading that says what they show."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
@@ -9,6 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 from companion.errors import CompanionError
 from companion.files import whole_or_nothing
 from companion.ui import theme
+from companion.ui.model.picture import Picture
 from companion.ui.plots.stack import Stack
 
 LEAST_SIZE = QSize(900, 500)
@@ -17,10 +19,11 @@ PNG_SCALE = 2
 
 
 class Sheet:
-    """It has every lane, also those that are scrolled out of sight."""
+    """It has every lane, also those that are scrolled out of sight. `compose` is given a width in pixels."""
 
-    def __init__(self, stack: Stack, title: str, details: str) -> None:
-        self.stack = stack = stack.still_copy(stack.size().expandedTo(LEAST_SIZE))
+    def __init__(self, stack: Stack, compose: Callable[[int], Picture], title: str, details: str) -> None:
+        size = stack.size().expandedTo(LEAST_SIZE)
+        self.stack = stack = stack.still_copy(size, compose(PNG_SCALE * size.width()))
         self._title, self._details = title, details
         self._title_font, width = theme.font(theme.HEADING, bold=True), stack.width() - 2 * theme.MARGIN
         self._title_box = QRect(theme.MARGIN, theme.MARGIN, width, QFontMetrics(self._title_font).height() + 2)

@@ -104,9 +104,10 @@ class Stack(pg.GraphicsLayoutWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view, self.legend, self.bottom_axis = _View(), Legend(), _BottomAxis()
-        self._value_axis = pg.AxisItem("left", maxTickLength=0)
+        self._value_axis = pg.AxisItem("left", maxTickLength=0, tickAlpha=0)
         self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
         self._value_axis.setStyle(hideOverlappingLabels=False)
+        self._value_axis.setPen((0, 0, 0, 0))
         self._value_axis.setRange(0, 1)
         self.bottom_axis.setFixedHeight(self.fontMetrics().height() + 7)
         self._unit = pg.LabelItem("tick", justify="right")
@@ -152,7 +153,7 @@ class Stack(pg.GraphicsLayoutWidget):
         """For a picture that already holds all of its data."""
         self.moved.connect(lambda left, width: self._show(self.lanes.picture._replace(left=left, width=width)))
 
-    def still_copy(self, size: QSize) -> "Stack":
+    def still_copy(self, size: QSize, picture: Picture) -> "Stack":
         """One that is not on screen, made taller if that is needed for every lane to fit."""
         copy = Stack()
         copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -160,7 +161,7 @@ class Stack(pg.GraphicsLayoutWidget):
         copy.use_axis(self._unit.text, self.bottom_axis.labels)
         copy.resize(size)
         copy.show()
-        copy.show_picture(self.lanes.picture._replace(moving=False), self.legend.keys)
+        copy.show_picture(picture._replace(moving=False), self.legend.keys)
         copy.ci.layout.activate()
         copy.resize(size + QSize(0, copy.lanes.overflow))
         copy.ci.layout.activate()
@@ -227,5 +228,4 @@ class Stack(pg.GraphicsLayoutWidget):
         self.setBackground(colours.background)
         self._unit.setText(self._unit.text, color=colours.faint)
         self.legend.update()
-        self._value_axis.setPen(pg.mkPen(None))
         self._value_axis.setTextPen(colours.faint)
