@@ -5,6 +5,7 @@ from typing import NamedTuple
 from companion.game.layout import Action
 from companion.sim.state import State
 
+_CLIMBING = int(Action.CLIMBING)
 ROLLING_ACTIONS = frozenset((Action.MOVING, Action.CLIMBING))
 DIRECTION_KEYS = ("key_w", "key_a", "key_s", "key_d", "key_up", "key_left", "key_down", "key_right")
 
@@ -45,4 +46,4 @@ class Tick(NamedTuple):
 
     @property
     def climbing(self) -> bool:
-        return self.action == Action.CLIMBING
+        return self.action == _CLIMBING

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from companion.game.layout import Action
 from companion.game.tick import Tick
 from companion.judge.exemptions import Exemption, Misfit, is_balancing
-from companion.judge.verdicts import Belief, Stage, Verdict, Wall
+from companion.judge.verdicts import AT_REST, BETWEEN_STEPS, IN_A_FALL, IN_MID_STEP, Belief, Stage, Verdict, Wall
 from companion.judge.ways import Way
 from companion.sim.rolling import phase_after_landing
-from companion.sim.state import Phase
+from companion.sim.state import FIRST_HALF, FLAT, SECOND_HALF, Phase
 
 LANDING_DROP = 30000
 """An angle that falls by more than this in a tick has landed: falling back is far slower."""
@@ -54,18 +54,18 @@ def prism_chance(old: Tick, new: Tick, belief: Belief, other: bool) -> PrismChan
 def places_in_a_step(old: Tick, new: Tick, belief: Belief) -> list[tuple[Stage, Phase]]:
     """Where the old tick may have left the cube, the likeliest first."""
     places: list[tuple[Stage, Phase]]
-    if belief.stage is not Stage.IN_MID_STEP:
-        places = [(belief.stage, Phase.FLAT)]
+    if belief.stage is not IN_MID_STEP:
+        places = [(belief.stage, FLAT)]
         if belief.phase_is_sure:
             return places
-    elif belief.phase_is_sure and (belief.phase is Phase.SECOND_HALF or old.action == new.action):
-        return [(Stage.IN_MID_STEP, belief.phase)]
+    elif belief.phase_is_sure and (belief.phase is SECOND_HALF or old.action == new.action):
+        return [(IN_MID_STEP, belief.phase)]
     else:
-        places = [(Stage.IN_MID_STEP, belief.phase)]
-    phases = [Phase.FIRST_HALF if tick.climbing else Phase.FLAT for tick in (new, old)]
+        places = [(IN_MID_STEP, belief.phase)]
+    phases = [FIRST_HALF if tick.climbing else FLAT for tick in (new, old)]
     if not belief.phase_is_sure:
-        phases.append(Phase.SECOND_HALF)
-    return list(dict.fromkeys(places + [(Stage.IN_MID_STEP, phase) for phase in phases]))
+        phases.append(SECOND_HALF)
+    return list(dict.fromkeys(places + [(IN_MID_STEP, phase) for phase in phases]))
 
 
 def at_first_sight(new: Tick) -> Belief:
@@ -73,7 +73,7 @@ def at_first_sight(new: Tick) -> Belief:
     falling_back = new.values.angle_speed < 0
     return Belief(
         stage=_stage_by_values(new),
-        phase=Phase.FIRST_HALF if new.climbing else Phase.FLAT,
+        phase=FIRST_HALF if new.climbing else FLAT,
         phase_is_sure=False,
         controls=None if falling_back else new.controls,
         let_go=True,
@@ -90,13 +90,13 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
     if new.action != Action.FALLING:
         return Belief(controls=belief.controls, prisms_due=prisms_due)
     if new.respawned:
-        return Belief(Stage.FALLING)
+        return Belief(IN_A_FALL)
     kept_speed = 0 if new.values.speed else old.values.speed or belief.kept_speed
-    return Belief(Stage.FALLING, controls=belief.controls, kept_speed=kept_speed, prisms_due=prisms_due)
+    return Belief(IN_A_FALL, controls=belief.controls, kept_speed=kept_speed, prisms_due=prisms_due)
 
 
 def after_a_match(way: Way, old: Tick, new: Tick, belief: Belief, prism: PrismChance) -> Belief:
-    same_step = belief.stage is Stage.IN_MID_STEP and new.span == 1
+    same_step = belief.stage is IN_MID_STEP and new.span == 1
     controls = belief.controls
     if way.pushed:
         # A key's byte can change a tick before the game acts on it, so in mid-step a change must last.
@@ -105,17 +105,17 @@ def after_a_match(way: Way, old: Tick, new: Tick, belief: Belief, prism: PrismCh
     elif new.span > 1:
         controls = None
 
-    mid_step = way.stage is Stage.IN_MID_STEP
+    mid_step = way.stage is IN_MID_STEP
     phase = phase_after_landing(way.phase) if way.landed else way.phase
     return Belief(
         way.stage,
-        phase if mid_step else Phase.FLAT,
+        phase if mid_step else FLAT,
         # Until it lands, a climb's second half can pass for a flat step or for the first half.
         way.landed or not mid_step or (belief.phase_is_sure and new.span == 1),
         controls,
         not way.pushed,
         way.kept_speed,
-        belief.wall if mid_step and not way.landed and way.phase is Phase.FIRST_HALF else Wall.NO,
+        belief.wall if mid_step and not way.landed and way.phase is FIRST_HALF else Wall.NO,
         is_balancing(old, new, belief),
         prism.left(way.prism),
     )
@@ -136,16 +136,16 @@ def after_a_misfit(case: Misfit, closest: Way, exemption: Exemption | None, pris
     old, new, belief = case.old, case.new, case.belief
     verdict = exemption.verdict if exemption else Verdict.MISMATCH
     stage, phase, wall = _stage_by_values(new), closest.phase, Wall.NO
-    if verdict in (Verdict.HANGING_ON_A_WALL, Verdict.SINKING_DOWN_A_WALL) and stage is Stage.IN_MID_STEP:
-        phase, wall = Phase.FIRST_HALF, Wall.HUNG if new.span == 1 else Wall.SLIPPED_BACK
-    elif verdict is Verdict.ROLLING_BACK and phase is Phase.SECOND_HALF and new.values.angle > old.values.angle:
-        phase, wall = Phase.FIRST_HALF, Wall.SLIPPED_BACK
+    if verdict in (Verdict.HANGING_ON_A_WALL, Verdict.SINKING_DOWN_A_WALL) and stage is IN_MID_STEP:
+        phase, wall = FIRST_HALF, Wall.HUNG if new.span == 1 else Wall.SLIPPED_BACK
+    elif verdict is Verdict.ROLLING_BACK and phase is SECOND_HALF and new.values.angle > old.values.angle:
+        phase, wall = FIRST_HALF, Wall.SLIPPED_BACK
     elif seen_landing(case, closest):
-        stage = Stage.IN_MID_STEP if phase is Phase.FIRST_HALF else Stage.BETWEEN_STEPS
+        stage = IN_MID_STEP if phase is FIRST_HALF else BETWEEN_STEPS
         phase = phase_after_landing(phase)
 
     let_go = verdict in (Verdict.ROLLING_BACK, Verdict.KEY_LET_GO, Verdict.ANOTHER_KEY_PRESSED)
-    began_a_step = belief.stage is not Stage.IN_MID_STEP or new.span > 1
+    began_a_step = belief.stage is not IN_MID_STEP or new.span > 1
     controls = new.controls if began_a_step and not let_go else belief.controls
     return Belief(
         stage=stage,
@@ -163,5 +163,5 @@ def after_a_misfit(case: Misfit, closest: Way, exemption: Exemption | None, pris
 
 def _stage_by_values(tick: Tick) -> Stage:
     if tick.values.angle != 0:
-        return Stage.IN_MID_STEP
-    return Stage.BETWEEN_STEPS if tick.values.angle_speed else Stage.AT_REST
+        return IN_MID_STEP
+    return BETWEEN_STEPS if tick.values.angle_speed else AT_REST

@@ -8,8 +8,8 @@ import numpy as np
 from companion.game.layout import OTHER
 from companion.game.tick import Tick
 from companion.judge.judge import NOTHING_KNOWN, judge
-from companion.judge.ticks import TickReader
-from companion.judge.verdicts import Judgement, Move, Verdict
+from companion.judge.ticks import TickReader, as_bytes, five_values, likenesses
+from companion.judge.verdicts import Belief, Judgement, Move, Verdict
 from companion.recording.growing import Growing
 from companion.recording.timeline import Timeline
 from companion.sim.constants import PUBLISHED, Constants
@@ -17,7 +17,7 @@ from companion.sim.rules import Rule
 from companion.sim.state import VALUES, Phase, State
 
 BATCH = 8192
-MOST_REMEMBERED = 30_000
+MOST_REMEMBERED = 120_000
 """Pairs of ticks whose judgement is kept, in case they come again."""
 _INT32 = np.iinfo(np.int32)
 _MISMATCH = int(Verdict.MISMATCH)
@@ -33,7 +33,8 @@ class Comparison:
         self.distinct: list[Judgement] = []
         self._numbers: dict[Judgement, int] = {}
         self._notes_by_number = Growing(len(_NOTES), np.int8)
-        self._remembered: dict[tuple[int, bytes, bytes], int] = {}
+        self._beliefs: dict[Belief, int] = {}
+        self._belief_numbers: list[int] = []
         self._number_of(Judgement(Verdict.FIRST_TICK_SEEN, Move.UNKNOWN, NOTHING_KNOWN))
 
         self._tick_numbers = Growing(1, np.int32, len(timeline))
@@ -111,7 +112,7 @@ class Comparison:
 
     def tick_at(self, index: int) -> Tick:
         index %= len(self.timeline)
-        (data,), _ = self._reader.read(index, index + 1)
+        (data,) = as_bytes(self._reader.read(index, index + 1))
         return self._reader.decode(data)
 
     def observed_at(self, index: int) -> State:
@@ -129,35 +130,41 @@ class Comparison:
         done, total = len(self), len(self.timeline)
         if 0 < done < total and self.judgement_at(done - 1).provisional:
             self.truncate(done := done - 1)
+        remembered: dict[tuple[int, bytes], int] = {}
         for start in range(done, total, BATCH):
-            self._judge(start, min(start + BATCH, total))
+            if len(remembered) > MOST_REMEMBERED:
+                remembered.clear()
+            self._judge(start, min(start + BATCH, total), remembered)
 
     def truncate(self, length: int) -> None:
         for columns in (self._tick_numbers, self._notes, self._predicted):
             columns.truncate(length)
         self._mismatches.truncate(int(self.mismatches.searchsorted(np.int32(length))))
 
-    def _judge(self, start: int, stop: int) -> None:
-        if len(self._remembered) > MOST_REMEMBERED:
-            self._remembered.clear()
-        ticks, values = self._reader.read(max(start - 1, 0), stop)
-        if start:
-            old, number, values = ticks.pop(0), self.numbers.item(start - 1), values[:, 1:]
-        else:
-            old, number = ticks[0], 0
+    def _judge(self, start: int, stop: int, remembered: dict[tuple[int, bytes], int]) -> None:
+        words = self._reader.read(max(start - 1, 0), stop)
+        if not start:  # nothing comes before the first tick, so it stands in for its own predecessor
+            words = np.concatenate((words[:, :1], words), axis=1)
+        ticks, decode = as_bytes(words), self._reader.decode
+        # A lone tick has no other to be like.
+        alike = likenesses(words, self.constants) if stop - start > 1 else [b""]
 
-        remembered, decode, distinct = self._remembered, self._reader.decode, self.distinct
-        numbers, old_tick = [], None
-        for new in ticks:
-            key, new_tick = (number, old, new), None
+        number = int(self.numbers[start - 1]) if start else 0
+        distinct, belief_numbers, constants, other = self.distinct, self._belief_numbers, self.constants, self.other
+        numbers, old = [], None
+        for at, likeness in enumerate(alike):
+            key, new = (belief_numbers[number], likeness), None
             known = remembered.get(key)
             if known is None:
-                new_tick, belief = decode(new), distinct[number].belief
-                judgement = judge(old_tick or decode(old), new_tick, belief, self.constants, other=self.other)
-                known = remembered[key] = self._number_of(judgement)
-            numbers.append(number := known)
-            old, old_tick = new, new_tick
-        self._keep(start, np.array(numbers), values)
+                new, belief = decode(ticks[at + 1]), distinct[number].belief
+                judgement = judge(old or decode(ticks[at]), new, belief, constants, other=other)
+                known = self._number_of(judgement)
+                # A mismatch holds the counters' true values, so neither it nor what follows is like any other.
+                if judgement.miss is None and belief.expected is None:
+                    remembered[key] = known
+            numbers.append(known)
+            number, old = known, new
+        self._keep(start, np.array(numbers), five_values(words)[:, 1:])
 
     def _keep(self, start: int, numbers: np.ndarray, values: np.ndarray) -> None:
         notes = self._notes_by_number.data.take(numbers, axis=1)
@@ -177,6 +184,7 @@ class Comparison:
         number = self._numbers.setdefault(judgement, len(self.distinct))
         if number == len(self.distinct):
             self.distinct.append(judgement)
+            self._belief_numbers.append(self._beliefs.setdefault(judgement.belief, number))
             started = judgement.rule is Rule.START
             notes = (judgement.verdict, judgement.move, judgement.phase, judgement.landed, judgement.prism, started)
             self._notes_by_number.append(np.array(notes)[:, None])

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from companion.game.layout import Action, Screen
 from companion.game.tick import Controls, Tick
-from companion.judge.verdicts import Belief, Stage, Verdict, Wall
+from companion.judge.verdicts import AT_REST, BETWEEN_STEPS, IN_A_FALL, IN_MID_STEP, Belief, Verdict, Wall
 from companion.sim.constants import Constants
 from companion.sim.rolling import has_tipped, roll_tick
 from companion.sim.rules import Rule
-from companion.sim.state import Cube, Phase, State
+from companion.sim.state import FIRST_HALF, SECOND_HALF, Cube, Phase, State
 
 LONGEST_SPAN = 6
 """The rules are run across up to five missed ticks."""
@@ -47,10 +47,10 @@ def nothing_to_go_on(old: Tick, new: Tick) -> Verdict | None:
 
 def is_balancing(old: Tick, new: Tick, belief: Belief) -> bool:
     # Players' logs show the edging flag in ordinary climbs too, so there it says nothing.
-    if new.edging and not (new.climbing or old.climbing or belief.phase is Phase.SECOND_HALF):
+    if new.edging and not (new.climbing or old.climbing or belief.phase is SECOND_HALF):
         return True
     # Nothing says that the balance time is ever reset, so it counts only once it has moved in this step.
-    same_step = belief.stage is Stage.IN_MID_STEP
+    same_step = belief.stage is IN_MID_STEP
     return new.balance_time != 0 and (new.balance_time != old.balance_time or (belief.balancing and same_step))
 
 
@@ -99,10 +99,10 @@ def balancing(case: Misfit) -> Exemption | None:
 def on_a_wall(case: Misfit) -> Exemption | None:
     old, new, constants = case.old.values, case.new.values, case.constants
     near_the_top = new.angle >= NEAR_THE_TOP * constants.landing_angle
-    mid_step = case.belief.stage is Stage.IN_MID_STEP
+    mid_step = case.belief.stage is IN_MID_STEP
     on_it = mid_step and case.belief.wall is not Wall.NO
-    if mid_step and near_the_top and case.new.climbing and Phase.FIRST_HALF in (case.phase, case.belief.phase):
-        would_have_gone_over = roll_tick(old, case.cube, Phase.FIRST_HALF, constants).landed
+    if mid_step and near_the_top and case.new.climbing and FIRST_HALF in (case.phase, case.belief.phase):
+        would_have_gone_over = roll_tick(old, case.cube, FIRST_HALF, constants).landed
         held_back = new.angle < case.predicted.angle and new.angle_speed != case.predicted.angle_speed
         on_it = on_it or would_have_gone_over or (held_back and new.angle != old.angle + new.angle_speed)
     # Missed ticks of a climb can hide the top of the wall.
@@ -116,9 +116,9 @@ def on_a_wall(case: Misfit) -> Exemption | None:
 def slipping_back(case: Misfit) -> Exemption | None:
     """From a climb's second half to the top of its first. Where exactly is not known."""
     old, constants = case.old.values, case.constants
-    if case.belief.phase is not Phase.SECOND_HALF or case.new.values.angle < NEAR_THE_TOP * constants.landing_angle:
+    if case.belief.phase is not SECOND_HALF or case.new.values.angle < NEAR_THE_TOP * constants.landing_angle:
         return None
-    if roll_tick(old, case.cube, Phase.SECOND_HALF, constants, key_held=False).fell_back:
+    if roll_tick(old, case.cube, SECOND_HALF, constants, key_held=False).fell_back:
         return Exemption(Verdict.ROLLING_BACK)
     return None
 
@@ -140,9 +140,9 @@ def after_resizing_or_an_unknown_action(case: Misfit) -> Exemption | None:
 def began_from_other_values(case: Misfit) -> Exemption | None:
     """What a fall, a turn or a stop leaves of the speed and the angle speed is not published. The tick after is."""
     old, new = case.old.values, case.new.values
-    if case.belief.stage is Stage.FALLING:
+    if case.belief.stage is IN_A_FALL:
         exemption = Exemption(Verdict.AFTER_A_FALL, Rule.ROLL_ON)
-    elif case.belief.stage is Stage.BETWEEN_STEPS and case.turned:
+    elif case.belief.stage is BETWEEN_STEPS and case.turned:
         exemption = Exemption(
             Verdict.TURNING, Rule.TURN_ANGLE_SPEED if new.speed == case.predicted.speed else Rule.TURN
         )
@@ -167,8 +167,8 @@ def key_let_go_or_changed(case: Misfit) -> Exemption | None:
     if not old.rolling and new.span == 1:
         return None
     if new.span == 1 and shows_another_key(new.controls, belief.controls):
-        if belief.stage is not Stage.IN_MID_STEP:  # the other key may have begun a step of its own
-            failed = Rule.ABANDON if belief.stage is Stage.AT_REST else Rule.TURN
+        if belief.stage is not IN_MID_STEP:  # the other key may have begun a step of its own
+            failed = Rule.ABANDON if belief.stage is AT_REST else Rule.TURN
             return None if case.plainly_pushed else Exemption(Verdict.ANOTHER_KEY_PRESSED, failed)
         tipped = has_tipped(old.values.angle, case.phase, case.constants)
         return Exemption(Verdict.ANOTHER_KEY_PRESSED, Rule.FINISH_STEP if tipped else Rule.ABANDON)
@@ -176,7 +176,7 @@ def key_let_go_or_changed(case: Misfit) -> Exemption | None:
     hinted = (
         belief.let_go
         or old.values.angle_speed < 0
-        or (old.rolling and belief.stage is Stage.AT_REST)
+        or (old.rolling and belief.stage is AT_REST)
         or (belief.controls is not None and not belief.controls == old.controls == new.controls)
     )
     if not shows_key_let_go(new.controls, belief.controls) and (case.plainly_pushed or not hinted):

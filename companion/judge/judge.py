@@ -8,11 +8,21 @@ from companion.game.tick import Tick
 from companion.judge import beliefs
 from companion.judge.exemptions import Misfit, by_action, exemption_for, nothing_to_go_on
 from companion.judge.trials import rule_of, trials_of
-from companion.judge.verdicts import Belief, Judgement, Miss, Move, Stage, Trial, Verdict, Wall
+from companion.judge.verdicts import (
+    AT_REST,
+    IN_MID_STEP,
+    Belief,
+    Judgement,
+    Miss,
+    Move,
+    Trial,
+    Verdict,
+    Wall,
+)
 from companion.judge.ways import Scene, Way, ways
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.rules import Rule
-from companion.sim.state import Cube, Phase, State
+from companion.sim.state import FIRST_HALF, FLAT, MINICUBE, NORMAL_CUBE, OTHER_CUBE, SECOND_HALF, State
 
 NOTHING_KNOWN = Belief()
 _MOVE_WHEN_UNMODELLED = {
@@ -39,7 +49,7 @@ def judge(
 
     barrier = nothing_to_go_on(old, new)
     if not new.rolling:
-        in_mid_step = belief.stage is Stage.IN_MID_STEP and belief.wall is not Wall.HUNG
+        in_mid_step = belief.stage is IN_MID_STEP and belief.wall is not Wall.HUNG
         if new.action == Action.STANDING and in_mid_step and new.span == 1 and not barrier:
             return _judge_a_stop(old, new, belief, constants, other)
         return _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, belief))
@@ -61,12 +71,12 @@ def judge(
 
 
 def _scene(new: Tick, belief: Belief, constants: Constants, other: bool, may_collect: bool) -> Scene:
-    cube = Cube.OTHER if other else Cube.MINI if new.size == MINI_SIZE else Cube.NORMAL
+    cube = OTHER_CUBE if other else MINICUBE if new.size == MINI_SIZE else NORMAL_CUBE
     if new.span > 1:
-        return Scene(cube, constants, (Phase.FLAT, Phase.FIRST_HALF), True, False, may_collect)
+        return Scene(cube, constants, (FLAT, FIRST_HALF), True, False, may_collect)
     # After a gap the heading of the last step may not be known, and then a turn is neither sure nor ruled out.
     turned = belief.controls is not None and belief.controls.heading != new.controls.heading
-    new_step = Phase.FIRST_HALF if new.climbing else Phase.FLAT
+    new_step = FIRST_HALF if new.climbing else FLAT
     return Scene(cube, constants, (new_step,), turned or belief.controls is None, turned, may_collect)
 
 
@@ -77,10 +87,10 @@ def _ways_between(old: Tick, new: Tick, belief: Belief, scene: Scene) -> Iterato
             for way in ways(Way(values, stage, phase, belief.kept_speed), new.span, scene):
                 # Either action may show in a climb's second half, in a landing, and back at rest.
                 if (
-                    (way.phase is Phase.FIRST_HALF) == climbing
-                    or way.phase is Phase.SECOND_HALF
+                    (way.phase is FIRST_HALF) == climbing
+                    or way.phase is SECOND_HALF
                     or way.landed
-                    or way.stage is Stage.AT_REST
+                    or way.stage is AT_REST
                 ):
                     yield way
 
@@ -117,8 +127,8 @@ def _key_shown_held(new: Tick, belief: Belief) -> bool:
 
 def _move(way: Way, rule: Rule) -> Move:
     if not way.pushed:
-        return Move.FALLING_BACK if way.stage is Stage.AT_REST or way.values.angle_speed < 0 else Move.LET_GO
-    if way.phase is not Phase.FLAT:
+        return Move.FALLING_BACK if way.stage is AT_REST or way.values.angle_speed < 0 else Move.LET_GO
+    if way.phase is not FLAT:
         return Move.CLIMBING
     return Move.TURNING if rule is Rule.TURN else Move.ROLLING
 
@@ -170,11 +180,7 @@ def _judge_a_stop(old: Tick, new: Tick, belief: Belief, constants: Constants, ot
         new = new._replace(controls=new.controls._replace(heading=belief.controls.heading))
     scene = _scene(new, belief, constants, other, prism.possible)
     for way in _ways_between(old, new, belief, scene):
-        if (
-            way.stage is Stage.AT_REST
-            and not way.pushed
-            and _with_accepted_counters(way, old, new, belief) == new.values
-        ):
+        if way.stage is AT_REST and not way.pushed and _with_accepted_counters(way, old, new, belief) == new.values:
             return _match(way, old, new, belief, scene, prism)
     standing = _unjudged(Verdict.STANDING, old, new, beliefs.when_not_rolling(old, new, belief))
     return standing._replace(provisional=prism.hangs_on_the_next_tick)

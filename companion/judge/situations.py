@@ -42,7 +42,7 @@ def situations(comparison: Comparison) -> list[Situation]:
         (
             "after a fall",
             "first ticks after a fall",
-            _next(comparison.where(lambda j: j.belief.stage is Stage.FALLING)),
+            _next(comparison.where(lambda j: j.belief.stage is Stage.IN_A_FALL)),
         ),
         ("start of a step", "first ticks of a step", new_step),
         ("start of a climb", "first ticks of a climb", new_step & (phase == Phase.FIRST_HALF)),

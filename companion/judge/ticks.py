@@ -1,7 +1,6 @@
 """Typed ticks out of a timeline.
 
-A tick is first a short string of bytes that holds all that the judge reads and nothing else. Play repeats
-itself, so equal strings are common, and only those not met before are decoded.
+Play repeats itself, so a tick stays a short string of bytes until the judge meets it for the first time.
 """
 
 import struct
@@ -12,7 +11,9 @@ import numpy as np
 from companion.game.layout import OTHER
 from companion.game.rows import WORD
 from companion.game.tick import DIRECTION_KEYS, Controls, Tick
+from companion.judge.exemptions import LONGEST_SPAN
 from companion.recording.timeline import Timeline
+from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.state import VALUES, State
 
 CHANGES = ("timer", "deaths", "level_id", "prisms")
@@ -20,6 +21,7 @@ CHANGES = ("timer", "deaths", "level_id", "prisms")
 NOT_SEEN_YET = -1
 _SPAN, _PRISMS_NEXT, _PRISMS = 0, 1, 1 + len(CHANGES)
 _FIRST_VALUE = _PRISMS + 1
+_STEPS, _BOOST = (_FIRST_VALUE + VALUES.index(name) for name in ("steps_since_last_prism", "prism_boost_timer"))
 _OF_THE_CUBE = (*VALUES, "action", "size", "balance_time")
 _INPUT = ("direction", "input_axis", "input_direction")
 
@@ -46,8 +48,8 @@ class TickReader:
         self._head = struct.Struct(f"<{len(whole) + 3}i" + ("".join(map(byte, flags)) or "0s"))
         self._inputs = f"<{len(_INPUT)}i" + "".join(map(byte, keys))
 
-    def read(self, start: int, stop: int) -> tuple[list[bytes], np.ndarray]:
-        """The ticks from `start` to `stop`, and their five values as a (values, ticks) array."""
+    def read(self, start: int, stop: int) -> np.ndarray:
+        """All that the judge reads of the ticks from `start` to `stop`, as a (words, ticks) array."""
         timeline = self._timeline
         low, high = max(start - 1, 0), min(stop + 1, len(timeline))
         words = timeline.ticks.stacked(self._words, low, high)
@@ -57,9 +59,7 @@ class TickReader:
         words[_SPAN] = timeline.span[low:high]
         words[_PRISMS_NEXT, :-1] = words[_PRISMS, 1:] > 0
         words[_PRISMS_NEXT, -1] = NOT_SEEN_YET
-        words = words[:, start - low : stop - low]
-        ticks = np.ascontiguousarray(words.T).view(f"V{len(words) * WORD}")
-        return ticks.ravel().tolist(), words[_FIRST_VALUE : _FIRST_VALUE + len(VALUES)]
+        return words[:, start - low : stop - low]
 
     def decode(self, data: bytes) -> Tick:
         (span, prisms_next, timer, deaths, level, prisms, *values, action, size, balance, screen, readable, edging) = (
@@ -80,6 +80,31 @@ class TickReader:
             prisms,
             None if prisms_next == NOT_SEEN_YET else prisms_next,
         )
+
+
+def five_values(words: np.ndarray) -> np.ndarray:
+    return words[_FIRST_VALUE : _FIRST_VALUE + len(VALUES)]
+
+
+def as_bytes(words: np.ndarray) -> list[bytes]:
+    """A string for each tick, for `TickReader.decode`."""
+    strings: list[bytes] = np.ascontiguousarray(words.T).view(f"V{len(words) * WORD}").ravel().tolist()
+    return strings
+
+
+def likenesses(words: np.ndarray, constants: Constants) -> list[bytes]:
+    """A string for each tick but the first. Two ticks have the same one if the rules treat them alike.
+
+    It holds the tick and the one before it. Far from their ends, where the two counters stand makes no
+    difference, only how they change. So there they are moved to one place.
+    """
+    pairs = np.concatenate((words[:, :-1], words[:, 1:]))
+    steps, boost = pairs[_STEPS :: len(words)], pairs[_BOOST :: len(words)]
+    steps -= np.maximum(steps.min(axis=0) - STALE_STEPS - 1, 0)
+    lowest, highest = boost.min(axis=0), boost.max(axis=0)
+    far_from_full = highest < constants.boost_length - LONGEST_SPAN
+    boost -= np.maximum(lowest - LONGEST_SPAN - 1, 0) * far_from_full + np.minimum(highest + 1, 0)
+    return as_bytes(pairs)
 
 
 @lru_cache(maxsize=1024)

@@ -70,7 +70,11 @@ class Stage(IntEnum):
     AT_REST = 0
     BETWEEN_STEPS = 1
     IN_MID_STEP = 2
-    FALLING = 3
+    IN_A_FALL = 3
+
+
+# Code that runs for every tick uses these bare names: Python 3.11 is slow to look a member up in its enum.
+AT_REST, BETWEEN_STEPS, IN_MID_STEP, IN_A_FALL = Stage
 
 
 class Wall(IntEnum):

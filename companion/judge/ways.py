@@ -6,7 +6,7 @@ What the player did is hidden, and so are a few habits of the game. Each has few
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.judge.verdicts import Stage
+from companion.judge.verdicts import AT_REST, BETWEEN_STEPS, IN_A_FALL, IN_MID_STEP, Stage
 from companion.sim.constants import Constants
 from companion.sim.rolling import (
     collect_prism,
@@ -19,7 +19,7 @@ from companion.sim.rolling import (
     standing,
 )
 from companion.sim.rules import Rule
-from companion.sim.state import Cube, Phase, State
+from companion.sim.state import FIRST_HALF, FLAT, Cube, Phase, State
 
 
 class Way(NamedTuple):
@@ -87,7 +87,7 @@ def _collected(way: Way, scene: Scene) -> Way:
 
 
 def _one_tick(way: Way, scene: Scene, *, unseen: bool = False) -> Iterator[Way]:
-    if way.stage is Stage.IN_MID_STEP:
+    if way.stage is IN_MID_STEP:
         return _in_mid_step(way, scene, unseen)
     return _beginning_a_step(way, scene, unseen)
 
@@ -99,7 +99,7 @@ def _in_mid_step(way: Way, scene: Scene, unseen: bool) -> Iterator[Way]:
     if values.speed:
         held = _updated(way, values, phase, _published_rule(phase), scene)
         yield held
-        if held.stage is Stage.AT_REST:
+        if held.stage is AT_REST:
             yield from _back_at_rest(way, phase, Rule.FALL_BACK, scene, unseen)
     else:
         for speed in _speeds_behind_zero(way, constants):
@@ -109,7 +109,7 @@ def _in_mid_step(way: Way, scene: Scene, unseen: bool) -> Iterator[Way]:
     yield let_go
     if values.speed and not unseen:
         yield let_go._replace(values=let_go.values._replace(speed=0), kept_speed=values.speed)
-    if let_go.stage is Stage.AT_REST:
+    if let_go.stage is AT_REST:
         yield from _back_at_rest(way, phase, Rule.FALL_BACK, scene, unseen)
     elif not has_tipped(values.angle, phase, constants):
         yield from _back_at_rest(way, phase, Rule.ABANDON, scene, unseen)
@@ -122,11 +122,11 @@ def _in_mid_step(way: Way, scene: Scene, unseen: bool) -> Iterator[Way]:
 def _beginning_a_step(way: Way, scene: Scene, unseen: bool) -> Iterator[Way]:
     values, constants = way.values, scene.constants
     for phase in scene.new_steps:
-        if way.stage is Stage.AT_REST:
+        if way.stage is AT_REST:
             if values.speed:  # it came back to angle 0 with the key held, and never stopped
                 yield _updated(way, values, phase, _published_rule(phase), scene)
             yield from _setting_off(way, restarted(values, constants), phase, Rule.START, scene)
-        elif way.stage is Stage.FALLING:
+        elif way.stage is IN_A_FALL:
             if speed := values.speed or way.kept_speed:
                 entry = restarted(values, constants)._replace(speed=speed)
                 yield from _setting_off(way, entry, phase, Rule.ROLL_ON, scene)
@@ -136,11 +136,11 @@ def _beginning_a_step(way: Way, scene: Scene, unseen: bool) -> Iterator[Way]:
 
     # These show in the cube's action, so they are possible only in a tick that was not seen.
     if unseen:
-        speed = 0 if way.stage is Stage.AT_REST else values.speed or way.kept_speed
-        yield Way(standing(values), Stage.AT_REST, Phase.FLAT, 0, way.prism, way.idle_ticks + 1)
+        speed = 0 if way.stage is AT_REST else values.speed or way.kept_speed
+        yield Way(standing(values), AT_REST, FLAT, 0, way.prism, way.idle_ticks + 1)
         if speed:
-            yield Way(falling(values), Stage.FALLING, Phase.FLAT, speed, way.prism, way.idle_ticks + 1)
-    elif way.stage is Stage.AT_REST:  # abandoning a step may use a second tick
+            yield Way(falling(values), IN_A_FALL, FLAT, speed, way.prism, way.idle_ticks + 1)
+    elif way.stage is AT_REST:  # abandoning a step may use a second tick
         yield from _back_at_rest(way, way.phase, Rule.ABANDON, scene, unseen)
 
 
@@ -162,7 +162,7 @@ def _after_a_landing(way: Way, phase: Phase, scene: Scene) -> Iterator[Way]:
 
 
 def _published_rule(phase: Phase) -> Rule:
-    return Rule.ROLL if phase is Phase.FLAT else Rule.CLIMB
+    return Rule.ROLL if phase is FLAT else Rule.CLIMB
 
 
 def _speeds_behind_zero(way: Way, constants: Constants) -> tuple[int, ...]:
@@ -172,11 +172,11 @@ def _speeds_behind_zero(way: Way, constants: Constants) -> tuple[int, ...]:
 
 def _updated(way: Way, entry: State, phase: Phase, rule: Rule, scene: Scene, *, key_held: bool = True) -> Way:
     values, landed, fell_back = roll_tick(entry, scene.cube, phase, scene.constants, key_held=key_held)
-    stage = Stage.IN_MID_STEP
-    if landed and phase is not Phase.FIRST_HALF:
-        stage = Stage.BETWEEN_STEPS
+    stage = IN_MID_STEP
+    if landed and phase is not FIRST_HALF:
+        stage = BETWEEN_STEPS
     elif fell_back:
-        stage = Stage.AT_REST
+        stage = AT_REST
     kept_speed = 0 if key_held else way.kept_speed
     return Way(values, stage, phase, kept_speed, way.prism, way.idle_ticks, landed, rule, key_held, entry)
 
@@ -185,12 +185,12 @@ def _setting_off(way: Way, entry: State, phase: Phase, rule: Rule, scene: Scene)
     """The first tick of a movement shows its first update, or the values that it starts from."""
     yield _updated(way, entry, phase, rule, scene)
     shown = entry._replace(prism_boost_timer=count_down(entry.prism_boost_timer))
-    yield Way(shown, Stage.IN_MID_STEP, phase, 0, way.prism, way.idle_ticks + 1, False, rule, True, entry)
+    yield Way(shown, IN_MID_STEP, phase, 0, way.prism, way.idle_ticks + 1, False, rule, True, entry)
 
 
 def _back_at_rest(way: Way, phase: Phase, rule: Rule, scene: Scene, unseen: bool) -> Iterator[Way]:
     """Rest may show as zeros, as the start values, or with the old speed still in place."""
-    zeros = Way(standing(way.values), Stage.AT_REST, phase, 0, way.prism, way.idle_ticks + 1, rule=rule)
+    zeros = Way(standing(way.values), AT_REST, phase, 0, way.prism, way.idle_ticks + 1, rule=rule)
     yield zeros
     if not unseen:
         start_speed, start_angle = scene.constants.start_speed, scene.constants.start_angle

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.state import Cube, Phase, State
+from companion.sim.state import FIRST_HALF, FLAT, MINICUBE, NORMAL_CUBE, OTHER_CUBE, SECOND_HALF, Cube, Phase, State
 
 # Failsafe 4 counts whole units past a quarter turn, whatever the guessed landing angle is.
 ANGLE_UNIT = 4096
@@ -50,20 +50,20 @@ def count_down(boost: int) -> int:
 
 def has_tipped(angle: int, phase: Phase, constants: Constants) -> bool:
     """Whether gravity pulls the cube forward. Until it does, another key abandons the step."""
-    return angle >= constants.tipping_angle and phase is not Phase.FIRST_HALF
+    return angle >= constants.tipping_angle and phase is not FIRST_HALF
 
 
 def phase_after_landing(phase: Phase) -> Phase:
-    return Phase.SECOND_HALF if phase is Phase.FIRST_HALF else Phase.FLAT
+    return SECOND_HALF if phase is FIRST_HALF else FLAT
 
 
 def accelerated(state: State, cube: Cube, phase: Phase, constants: Constants) -> int:
     """The speed after a tick with the key held."""
-    if cube is Cube.OTHER:
+    if cube is OTHER_CUBE:
         return state.speed + constants.other_acceleration
-    if cube is Cube.MINI:
+    if cube is MINICUBE:
         return constants.minicube_speed
-    if phase is Phase.FIRST_HALF:
+    if phase is FIRST_HALF:
         return state.speed
     gain = constants.acceleration[max(0, min(state.steps_since_last_prism, STALE_STEPS))]
     return min(state.speed + gain, constants.speed_limit)
@@ -71,8 +71,8 @@ def accelerated(state: State, cube: Cube, phase: Phase, constants: Constants) ->
 
 def roll_tick(
     state: State,
-    cube: Cube = Cube.NORMAL,
-    phase: Phase = Phase.FLAT,
+    cube: Cube = NORMAL_CUBE,
+    phase: Phase = FLAT,
     constants: Constants = PUBLISHED,
     *,
     key_held: bool = True,
@@ -105,17 +105,17 @@ def roll_tick(
 
 
 def _landing(angle: int, angle_speed: int, phase: Phase, constants: Constants) -> tuple[int, int]:
-    if phase is Phase.FIRST_HALF:
+    if phase is FIRST_HALF:
         return constants.start_angle, angle_speed
     carried = 0
     if angle_speed > constants.angle_speed_limit:  # failsafe 4
         carried = (angle // ANGLE_UNIT - UNITS_IN_A_STEP) * ANGLE_UNIT
-    divisor = constants.climb_divisor if phase is Phase.SECOND_HALF else constants.landing_divisor
+    divisor = constants.climb_divisor if phase is SECOND_HALF else constants.landing_divisor
     return carried, angle_speed // divisor
 
 
 def roll(
-    state: State, cube: Cube = Cube.NORMAL, phase: Phase = Phase.FLAT, constants: Constants = PUBLISHED
+    state: State, cube: Cube = NORMAL_CUBE, phase: Phase = FLAT, constants: Constants = PUBLISHED
 ) -> Iterator[tuple[State, bool]]:
     """Every following tick with the key held, and whether it landed. A climb is finished, then the ground is flat."""
     while True:

@@ -51,5 +51,7 @@ class Rule(Enum):
     ONE_OTHER_CUBE = "one other cube", Grade.GUESSED, "It replaces the one before; only a holocube can be started again"
     EXIT = "the exit", Grade.PUBLISHED, "The level ends when the cube is on the exit"
 
+    __hash__ = object.__hash__  # quicker than an enum's own, and the judge hashes one for every tick
+
     def __init__(self, title: str, grade: Grade, statement: str) -> None:
         self.title, self.grade, self.statement = title, grade, statement

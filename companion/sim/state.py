@@ -28,3 +28,8 @@ class Phase(IntEnum):
     FLAT = 0
     FIRST_HALF = 1
     SECOND_HALF = 2
+
+
+# Code that runs for every tick uses these bare names: Python 3.11 is slow to look a member up in its enum.
+NORMAL_CUBE, MINICUBE, OTHER_CUBE = Cube
+FLAT, FIRST_HALF, SECOND_HALF = Phase
