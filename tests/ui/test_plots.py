@@ -216,6 +216,15 @@ def test_lanes_are_moved_resized_and_hidden_with_the_mouse_and_remembered(window
         assert titles(window)[: len(expected)] == expected
 
 
+def test_a_click_on_an_edge_moves_the_cursor_and_a_drag_sideways_pans(window):
+    edge = QPoint(point_of(window, 100).x(), point(window, 0, scale_of(window, "Speed").bottom).y())
+    QTest.mouseClick(stack(window).viewport(), LEFT, pos=edge)
+    assert TRUTH[cursor(window)]["tick"] == 100
+    height = height_of(window, "Speed")
+    drag(window, edge + QPoint(90, 0), edge + QPoint(30, 8))
+    assert (point_of(window, 100).x(), height_of(window, "Speed")) == (pytest.approx(edge.x() - 60, abs=2), height)
+
+
 def test_with_every_lane_hidden_the_plots_still_work(window):
     for name in STANDARD_LANES:
         window.workspace.plots.plot(name, shown=False)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
 
 from companion.ui.plots.lanes import CLOSE_BUTTON, Lanes
 from companion.ui.plots.strokes import STRIP, laid_out
 
-EDGE_REACH = 3
+EDGE_REACH, DECISIVE_MOVE = 3, 4
 LEAST_HEIGHT = 30
 
 
@@ -36,28 +37,44 @@ class Handles(QObject):
         super().__init__(widget)
         self._widget, self._lanes = widget, lanes
         self._held: Grip | None = None
+        self._press: QMouseEvent | None = None
+        """A press on a title or an edge, until it is clear what it was for."""
         widget.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._point_at(None)
-        if not isinstance(event, QMouseEvent):
+        if not isinstance(event, QMouseEvent) or event is self._press:
             return False
         point = self._lanes.mapFromScene(self._widget.mapToScene(event.position().toPoint()))
+        moved, released = (event.type() == kind for kind in (QEvent.Type.MouseMove, QEvent.Type.MouseButtonRelease))
         if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
             self._held = self._grip_at(point)
+            self._press = event.clone() if self._held and self._held.handle is not Handle.CLOSE else None
+        elif self._press and (moved or released):
+            self._decide(self._press, event, released=released)
         held = self._held
-        if held and event.type() == QEvent.Type.MouseButtonRelease:
+        if held and released:
             self._held = self._lanes.drop_line = None
             self._let_go(held, point)
             self._point_at(point)
-        elif held and event.type() == QEvent.Type.MouseMove:
+        elif held and moved and not self._press:
             self._drag(held, point.y())
-        elif event.type() == QEvent.Type.MouseMove:
+        elif moved and not held:
             grip = self._grip_at(point)
             self._widget.viewport().setCursor(grip.handle.value if grip else Qt.CursorShape.ArrowCursor)
             self._point_at(point)
         return held is not None
+
+    def _decide(self, press: QMouseEvent, event: QMouseEvent, *, released: bool) -> None:
+        """A lane is dragged up or down. A click, or a drag sideways, is handed back to move the cursor or to pan."""
+        way = event.position() - press.position()
+        if not released and way.manhattanLength() < DECISIVE_MOVE:
+            return
+        if released or abs(way.x()) > abs(way.y()):
+            self._held = None
+            QApplication.sendEvent(self._widget.viewport(), press)
+        self._press = None
 
     def _point_at(self, point: QPointF | None) -> None:
         self._lanes.pointer = point
