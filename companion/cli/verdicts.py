@@ -82,6 +82,8 @@ def _print_report(report: "Report", most_ticks: int | None) -> None:
         print("Rules that are not published, and did not always hold (their ticks are no mismatches):")
         for each in report.failed_rules:
             print(f"  {each.rule.statement} ({each.rule.grade}): {each.phrase()}.")
+        if report.shared_causes:
+            print("  A wrong constant makes them fail too. The evidence command tries them with the best fit.")
         print()
 
     cubes = {"Cube": report.player}

@@ -142,7 +142,9 @@ def shared_causes(session: Session, suspects: Iterable[str]) -> list[str]:
         in_use = session.constants.acceleration[int(steps)] if steps != name else getattr(session.constants, name)
         if count > 1 and found[name].nearest(in_use) != in_use:
             article = "an" if title(name)[0] in "aeiou" else "a"
-            sentences.append(f"{count:,} ticks fit {article} {title(name)} {found[name].phrase()}, not {in_use}")
+            bounds = found[name].phrase()
+            bounds = bounds if bounds.startswith("between") else f"of {bounds}"
+            sentences.append(f"{count:,} ticks fit {article} {title(name)} {bounds}, not {in_use}")
     return sentences
 
 

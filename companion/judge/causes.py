@@ -20,6 +20,10 @@ class Cause(NamedTuple):
     text: str
     constant: str = ""
     """The constant whose true value could explain it."""
+    value: int | None = None
+    """That value, if the tick pins it down."""
+    explains: bool = True
+    """False if it only says again what differed."""
 
 
 class Mismatch(NamedTuple):
@@ -51,18 +55,28 @@ def _with(constants: Constants, *changes: tuple[str, int]) -> Constants:
     return replace(constants, **dict(changes))  # type: ignore[arg-type]
 
 
-def mismatch_at(comparison: Comparison, index: int) -> Mismatch:
-    timeline, judgement, tick = comparison.timeline, comparison.judgement_at(index), comparison.tick_at(index)
-    ticks, seen, predicted = timeline.ticks, tick.values, comparison.predicted_at(index)
+def _case_at(comparison: Comparison, index: int) -> _Case:
+    judgement, tick = comparison.judgement_at(index), comparison.tick_at(index)
+    seen, predicted = tick.values, comparison.predicted_at(index)
     assert judgement.miss
     assert predicted
     cube = Cube.OTHER if comparison.other else Cube.MINI if tick.size == MINI_SIZE else Cube.NORMAL
     before, phase = judgement.miss.began_from, judgement.phase
-    case = _Case(before, seen, predicted, phase, cube, judgement.landed, judgement.prism, comparison.constants)
-    missed = tick.span - 1
+    return _Case(before, seen, predicted, phase, cube, judgement.landed, judgement.prism, comparison.constants)
+
+
+def also_explains(cause: Cause, comparison: Comparison, index: int) -> bool:
+    """Whether the value that one mismatch gave for a constant fits another, which may hide it in a landing."""
+    return cause.value is not None and _case_at(comparison, index).fits(**{cause.constant: cause.value})
+
+
+def mismatch_at(comparison: Comparison, index: int) -> Mismatch:
+    timeline, case = comparison.timeline, _case_at(comparison, index)
+    ticks, seen, predicted = timeline.ticks, case.seen, case.predicted
+    missed = int(timeline.span[index]) - 1
     cause = _plain(case) if missed else _cause(case)
     if missed:
-        cause = Cause(f"{cause.text}, here or in the {missed} missed just before")
+        cause = Cause(f"{cause.text}, here or in the {missed} missed just before", explains=False)
     mark = ticks.word(ticks.layout.place(FAULT_MARK) // WORD) if timeline.description.simulated else None
     if mark is not None and not comparison.other and mark[index] == FAULTY:
         cause = Cause(f"deliberate fault in the demo: {_plain(case).text}")
@@ -76,7 +90,9 @@ def _plain(case: _Case) -> Cause:
         for name, seen, predicted in zip(VALUES, case.seen, case.predicted, strict=True)
         if seen != predicted
     ]
-    return Cause(changes[0] if len(changes) == 1 else f"{changes[0]}, and {len(changes) - 1} more differ")
+    return Cause(
+        changes[0] if len(changes) == 1 else f"{changes[0]}, and {len(changes) - 1} more differ", explains=False
+    )
 
 
 def _cause(case: _Case) -> Cause:
@@ -133,15 +149,15 @@ def _of_motion(case: _Case) -> Cause:
         name = "climb_divisor" if case.phase is Phase.SECOND_HALF else "landing_divisor"
         for divisor in range(1, 33):
             if case.fits(**{name: divisor}):
-                return Cause(f"the landing divided angle speed by {divisor}", name)
+                return Cause(f"the landing divided angle speed by {divisor}", name, divisor)
     elif not error:
         if before.angle_speed == 0 or case.predicted.angle == case.constants.start_angle:
             start = case.constants.start_angle + seen.angle - case.predicted.angle
-            return Cause(f"it began from angle {start}", "start_angle")
+            return Cause(f"it began from angle {start}", "start_angle", start)
     elif seen.angle < before.angle and seen.angle_speed < 0:
         return Cause("the cube rolled back, with no sign that the key was let go")
     else:
         for gravity in (case.constants.gravity + error, case.constants.gravity - error):
             if abs(error) < case.constants.gravity // 2 and case.fits(gravity=gravity):
-                return Cause(f"gravity acted as {gravity}", "gravity")
-    return Cause(f"{_plain(case).text}; no single constant explains it")
+                return Cause(f"gravity acted as {gravity}", "gravity", gravity)
+    return Cause(f"{_plain(case).text}; no single constant explains it", explains=False)

@@ -176,6 +176,7 @@ def key_let_go_or_changed(case: Misfit) -> Exemption | None:
     hinted = (
         belief.let_go
         or old.values.angle_speed < 0
+        or (old.rolling and old.values.speed == 0)
         or (old.rolling and belief.stage is AT_REST)
         or (belief.controls is not None and not belief.controls == old.controls == new.controls)
     )

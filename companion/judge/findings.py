@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.judge.causes import Cause, mismatch_at
+from companion.judge.causes import Cause, also_explains, mismatch_at
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.situations import Situation, situations
@@ -124,14 +124,13 @@ def _narrowest(indexes: np.ndarray, known: list[Situation]) -> Situation:
 def _shared_cause(comparison: Comparison, indexes: np.ndarray) -> Cause | None:
     if len(indexes) > MOST_CAUSES_SOUGHT:  # an even spread of so many speaks for the rest
         indexes = indexes[np.linspace(0, len(indexes) - 1, MOST_CAUSES_SOUGHT).astype(int)]
-    shared = mismatch_at(comparison, int(indexes[0])).cause
-    for index in indexes[1:].tolist():
-        cause = mismatch_at(comparison, index).cause
-        if cause != shared:
-            if not cause.constant or cause.constant != shared.constant:
-                return None
-            shared = _another_value(cause.constant)
-    return shared
+    causes = {index: mismatch_at(comparison, index).cause for index in indexes.tolist()}
+    ((usual, _),) = Counter(causes.values()).most_common(1)
+    if all(cause == usual or also_explains(usual, comparison, index) for index, cause in causes.items()):
+        return usual if usual.explains else None
+    if usual.constant and all(cause.constant == usual.constant for cause in causes.values()):
+        return _another_value(usual.constant)
+    return None
 
 
 def _another_value(constant: str) -> Cause:

@@ -67,7 +67,17 @@ def judge(
         if way.values == new.values or _with_accepted_counters(way, old, new, belief) == new.values:
             return _match(way, old, new, belief, scene, prism)
         misfits.append(way)
+    if belief.expected:  # a value that was wrong for one tick only returns to its course
+        for way in _ways_between(old._replace(values=belief.expected), new, belief, scene):
+            if _with_accepted_counters(way, old, new, belief) == new.values:
+                return _match(way, old, new, belief, scene, prism)
+            if _count_wrong(old.values, belief.expected) == 1 == _count_wrong(way.values, new.values):
+                misfits.append(way)  # two such ticks in a row
     return _misfit(misfits, old, new, belief, scene, prism)
+
+
+def _count_wrong(predicted: State, seen: State) -> int:
+    return sum(map(ne, predicted, seen))
 
 
 def _scene(new: Tick, belief: Belief, constants: Constants, other: bool, may_collect: bool) -> Scene:
@@ -81,25 +91,25 @@ def _scene(new: Tick, belief: Belief, constants: Constants, other: bool, may_col
 
 
 def _ways_between(old: Tick, new: Tick, belief: Belief, scene: Scene) -> Iterator[Way]:
-    climbing = new.climbing
-    for values in (old.values, belief.expected) if belief.expected else (old.values,):
-        for stage, phase in beliefs.places_in_a_step(old, new, belief):
-            for way in ways(Way(values, stage, phase, belief.kept_speed), new.span, scene):
-                # Either action may show in a climb's second half, in a landing, and back at rest.
-                if (
-                    (way.phase is FIRST_HALF) == climbing
-                    or way.phase is SECOND_HALF
-                    or way.landed
-                    or way.stage is AT_REST
-                ):
-                    yield way
+    for stage, phase in beliefs.places_in_a_step(old, new, belief):
+        for way in ways(Way(old.values, stage, phase, belief.kept_speed), new.span, scene):
+            # Either action may show in a climb's second half, in a landing, and back at rest.
+            if (
+                (way.phase is FIRST_HALF) == new.climbing
+                or way.phase is SECOND_HALF
+                or way.landed
+                or way.stage is AT_REST
+            ):
+                yield way
 
 
 def _with_accepted_counters(way: Way, old: Tick, new: Tick, belief: Belief) -> State:
     """The way's values, but where the game shows an accepted behaviour of one of its two counters, that."""
     speed, angle, angle_speed, steps, boost = way.values
     seen = new.values
-    if (belief.expected or old.values).steps_since_last_prism <= seen.steps_since_last_prism == STALE_STEPS < steps:
+    # After a mismatch the count before is only a prediction, which may have gone one too far itself.
+    steps_before = belief.expected.steps_since_last_prism - 1 if belief.expected else old.values.steps_since_last_prism
+    if steps_before <= seen.steps_since_last_prism == STALE_STEPS < steps:
         steps = STALE_STEPS  # it may stop counting there
     # The boost timer may go on below 0, and may wait while the cube does.
     lowest = boost if way.prism else old.values.prism_boost_timer - new.span
@@ -138,7 +148,7 @@ def _misfit(
 ) -> Judgement:
     if prism.hangs_on_the_next_tick and not new.prisms_gained_next:
         tried = [way for way in tried if not way.prism]  # only an exact fit is reason to expect one
-    wrong_values = [(sum(map(ne, _with_accepted_counters(way, old, new, belief), new.values)), way) for way in tried]
+    wrong_values = [(_count_wrong(_with_accepted_counters(way, old, new, belief), new.values), way) for way in tried]
     wrong, closest = min((each for each in wrong_values if each[1].pushed), key=lambda each: each[0])
     plainly_pushed = wrong == 1 and not any(
         count == 1 and way.values[:3] != closest.values[:3] for count, way in wrong_values if not way.pushed

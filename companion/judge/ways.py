@@ -102,8 +102,7 @@ def _in_mid_step(way: Way, scene: Scene, unseen: bool) -> Iterator[Way]:
         if held.stage is AT_REST:
             yield from _back_at_rest(way, phase, Rule.FALL_BACK, scene, unseen)
     else:
-        for speed in _speeds_behind_zero(way, constants):
-            yield _updated(way, values._replace(speed=speed), phase, Rule.LET_GO, scene)
+        yield from _pushed_again_from_zero(way, phase, scene)
 
     let_go = _updated(way, values, phase, Rule.LET_GO, scene, key_held=False)
     yield let_go
@@ -150,8 +149,7 @@ def _after_a_landing(way: Way, phase: Phase, scene: Scene) -> Iterator[Way]:
         if values.speed:
             yield _updated(way, values, phase, _published_rule(phase), scene)
         else:
-            for speed in _speeds_behind_zero(way, constants):
-                yield _updated(way, values._replace(speed=speed), phase, Rule.LET_GO, scene)
+            yield from _pushed_again_from_zero(way, phase, scene)
     if scene.may_turn:
         for speed in (constants.start_speed, values.speed or way.kept_speed):
             entry = restarted(values, constants)._replace(speed=speed)
@@ -165,9 +163,12 @@ def _published_rule(phase: Phase) -> Rule:
     return Rule.ROLL if phase is FLAT else Rule.CLIMB
 
 
-def _speeds_behind_zero(way: Way, constants: Constants) -> tuple[int, ...]:
-    """What a game that shows no speed while the key is let go may go on with."""
-    return way.kept_speed, constants.start_speed, 0
+def _pushed_again_from_zero(way: Way, phase: Phase, scene: Scene) -> Iterator[Way]:
+    """A game that shows no speed while the key is let go may go on from any of three."""
+    for speed in (way.kept_speed, scene.constants.start_speed, 0):
+        pushed = _updated(way, way.values._replace(speed=speed), phase, Rule.LET_GO, scene)
+        if pushed.values.speed:  # with none it is still letting go
+            yield pushed
 
 
 def _updated(way: Way, entry: State, phase: Phase, rule: Rule, scene: Scene, *, key_held: bool = True) -> Way:

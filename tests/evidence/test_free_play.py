@@ -35,7 +35,9 @@ def test_shifted_constants_are_found_in_free_play(tmp_path, switches):
 
 
 def test_each_inferred_rule_holds_as_often_as_the_standin_followed_it(tmp_path):
-    script = "roll:2 turn roll:2 fall roll:2 fall:2 roll press:3 turn roll press:8 turn roll stop tap:2 hang stop " * 3
+    script = (
+        "roll:2 turn roll:2 fall roll:2 fall:2 roll press:3 turn roll stop press:8 turn roll stop tap:2 hang stop " * 3
+    )
     found, _ = evidence(tmp_path, script=script)
     assert [rule for rule, record in found.rules.items() if record.failed or not record.held] == []
     assert found.rules[Rule.ROLL_ON].phrase() == "held in 6 of 6 rolls on after a fall"

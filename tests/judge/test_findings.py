@@ -81,5 +81,5 @@ def test_the_findings_hold_every_mismatch_once():
 
 
 def test_compare_leads_with_the_findings():
-    lines = run("compare", standin_fixture("version-1")[0]).stdout.splitlines()
+    lines = run("compare", standin_fixture("version-1")[0], code=1).stdout.splitlines()
     assert (lines[0][:27], lines[2][:3]) == ("This recording is simulated", "In ")

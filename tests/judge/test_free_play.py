@@ -57,7 +57,7 @@ def test_glitches_gaps_and_faults_on_resuming(tmp_path, switches, trouble):
     ("move", "rules"),
     [
         ("start", {"starting"}),
-        ("turn", {"turning"}),
+        ("turn", {"turning", "starting"}),  # the second after a fall
         ("roll_on", {"rolling on after a fall"}),
         ("let_go", {"letting go"}),
         ("finish", {"finishing a step"}),
@@ -97,7 +97,7 @@ def test_remembering_like_ticks_changes_no_judgement(name):
 
 @needs_offline
 def test_an_edging_flag_in_an_ordinary_climb_hides_no_fault(tmp_path):
-    path, truth = played(tmp_path, "--script", "roll climb:30", "--edging", "climbs", "--fault-every", 9)
+    path, truth = played(tmp_path, "--script", "roll climb:60", "--edging", "climbs", "--fault-every", 9)
     found = audit(path, truth)
     assert (found.unfound, len(found.faults) > 30) == ([], True)
 
