@@ -58,9 +58,12 @@ def demo(model: Path | None, table: Path | None, against: Path | None) -> None:
 def replay(file: Path, model: Path | None, table: Path | None, against: Path | None) -> None:
     """Open the window on a recording."""
     from companion.judge.session import Session
+    from companion.recording.timeline import Timeline
 
     request = _request(model, table, against)
-    _open(request._replace(replay=Session.open(file, request.constants)))
+    start = Timeline.open_start(file)
+    session = Session.open(file, request.constants) if start is None else Session(start, request.constants, file)
+    _open(request._replace(replay=session, only_its_start=start is not None))
 
 
 def _print_steam_option(context: click.Context, _parameter: click.Parameter, asked: bool) -> None:

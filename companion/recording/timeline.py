@@ -95,6 +95,18 @@ class Timeline:
         """Ticks since the one held before: 1, more after a gap, and 0 where nothing leads up to it."""
         return self._axis.column(1)
 
+    def copier(self) -> Callable[[], "Timeline"]:
+        """Quickly takes the rows as they are now. The slow part, making a copy of them, may then run in any thread."""
+        description, channels, losses = self.description, self.channels, list(self.losses)
+        packs, doubts = self.store.packs(), self._doubts.packs()
+
+        def make() -> Timeline:
+            copy = Timeline(description, packs, losses, doubts)
+            copy.channels = channels
+            return copy
+
+        return make
+
     def index_at(self, position: float) -> int:
         """The held tick nearest to a place on the axis."""
         axis = self.position

@@ -17,12 +17,14 @@ from companion.judge.session import Session
 from companion.known_levels import known_levels
 from companion.memory.cheat_table.reader import read_table
 from companion.memory.cheat_table.writer import table_xml
+from companion.recording.timeline import Timeline
 from companion.sim.model_file import load_model
 from companion.ui import dialogs
-from companion.ui.jobs import Jobs
+from companion.ui.jobs import Jobs, Progress
 from companion.ui.model import naming
 from companion.ui.model.ghosts import Rival
 from companion.ui.model.workspace import Workspace
+from companion.ui.opener import Opener
 from companion.ui.sources import Sources
 
 MAX_RECENT = 10
@@ -32,10 +34,16 @@ PICTURE_FORMATS = ("PNG (*.png)", "SVG (*.svg)")
 
 class Documents:
     def __init__(
-        self, window: QWidget, workspace: Workspace, sources: Sources, jobs: Jobs, settings: QSettings
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        sources: Sources,
+        jobs: Jobs,
+        settings: QSettings,
+        notify: Callable[[str], None],
     ) -> None:
         self._window, self._workspace, self._sources, self._settings = window, workspace, sources, settings
-        self._jobs = jobs
+        self._jobs, self._notify, self._opener = jobs, notify, Opener(workspace, jobs)
 
     def recent(self) -> list[Path]:
         return [Path(name) for name in self._settings.value("recent", [], list) if isinstance(name, str)]  # type: ignore[attr-defined]
@@ -47,11 +55,15 @@ class Documents:
             workspace.fields.use_table(read_table(path))
         elif path.suffix.lower() == ".toml":
             workspace.use_constants(load_model(path), path.name)
+        elif (start := Timeline.open_start(path)) is not None:
+            self.replay(Session(start, workspace.constants, path), only_its_start=True)
         else:
             self.replay(Session.open(path, workspace.constants))
 
-    def replay(self, session: Session) -> None:
+    def replay(self, session: Session, *, only_its_start: bool = False) -> None:
         self._sources.replay(session)
+        if only_its_start:
+            self._opener.read_the_rest()
         if session.path:
             paths = dict.fromkeys([session.path.absolute(), *self.recent()])
             self._settings.setValue("recent", list(map(str, paths))[:MAX_RECENT])
@@ -80,6 +92,8 @@ class Documents:
             raise CompanionError(f"No file manager could be started. Your recordings are in {folders.recordings()}")
 
     def export_all(self) -> None:
+        if self._opener.showing_only_a_start:
+            raise CompanionError("Only the start of this recording has been read, so the whole cannot be exported yet.")
         self._export(0, len(self._workspace.timeline))
 
     def export_attempt(self) -> None:
@@ -107,7 +121,10 @@ class Documents:
             recording = self._workspace.game.status and self._workspace.game.status.recording
             if recording and path.resolve() == recording.resolve():
                 raise CompanionError(f"{path.name} is being recorded to: choose another name.")
-            self._jobs.run(
-                "Exporting…",
-                lambda progress: export(session, path, start, stop, overwrite=True, progress=progress),
-            )
+            # The session on show may grow meanwhile, so the work has a copy.
+            copy, constants, stop = session.timeline.copier(), session.constants, min(stop, session.final_length)
+
+            def work(progress: Progress) -> None:
+                export(Session(copy(), constants, session.path), path, start, stop, overwrite=True, progress=progress)
+
+            self._jobs.run("Exporting…", work, lambda _: self._notify(f"Saved {path.name}."))

@@ -1,5 +1,6 @@
 """Work done off the window's thread, with progress and a way to cancel."""
 
+import gc
 import time
 from collections.abc import Callable
 from functools import partial
@@ -63,6 +64,8 @@ class Jobs(QObject):
         """
         job = Job(title)
         self.running.append(job)
+        # Python collects garbage in whichever thread is running, and Qt's objects must not be destroyed in a worker.
+        gc.disable()
         self._pool.start(lambda: self._work(job, work, done, failed or self._report))
         self.changed.emit()
         return job
@@ -71,6 +74,7 @@ class Jobs(QObject):
         for job in self.running:
             job.cancel()
         self._pool.waitForDone()
+        gc.enable()
 
     def _work(
         self, job: Job, work: Callable[[Progress], Any], done: Callable[[Any], object], failed: Callable[[str], object]
@@ -108,6 +112,8 @@ class Jobs(QObject):
     def _end(self, job: Job, outcome: Callable[[], object]) -> None:
         job.running = False
         self.running.remove(job)
+        if not self.running:
+            gc.enable()
         try:
             if not job.cancelled:
                 outcome()

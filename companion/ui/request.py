@@ -15,6 +15,8 @@ class Request(NamedTuple):
     pid: int | None = None
     demo: bool = False
     replay: Session | None = None
+    only_its_start: bool = False
+    """The replay is the start of a long recording, whose rest the window reads in the background."""
     launched: bool = False
     """The game is a descendant of this process."""
     constants: Constants = PUBLISHED

@@ -25,6 +25,8 @@ PACKAGES = (
     "xcb-util-cursor xcb-util-keysyms xcb-util-wm; on Arch or SteamOS libglvnd libxkbcommon-x11 xcb-util-cursor "
     "xcb-util-keysyms xcb-util-wm."
 )
+TURN = 0.0005
+"""Seconds that a background job may keep the window waiting, each of the many times a frame that Qt calls Python."""
 
 
 def run_main_window(request: "Request") -> None:
@@ -89,6 +91,7 @@ def application() -> "QApplication":
     qInstallMessageHandler(explain)
     app = QApplication(["edge-companion"])
     qInstallMessageHandler(None)
+    sys.setswitchinterval(TURN)
     app.setApplicationName("EDGE Companion")
     app.setStyle("Fusion")  # it takes our colours alike on every system
     return app

@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self.redraws = Redraws(self, workspace)
         ancestor = Ancestor() if request.launched and sys.platform == "linux" else None
         self.sources: Sources = Sources(self, workspace, self.jobs, request.pid, ancestor)
-        self.documents: Documents = Documents(self, workspace, self.sources, self.jobs, settings)
+        self.documents: Documents = Documents(self, workspace, self.sources, self.jobs, settings, self.notify)
         self.context: Context = Context(
             self, workspace, settings, self.jobs, self.redraws, self.documents, self.open, self.replay, self.notify
         )
@@ -194,7 +194,7 @@ class MainWindow(QMainWindow):
         best = bool(self.settings.value("race_best", request.demo, bool)) and not request.rival
         workspace.ghosts.race_against(request.rival, best=best)
         if request.replay is not None:
-            self.documents.replay(request.replay)
+            self.documents.replay(request.replay, only_its_start=request.only_its_start)
         elif request.demo:
             self.sources.play_demo()
         else:

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from companion.export.table import Table
 from companion.judge.session import Session
-from companion.recording.timeline import Timeline
 from companion.ui.jobs import Job
 from companion.ui.panel import Panel
 from companion.ui.research.expression_box import ExpressionBox
@@ -32,13 +31,5 @@ class Tool(Panel):
         failed: Callable[[str], object],
     ) -> Job:
         """The work gets a session of its own, since the one on show may grow meanwhile."""
-        shown = self.workspace.session
-        description, channels, packs = shown.timeline.description, shown.timeline.channels, shown.timeline.store.packs()
-        constants = shown.constants
-
-        def on_a_copy(_progress: object) -> Result:
-            timeline = Timeline(description, packs)
-            timeline.channels = channels
-            return work(Session(timeline, constants))
-
-        return self.context.jobs.run(title, on_a_copy, done, failed)
+        copy, constants = self.workspace.timeline.copier(), self.workspace.session.constants
+        return self.context.jobs.run(title, lambda _: work(Session(copy(), constants)), done, failed)
