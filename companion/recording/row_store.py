@@ -30,6 +30,10 @@ class RowStore:
             self._loose = []
         self._loose.append(row)
 
+    def packs(self) -> list[Pack]:
+        """Every row so far. Another thread may make a timeline of its own from them."""
+        return [*self._packs, pack(self._loose)] if self._loose else list(self._packs)
+
     def drop_last(self) -> None:
         self._loose.pop()
 

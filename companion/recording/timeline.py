@@ -21,8 +21,8 @@ from companion.recording.row_store import RowStore
 
 MAX_GAP = 1_000_000
 """A counter that leaps further than this (nine hours) has jumped; those ticks were never played."""
-START_SIZE = 2**21
-"""The bytes that `Timeline.open_start` reads: ten minutes of play or more."""
+START_SIZE = 2**19
+"""The bytes that `Timeline.open_start` reads: a few minutes of play."""
 
 Progress = Callable[[int, int], None]
 """Told the work done and the total. It may raise to cancel."""
@@ -72,7 +72,7 @@ class Timeline:
         None if the file is short, or its start cannot be read alone.
         """
         with suppress(OSError, CompanionError):
-            if path.stat().st_size > 2 * START_SIZE:
+            if path.stat().st_size > 8 * START_SIZE:
                 contents = read_contents(path, START_SIZE)
                 return cls(contents.description, contents.packs, contents.losses, contents.doubts)
         return None

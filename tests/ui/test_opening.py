@@ -20,7 +20,7 @@ def long_file(tmp_path, monkeypatch):
     path = write(
         tmp_path / "long.edgerec", [row(tick=n, timer=n % 500 + 1, speed=n * 7919 % 8192) for n in range(TICKS)]
     )
-    monkeypatch.setattr(timeline_module, "START_SIZE", path.stat().st_size // 4)
+    monkeypatch.setattr(timeline_module, "START_SIZE", path.stat().st_size // 9)
     return path
 
 
