@@ -1,13 +1,15 @@
 """What is written over the level: markers, the key to the route's colours, and notes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPen, QPolygonF
 
+from companion.ui import theme
 from companion.ui.level_view.colours import RAMP, Colours
 from companion.ui.level_view.scene import Marker, Sign
-from companion.ui.theme import translucent
+from companion.ui.widgets import LEFT, RIGHT
 
 MARGIN, PADDING, SWATCH = 8, 7, 11
 PIN_HEIGHT, PIN_RADIUS = 19, 9
@@ -48,32 +50,48 @@ def draw_marker(painter: QPainter, foot: QPointF, marker: Marker, colours: Colou
     painter.drawText(plate.adjusted(2 * PIN_RADIUS - 5, 0, -3, 0), CENTRED, count)
 
 
-def draw_key(
-    painter: QPainter, area: QRectF, ends: tuple[str, str] | None, notes: Sequence[str], colours: Colours
-) -> None:
-    """Along the bottom, on as many lines as the width asks for."""
-    metrics = painter.fontMetrics()
-    height = metrics.height() + 6
-    corner = QPointF(MARGIN, area.bottom() - MARGIN - height)
-
-    def next_plate(width: float) -> QRectF:
-        if corner.x() > MARGIN and corner.x() + width + 2 * PADDING > area.width() - MARGIN:
-            corner.setX(MARGIN)
-            corner.setY(corner.y() - height - 2)
-        plate = QRectF(corner.x(), corner.y(), width + 2 * PADDING, height)
-        corner.setX(plate.right() + 4)
-        _plate(painter, plate, translucent(colours.sky, 0.94))
-        painter.setPen(QColor(colours.faint))
-        return plate.adjusted(PADDING, 0, -PADDING, 0)
-
-    if ends:
-        first, last = map(metrics.horizontalAdvance, ends)
-        inside = next_plate(first + last + SWATCH * len(RAMP) + 2 * PADDING)
-        painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, ends[0])
-        painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, ends[1])
+@lru_cache(maxsize=16)
+def key_plate(ends: tuple[str, str], colours: Colours, ratio: float) -> QImage:
+    """The route's shades, between the words for what the two ends mean."""
+    first, last = map(QFontMetrics(theme.font(theme.SMALL)).horizontalAdvance, ends)
+    image = _worded_plate(*ends, first + last + SWATCH * len(RAMP) + 2 * PADDING, colours, ratio)
+    with QPainter(image) as painter:
         for number, shade in enumerate(RAMP):
-            left, thickness = inside.left() + first + PADDING + number * SWATCH, 8 - number
-            painter.fillRect(QRectF(left, inside.center().y() - thickness / 2, SWATCH, thickness), QColor(shade))
-    for note in notes:
-        text = metrics.elidedText(note, Qt.TextElideMode.ElideRight, int(area.width()) - 2 * (MARGIN + PADDING))
-        painter.drawText(next_plate(metrics.horizontalAdvance(text) + 1), CENTRED, text)
+            left, thickness = 2 * PADDING + first + number * SWATCH, 8 - number
+            top = (image.deviceIndependentSize().height() - thickness) / 2
+            painter.fillRect(QRectF(left, top, SWATCH, thickness), QColor(shade))
+    return image
+
+
+@lru_cache(maxsize=16)
+def note_plate(note: str, room: int, colours: Colours, ratio: float) -> QImage:
+    metrics = QFontMetrics(theme.font(theme.SMALL))
+    text = metrics.elidedText(note, Qt.TextElideMode.ElideRight, room - 2 * (MARGIN + PADDING))
+    return _worded_plate(text, "", metrics.horizontalAdvance(text) + 1, colours, ratio)
+
+
+def draw_plates(painter: QPainter, size: QSize, plates: Sequence[QImage]) -> None:
+    """Along the bottom, on as many lines as the width asks for."""
+    left, bottom = float(MARGIN), float(size.height() - MARGIN)
+    for plate in plates:
+        extent = plate.deviceIndependentSize()
+        if left > MARGIN and left + extent.width() > size.width() - MARGIN:
+            left, bottom = MARGIN, bottom - extent.height() - 2
+        painter.drawImage(QPointF(left, bottom - extent.height()), plate)
+        left += extent.width() + 4
+
+
+def _worded_plate(on_the_left: str, on_the_right: str, width: int, colours: Colours, ratio: float) -> QImage:
+    font = theme.font(theme.SMALL)
+    area = QRectF(0, 0, width + 2 * PADDING, QFontMetrics(font).height() + 6)
+    image = QImage((area.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _plate(painter, area, theme.translucent(colours.sky, 0.94))
+        painter.setFont(font)
+        painter.setPen(QColor(colours.faint))
+        painter.drawText(area.adjusted(PADDING, 0, 0, 0), LEFT, on_the_left)
+        painter.drawText(area.adjusted(0, 0, -PADDING, 0), RIGHT, on_the_right)
+    return image

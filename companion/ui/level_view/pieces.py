@@ -1,5 +1,6 @@
 """Things to draw, as arrays, and the drawing of them from the furthest to the nearest."""
 
+import operator
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,11 +9,15 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from companion.ui.level_view.camera import Camera
+from companion.ui.level_view.colours import Colours
+from companion.ui.level_view.projection import Projection
 from companion.ui.level_view.scene import Figure
 from companion.ui.level_view.solids import Glass
 from companion.ui.level_view.sprites import Look, Sprites
 
-OVERHANG = 5
+GLASS = Glass()
+POSITION, PIXEL, DEPTH, KIND, SOLID, COLUMNS = slice(0, 3), slice(3, 5), 5, 6, 7, 8
+OVERHANG = 4
 """No picture reaches further from its position than this many times the scale."""
 
 
@@ -39,29 +44,56 @@ def hiding(blocks: np.ndarray, cube: Figure, *, from_above: bool) -> np.ndarray:
     return np.asarray((least > -0.5) & (most - least < 0.9 + 0.6 * cube.size) & (x + y + z > 1.6 * cube.size))
 
 
-def draw(painter: QPainter, layers: Sequence[Pieces], camera: Camera, sprites: Sprites, cube: Figure | None) -> None:
-    projection, origin = camera.projection, camera.origin
-    margin, (width, height) = OVERHANG * projection.scale, camera.size
-    looks: list[Look] = [Glass()]
-    corners, depths, kinds = [], [], []
-    for layer in layers:
-        pixels = projection.pixels(layer.positions) + origin
-        x, y = pixels.T
-        seen = np.flatnonzero((x > -margin) & (x < width + margin) & (y > -margin) & (y < height + margin))
-        kind = layer.kinds[seen] + len(looks)
-        if layer.solid and cube is not None:
-            kind[hiding(layer.positions[seen], cube, from_above=projection.from_above)] = 0
-        looks += layer.looks
-        corners.append(pixels[seen])
-        depths.append(projection.depth(layer.order[seen]))
-        kinds.append(kind)
-    if not layers:
-        return
-    order = np.concatenate(depths).argsort(kind="stable")
-    kind = np.concatenate(kinds)[order]
-    images, offsets = np.empty(len(looks), object), np.zeros((len(looks), 2))
-    for used in np.flatnonzero(np.bincount(kind)).tolist():
-        images[used], *offsets[used] = sprites.of(looks[used])
-    lefts, tops = np.rint(np.concatenate(corners)[order] + offsets[kind]).astype(int).T.tolist()
-    # A loop written in Python would cost as much as the drawing itself.
-    deque(map(painter.drawImage, lefts, tops, images[kind].tolist()), maxlen=0)
+class _Placed(NamedTuple):
+    """Several sets of pieces as one, for one projection."""
+
+    rows: np.ndarray
+    """A row for each piece, with the columns named above."""
+    looks: list[Look]
+
+
+class Canvas:
+    """Draws at one zoom and in one theme, and keeps what it can from frame to frame."""
+
+    def __init__(self, projection: Projection, colours: Colours) -> None:
+        self.projection, self.colours = projection, colours
+        self._sprites = Sprites(projection, colours)
+        self._still: Sequence[Pieces] = ()
+        self._placed = self._place((), [GLASS])
+
+    def draw(
+        self, painter: QPainter, still: Sequence[Pieces], moving: Sequence[Pieces], camera: Camera, cube: Figure | None
+    ) -> None:
+        if len(still) != len(self._still) or not all(map(operator.is_, still, self._still)):
+            self._still, self._placed = still, self._place(still, [GLASS])
+        more, looks = self._place(moving, self._placed.looks)
+        rows, origin = np.concatenate((self._placed.rows, more)), camera.origin
+        offset, reach = (
+            abs(rows[:, PIXEL] + (origin - camera.size / 2)),
+            camera.size / 2 + OVERHANG * self.projection.scale,
+        )
+        rows = rows[(offset[:, 0] < reach[0]) & (offset[:, 1] < reach[1])]
+        rows = rows[rows[:, DEPTH].argsort(kind="stable")]
+
+        kinds = rows[:, KIND].astype(int)
+        if cube is not None:
+            in_the_way = hiding(rows[:, POSITION], cube, from_above=self.projection.from_above)
+            kinds[in_the_way & (rows[:, SOLID] == 1)] = looks.index(GLASS)
+        used = np.bincount(kinds).nonzero()[0]
+        sprites = [self._sprites.of(looks[kind]) for kind in used.tolist()]
+        numbers = used.searchsorted(kinds)
+        corners = np.array([(sprite.left, sprite.top) for sprite in sprites]).reshape(-1, 2)
+        lefts, tops = (rows[:, PIXEL] + origin + corners[numbers]).astype(int).T.tolist()
+        images = map([sprite.image for sprite in sprites].__getitem__, numbers.tolist())
+        # A loop written in Python would cost as much as the drawing itself.
+        deque(map(painter.drawImage, lefts, tops, images), maxlen=0)
+
+    def _place(self, layers: Sequence[Pieces], earlier_looks: Sequence[Look]) -> _Placed:
+        rows, looks, start = np.empty((sum(len(layer.kinds) for layer in layers), COLUMNS)), [*earlier_looks], 0
+        for layer in layers:
+            own, start = rows[start : start + len(layer.kinds)], start + len(layer.kinds)
+            own[:, POSITION], own[:, PIXEL] = layer.positions, np.rint(self.projection.pixels(layer.positions))
+            own[:, DEPTH], own[:, KIND] = self.projection.depth(layer.order), layer.kinds + len(looks)
+            own[:, SOLID] = layer.solid
+            looks += layer.looks
+        return _Placed(rows, looks)

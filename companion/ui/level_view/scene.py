@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from enum import Enum
+from itertools import product
 from math import cos, pi, sin
 from typing import NamedTuple
 
@@ -41,17 +42,20 @@ class Figure(NamedTuple):
 
     def corners(self) -> np.ndarray:
         """Indexed [x, y, z, axis], with 0 or 1 for each of the first three."""
-        corners = np.indices((2, 2, 2)).transpose(1, 2, 3, 0) * self.size
-        forward, up = np.array((*self.heading, 0)), np.array((0, 0, 1))
-        # A flat step turns about the lower leading edge, and a climb about the upper one.
-        pivot = (np.maximum(forward, 0) + up * (self.phase != Phase.FLAT)) * self.size
-        ahead, above = (corners - pivot) @ forward, (corners - pivot) @ up
-        further = ahead * (cos(self.turn) - 1) + above * sin(self.turn)
-        higher = above * (cos(self.turn) - 1) - ahead * sin(self.turn)
-        return np.asarray(corners + further[..., None] * forward + higher[..., None] * up + self.position)
+        return np.array([self._turned(*corner) for corner in product((0, self.size), repeat=3)]).reshape(2, 2, 2, 3)
 
     def centre(self) -> np.ndarray:
-        return np.asarray(self.corners().mean(axis=(0, 1, 2)))
+        return np.array(self._turned(self.size / 2, self.size / 2, self.size / 2))
+
+    def _turned(self, x: float, y: float, z: float) -> Place:
+        """Where a point of the cube is now. A flat step turns about the lower leading edge, a climb about the upper."""
+        (east, south), turn = self.heading, self.turn
+        ahead = x * east + y * south - max(east + south, 0) * self.size
+        above = z if self.phase == Phase.FLAT else z - self.size
+        further = ahead * (cos(turn) - 1) + above * sin(turn)
+        higher = above * (cos(turn) - 1) - ahead * sin(turn)
+        left, back, bottom = self.position
+        return left + x + further * east, back + y + further * south, bottom + z + higher
 
 
 class Moment(NamedTuple):

@@ -87,12 +87,15 @@ class Scenery:
         inside = ((waypoints >= 0) & (waypoints <= level.size)).all(axis=1)
         return np.concatenate((self._blocks.positions + 0.5, waypoints[inside] + 0.5 - UP, places([level.exit]) + 0.5))
 
-    def layers(self, moment: Moment) -> list[Pieces]:
+    def still(self, moment: Moment) -> list[Pieces]:
+        """The same objects from frame to frame, until a prism is taken or a platform falls."""
         state = frozenset(moment.collected), frozenset(moment.fallen)
         if state != self._state:
             self._state, self._seldom_changed = state, self._remaining(*state)
-        layers = [self._blocks, self._flat, *self._seldom_changed]
-        at = self._platform_places(moment)
+        return [self._blocks, self._flat, *self._seldom_changed]
+
+    def moving(self, moment: Moment) -> list[Pieces]:
+        layers, at = [], self._platform_places(moment)
         if self._routed:
             positions = at[self._routed] - UP
             layers.append(self._platforms._replace(positions=positions, order=positions, solid=True))

@@ -74,7 +74,7 @@ class Sprite(NamedTuple):
 
 class Sprites:
     def __init__(self, projection: Projection, colours: Colours) -> None:
-        self.projection, self.colours = projection, colours
+        self._projection, self._colours = projection, colours
         self._painted: dict[Look, Sprite] = {}
         self._bytes = 0
 
@@ -88,8 +88,8 @@ class Sprites:
         return sprite
 
     def _paint(self, look: Look) -> Sprite:
-        corners = self.projection.pixels(np.array(list(product(*zip(*look.box(), strict=True)))))
-        margin = 2 + self.projection.scale // 24
+        corners = self._projection.pixels(np.array(list(product(*zip(*look.box(), strict=True)))))
+        margin = 2 + self._projection.scale // 24
         left, top = (np.floor(corners.min(axis=0)).astype(int) - margin).tolist()
         right, bottom = (np.ceil(corners.max(axis=0)).astype(int) + margin).tolist()
         image = QImage(right - left, bottom - top, QImage.Format.Format_ARGB32_Premultiplied)
@@ -97,5 +97,5 @@ class Sprites:
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(-left, -top)
-            look.paint(Easel(painter, self.projection, self.colours))
+            look.paint(Easel(painter, self._projection, self._colours))
         return Sprite(image, left, top)

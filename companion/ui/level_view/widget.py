@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
@@ -13,7 +13,6 @@ from companion.ui.level_view import captions, colours, pieces, scenery
 from companion.ui.level_view.camera import Aim, Camera
 from companion.ui.level_view.controls import CameraButtons
 from companion.ui.level_view.scene import Marker, Moment, Route
-from companion.ui.level_view.sprites import Sprites
 
 REACH = 12
 """How near to a route or a thing the pointer must be, in pixels."""
@@ -40,7 +39,7 @@ class LevelView(QWidget):
         self._strokes: list[pieces.Pieces] = []
         self._key: tuple[str, str] | None = None
         self._note = ""
-        self._sprites = Sprites(self.camera.projection, colours.current())
+        self._canvas = pieces.Canvas(self.camera.projection, colours.current())
         self._pressed: QPointF | None = None
         self._dragging = False
         self._last_clicked = (-1, -1)
@@ -122,14 +121,14 @@ class LevelView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, ratio, cubes = colours.current(), self.devicePixelRatioF(), self.moment.cubes
-        if (self._sprites.projection, self._sprites.colours) != (self.camera.projection, palette):
-            self._sprites = Sprites(self.camera.projection, palette)
-        layers = self._scenery.layers(self.moment) if self._scenery else [self._visited]
-        layers += [*self._strokes, scenery.cubes(cubes)]
+        if (self._canvas.projection, self._canvas.colours) != (self.camera.projection, palette):
+            self._canvas = pieces.Canvas(self.camera.projection, palette)
+        still = [*(self._scenery.still(self.moment) if self._scenery else [self._visited]), *self._strokes]
+        moving = [*(self._scenery.moving(self.moment) if self._scenery else []), scenery.cubes(cubes)]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(palette.sky))
             painter.scale(1 / ratio, 1 / ratio)
-            pieces.draw(painter, layers, self.camera, self._sprites, cubes[0] if cubes else None)
+            self._canvas.draw(painter, still, moving, self.camera, cubes[0] if cubes else None)
             painter.resetTransform()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for marker in self.markers:
@@ -137,10 +136,10 @@ class LevelView(QWidget):
             if cubes and self.camera.projection.scale * cubes[0].size < TINY_CUBE * ratio:
                 tip = self.pixel_of(cubes[0].centre()) - QPointF(0, TINY_CUBE + 2)
                 captions.draw_pointer(painter, tip, palette.player, palette)
-            notes = [self._note] if self._note else []
-            if self.moment.platforms:
-                notes.append(SIMULATED_PLATFORMS)
-            captions.draw_key(painter, QRectF(self.rect()), self._key, notes, palette)
+            plates = [captions.key_plate(self._key, palette, ratio)] if self._key else []
+            notes = filter(None, (self._note, SIMULATED_PLATFORMS if self.moment.platforms else ""))
+            plates += [captions.note_plate(note, self.width(), palette, ratio) for note in notes]
+            captions.draw_plates(painter, self.size(), plates)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.buttons.keep_in_corner(self.width())

@@ -109,7 +109,7 @@ class LevelPanel(Panel):
 
     def _show_moment(self) -> None:
         workspace, level, cursor = self.workspace, self.view.level, self.workspace.viewport.cursor
-        if cursor is None or workspace.attempt is None:
+        if cursor is None or not self.view.routes:
             self.view.show_moment(Moment())
         elif level and self._surroundings:
             self.view.show_moment(moment_of(level, self._surroundings.at(cursor), self._cubes(cursor)))

@@ -6,7 +6,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QWheelEvent
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QScrollBar
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsScene, QScrollBar
 
 from companion.ui import theme
 from companion.ui.model.axis import Label, round_labels
@@ -133,6 +133,8 @@ class Stack(pg.GraphicsLayoutWidget):
         # The scene paints its own background; Qt need not fill the same pixels twice more.
         self.viewport().setAutoFillBackground(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._cache_still_parts(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._restyle()
 

@@ -56,9 +56,9 @@ def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: 
         return
     if ink is Ink.FORECAST:
         draw_boxes(painter, colour, x[drawn] - 1.5, y[drawn] - 1.5, x[drawn] + 1.5, y[drawn] + 1.5)
-    # Points in the middle of a level stretch add nothing.
-    keep = np.ones(len(y), bool)
-    keep[1:-1] = (y[1:-1] != y[:-2]) | (y[1:-1] != y[2:])
+    # Points in the middle of a straight stretch add nothing. Beside a NaN the comparison fails, so ends are kept.
+    keep, across, down = np.ones(len(y), bool), x[1:] - x[:-1], y[1:] - y[:-1]
+    keep[1:-1] = ~(abs(across[1:] * down[:-1] - across[:-1] * down[1:]) < 1e-9)
     keep &= drawn
     x, y, joined = x[keep], y[keep], np.append(drawn[1:], False)[keep]
     if ink in DASHES:
