@@ -96,11 +96,7 @@ class DockedPanel(QDockWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            background = theme.current().background
-            if self.rect().adjusted(0, theme.RADIUS, 0, -theme.RADIUS).contains(event.rect()) or self.isFloating():
-                painter.fillRect(event.rect(), background)  # far quicker than a rounded shape
-                return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(background)
+            painter.setBrush(theme.current().background)
             painter.drawRoundedRect(self.rect(), theme.RADIUS, theme.RADIUS)

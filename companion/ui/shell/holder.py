@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from companion.ui.contents import Dock, Page, build
@@ -20,6 +20,9 @@ class Holder(QWidget):
     @cached_property
     def panel(self) -> Panel:
         panel = build(self._entry, self._context)
+        if isinstance(self._entry, Dock):  # an opaque panel spares Qt from painting all that is behind it
+            panel.setBackgroundRole(QPalette.ColorRole.Base)
+            panel.setAutoFillBackground(True)
         self._inside.addWidget(panel)
         return panel
 
