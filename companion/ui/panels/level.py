@@ -108,7 +108,7 @@ class LevelPanel(Panel):
         self.view.show_markers([*route.setback_markers(attempt), *notes])
 
     def _show_moment(self) -> None:
-        workspace, level, cursor = self.workspace, self.view.level, self.workspace.viewport.cursor
+        level, cursor = self.view.level, self.workspace.viewport.cursor
         if cursor is None or not self.view.routes:
             self.view.show_moment(Moment())
         elif level and self._surroundings:
