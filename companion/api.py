@@ -221,7 +221,9 @@ def _session(timeline: Timeline, constants: Constants, table: File | None, path:
     if table is not None:
         layout = with_table(timeline.description.layout, read_table(file_path("table", table)), capturing=False)
         timeline.add_fields(layout.fields.values())
-    return Session(timeline, constants, path)
+    session = Session(timeline, constants, path)
+    session.check_rules()
+    return session
 
 
 @checked_call

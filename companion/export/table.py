@@ -10,21 +10,15 @@ from companion.expressions.column import Column
 from companion.expressions.evaluation import evaluate
 from companion.game.layout import OTHER
 from companion.game.rows import Layout
+from companion.judge.columns import MOVES, PREDICTED, REASONS, WORDS, JudgedSource
 from companion.judge.session import Session
-from companion.judge.verdicts import Move, Verdict
 from companion.memory.values import Value
-from companion.recording.field_source import FieldSource
 from companion.recording.timeline import Timeline
 from companion.sim.state import VALUES
-from companion.sim.user_rules import CONSTANT_NAMES, constant_column
 
 PART_ROWS, PART_SIZE = 8192, 2**25
 """The most rows in a part, and roughly the most bytes, when it is written out with its names."""
 CELL_SIZE = 8
-PREDICTED = tuple(f"predicted_{name}" for name in VALUES)
-_WORDS = np.array([verdict.word for verdict in Verdict], object)
-_MOVES = np.array([move.word for move in Move], object)
-_REASONS = np.array([verdict.reason for verdict in Verdict], object)
 
 
 def column_names(timeline: Timeline) -> list[str]:
@@ -39,39 +33,21 @@ def _own_names(layout: Layout) -> list[str]:
     return list(dict.fromkeys([*first, "simulated", "rule", "move", OTHER + "rule", OTHER + "move", *layout.fields]))
 
 
-class Table(FieldSource):
+class Table(JudgedSource):
     """The columns that expressions may name: the export's, places in the raw bytes, and the constants."""
 
     def __init__(self, session: Session, channels: Sequence[str] | None = None, hidden: Collection[str] = ()) -> None:
-        super().__init__(session.timeline)
+        super().__init__(session.player, session.other)
         self.session, self._hidden = session, hidden
         self._channels = list(session.timeline.channels) if channels is None else channels
 
     def names(self) -> Collection[str]:
-        return list(dict.fromkeys([*_own_names(self.timeline.description.layout), *self._channels, *CONSTANT_NAMES]))
+        return list(dict.fromkeys([*super().names(), *self._channels]))
 
     def column(self, name: str, start: int, stop: int) -> Column | None:
         if name in self._hidden and (column := super().column(name, start, stop)):
             return Column(np.zeros_like(column.values), np.zeros_like(column.present))
-        return (
-            super().column(name, start, stop)
-            or self._judged(name, start, stop)
-            or constant_column(self.session.constants, name, stop - start)
-            or self._derived(name, start, stop)
-        )
-
-    def _judged(self, name: str, start: int, stop: int) -> Column | None:
-        comparison = self.session.other if name.startswith(OTHER) else self.session.player
-        name = name.removeprefix(OTHER)
-        if name in ("verdict", "reason"):
-            return Column.complete((_WORDS if name == "verdict" else _REASONS)[comparison.verdict[start:stop]])
-        if name == "rule":
-            return Column.complete(comparison.rule_titles(start, stop))
-        if name == "move":
-            return Column.complete(_MOVES[comparison.move[start:stop]])
-        if name in PREDICTED:
-            return Column(comparison.predicted[PREDICTED.index(name)][start:stop], comparison.judged(start, stop))
-        return None
+        return super().column(name, start, stop) or self._derived(name, start, stop)
 
     def _derived(self, name: str, start: int, stop: int) -> Column | None:
         if name not in self._channels:
@@ -108,13 +84,14 @@ def row(session: Session, index: int) -> dict[str, Value | None]:
     cells: dict[str, Value | None] = dict.fromkeys(_own_names(description.layout))
     cells["simulated"] = int(description.simulated)
     for comparison in (session.player, session.other):
-        verdict = comparison.verdict[index]
-        cells[comparison.prefix + "verdict"] = _WORDS[verdict]
-        cells[comparison.prefix + "reason"] = _REASONS[verdict]
-        cells[comparison.prefix + "rule"] = comparison.judgement_at(index).rule_title
-        cells[comparison.prefix + "move"] = _MOVES[comparison.move[index]]
-        for name, value in zip(PREDICTED, comparison.predicted_at(index) or (), strict=False):
-            cells[comparison.prefix + name] = value
+        verdict, judgement = comparison.verdict[index], comparison.judgement_at(index)
+        cells[comparison.prefix + "verdict"] = WORDS[verdict]
+        cells[comparison.prefix + "reason"] = REASONS[verdict]
+        cells[comparison.prefix + "rule"] = judgement.rule_title
+        cells[comparison.prefix + "move"] = MOVES[comparison.move[index]]
+        for name, value in zip(VALUES, comparison.predicted_at(index) or (), strict=False):
+            if name not in judgement.unpredicted:
+                cells[f"{comparison.prefix}predicted_{name}"] = value
     cells |= description.layout.values(session.timeline.ticks.raw(index))
     for name in session.timeline.channels:
         if name not in cells and (column := Table(session).column(name, index, index + 1)):

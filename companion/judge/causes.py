@@ -77,6 +77,8 @@ def mismatch_at(comparison: Comparison, index: int) -> Mismatch:
     cause = _plain(case) if missed else _cause(case)
     if missed:
         cause = Cause(f"{cause.text}, here or in the {missed} missed just before", explains=False)
+    if user_rules := comparison.judgement_at(index).user_rules:
+        cause = Cause(f"your rule “{user_rules[0]}” predicts another value")
     mark = ticks.word(ticks.layout.place(FAULT_MARK) // WORD) if timeline.description.simulated else None
     if mark is not None and not comparison.other and mark[index] == FAULTY:
         cause = Cause(f"deliberate fault in the demo: {_plain(case).text}")

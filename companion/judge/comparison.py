@@ -47,6 +47,11 @@ class Comparison:
         return self._notes.length
 
     @property
+    def built_in(self) -> "Comparison":
+        """The same without the user's rules."""
+        return self
+
+    @property
     def numbers(self) -> np.ndarray:
         """For each tick, the place of its judgement in `distinct`."""
         return self._tick_numbers.column(0)

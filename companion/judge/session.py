@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+from companion.game.layout import OTHER
+from companion.judge.columns import JudgedSource
 from companion.judge.comparison import Comparison
+from companion.judge.user_rules import RuledComparison
 from companion.judge.verdicts import Verdict
 from companion.recording.timeline import Timeline
 from companion.sim.constants import PUBLISHED, Constants
+from companion.sim.user_rules import rules_of
 
 
 class Session:
@@ -32,6 +36,22 @@ class Session:
         self.constants = constants
         self.player = Comparison(self.timeline, constants=constants)
         self.other = Comparison(self.timeline, other=True, constants=constants)
+        self._comparisons = [self.player, self.other]
+        """In the order in which they are brought up to date."""
+        self.rule_source = JudgedSource(self.player, self.other)
+        """What the names in a user's rule stand for."""
+        ruled = [name for rule in rules_of(constants) for name, _ in rule.formulas]
+        if any(not name.startswith(OTHER) for name in ruled):
+            self.player = RuledComparison(self.player, self.rule_source)
+            self._comparisons.append(self.player)
+        if any(name.startswith(OTHER) for name in ruled):
+            self.other = RuledComparison(self.other, self.rule_source)
+            self._comparisons.append(self.other)
+
+    def check_rules(self) -> None:
+        """Raises CompanionError if one of the user's rules cannot be used on this timeline."""
+        for rule in rules_of(self.constants):
+            rule.check(self.rule_source)
 
     def take(self, final: list[bytes], tentative: bytes | None = None) -> None:
         """Adds rows from the sampler.
@@ -46,8 +66,8 @@ class Session:
                 self._drop_last()
                 self.corrections += 1
         self.timeline.append([*final, tentative] if tentative else final)
-        self.player.update()
-        self.other.update()
+        for comparison in self._comparisons:
+            comparison.update()
         if tentative and (_must_wait(self.player) or _must_wait(self.other)):
             self._drop_last()
             tentative = None
@@ -55,8 +75,8 @@ class Session:
 
     def _drop_last(self) -> None:
         self.timeline.drop_last_tick()
-        self.player.truncate(len(self))
-        self.other.truncate(len(self))
+        for comparison in self._comparisons:
+            comparison.truncate(len(self))
 
 
 def _must_wait(comparison: Comparison) -> bool:

@@ -136,7 +136,13 @@ class Judgement(NamedTuple):
     """The tick looks like a prism, and only the next one can say whether the world counted it."""
     key_shown_held: bool = False
     """A direction key is down, and the controls are as they were when the cube was last pushed."""
+    user_rules: tuple[str, ...] = ()
+    """The names of the user's own rules that predicted its values or, in a mismatch, that got one wrong."""
+    unpredicted: tuple[str, ...] = ()
+    """In a mismatch that only a user's rule judges: the values of which it says nothing."""
 
     @property
     def rule_title(self) -> str:
+        if self.user_rules:
+            return f"your rule: {'; '.join(self.user_rules)}"
         return self.rule.title if self.rule else ""
