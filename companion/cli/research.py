@@ -1,5 +1,6 @@
 """The commands that ask questions of a recording."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -73,6 +74,36 @@ def find(
         print_table(("Score", "Place (hex)", "Type", "Name", "Evidence"), rows)
         if len(places) > len(shown):
             print(f"and {len(places) - len(shown):,} more; --json lists them all")
+
+
+@click.command()
+@options.recording
+@click.option("--finding", type=click.IntRange(1), metavar="N", help="Only for the Nth finding that compare lists.")
+@click.option("--reason", metavar="TEXT", help="For the ticks that are unmodelled for this reason, such as falling.")
+@options.as_json
+@options.model
+@options.table
+def suggest(
+    file: Path, finding: int | None, reason: str | None, as_json: bool, model: Path | None, table: Path | None
+) -> None:
+    """Suggest a rule for each finding, as text for a model file."""
+    from companion.research.suggest import chosen_cases, suggest
+    from companion.sim.model_file import rule_text
+
+    session, found = _open(file, model, table), []
+    for cases in chosen_cases(session, finding, reason):
+        try:
+            found.append((cases, suggest(session, cases)))
+        except CompanionError as error:
+            say(f"{cases.title} {error}")
+    if as_json:
+        print_json([{"explains": cases.title} | each.as_json() for cases, each in found])
+    elif found:
+        # The text is meant to be saved as a model file, which is UTF-8 whatever the system's own encoding.
+        text = "\n".join(f"# {cases.title}\n# {each.sentence}\n{rule_text(each.rule)}" for cases, each in found)
+        sys.stdout.buffer.write(text.encode())
+    else:
+        say("There is no rule to suggest.")
 
 
 @click.command(epilog=EXAMPLES)

@@ -9,7 +9,7 @@ from companion.judge.user_rules import RuledComparison
 from companion.judge.verdicts import Verdict
 from companion.recording.timeline import Timeline
 from companion.sim.constants import PUBLISHED, Constants
-from companion.sim.user_rules import rules_of
+from companion.sim.user_rules import rules_of, with_rules
 
 
 class Session:
@@ -18,6 +18,8 @@ class Session:
         self.corrections = 0
         """How often the newest tick has been taken back after it was shown."""
         self._tentative: bytes | None = None
+        self._comparisons: list[Comparison] = []
+        """In the order in which they are brought up to date: the two built-in ones first."""
         self.use(constants)
 
     @classmethod
@@ -34,18 +36,19 @@ class Session:
 
     def use(self, constants: Constants) -> None:
         self.constants = constants
-        self.player = Comparison(self.timeline, constants=constants)
-        self.other = Comparison(self.timeline, other=True, constants=constants)
-        self._comparisons = [self.player, self.other]
-        """In the order in which they are brought up to date."""
+        numbers, built_in = with_rules(constants, ()), self._comparisons[:2]
+        # While rules are being edited, the built-in verdicts stay as they are.
+        if not built_in or built_in[0].constants != numbers:
+            built_in = [Comparison(self.timeline, other=other, constants=numbers) for other in (False, True)]
+        self.player, self.other = self._comparisons = built_in
         self.rule_source = JudgedSource(self.player, self.other)
         """What the names in a user's rule stand for."""
         ruled = [name for rule in rules_of(constants) for name, _ in rule.formulas]
         if any(not name.startswith(OTHER) for name in ruled):
-            self.player = RuledComparison(self.player, self.rule_source)
+            self.player = RuledComparison(self.player, constants, self.rule_source)
             self._comparisons.append(self.player)
         if any(name.startswith(OTHER) for name in ruled):
-            self.other = RuledComparison(self.other, self.rule_source)
+            self.other = RuledComparison(self.other, constants, self.rule_source)
             self._comparisons.append(self.other)
 
     def check_rules(self) -> None:

@@ -4,7 +4,9 @@ A rule sees only what the built-in rules made of each tick, so no rule depends o
 one value, the last has its way.
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from companion.expressions.column import Source
 from companion.expressions.evaluation import evaluate, holds
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Judgement, Miss, Verdict
+from companion.sim.constants import Constants
 from companion.sim.state import VALUES, State
 from companion.sim.user_rules import UserRule, rules_of
 
@@ -20,17 +23,40 @@ _NO_VALUES = np.array([verdict in (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE) for
 NO_RULE = -1
 
 
+class RuleTally(NamedTuple):
+    """The ticks in which one of the user's rules predicted something."""
+
+    name: str
+    matched: int = 0
+    mismatched: int = 0
+    unmodelled: int = 0
+    """It was right, but no rule gave the rest of the five values."""
+
+    def phrase(self) -> str:
+        partly = f"; right in {self.unmodelled:,} ticks that need rules for the other values" if self.unmodelled else ""
+        return f"{self.matched:,} matched, {self.mismatched:,} mismatched{partly}"
+
+
+def rule_tallies(constants: Constants, *comparisons: Comparison) -> list[RuleTally]:
+    counts = {rule.name: Counter[str]() for rule in rules_of(constants)}
+    for comparison in comparisons if counts else ():
+        for judgement, count in comparison.tally().items():
+            for name in judgement.user_rules:
+                counts[name][judgement.verdict.word] += count
+    return [RuleTally(name, each["match"], each["mismatch"], each["unmodelled"]) for name, each in counts.items()]
+
+
 class RuledComparison(Comparison):
-    def __init__(self, built_in: Comparison, source: Source) -> None:
+    def __init__(self, built_in: Comparison, constants: Constants, source: Source) -> None:
         """`source` holds the built-in verdicts of both cubes. They must be brought up to date before this is."""
         self._built_in, self._source = built_in, source
         self._value_names = [built_in.prefix + name for name in VALUES]
         self._rules = [
-            rule for rule in rules_of(built_in.constants) if any(name in self._value_names for name, _ in rule.formulas)
+            rule for rule in rules_of(constants) if any(name in self._value_names for name, _ in rule.formulas)
         ]
         self._own_numbers = np.zeros(0, np.int32)
         """For each of the built-in judgements."""
-        super().__init__(built_in.timeline, other=built_in.other, constants=built_in.constants)
+        super().__init__(built_in.timeline, other=built_in.other, constants=constants)
 
     @property
     def built_in(self) -> Comparison:

@@ -17,20 +17,24 @@ class Clause(NamedTuple):
     """In each of the ticks to be kept out."""
 
 
-def find_clauses(features: Iterable[tuple[str, Column]], wanted: np.ndarray, unwanted: np.ndarray) -> list[str]:
+def find_clauses(
+    features: Iterable[tuple[str, Column]], wanted: np.ndarray, unwanted: np.ndarray
+) -> tuple[list[str], int]:
     """Clauses that all hold in every wanted tick, and together keep out as many of the unwanted as they can.
 
-    Ticks are given by index. Of two features that serve equally well, the earlier is used.
+    Also returns how many they let in. Ticks are given by index.
+    Of two features that serve equally well, the earlier is used.
     """
     offered = [clause for text, column in features for clause in _clauses(text, column, wanted, unwanted)]
     if not offered or not len(unwanted):
-        return []
+        return [], len(unwanted)
     # The clause that keeps out the most is not always part of the shortest answer, so each of the best leads once.
     leads = sorted(offered, key=lambda clause: np.count_nonzero(clause.holds))[:8]
     answers = [_completed(lead, offered) for lead in leads]
     rank = {clause.text: number for number, clause in enumerate(offered)}
     best = min(answers, key=lambda each: (_let_in(each), len(each), sum(rank[clause.text] for clause in each)))
-    return sorted((clause.text for clause in best), key=rank.__getitem__) if _let_in(best) < len(unwanted) else []
+    let_in = _let_in(best)
+    return sorted((clause.text for clause in best if let_in < len(unwanted)), key=rank.__getitem__), let_in
 
 
 def _let_in(clauses: list[Clause]) -> int:

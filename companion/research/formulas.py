@@ -18,6 +18,8 @@ SMALL_SAMPLE, SMALL_SAMPLES = 6, 8
 """When nothing fits every case, formulas are fitted to a few at a time, in the hope that those hold no exception."""
 SCALING_COST, NUMBER_COST, CONSTANT_COST = 0.9, 0.8, 0.5
 """Of two formulas that fit, the cheaper is suggested. A term costs about 1."""
+CASES_PER_COST, SHARE_PER_COST = 2, 0.1
+"""A long formula fits a few cases by chance, so it must have enough of them, and must gain enough by its length."""
 
 
 class Term(NamedTuple):
@@ -49,7 +51,10 @@ def find_formula(wanted: np.ndarray, terms: Sequence[Term], constants: Mapping[s
         random = np.random.default_rng(0)
         for _ in range(SMALL_SAMPLES):
             found += search.fitting(random.choice(count, SMALL_SAMPLE, replace=False))
-    best = min(found, key=lambda each: (-each[1].right.sum(), each[0]), default=None)
+    exact = [(cost, formula) for cost, formula in found if formula.right.all() and count >= CASES_PER_COST * cost]
+    if exact:
+        return min(exact, key=lambda each: each[0])[1]
+    best = max(found, key=lambda each: each[1].right.mean() - SHARE_PER_COST * each[0], default=None)
     return best[1] if best and 2 * best[1].right.sum() > count else None
 
 
@@ -73,8 +78,17 @@ class _Search:
     def fitting(self, sample: np.ndarray) -> Iterator[tuple[float, Formula]]:
         """The cheapest few that fit the cases in the sample, each with its cost."""
         sums = (self._signs @ self._values[:, sample]).astype(np.int64)
-        yield from self._added(sample, sums)
-        yield from self._divided(sample, sums)
+        for shape in (self._constant, self._added, self._divided):
+            for cost, formula in shape(sample, sums):
+                yield cost, formula
+                if formula.right.all():  # the cheapest come first
+                    break
+
+    def _constant(self, sample: np.ndarray, _sums: np.ndarray) -> Iterator[tuple[float, Formula]]:
+        first = int(self._wanted[sample[0]])
+        if (self._wanted[sample] == first).all():
+            _, text, cost = self._number(first, first)
+            yield cost, Formula(_joined([text]), self._wanted == first)
 
     def _added(self, sample: np.ndarray, sums: np.ndarray) -> Iterator[tuple[float, Formula]]:
         """A lead term, a sum and a number. Looking up the sum that each lead term leaves saves trying every pair."""
@@ -90,9 +104,6 @@ class _Search:
                     number = int(rest[0] - sums[line, 0])
                     total = cost + self._terms[index].cost + self._costs[line] + self._number(number, number)[2]
                     fits.append((total, index, scaling, line, number))
-        if (self._wanted[sample] == self._wanted[sample[0]]).all():
-            number, text, cost = self._number(*[int(self._wanted[sample[0]])] * 2)
-            yield cost, Formula(_joined([text]), self._wanted == number)
         for total, index, (times, divisor), line, number in sorted(fits)[:MOST_CHECKED]:
             values = _scaled(self._values[index], times, divisor) + self._sum_values(line) + number
             lead_text = _scaled_text(self._terms[index].text, times, divisor)

@@ -86,6 +86,9 @@ def _quoted(text: str) -> str:
 def _rules(written: object, name: str) -> list[UserRule]:
     tables = [written] if isinstance(written, dict) else as_list(written, f"{name}: rule", MAX_RULES)
     rules = [_rule(table, number, f"{name}: rule {number}") for number, table in enumerate(tables, 1)]
+    for number, rule in enumerate(rules):
+        if rule.name in (earlier.name for earlier in rules[:number]):
+            raise CompanionError(f"{name}: two rules are named {rule.name!r}; give each a name of its own.")
     if sum(each.root.size for rule in rules for each in rule.expressions.values()) > MAX_RULE_PARTS:
         raise CompanionError(f"{name}: the rules are too large; together they may have {MAX_RULE_PARTS:,} parts.")
     return rules

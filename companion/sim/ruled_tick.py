@@ -1,0 +1,121 @@
+"""The user's rules in a simulation, which knows less than a recording does and remembers only the tick before."""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+
+from companion.errors import CompanionError
+from companion.expressions.column import Column
+from companion.expressions.evaluation import evaluate, holds
+from companion.level.model import Point
+from companion.sim.actor import MINI_STEPS, Actor, Doing
+from companion.sim.constants import Constants
+from companion.sim.rolling import phase_after_landing, roll_tick
+from companion.sim.rules import Rule
+from companion.sim.state import VALUES, Cube, Phase, State
+from companion.sim.user_rules import CAUSAL_ORDER, CONSTANT_NAMES, UserRule, constant_column, rules_of
+
+_ACTIONS = {
+    Doing.ROLLING: 1, Doing.LET_GO: 1, Doing.CLIMBING: 2, Doing.HANGING: 2, Doing.SINKING: 2,
+    Doing.FALLING: 3, Doing.DEAD: 3, Doing.SHRINKING: 6, Doing.GROWING: 7,
+}  # fmt: skip
+"""What the game's field `action` would show, if not 0."""
+_REASONS = {
+    Doing.STANDING: "standing", Doing.FINISHED: "standing", Doing.FALLING: "falling", Doing.DEAD: "falling",
+    Doing.SHRINKING: "resizing", Doing.GROWING: "resizing", Doing.HANGING: "hanging on a wall",
+}  # fmt: skip
+"""Why the judge would call the tick unmodelled."""
+_NOWHERE = Point(0, 0, 0)
+_SMALLEST, _LARGEST = -(2**31), 2**31 - 1
+
+
+def with_user_rules(before: Actor, after: Actor, constants: Constants) -> Actor:
+    """The cube after a tick, with the values that the rules give it. Those that cannot be simulated are left out."""
+    ticks = _TwoTicks(before, after, constants)
+    formulas = {}
+    for rule in rules_of(constants):
+        if ticks.can_follow(rule) and holds(rule.when, ticks, 1, 2)[0]:
+            formulas.update(rule.formulas)
+    # In this order, a formula for the angle sees the angle speed that a rule has just given.
+    for name in CAUSAL_ORDER:
+        if formula := formulas.get(ticks.prefix + name):
+            (value,) = evaluate(formula, ticks, 1, 2).cells(None)
+            if isinstance(value, int):
+                ticks.now[name] = max(_SMALLEST, min(value, _LARGEST))
+    return after._replace(state=State(*(int(ticks.now[name] or 0) for name in VALUES)))
+
+
+def check_simulable(constants: Constants, *, other: bool) -> None:
+    """Raises CompanionError if a rule for that cube would be left out."""
+    cube = Actor(_NOWHERE, scripted=other)
+    ticks = _TwoTicks(cube, cube, constants)
+    for rule in rules_of(constants):
+        if any(
+            name.removeprefix(ticks.prefix) in VALUES and name.startswith(ticks.prefix) for name, _ in rule.formulas
+        ):
+            if not ticks.can_follow(rule):
+                raise CompanionError(
+                    f"The rule {rule.name!r} cannot be simulated: it may use only the five values, their predictions, "
+                    "action, size, move, verdict, reason and the constants, in this tick and the one before."
+                )
+            rule.check(ticks)
+
+
+def roll_by_user_rules(state: State, cube: Cube, phase: Phase, constants: Constants) -> Iterator[State]:
+    """Every tick of a cube that starts from rest with the key held."""
+    resting = State(0, 0, 0, state.steps_since_last_prism, state.prism_boost_timer)
+    before = Actor(_NOWHERE, resting, mini=cube is Cube.MINI, scripted=cube is Cube.OTHER)
+    while True:
+        state, landed, _ = roll_tick(state, cube, phase, constants)
+        doing = Doing.ROLLING if phase is Phase.FLAT else Doing.CLIMBING
+        before = with_user_rules(before, before._replace(state=state, doing=doing), constants)
+        state, phase = before.state, phase_after_landing(phase) if landed else phase
+        yield state
+
+
+class _TwoTicks:
+    """As a source for expressions: tick 0 is the one before, and tick 1 the one being made."""
+
+    def __init__(self, before: Actor, after: Actor, constants: Constants) -> None:
+        self.prefix, self._constants = "other_" if after.scripted else "", constants
+        self._before, self.now = _columns_of(before), _columns_of(after)
+
+    def can_follow(self, rule: UserRule) -> bool:
+        known = set(self.names())
+        return all(
+            each.root.ticks_back <= 1 and all(name.lower() in known for name in each.names)
+            for each in rule.expressions.values()
+        )
+
+    def names(self) -> Collection[str]:
+        return [*(self.prefix + name for name in self.now), *CONSTANT_NAMES]
+
+    def column(self, name: str, start: int, stop: int) -> Column | None:
+        own = name.removeprefix(self.prefix)
+        if own not in self.now:
+            return constant_column(self._constants, name, stop - start)
+        cells = (self._before[own], self.now[own])
+        values = np.array(cells, object) if isinstance(cells[0], str) else np.array([cell or 0 for cell in cells])
+        return Column(values, np.array([cell is not None for cell in cells])).at(slice(start, stop))
+
+    def follows(self, start: int, stop: int) -> np.ndarray:
+        return np.array([False, True])[start:stop]
+
+
+def _columns_of(cube: Actor) -> dict[str, int | str | None]:
+    reason = _REASONS.get(cube.doing, "")
+    if reason:
+        move = reason.split()[0]
+    elif cube.doing in (Doing.LET_GO, Doing.SINKING):
+        move = "falling back" if cube.state.angle_speed < 0 else "let go"
+    else:
+        move = "turning" if cube.doing is Doing.ROLLING and Rule.TURN in cube.rules else cube.doing.value
+    return {
+        **cube.state._asdict(),
+        **{f"predicted_{name}": None if reason else value for name, value in cube.state._asdict().items()},
+        "action": _ACTIONS.get(cube.doing, 0),
+        "size": MINI_STEPS if cube.mini else 1,
+        "move": move,
+        "verdict": "unmodelled" if reason else "match",
+        "reason": reason,
+    }
