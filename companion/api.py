@@ -40,11 +40,14 @@ from companion.recording.timeline import Progress, Timeline
 from companion.research.finding_fields import Place, find_places
 from companion.research.queries import query
 from companion.research.raw_bytes import raw_bytes
+from companion.research.suggest import Suggestion, chosen_cases, suggest
 from companion.runs.attempts import Attempt, find_attempts
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.model_file import check_model, load_model
 from companion.sim.rolling import roll
+from companion.sim.ruled_tick import check_simulable, roll_by_user_rules
 from companion.sim.state import VALUES, Cube, Phase, State
+from companion.sim.user_rules import rules_of
 from companion.tables.batch import States, all_at_rest, roll_all, without_acceleration
 
 __all__ = ["Constants", "Recording", "Report", "live_ticks", "open_recording", "simulate"]
@@ -55,6 +58,7 @@ Model = Constants | File | None
 Tick = dict[str, Value | None]
 
 MAX_TICKS, MAX_START = 10_000_000, 1_000_000
+MAX_RULED_TICKS = 100_000
 MAX_SIMULATED_VALUES = 2**30
 MAX_ADDED_BYTES = 2**30
 """Of the columns beyond the standard ones, in one call."""
@@ -135,6 +139,13 @@ class Recording:
         """
         when, follows = text_or_none("when", when), text_or_none("follows", follows)
         return find_places(self._session, when, follows, unnamed=flag("unnamed", unnamed))
+
+    @checked_call
+    def suggest(self, finding: int | None = None, *, reason: str | None = None) -> Suggestion:
+        """A rule for a finding, by its number from 1, or for the ticks that are unmodelled for a reason."""
+        finding, reason = whole_number_or_none("finding", finding, 1), text_or_none("reason", reason)
+        (cases,) = chosen_cases(self._session, 1 if finding is None and reason is None else finding, reason)
+        return suggest(self._session, cases)
 
     @checked_call
     def raw_bytes(self, block: str, start: int = 0, stop: int | None = None) -> np.ma.MaskedArray:
@@ -274,7 +285,16 @@ def simulate(
     if constant_speed is not None:
         start, kind, constants = start._replace(speed=speed), Cube.OTHER, without_acceleration(constants)
 
-    if starts[0].ndim == 0:
+    if rules_of(constants):
+        if constant_speed is not None or ticks * len(steps) > MAX_RULED_TICKS:
+            raise CompanionError(f"With rules, simulate at most {MAX_RULED_TICKS:,} ticks, and at no constant speed.")
+        check_simulable(constants, other=kind is Cube.OTHER)
+        values = np.empty((len(VALUES), ticks, len(steps)), np.int64)
+        for number in range(len(steps)):
+            ruled = roll_by_user_rules(State(*(each[number].item() for each in start)), kind, phase, constants)
+            values[:, :, number] = np.fromiter(ruled, (np.int64, len(VALUES)), ticks).T
+        values = values if starts[0].ndim else values[:, :, 0]
+    elif starts[0].ndim == 0:
         rolling = roll(State(*(each.item() for each in start)), kind, phase, constants)
         values = np.fromiter((state for state, _ in rolling), (np.int64, len(VALUES)), ticks).T
     else:
@@ -297,9 +317,8 @@ def _starts(name: str, value: ArrayLike) -> np.ndarray:
 
 def live_events(plan: Plan, constants: Constants = PUBLISHED) -> Generator[Tick | Status, None, None]:
     """Judged ticks as they are played, and each change of the sampler's status."""
-    live = LiveSession(Session(Timeline(Description(plan.layout)), constants))
+    live = LiveSession(empty_session(constants, layout=plan.layout))
     live.add_fields(named_fields.load())
-    live.session.timeline.channels = named_fields.load_channels()
     link, last = SamplerLink(plan), Tick()
     try:
         for message in link:

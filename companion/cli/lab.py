@@ -62,12 +62,16 @@ def table(name: str, as_csv: bool, model: Path | None) -> None:
     """Compute one of the wiki's tables from the rules."""
     from companion.sim.constants import PUBLISHED
     from companion.sim.model_file import load_model
+    from companion.sim.user_rules import rules_of
     from companion.tables.wiki import TABLES
 
     compute = TABLES.get(name.lower().replace("_", "-"))
     if compute is None:
         raise CompanionError(f"There is no table named {name}: choose {TABLE_NAMES}.")
-    found = compute(load_model(model) if model else PUBLISHED)
+    constants = load_model(model) if model else PUBLISHED
+    if rules_of(constants):
+        say("The tables follow the model's constants, and not its rules. Use simulate or play to see what those do.")
+    found = compute(constants)
     if as_csv:
         print_csv(found.columns, found.rows)
         say(found.note)

@@ -92,6 +92,7 @@ def play(file: Path, cube: int | None, keys: str | None, plot: bool, model: Path
     from companion.sim.language import parse_route
     from companion.sim.model_file import load_model
     from companion.sim.play import play_keys, play_script
+    from companion.sim.ruled_tick import check_simulable
     from companion.sim.state import VALUES
     from companion.sim.user_rules import rules_of
     from companion.sim.world import NotKnown
@@ -100,7 +101,7 @@ def play(file: Path, cube: int | None, keys: str | None, plot: bool, model: Path
         raise CompanionError("Give either --cube N or --keys TEXT. See edge-companion play --help.")
     found, constants = read_level(file), load_model(model) if model else PUBLISHED
     if rules_of(constants):
-        say("The model's constants are used. Its own rules apply only to recordings.")
+        check_simulable(constants, other=cube is not None)
     if cube is None:
         worlds = play_keys(found, parse_route(keys or ""), constants)
     else:

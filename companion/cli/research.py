@@ -1,6 +1,7 @@
 """The commands that ask questions of a recording."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from companion.cli.output import print_json, print_table, say
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
+    from companion.expressions.column import Column
     from companion.judge.session import Session
 
 PLACES_SHOWN = 20
@@ -34,7 +36,7 @@ def ticks(file: Path, where: str | None, show: tuple[str, ...], model: Path | No
     print(",".join(text_cell(heading.strip()) for heading in headings))
     for first in range(0, len(indices), ROWS_AT_ONCE):
         some = [column.at(slice(first, first + ROWS_AT_ONCE)) for column in columns]
-        cells = [map(text_cell if column.is_text else str, column.cells("")) for column in some]
+        cells = [_as_text(column) for column in some]
         print("\n".join(map(",".join, zip(*cells, strict=True))))
 
 
@@ -132,6 +134,13 @@ def channel(name: str | None, expression: str | None, forget: bool, table: Path 
         print_table(("Channel", "Expression"), [(each, channels[each].text) for each in channels])
     else:
         print("You have no derived channels.")
+
+
+def _as_text(column: "Column") -> Iterator[str]:
+    from companion.export.lines import text_cell
+
+    cells = map(str, column.cells(""))
+    return map(text_cell, cells) if column.is_text else cells
 
 
 def _open(file: Path, model: Path | None, table: Path | None) -> "Session":

@@ -11,6 +11,7 @@ from companion.judge.causes import Mismatch, mismatch_at
 from companion.judge.comparison import Comparison
 from companion.judge.findings import Finding, findings
 from companion.judge.session import Session
+from companion.judge.user_rules import RuleTally, matched_by_user_rules, rule_tallies
 from companion.judge.verdicts import Verdict
 
 
@@ -24,6 +25,8 @@ class CubeReport:
     reasons: dict[str, int]
     """The unmodelled ticks, by reason."""
     mismatches: list[Mismatch]
+    matched_by_your_rules: int = 0
+    """Of those matched."""
 
     def as_json(self) -> dict[str, Any]:
         mismatches = [
@@ -49,17 +52,20 @@ class Report:
     simulated: bool
     losses: list[str]
     """What is missing from a cut or damaged file."""
+    your_rules: list[RuleTally]
+    """Those of the model file."""
 
     @property
     def clean(self) -> bool:
         return not self.player.mismatched and not self.other.mismatched
 
     def as_json(self) -> dict[str, Any]:
-        rest = {"shared_causes": self.shared_causes, "simulated": self.simulated, "losses": self.losses}
+        rest: dict[str, Any] = {"shared_causes": self.shared_causes, "simulated": self.simulated, "losses": self.losses}
         first = {
             "findings": [each.as_json() for each in self.findings],
             "failed_rules": [each.as_json() for each in self.failed_rules],
         }
+        rest["your_rules"] = [each._asdict() for each in self.your_rules]
         return first | self.player.as_json() | {"other": self.other.as_json()} | rest
 
 
@@ -67,7 +73,8 @@ def report(session: Session) -> Report:
     player, other = _of_cube(session.player), _of_cube(session.other)
     shared = shared_causes(session, (each.cause.constant for each in player.mismatches + other.mismatches))
     simulated, losses = session.timeline.description.simulated, session.timeline.losses
-    return Report(player, other, findings(session), failed_rules(session), shared, simulated, losses)
+    yours = rule_tallies(session.constants, session.player, session.other)
+    return Report(player, other, findings(session), failed_rules(session), shared, simulated, losses, yours)
 
 
 def failed_rules(session: Session) -> list[RuleRecord]:
@@ -85,4 +92,5 @@ def _of_cube(comparison: Comparison) -> CubeReport:
         missed=comparison.timeline.missed,
         reasons=reasons,
         mismatches=[mismatch_at(comparison, index) for index in comparison.mismatches.tolist()],
+        matched_by_your_rules=matched_by_user_rules(comparison),
     )

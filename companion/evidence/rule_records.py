@@ -65,7 +65,7 @@ def trials_in(session: Session, fresh: np.ndarray | None = None) -> Counter[Tria
     """Of both cubes. `fresh` leaves out ticks that another recording has already given."""
     fresh = np.ones(len(session.player), bool) if fresh is None else fresh
     trials = Counter[Trial]()
-    for comparison in (session.player, session.other):
+    for comparison in (session.player.built_in, session.other.built_in):
         for judgement, count in comparison.tally(fresh).items():
             for trial in judgement.trials:
                 trials[trial] += count

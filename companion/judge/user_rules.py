@@ -13,7 +13,7 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.expressions.column import Source
 from companion.expressions.evaluation import evaluate, holds
-from companion.judge.comparison import Comparison
+from companion.judge.comparison import BATCH, Comparison
 from companion.judge.verdicts import Judgement, Miss, Verdict
 from companion.sim.constants import Constants
 from companion.sim.state import VALUES, State
@@ -46,6 +46,10 @@ def rule_tallies(constants: Constants, *comparisons: Comparison) -> list[RuleTal
     return [RuleTally(name, each["match"], each["mismatch"], each["unmodelled"]) for name, each in counts.items()]
 
 
+def matched_by_user_rules(comparison: Comparison) -> int:
+    return sum(count for each, count in comparison.tally().items() if each.user_rules and each.verdict is Verdict.MATCH)
+
+
 class RuledComparison(Comparison):
     def __init__(self, built_in: Comparison, constants: Constants, source: Source) -> None:
         """`source` holds the built-in verdicts of both cubes. They must be brought up to date before this is."""
@@ -66,9 +70,10 @@ class RuledComparison(Comparison):
         # The newest tick of either cube may have been judged again, and a rule may look at both.
         if 0 < len(self) < len(self.timeline):
             self.truncate(len(self) - 1)
-        super().update()
+        for start in range(len(self), len(self.timeline), BATCH):
+            self._apply_rules(start, min(start + BATCH, len(self.timeline)))
 
-    def _judge(self, start: int, stop: int) -> None:
+    def _apply_rules(self, start: int, stop: int) -> None:
         built_in, ticks = self._built_in, self.timeline.ticks
         if new := built_in.distinct[len(self._own_numbers) :]:
             self._own_numbers = np.append(self._own_numbers, [self._number_of(each) for each in new])

@@ -30,6 +30,7 @@ MOST_OWN_FIELDS = 10
 NAMED_CONSTANTS = ("gravity", "start_speed", "start_angle", "speed_limit", "minicube_speed", "boost_length")
 FURTHER_TERMS = ("fall_speed", "climb_time", "balance_time", "step_progress")
 """Fields of the cube that a formula may use, beside the five values."""
+SMALL_KINDS = ("i32", "i16", "u16", "i8", "u8")
 WITHOUT_VALUES = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
 UNEXPLAINABLE = (*WITHOUT_VALUES, Verdict.FIRST_TICK_SEEN, Verdict.LONG_GAP, Verdict.NOT_IN_PLAY)
 
@@ -140,9 +141,8 @@ def suggest(session: Session, cases: Cases) -> Suggestion:
 
     harmed = np.setdiff1d(np.flatnonzero(wrong & search.truth(search.scope)), held_out)
     for features in search.features(formulas):
-        clauses, let_in = find_clauses(
-            ((text, search.column(text)) for text in features), fitted[right[fitted]], harmed
-        )
+        columns = ((text, search.column(text)) for text in features)
+        clauses, let_in = find_clauses(columns, fitted[right[fitted]], harmed)
         if not let_in:
             break
     when = " and ".join([search.scope] * bool(cases.reason) + clauses) or f'{search.prefix}verdict != "unmodelled"'
@@ -170,9 +170,7 @@ class _Search:
         own = [
             name
             for name, field in fields.items()
-            if field.group == named_fields.GROUP
-            and field.type.kind in ("i32", "i16", "u16", "i8", "u8")
-            and "`" not in name
+            if field.group == named_fields.GROUP and field.type.kind in SMALL_KINDS and "`" not in name
         ][:MOST_OWN_FIELDS]
         further = [name for name in (*(prefix + each for each in FURTHER_TERMS), *own) if name in fields]
         session.timeline.ticks.load(further)

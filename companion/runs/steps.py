@@ -60,7 +60,7 @@ def landings(player: Comparison, start: int, stop: int) -> np.ndarray:
 def steps_of(session: Session, attempt: Attempt) -> list[Step]:
     start, stop = attempt.start, attempt.stop
     ticks, player = session.timeline.ticks, session.player
-    action, verdict = ticks.values("action", start, stop), player.verdict[start:stop]
+    action, verdict = ticks.values("action", start, stop), player.built_in.verdict[start:stop]
     rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
     landed = landings(player, start, stop)
     ends = rolling & (landed | ~np.append(rolling[1:], False))

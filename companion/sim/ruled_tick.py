@@ -7,6 +7,7 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.expressions.column import Column
 from companion.expressions.evaluation import evaluate, holds
+from companion.expressions.syntax import Expression
 from companion.level.model import Point
 from companion.sim.actor import MINI_STEPS, Actor, Doing
 from companion.sim.constants import Constants
@@ -32,7 +33,7 @@ _SMALLEST, _LARGEST = -(2**31), 2**31 - 1
 def with_user_rules(before: Actor, after: Actor, constants: Constants) -> Actor:
     """The cube after a tick, with the values that the rules give it. Those that cannot be simulated are left out."""
     ticks = _TwoTicks(before, after, constants)
-    formulas = {}
+    formulas: dict[str, Expression] = {}
     for rule in rules_of(constants):
         if ticks.can_follow(rule) and holds(rule.when, ticks, 1, 2)[0]:
             formulas.update(rule.formulas)
@@ -50,9 +51,7 @@ def check_simulable(constants: Constants, *, other: bool) -> None:
     cube = Actor(_NOWHERE, scripted=other)
     ticks = _TwoTicks(cube, cube, constants)
     for rule in rules_of(constants):
-        if any(
-            name.removeprefix(ticks.prefix) in VALUES and name.startswith(ticks.prefix) for name, _ in rule.formulas
-        ):
+        if any((name not in VALUES) == other for name, _ in rule.formulas):
             if not ticks.can_follow(rule):
                 raise CompanionError(
                     f"The rule {rule.name!r} cannot be simulated: it may use only the five values, their predictions, "

@@ -7,8 +7,10 @@ from companion.sim.constants import PUBLISHED, Constants
 from companion.sim.falling import fall
 from companion.sim.moves import Around, move
 from companion.sim.prisms import collect_prisms
+from companion.sim.ruled_tick import with_user_rules
 from companion.sim.rules import Rule
 from companion.sim.state import Phase
+from companion.sim.user_rules import rules_of
 from companion.sim.world import NotKnown, World
 
 
@@ -19,7 +21,7 @@ def step(level: Level, world: World, keys: Direction | None = None, constants: C
     """
     if world.player and world.player.doing is Doing.FINISHED:
         return world
-    world = world._replace(tick=world.tick + 1, key=keys)
+    before, world = world, world._replace(tick=world.tick + 1, key=keys)
     if world.player and world.player.doing is Doing.DEAD:
         return checkpoints.respawn(level, world)
 
@@ -31,6 +33,10 @@ def step(level: Level, world: World, keys: Direction | None = None, constants: C
     if world.other and world.script and world.other.doing is not Doing.DEAD:
         world = _update(level, world, world.other, world.script.key, constants)
         other_cubes.check_apart(level, world)
+    if rules_of(constants):
+        for earlier, cube in ((before.player, world.player), (before.other, world.other)):
+            if earlier and cube:
+                world = world.with_cube(with_user_rules(earlier, cube, constants))
     return _arrive(level, world, constants)
 
 

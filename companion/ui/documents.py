@@ -55,6 +55,7 @@ class Documents:
             workspace.fields.use_table(read_table(path))
         elif path.suffix.lower() == ".toml":
             workspace.use_constants(load_model(path), path.name)
+            workspace.session.check_rules()
         elif (start := Timeline.open_start(path)) is not None:
             self.replay(Session(start, workspace.constants, path), only_its_start=True)
         else:

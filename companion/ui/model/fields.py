@@ -12,6 +12,7 @@ from companion.game.watches import TABLE_GROUP, name_is_free, with_table
 from companion.memory.cheat_table.reader import Entry
 from companion.recording import named_fields
 from companion.research import queries
+from companion.sim.user_rules import rules_of
 
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace
@@ -85,8 +86,13 @@ class Fields:
     def add_to_what_is_shown(self) -> None:
         source = self._workspace.source
         source.session.timeline.channels = self.channels
+        names = set(source.session.timeline.description.layout.fields)
         source.add_fields(self.named)
         if source.status is None:  # a live source gets the table's fields from its sampler
             layout = source.session.timeline.description.layout
             source.add_fields(with_table(layout, self.entries, capturing=False).fields.values())
+        session = source.session
+        if rules_of(session.constants) and names != set(session.timeline.description.layout.fields):
+            session.use(session.constants)  # a rule may name one of the new fields
+            self._workspace.verdicts_changed.emit()
         self.changed.emit()

@@ -46,7 +46,8 @@ def forecast_at(comparison: Comparison, index: int) -> Forecast | None:
 def verdict_sentence(comparison: Comparison, index: int) -> str:
     verdict = Verdict(comparison.verdict[index])
     if verdict is Verdict.MATCH:
-        return f"Matches the rule for {comparison.judgement_at(index).rule_title}"
+        judgement = comparison.judgement_at(index)
+        return f"Matches {'' if judgement.user_rules else 'the rule for '}{judgement.rule_title}"
     if verdict is Verdict.MISMATCH:
         return f"Mismatch: {mismatch_at(comparison, index).cause.text}"
     if verdict is Verdict.NO_SUCH_CUBE:

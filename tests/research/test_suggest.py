@@ -1,0 +1,77 @@
+"""A rule is hidden in the stand-in. What is suggested from one recording must explain another."""
+
+import numpy as np
+import pytest
+
+import companion
+from companion.research.formulas import Term, find_formula
+from companion.sim.model_file import rule_text
+from tests.standin.offline import needs_offline
+from tests.standin.played import played
+from tests.support.commands import refusal, run
+from tests.support.recordings import rows_of, write
+
+
+@needs_offline
+@pytest.mark.parametrize("quirk", ["climb-landing", "mini-landing", "prism-kick"])
+def test_the_suggested_rule_explains_play_that_it_never_saw(tmp_path, quirk):
+    (first, _), (second, _) = (played(tmp_path, "--script", "free:5000", "--quirk", quirk, "--seed", n) for n in "12")
+    rules = tmp_path / "rules.toml"
+    rules.write_text(run("suggest", first).stdout, "utf-8")
+    before, after = (companion.open_recording(second, model=each).compare().player for each in (None, rules))
+    assert before.mismatched > 10
+    assert (after.mismatched, after.matched) == (0, before.matched + before.mismatched)
+
+
+@needs_offline
+def test_a_rule_is_suggested_for_a_kind_of_unmodelled_tick(tmp_path):
+    path, truth = played(tmp_path, "--script", "free:6000", "--quirk", "turn-half")
+    suggestion = companion.open_recording(path).suggest(reason="turning")
+    assert dict(suggestion.rule.formulas)["speed"].text.startswith("prev(speed) // 2 + ")
+    (tmp_path / "rules.toml").write_text(rule_text(suggestion.rule), "utf-8")
+    explained = companion.open_recording(path, model=tmp_path / "rules.toml").ticks(
+        where='"your" in rule and verdict == "match"'
+    )["tick"]
+    quirks = {line["tick"] for line in truth if line["quirk"]}
+    assert len(quirks) / 2 < len(explained)
+    assert set(explained) <= quirks
+
+
+def test_cases_that_were_held_back_can_refute_a_rule(tmp_path):
+    # Every third case is held back, and here those alone differ.
+    ticks = [{"action": 0}] + [{"action": 3, "speed": 9 if number % 3 == 2 else 5} for number in range(30)]
+    found = companion.open_recording(write(tmp_path / "a.edgerec", rows_of(ticks))).suggest(reason="falling")
+    assert (found.fitted_right, found.fitted, found.held_out_right, found.held_out) == (20, 20, 0, 10)
+    assert (found.wrong_elsewhere, found.borne_out) == (10, False)
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "7",
+        "a - 300",
+        "b - a",
+        "a + b - c",
+        "3 * a + gravity",
+        "a // 4 + b",
+        "0 - a // 2",
+        "(a + b - gravity) // 6",
+        "a // 8",
+    ],
+)
+def test_each_shape_of_formula_is_found(hidden):
+    values = dict(zip("abcd", np.random.default_rng(1).integers(-9000, 9000, (4, 60)), strict=True))
+    wanted = eval(hidden, values | {"gravity": 2457}) + np.zeros(60, int)
+    assert (
+        find_formula(wanted, [Term(name, each, 1) for name, each in values.items()], {"gravity": 2457}).text == hidden
+    )
+
+
+def test_noise_gets_no_formula():
+    noise, *columns = np.random.default_rng(1).integers(-9000, 9000, (9, 60))
+    assert find_formula(noise, [Term(f"t{n}", each, 1) for n, each in enumerate(columns)], {}) is None
+
+
+def test_a_choice_that_does_not_exist_is_named(demo_file):
+    assert "there is no finding 99" in refusal("suggest", demo_file, "--finding", 99).lower()
+    assert "standing" in refusal("suggest", demo_file, "--reason", "flying")
