@@ -91,6 +91,8 @@ def _print_report(report: "Report", most_ticks: int | None) -> None:
         cubes["Other cube"] = report.other
     for name, cube in cubes.items():
         _print_counts(name, cube)
+    for rule in report.your_rules:
+        print(f"Your rule “{rule.name}”: {rule.phrase()}")
     for name, cube in cubes.items():
         _print_mismatches(name, cube, most_ticks)
 
@@ -104,8 +106,9 @@ def _print_finding(finding: "Finding") -> None:
 
 
 def _print_counts(name: str, cube: "CubeReport") -> None:
+    yours = f" ({cube.matched_by_your_rules:,} by your rules)" if cube.matched_by_your_rules else ""
     print(
-        f"{name}: {cube.ticks:,} ticks held, {cube.missed:,} missed; {cube.matched:,} matched, "
+        f"{name}: {cube.ticks:,} ticks held, {cube.missed:,} missed; {cube.matched:,} matched{yours}, "
         f"{cube.mismatched:,} mismatched, {cube.unmodelled:,} unmodelled"
     )
     if cube.reasons:

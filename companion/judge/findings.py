@@ -12,9 +12,8 @@ from companion.judge.session import Session
 from companion.judge.situations import Situation, situations
 from companion.sim.constant_names import title
 from companion.sim.state import VALUES
+from companion.sim.user_rules import CAUSAL_ORDER
 
-CAUSAL_ORDER = ("speed", "angle_speed", "angle", "steps_since_last_prism", "prism_boost_timer")
-"""A wrong value drags those after it along, so a mismatch is filed under its first."""
 REGULAR_SHARE = 0.5
 """A situation that goes wrong at least this often has a rule of its own."""
 USUAL_SHARE = 0.8

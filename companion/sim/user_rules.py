@@ -15,7 +15,7 @@ from companion.sim.state import VALUES
 RULED_VALUES = (*VALUES, *(f"other_{name}" for name in VALUES))
 """What a rule may predict."""
 CAUSAL_ORDER = ("speed", "angle_speed", "angle", "steps_since_last_prism", "prism_boost_timer")
-"""A wrong value drags those after it along."""
+"""A wrong value drags those after it along, so a mismatch is filed under its first."""
 CONSTANT_NAMES = tuple(field.name for field in fields(Constants) if field.name != "acceleration")
 """The constants that are one number each. Expressions may use them."""
 
