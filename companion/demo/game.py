@@ -1,177 +1,103 @@
-"""The simulated game: menus, loading, and attempt after attempt at the demo course."""
+"""The simulated game: menus, loading, and attempt after attempt, written into a memory image."""
 
-import random
-from collections.abc import Iterator
-from itertools import count, repeat
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import repeat
+from typing import NamedTuple
 
-from companion.demo.course import (
-    ATTEMPTS,
-    DARKCUBE_BEAT,
-    DARKCUBE_START,
-    DEMO_LEVEL,
-    SPAWN,
-    Move,
-    moves,
-)
-from companion.demo.objects import CubeObject, GameObject
-from companion.demo.rolling import Roller
-from companion.game.fault_mark import FAULT_MARK, FAULTY
-from companion.game.layout import (
-    CUBE_POINTER,
-    INTERFACE_FIELDS,
-    INTERFACE_POINTER,
-    KEY_FIELDS,
-    LEVEL_FIELDS,
-    LEVEL_POINTER,
-    OTHER_POINTER,
-    WORLD_FIELDS,
-    WORLD_POINTER,
-    Screen,
-)
+from companion.demo.fields import NO_CUBE, cube_fields, key_fields, world_fields
+from companion.demo.objects import CubeObject, GameObject, Write
+from companion.demo.plans import TOUR, Visit, endless_play
+from companion.demo.player import Plan, play
+from companion.game import layout
+from companion.game.fault_mark import FAULT_MARK
+from companion.game.layout import Screen
 from companion.memory.image import MemoryImage
-from companion.sim.constants import STALE_STEPS
-from companion.sim.rolling import collect_prism
 
-FAULTS = {"speed": -900, "angle_speed": 3000, "prism_boost_timer": -12}
-KEYS = {(2, -1): "key_w", (1, -1): "key_a", (2, 1): "key_s", (1, 1): "key_d"}
-SPAWN_HEIGHT = 4
-Frames = Iterator[object]
+WORLD, CUBE, OTHER, LEVEL, INTERFACE = 0x08E20000, 0x08E30000, 0x08E40000, 0x08E50000, 0x08E60000
+LOADING_FRAMES, CLEAR_FRAMES, MENU_FRAMES = 8, 40, 30
+NO_LEVEL = -1
 
 
 class SimulatedGame:
     def __init__(self, image: MemoryImage) -> None:
         module = image.module()
         assert module
-        fault_mark = (FAULT_MARK.name, FAULT_MARK.offset, FAULT_MARK.type)
-        self._world = GameObject(image, 0x08E20000, (*WORLD_FIELDS, fault_mark))
-        self._cube, self._darkcube = CubeObject(image, 0x08E30000), CubeObject(image, 0x08E40000)
-        self._level = GameObject(image, 0x08E50000, LEVEL_FIELDS)
-        self._interface = GameObject(image, 0x08E60000, INTERFACE_FIELDS)
-        self._keys = GameObject(image, module.base, KEY_FIELDS)
+        self._image, self._base, self._ticks = image, module.base, 0
+        self._world = GameObject(WORLD, layout.WORLD_FIELDS)
+        self._level = GameObject(LEVEL, layout.LEVEL_FIELDS)
+        self._interface = GameObject(INTERFACE, layout.INTERFACE_FIELDS)
         for at, target in (
-            (module.base + WORLD_POINTER, self._world),
-            (module.base + LEVEL_POINTER, self._level),
-            (module.base + INTERFACE_POINTER, self._interface),
-            (self._world.address + CUBE_POINTER, self._cube),
-            (self._world.address + OTHER_POINTER, self._darkcube),
+            (module.base + layout.WORLD_POINTER, WORLD),
+            (module.base + layout.LEVEL_POINTER, LEVEL),
+            (module.base + layout.INTERFACE_POINTER, INTERFACE),
+            (WORLD + layout.CUBE_POINTER, CUBE),
+            (WORLD + layout.OTHER_POINTER, OTHER),
         ):
-            image.put(at, target.address.to_bytes(4, "little"))
-        self._player = Roller(self._cube)
-        self._random = random.Random(0)
-        self._fault = ""
-        self._load()
+            image.put(at, target.to_bytes(4, "little"))
+        self._load(Plan(TOUR[0].level, ()))
 
-    def frames(self) -> Frames:
-        """Each item is a thirtieth of a second. It never ends, and is the same every time."""
-        for lap in count():
-            for route in ATTEMPTS:
-                self._load()
-                yield from repeat(None, 8)
-                yield from self._attempt(route, hesitant=lap > 0)
-            self._interface["screen"], self._level["level_id"] = Screen.FIRST_MENU, -1
-            yield from repeat(None, 30)
+    def frames(self, visits: Iterable[Visit] | None = None) -> Iterator[None]:
+        """Each item is a thirtieth of a second. With no visits given it never ends, and is the same every time."""
+        for visit in endless_play() if visits is None else visits:
+            for plan in visit:
+                yield from self._attempt(plan)
+            self._show(Screen.FIRST_MENU, NO_LEVEL)
+            yield from repeat(None, MENU_FRAMES)
 
-    def _load(self) -> None:
-        self._interface["screen"] = Screen.LOADING
-        self._level.set(level_id=-1, level_prisms=len(DEMO_LEVEL.prisms))
-        counter = self._world["tick"]
-        self._world.clear()
-        self._world.set(tick=counter, checkpoint=-1, checkpoint_steps_since_last_prism=STALE_STEPS)
-        self._cube.appear(SPAWN.x, SPAWN.y, SPAWN.z + SPAWN_HEIGHT, STALE_STEPS)
-        self._darkcube.appear(*DARKCUBE_START, STALE_STEPS)
+    def _load(self, plan: Plan) -> "_Film":
+        self._show(Screen.LOADING, NO_LEVEL)
+        film = _film(plan, self._base)
+        self._put([*self._level.update({"level_prisms": len(plan.level.prisms)}), *film.loading])
+        return film
 
-    def _attempt(self, route: str, *, hesitant: bool) -> Frames:
-        world, darkcube = self._world, self._patrol()
-        self._interface["screen"], self._level["level_id"] = Screen.LEVEL, DEMO_LEVEL.id
-        for screen in self._play(moves(route), hesitant):
-            self._interface["screen"] = screen or Screen.LEVEL
-            if not screen:
-                next(darkcube)
-                self._finish_tick()
-            yield None
-        if not route.endswith("R"):
-            world["final_time"] = world["timer"] - world["total_edge_time"]
-            self._interface["screen"] = Screen.CLEAR
-            yield from repeat(None, 40)
+    def _attempt(self, plan: Plan) -> Iterator[None]:
+        film = self._load(plan)
+        yield from repeat(None, LOADING_FRAMES)
+        was_playing = None
+        for writes in film.frames:
+            playing = writes is not None
+            if playing != was_playing:
+                self._show(Screen.LEVEL if playing else Screen.PAUSED, plan.level.id)
+                was_playing = playing
+            if writes is not None:
+                self._ticks += 1
+                self._put([*writes, *self._world.update({"tick": self._ticks})])
+            yield
+        if film.cleared:
+            self._show(Screen.CLEAR, plan.level.id)
+            yield from repeat(None, CLEAR_FRAMES)
 
-    def _finish_tick(self) -> None:
-        world, cube = self._world, self._cube
-        world.set(tick=world["tick"] + 1, timer=world["timer"] + 1)
-        faulty = bool(self._fault) and cube["angle"] > 0
-        world[FAULT_MARK.name] = FAULTY * faulty
-        if faulty:
-            cube[self._fault] += FAULTS[self._fault]
-            self._fault = ""
-        held = KEYS.get((cube["input_axis"], cube["input_direction"]))
-        for key in KEYS.values():
-            self._keys[key] = key == held
+    def _show(self, screen: Screen, level_id: int) -> None:
+        self._put([*self._interface.update({"screen": screen}), *self._level.update({"level_id": level_id})])
 
-    def _play(self, route: list[Move], hesitant: bool) -> Iterator[Screen | None]:
-        """Yields None for a tick, or the screen that is shown instead of one."""
-        self._cube["falling_from_spawn"] = 1
-        yield from self._player.fall(SPAWN_HEIGHT)
-        self._cube["falling_from_spawn"] = 0
-        heading = "x"
-        for move in route:
-            if move.kind in ("roll", "climb"):
-                heading = move.argument
-                if hesitant and self._random.random() < 0.03:
-                    yield from self._player.stand(self._random.randint(2, 14))
-                yield from self._travel(move, last=move is route[-1])
-            elif move.kind in "pR":
-                yield from repeat(Screen.PAUSED, 25)
-            else:
-                yield from self._interlude(move, heading)
+    def _put(self, writes: list[Write]) -> None:
+        for address, data in writes:
+            self._image.put(address, data)
 
-    def _travel(self, move: Move, *, last: bool) -> Iterator[None]:
-        steps = self._cube["size"]
-        for step in range(steps):
-            for arrived in self._player.step(move.argument, climb=move.kind == "climb"):
-                if arrived and step == steps - 1:
-                    self._arrive(move, last)
-                yield None
 
-    def _arrive(self, move: Move, last: bool) -> None:
-        world, cube = self._world, self._cube
-        if move.prism:
-            cube.state = collect_prism(cube.state)
-        world.set(prisms=world["prisms"] + move.prism, level_clear=last)
-        if move.checkpoint:
-            world.set(checkpoint=world["checkpoint"] + 1, checkpoint_prisms=world["prisms"])
-            for name in ("steps_since_last_prism", "total_steps", "size"):
-                world[f"checkpoint_{name}"] = cube[name]
+class _Film(NamedTuple):
+    """An attempt as writes to memory, so that one which comes round again need not be simulated again."""
 
-    def _interlude(self, move: Move, heading: str) -> Iterator[None]:
-        player, world = self._player, self._world
-        if move.kind == ".":
-            yield from player.stand(int(move.argument))
-        elif move.kind == "v":
-            yield from player.fall(self._cube["z"] - move.to.z)
-        elif move.kind in "SG":
-            yield from player.resize(grow=move.kind == "G")
-        elif move.kind == "?":
-            self._fault = move.argument
-        elif move.kind == "!":
-            yield from (None for _ in player.step(move.argument))
-            yield from player.fall(8)
-            self._cube.appear(*move.to, world["checkpoint_steps_since_last_prism"])
-            self._cube["total_steps"] = world["checkpoint_total_steps"]
-            world.set(deaths=world["deaths"] + 1, prisms=world["checkpoint_prisms"])
-            yield from player.stand(8)
-        else:
-            yield from player.lean(heading)
-            if move.kind == "e":
-                world.set(edging=1, edge_time=0)
-                for _ in player.balance(int(move.argument)):
-                    world["edge_time"] += 1
-                    yield None
-                world.set(edging=0, total_edge_time=world["total_edge_time"] + world["edge_time"])
-            yield from player.roll_back()
+    loading: list[Write]
+    frames: list[list[Write] | None]
+    """None while the game is paused."""
+    cleared: bool
 
-    def _patrol(self) -> Frames:
-        darkcube = Roller(self._darkcube, other=True)
-        while True:
-            for heading in "xX":
-                yield from darkcube.stand(20)
-                for _ in range(DARKCUBE_BEAT):
-                    yield from darkcube.step(heading)
+
+@lru_cache(maxsize=24)
+def _film(plan: Plan, base: int) -> _Film:
+    world = GameObject(WORLD, (*layout.WORLD_FIELDS, (FAULT_MARK.name, FAULT_MARK.offset, FAULT_MARK.type)))
+    player, other, keys = CubeObject(CUBE), CubeObject(OTHER), GameObject(base, layout.KEY_FIELDS)
+    frames: list[list[Write] | None] = []
+    for frame in play(plan):
+        if frame.paused:
+            frames.append(None)
+            continue
+        now, writes = frame.world, []
+        for target, cube, key in ((player, now.player, now.key), (other, now.other, now.script and now.script.key)):
+            writes += target.update(cube_fields(cube, key or None, target.values or NO_CUBE))
+            writes += target.update_corners(cube)
+        writes += world.update(world_fields(frame, player.values, world.values))
+        frames.append(writes + keys.update(key_fields(now.key)))
+    return _Film(frames[0] or [], frames[1:], bool(world.values["level_clear"]))

@@ -208,7 +208,7 @@ def test_with_no_screen_or_no_qt_library_the_message_says_what_to_do(tmp_path):
 
 def test_watch_shows_the_demo_to_people():
     with started("watch", "--demo") as watcher:
-        assert "SIMULATED" in next(line for line in watcher.stdout if "demo course" in line)
+        assert "SIMULATED" in next(line for line in watcher.stdout if "demo heights" in line)
 
 
 @linux_only

@@ -1,5 +1,16 @@
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+
 from companion import open_recording
-from companion.demo.course import DEMO_LEVEL
+from companion.demo.course import DEMO_LEVEL, DEMO_LEVELS
+from companion.demo.plans import SEGMENTS, TOUR, attempt, endless_play
+from companion.demo.player import Plan, play
+from companion.known_levels import known_levels
+from companion.sim.actor import Doing
+from companion.sim.rules import Rule
 
 
 def test_the_demo_shows_everything_and_goes_wrong_only_on_purpose(demo_file):
@@ -17,8 +28,46 @@ def test_the_demo_shows_everything_and_goes_wrong_only_on_purpose(demo_file):
     assert (report.other.mismatched, report.other.matched > 1000, report.simulated) == (0, True, True)
 
 
-def test_the_cube_stands_on_the_demos_level(demo_file):
+def test_the_total_edge_time_grows_only_when_the_edge_ends(demo_file):
     columns = open_recording(demo_file).columns()
-    standing = {tuple(columns[axis][at] for axis in "xyz") for at in (columns["action"] == 0).nonzero()[0]}
-    assert len(standing) > 3
-    assert all(DEMO_LEVEL.heights()[y, x] == z for x, y, z in standing)
+    edging = columns["edging"].nonzero()[0]
+    assert len(edging) == edging[-1] - edging[0] + 1 > 20
+    assert columns["edge_time"][edging].tolist() == list(range(1, len(edging) + 1))
+    assert (np.diff(columns["total_edge_time"]) > 0).nonzero()[0].tolist() == [edging[-1]]
+    assert columns["total_edge_time"][edging[-1] + 1] == len(edging)
+
+
+def test_the_tour_uses_each_kind_of_move_and_thing():
+    used = {rule for plan in TOUR for frame in play(plan) for rule in frame.world.rules}
+    moves = {Rule.TURN, Rule.ABANDON, Rule.FALL_BACK, Rule.CLIMB, Rule.HANG, Rule.SINK, Rule.ROLL_ON, Rule.DEATH}
+    things = {Rule.RIDE, Rule.BUTTON, Rule.FALLING_PLATFORM, Rule.RESIZE, Rule.OTHER_CUBE, Rule.CHECKPOINT, Rule.EXIT}
+    assert moves | things <= used
+
+
+@pytest.mark.parametrize("level", DEMO_LEVELS, ids=lambda level: level.name)
+def test_every_way_through_a_segment_gets_there_and_every_deadly_one_dies(level):
+    usual = [segment.good[0] for segment in SEGMENTS[level]]
+    for number, segment in enumerate(SEGMENTS[level]):
+        deadly = [(segment.deadly, "let go", *usual[number])] if segment.deadly else []
+        for way in {*segment.good, *segment.clumsy, *deadly}:
+            stages = [stage for each in (*usual[:number], way, *usual[number + 1 :]) for stage in each]
+            end = play(Plan(level, tuple(stages)))[-1].world
+            assert (end.player.doing, end.deaths) == (Doing.FINISHED, int(way in deadly)), way
+
+
+def test_a_skilled_player_is_quicker_than_a_beginner():
+    def ticks(skill):
+        chance = Random(0)
+        return sum(len(play(attempt(DEMO_LEVELS[1], skill, chance, may_give_up=False))) for _ in range(5))
+
+    assert ticks(1) < 0.9 * ticks(0)
+
+
+def test_the_demo_goes_on_to_a_whole_run():
+    tour, run = islice(endless_play(), 2)
+    assert ({plan.level for plan in tour}, [plan.level for plan in run]) == ({DEMO_LEVEL}, list(DEMO_LEVELS))
+
+
+def test_recordings_of_the_earlier_demo_keep_their_levels_name_and_ranks():
+    info = known_levels().info(999_001)
+    assert (info.name, info.thresholds) == ("demo course", (23, 26, 30, 40, 60))

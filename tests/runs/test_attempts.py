@@ -166,11 +166,9 @@ def test_a_climb_is_one_step_and_a_minicubes_take_four_ticks():
 def test_the_demos_edging_is_counted_and_taken_off_its_time(demo_file):
     session = Session.open(demo_file)
     edged = find_attempts(session.timeline)[2]
-    assert (edged.edge_ticks, edged.ticks - edged.final_ticks, budget_of(session, edged).spent[Use.EDGING]) == (
-        24,
-        24,
-        24,
-    )
+    edging = int(session.timeline.ticks["edging"].sum())
+    assert edged.edge_ticks == edged.ticks - edged.final_ticks == edging > 20
+    assert budget_of(session, edged).spent[Use.EDGING] == edging
 
 
 def test_a_menu_seen_from_the_pause_screen_does_not_end_the_attempt():

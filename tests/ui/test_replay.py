@@ -240,7 +240,7 @@ def test_exports_of_a_stretch_a_picture_and_the_fields(replay, tmp_path, monkeyp
     assert ticks(export("export between", "a.csv")) == [2, 3, 4]
     assert ticks(export("export attempt", "b.csv"))[-1] == replay.workspace.attempt.ticks
     assert len(ticks(export("export all", "c.csv"))) == 2000
-    assert QImage(export("export picture", "plots.png")).text("Title") == "demo course, attempt 1"
+    assert QImage(export("export picture", "plots.png")).text("Title") == "demo heights, attempt 1"
     drawing = ElementTree.parse(export("export picture", "plots.svg")).getroot()
     assert "SIMULATED" in "".join(drawing.itertext())
     live = [each for each in drawing.findall(".//{*}g") if each.get("stroke") == theme.current().live.name()]
