@@ -146,7 +146,7 @@ def _request(model: Path | None, table: Path | None, against: Path | None, pid: 
     from companion.game.layout import STANDARD
     from companion.game.watches import with_table
     from companion.memory.cheat_table.reader import read_table
-    from companion.ui.model.ghosts import Rival
+    from companion.runs.ghosts import Rival
     from companion.ui.request import Request
 
     constants, entries = constants_of(model), read_table(table) if table else []

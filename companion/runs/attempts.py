@@ -242,19 +242,3 @@ def _splits(timeline: Timeline, start: int, stop: int, timer: int, final: int | 
             splits.append((number, int(time.ticks[index])))
         reached.add(number)
     return tuple(splits)
-
-
-class Attempts:
-    """A timeline's attempts, kept up to date at the cost of the last one only."""
-
-    def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
-        self._all: list[Attempt] = []
-        self._seen: tuple[int, int | None] = (0, 0)
-
-    def all(self, stop: int | None = None) -> list[Attempt]:
-        """Up to tick `stop`, which leaves out a tick that may still be corrected."""
-        if self._seen != (len(self._timeline.store), stop):
-            self._seen = len(self._timeline.store), stop
-            self._all += find_attempts(self._timeline, self._all.pop().start if self._all else 0, stop)
-        return self._all

@@ -12,16 +12,19 @@ from companion.game.layout import MINI_SIZE, Action
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
 from companion.runs.attempts import Attempt
-from companion.runs.steps import Step, steps_of
+from companion.runs.steps import ON_AN_EDGE, Step, steps_of
+from companion.runs.timing import CountedTime
 from companion.sim.rolling import at_rest
 from companion.sim.route import Leg, travel
 
 COSTLIEST = 5
+SLOW_ROLLING = "rolled below fullspeed"
+"""The one kind of moment whose loss is that of its steps."""
 
 
 class Use(StrEnum):
     FULLSPEED = "rolling at fullspeed"
-    SPEEDING_UP = "getting up to speed"
+    SPEEDING_UP = "rolling below fullspeed"
     STANDING = "standing"
     CLIMBING = "climbing"
     FALLING = "falling"
@@ -62,7 +65,8 @@ class Budget:
 def budget_of(session: Session, attempt: Attempt) -> Budget:
     start, stop = attempt.start, attempt.stop
     timer = session.timeline.ticks.values("timer", start, stop)
-    uses = _uses(session, attempt)
+    time = attempt.counted_time(session.timeline)
+    uses = _uses(session, attempt, time)
     # A tick counts once for each value of the timer, so that the parts add up whatever was missed.
     counts = (timer > np.maximum.accumulate(np.concatenate(([0], timer[:-1])))) & (timer <= attempt.ticks)
     totals = np.bincount(uses[counts], minlength=len(USES))
@@ -71,11 +75,16 @@ def budget_of(session: Session, attempt: Attempt) -> Budget:
     steps = steps_of(session, attempt)
     kept = [step for step in steps if uses[step.start - start] != USES.index(Use.REDONE)]
     slow = _slow_stretches(kept, session.constants.speed_limit)
-    losses = [(run[0].start, run[-1].stop, sum(step.lost for step in run), "rolled below fullspeed") for run in slow]
+    losses = [(run[0].start, run[-1].stop, sum(step.lost for step in run), SLOW_ROLLING) for run in slow]
     losses += [(step.start, step.stop, step.ticks, "rolled back") for step in kept if step.kind == "rolled back"]
     losses += [(step.start, step.stop, step.lost, "let go of the key") for step in kept if step.kind == "let go"]
-    standing = np.flatnonzero(np.diff((uses == USES.index(Use.STANDING)) & counts, prepend=False, append=False))
-    losses += [(start + a, start + b, _length(timer, a, b), "stood still") for a, b in standing.reshape(-1, 2).tolist()]
+    stretches = {
+        "stood still": uses == USES.index(Use.STANDING),
+        "edged without credit": (uses == USES.index(Use.EDGING)) & time.known & ~time.credited,
+    }
+    for what, applies in stretches.items():
+        edges = np.flatnonzero(np.diff(applies & counts, prepend=False, append=False)).reshape(-1, 2)
+        losses += [(start + first, start + end, _length(timer, first, end), what) for first, end in edges.tolist()]
 
     x, y, z = (session.timeline.ticks[axis] for axis in "xyz")
     moments = [
@@ -95,21 +104,24 @@ def _length(timer: np.ndarray, first: int, end: int) -> int:
     return int(timer[end - 1]) - int(timer[first]) + 1
 
 
-def _uses(session: Session, attempt: Attempt) -> np.ndarray:
+def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
     start, stop, ticks = attempt.start, attempt.stop, session.timeline.ticks
-    action, size, speed, edging = (ticks.values(name, start, stop) for name in ("action", "size", "speed", "edging"))
-    verdict, balance = session.player.verdict[start:stop], ticks.values("balance_time", start, stop)
+    action, size, speed = (ticks.values(name, start, stop) for name in ("action", "size", "speed"))
+    verdict, move = session.player.verdict[start:stop], session.player.move[start:stop]
     redone = np.zeros(stop - start, bool)
     for setback in attempt.setbacks:
         redone[setback.start - start : setback.stop - start] = True
     moving = action == Action.MOVING.value
+    # The judge cannot tell what the first tick after a balance should show, but the game says that it is over.
+    shows_balance = (ticks.values("edging", start, stop) != 0) | (ticks.values("balance_time", start, stop) != 0)
+    rolling_on = (move == Move.BALANCING.value) & ~shows_balance
     first_that_applies = {
         Use.REDONE: redone,
         Use.NOT_CAPTURED: verdict == Verdict.UNREADABLE.value,
-        Use.EDGING: (edging != 0) | moving & (balance != 0) & (np.diff(balance, prepend=balance[0]) != 0),
+        Use.EDGING: (np.isin(move, ON_AN_EDGE) & ~rolling_on) | (time.credited & (move != Move.CLIMBING.value)),
         Use.FALLING: action == Action.FALLING.value,
         Use.STANDING: action == Action.STANDING.value,
-        Use.ROLLING_BACK: np.isin(session.player.move[start:stop], (Move.FALLING_BACK, Move.LET_GO, Move.BALANCING)),
+        Use.ROLLING_BACK: np.isin(move, (Move.FALLING_BACK, Move.LET_GO)),
         Use.CLIMBING: (action == Action.CLIMBING.value) | moving & (session.player.phase[start:stop] != 0),
         Use.MINICUBE: moving & (size == MINI_SIZE) | (verdict == Verdict.RESIZING.value),
         Use.FULLSPEED: moving & (speed >= session.constants.speed_limit),

@@ -8,16 +8,17 @@ import json
 import os
 import sqlite3
 import stat
-import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from companion import folders
 from companion.errors import CompanionError, reason
+from companion.recording.locks import is_being_written
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, Ending, find_attempts
 from companion.runs.identity import Identity
@@ -48,10 +49,13 @@ class Indexed(NamedTuple):
     """Why the file cannot be read."""
     growing: bool = False
     """A companion is still recording to it."""
+    stamp: tuple[int, int] | None = None
+    """Its size and time when it was read, if what was read lasts as long as those do."""
 
 
-def index(paths: Sequence[Path], progress: Progress) -> list[Indexed]:
-    """What each file holds, in the order given."""
+def index(paths: Sequence[Path], progress: Progress, earlier: Sequence[Indexed] = ()) -> list[Indexed]:
+    """What each file holds, in the order given. For a file that has not changed, that is the one from `earlier`."""
+    known = {each.path: each for each in earlier}
     found: dict[Path, Indexed] = {}
     stale: dict[Path, os.stat_result] = {}
     with closing(_Cache()) as cache:
@@ -63,6 +67,8 @@ def index(paths: Sequence[Path], progress: Progress) -> list[Indexed]:
                 continue
             if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
                 found[path] = Indexed(path, problem=f"{path.name} is not a file.")
+            elif path in known and known[path].stamp == (status.st_size, status.st_mtime_ns):
+                found[path] = known[path]
             elif content := cache.get(path, status):
                 found[path] = _decode(path, status, content)
             else:
@@ -106,12 +112,14 @@ def _encode(content: dict[str, Any]) -> bytes:
 
 def _decode(path: Path, status: os.stat_result, data: bytes) -> Indexed:
     content = json.loads(data)
-    if "problem" in content:
-        return Indexed(path, problem=content["problem"])
+    if "problem" in content:  # a recording that has only just begun holds nothing yet
+        return Indexed(path, growing=True) if is_being_written(path) else Indexed(path, problem=content["problem"])
     attempts = [_restore(values) for values in content["attempts"]]
     damage = [loss for loss in content["losses"] if not loss.startswith(NO_END)]
-    growing = damage != content["losses"] and time.time() - status.st_mtime < 5
-    return Indexed(path, Maker(*content["maker"]), attempts, damage if growing else content["losses"], "", growing)
+    if damage != content["losses"] and is_being_written(path):
+        return Indexed(path, Maker(*content["maker"]), attempts, damage, growing=True)
+    stamp = (status.st_size, status.st_mtime_ns) if damage == content["losses"] else None
+    return Indexed(path, Maker(*content["maker"]), attempts, content["losses"], stamp=stamp)
 
 
 _NAMES = [each.name for each in fields(Attempt)]
@@ -151,8 +159,12 @@ class _Cache:
         self._path = folders.cache() / FILE_NAME
         self._waiting: list[tuple[bytes, int, bytes]] = []
         self._added = False
-        self._rows: dict[bytes, tuple[object, object]] = {}
-        self._use(lambda database: self._rows.update(_all_rows(database)))
+
+    @cached_property
+    def _rows(self) -> dict[bytes, tuple[object, object]]:
+        rows: dict[bytes, tuple[object, object]] = {}
+        self._use(lambda database: rows.update(_all_rows(database)))
+        return rows
 
     def get(self, path: Path, status: os.stat_result) -> bytes | None:
         key = os.fsencode(path.absolute())

@@ -1,12 +1,13 @@
 """The small files in the settings that hold what the user said about attempts. Unlike the index they are no cache."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from companion import folders
 from companion.errors import CompanionError, reason
-from companion.files import read_text, whole_or_nothing
+from companion.files import read_bytes, read_text, whole_or_nothing
 
 T = TypeVar("T")
 MAX_SIZE = 32 * 2**20
@@ -30,6 +31,17 @@ def save(name: str, items: list[dict[str, Any]]) -> None:
         raise CompanionError(f"Cannot make the settings folder: {reason(error)}.") from error
     with whole_or_nothing(folders.settings() / name, overwrite=True) as scratch:
         scratch.write_text(json.dumps(items, indent=1), "utf-8")
+
+
+def stamp(*names: str) -> list[bytes]:
+    """Differs whenever one of the files has changed."""
+    stamps = []
+    for name in names:
+        try:
+            stamps.append(hashlib.sha256(read_bytes(folders.settings() / name, MAX_SIZE)).digest())
+        except CompanionError:
+            stamps.append(b"")
+    return stamps
 
 
 def exactly(value: Any, kind: type[T]) -> T:

@@ -10,13 +10,14 @@ from companion import folders
 from companion.errors import CompanionError
 from companion.recording.description import Description
 from companion.recording.writer import SUFFIX
+from companion.runs import kept
 from companion.runs.attempts import Attempt, Ending
 from companion.runs.bests import Bests, BestSegment, Segment, best_segments, bests_among
 from companion.runs.entry import Entry
 from companion.runs.identity import group_copies
 from companion.runs.index import Indexed, Progress, index
-from companion.runs.notes import NO_NOTE, Note, Notes, save_note
-from companion.runs.owners import Maker, Owners
+from companion.runs.notes import NO_NOTE, NOTES_FILE, Note, Notes, save_note
+from companion.runs.owners import OWNERS_FILE, Maker, Owners
 
 
 class History:
@@ -57,8 +58,14 @@ class LevelAttempts:
         """The real attempts, or where there are none the simulated ones."""
         return self._histories.get((friend, False)) or self.history(friend, simulated=True)
 
-    def friends(self, *, simulated: bool = False) -> list[str]:
-        return sorted(name for name, theirs in self._histories if name is not None and theirs == simulated)
+    @property
+    def players(self) -> list[tuple[str | None, bool]]:
+        """What `history` takes, for each history that there is: the user's first, and real before simulated."""
+        return sorted(self._histories, key=lambda player: (player[0] or "", player[1]))
+
+    @property
+    def friends(self) -> set[str]:
+        return {name for name, _ in self._histories if name is not None}
 
 
 class Library:
@@ -71,6 +78,7 @@ class Library:
         self.unreadable = [each.problem for each in recordings if each.problem]
         self.losses = [f"{each.path.name}: {loss}" for each in recordings for loss in each.losses]
         """What is missing from files that could be read, and from the settings."""
+        self.said: list[bytes] = []
         self._copies: dict[int | None, list[Entry]] = {}
         # Of equally complete copies the first is kept, so let that be the one in the longest recording.
         for each in sorted(
@@ -86,6 +94,16 @@ class Library:
     def entries(self) -> list[Entry]:
         """Every attempt once, friends' and struck ones too, oldest first."""
         return sorted((entry for level in self.levels.values() for entry in level.entries), key=_began)
+
+    @property
+    def friends(self) -> list[str]:
+        names = {name for level in self.levels.values() for name in level.friends}
+        return sorted(names, key=str.casefold)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the user has since said something more of owners or attempts."""
+        return self.said != _said()
 
     def level(self, level_id: int | None) -> LevelAttempts:
         return self.levels.get(level_id) or LevelAttempts(level_id)
@@ -110,13 +128,20 @@ class Library:
         return None
 
     def including(
-        self, path: Path | None, description: Description, attempts: Sequence[Attempt], *, live: bool = False
+        self,
+        path: Path | None,
+        description: Description,
+        attempts: Sequence[Attempt],
+        *,
+        live: bool = False,
+        skip: int = 0,
     ) -> "Library":
-        """With the attempts of a recording that is open, or still being played, in place of what its file held."""
+        """With the attempts of a recording that is open or still being played, but for the first `skip`."""
         maker = Maker.of(description)
-        friend = None if live else self.owners.friend(maker, at_home=path is not None and is_at_home(path))
+        at_home = description.simulated or (path is not None and is_at_home(path))
+        friend = None if live else self.owners.friend(maker, at_home=at_home)
         added: dict[int | None, list[Entry]] = {}
-        for entry in _entries(path or Path(), maker, attempts, friend, live):
+        for entry in _entries(path or Path(), maker, attempts, friend, live)[skip:]:
             added.setdefault(entry.attempt.level_id, []).append(entry)
         # First, so that they are preferred to equally complete copies.
         return self._with({each: [*new, *self._copies.get(each, ())] for each, new in added.items()}, self.notes)
@@ -181,13 +206,23 @@ def own_recordings() -> list[Path]:
     return [Path(folder, name) for folder, name in sorted(found)]
 
 
-def load_library(paths: Iterable[Path], progress: Progress = lambda done, total: None) -> Library:
-    return library_of(index(list(paths), progress))
+def load_library(
+    paths: Iterable[Path], progress: Progress = lambda done, total: None, earlier: Library | None = None
+) -> Library:
+    """If nothing has changed since `earlier`, that is what is returned."""
+    recordings = index(list(paths), progress, earlier.recordings if earlier else ())
+    if earlier and not earlier.outdated and recordings == list(earlier.recordings):
+        return earlier
+    return library_of(recordings)
+
+
+def _said() -> list[bytes]:
+    return kept.stamp(NOTES_FILE, OWNERS_FILE)
 
 
 def library_of(recordings: Sequence[Indexed]) -> Library:
     """With what the settings now say of owners and attempts. Call it again after `say_whose`."""
-    problems = []
+    problems, said = [], _said()
     makers = [each.maker for each in recordings if each.maker.player]
     try:
         owners = Owners.load(makers)
@@ -201,6 +236,7 @@ def library_of(recordings: Sequence[Indexed]) -> Library:
         problems.append(str(error))
     library = Library(recordings, owners, notes)
     library.losses += problems
+    library.said = said
     for level in library.levels.values():  # here, since a window reads the library in the background
         _ = level.history().bests
     return library

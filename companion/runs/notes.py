@@ -11,7 +11,7 @@ from companion.errors import CompanionError
 from companion.runs import kept
 from companion.runs.identity import Identity
 
-FILE_NAME = "attempt-notes.json"
+NOTES_FILE = "attempt-notes.json"
 MAX_NOTE_LENGTH = 2000
 _IDENTITY_TYPES = get_type_hints(Identity)
 
@@ -35,7 +35,7 @@ class Notes:
 
     @classmethod
     def load(cls) -> "Notes":
-        return cls(kept.load(FILE_NAME, _parse))
+        return cls(kept.load(NOTES_FILE, _parse))
 
     def of(self, identity: Identity) -> Note:
         for origin in (identity.first_origin, identity.last_origin):
@@ -48,10 +48,10 @@ class Notes:
 def save_note(identity: Identity, note: Note) -> None:
     if len(note.text) > MAX_NOTE_LENGTH:
         raise CompanionError(f"That note is too long: the limit is {MAX_NOTE_LENGTH:,} characters.")
-    noted = [each for each in kept.load(FILE_NAME, _parse) if not each[0].same_play(identity)]
+    noted = [each for each in kept.load(NOTES_FILE, _parse) if not each[0].same_play(identity)]
     if note != NO_NOTE:
         noted.append((identity, note))
-    kept.save(FILE_NAME, [{**said._asdict(), "attempt": attempt._asdict()} for attempt, said in noted])
+    kept.save(NOTES_FILE, [{**said._asdict(), "attempt": attempt._asdict()} for attempt, said in noted])
 
 
 def _parse(content: Any) -> tuple[Identity, Note]:

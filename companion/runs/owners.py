@@ -8,7 +8,7 @@ from companion.recording.description import MAX_NAME_LENGTH, Description, tidy_n
 from companion.recording.owner import this_user
 from companion.runs import kept
 
-FILE_NAME = "owners.json"
+OWNERS_FILE = "owners.json"
 A_FRIEND = "a friend"
 """Whoever made a recording that names no owner and lies outside the user's own folder."""
 
@@ -44,7 +44,7 @@ class Owners:
 
     @classmethod
     def load(cls, makers: Iterable[Maker] = ()) -> "Owners":
-        return cls(this_user(), kept.load(FILE_NAME, _parse), makers)
+        return cls(this_user(), kept.load(OWNERS_FILE, _parse), makers)
 
     @classmethod
     def without_claims(cls, makers: Iterable[Maker] = ()) -> "Owners":
@@ -76,13 +76,13 @@ def say_whose(makers: Iterable[Maker], friend: str | None, *, only_these: bool =
     """
     if friend is not None and not 0 < len(friend := tidy_name(friend)) <= MAX_NAME_LENGTH:
         raise CompanionError(f"A friend's name must be 1 to {MAX_NAME_LENGTH} characters long.")
-    claims, me = kept.load(FILE_NAME, _parse), this_user()
+    claims, me = kept.load(OWNERS_FILE, _parse), this_user()
     for maker in makers:
         one = only_these or maker.owner in (None, me)
         new = Claim(maker.owner, maker.started if one else None, friend)
         replaced = {(new.owner, new.started), (maker.owner, maker.started)}
         claims = [*(each for each in claims if (each.owner, each.started) not in replaced), new]
-    kept.save(FILE_NAME, [claim._asdict() for claim in claims])
+    kept.save(OWNERS_FILE, [claim._asdict() for claim in claims])
 
 
 def _parse(content: Any) -> Claim:

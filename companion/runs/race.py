@@ -14,6 +14,7 @@ import numpy as np
 
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
+from companion.runs.bests import EXIT, START
 
 NEAREST_VISITS = 6
 """Where the ghost crossed a block more often than this, only its visits nearest our progress are tried."""
@@ -36,6 +37,15 @@ class _Link:
     ours: int
     theirs: int
     previous: "_Link | None"
+
+
+def arrival(run: Run, mark: int) -> int:
+    """The index of the tick at which an attempt came to a mark that it has a time for."""
+    attempt = run.attempt
+    if mark in (START, EXIT):
+        return attempt.start if mark == START else attempt.stop - 1
+    shown = run.timeline.ticks.values("checkpoint", attempt.start, attempt.stop)
+    return attempt.start + 1 + int(((shown[1:] == mark) & (shown[:-1] != mark)).argmax())
 
 
 def visits(run: Run) -> Visits:
@@ -85,6 +95,10 @@ class Race:
         ours, theirs = self._pairs.T
         return self._ours.arrival[ours], self._ours.time[ours] - self._theirs.time[theirs]
 
+    def their_ticks(self) -> np.ndarray:
+        """For each block of the common route: the tick of the ghost's arrival."""
+        return np.asarray(self._theirs.arrival[self._pairs[:, 1]])
+
     def gaps(self, start: int, stop: int) -> np.ndarray:
         """For each of our ticks; NaN before the routes first meet and outside the attempt."""
         attempt = self.run.attempt
@@ -129,10 +143,10 @@ class Race:
         indexes, ticks = np.arange(low, high), self.run.timeline.ticks
         pair = self._ours.arrival[self._pairs[:, 0]].searchsorted(indexes, "right") - 1
         ours, theirs = self._pairs[pair].T
-        arrival = self._ours.arrival[ours]
+        arrived = self._ours.arrival[ours]
         on_block = (pair >= 0) & (self._ours.arrival.searchsorted(indexes, "right") - 1 == ours)
         for axis in "xyz":
-            on_block &= ticks.values(axis, low, high) == ticks[axis][arrival]
+            on_block &= ticks.values(axis, low, high) == ticks[axis][arrived]
         return ours, theirs, pair >= 0, on_block
 
     def _match(self, ours: int, candidates: list[int]) -> None:

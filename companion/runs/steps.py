@@ -16,6 +16,8 @@ from companion.sim.route import step_states
 from companion.sim.state import Cube, Phase, State
 
 WARM_UP_STEPS = 8
+ON_AN_EDGE = (Move.BALANCING, Move.HANGING, Move.SINKING)
+"""The game's edging flag does not tell these apart from an ordinary climb, where it may be set too."""
 
 
 class Step(NamedTuple):
@@ -87,7 +89,7 @@ def steps_of(session: Session, attempt: Attempt) -> list[Step]:
         lasts.tolist(),
         (position[lasts] - position[firsts] + 1).tolist(),
         unsure.tolist(),
-        any_of(verdict == Verdict.BALANCING_ON_AN_EDGE.value),
+        any_of(np.isin(player.move[start:stop], ON_AN_EDGE)),
         any_of(player.move[start:stop] == Move.FALLING_BACK.value),
         any_of(player.move[start:stop] == Move.LET_GO.value),
         any_of((action == Action.CLIMBING.value) & ~landed),

@@ -42,7 +42,15 @@ def time_or_dash(ticks: int | None) -> str:
 
 
 def signed_time(ticks: int) -> str:
-    return ("+" if ticks > 0 else "") + game_time(ticks)
+    return ("+" if ticks > 0 else "−" if ticks < 0 else "") + game_time(abs(ticks))
+
+
+def room_to_improve(history: History) -> str:
+    best, ideal = history.bests.any_percent, history.bests.sum_of_best
+    if best is None or best.attempt.final_ticks is None or ideal is None:
+        return "none yet"
+    saving = best.attempt.final_ticks - ideal
+    return f"{game_time(saving)} under your best" if saving > 0 else "the same as your best"
 
 
 def mark_name(mark: int) -> str:
@@ -89,10 +97,14 @@ def cells(entry: Entry, levels: Levels) -> tuple[str, ...]:
 
 
 def attempt_name(entry: Entry) -> str:
-    """Such as "your 7.18 of 2 Jan 14:05", or "Sam's attempt of 2 Jan 14:05" for one with no time."""
+    """Such as "your 7.18 of 2 Jan 14:05", or "Sam's retry of 2 Jan 14:05" for one with no time."""
     attempt, began = entry.attempt, datetime.fromtimestamp(entry.attempt.began)
     whose = "your" if entry.friend is None else f"{entry.friend}'s"
-    what = "attempt" if attempt.final_ticks is None else game_time(attempt.final_ticks)
+    what = (
+        attempt.ending.value.replace("unfinished", "attempt")
+        if attempt.final_ticks is None
+        else game_time(attempt.final_ticks)
+    )
     return f"{whose} {'simulated ' * attempt.simulated}{what} of {began.day} {began:%b %H:%M}"
 
 

@@ -79,7 +79,9 @@ DOCKS = (
 )
 
 RUNNER_PAGES = (
-    Page("Attempts", "panels.attempts_page:AttemptsPage", "list", "Every go at a level, and where its time went"),
+    Page("Attempts", "runner.attempts_page:AttemptsPage", "list", "Every go at a level, and where its time went"),
+    Page("Progress", "runner.progress_page:ProgressPage", "progress", "How a level is going, and what to practise"),
+    Page("Compare", "runner.compare_page:ComparePage", "compare", "One attempt against another, or against a ghost"),
 )
 
 PHYSICS_PAGES = (

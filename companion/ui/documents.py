@@ -18,11 +18,11 @@ from companion.known_levels import known_levels
 from companion.memory.cheat_table.reader import read_table
 from companion.memory.cheat_table.writer import table_xml
 from companion.recording.timeline import Timeline
+from companion.runs.ghosts import Rival
 from companion.sim.model_file import load_model
 from companion.ui import dialogs
 from companion.ui.jobs import Jobs, Progress
 from companion.ui.model import naming
-from companion.ui.model.ghosts import Rival
 from companion.ui.model.workspace import Workspace
 from companion.ui.opener import Opener
 from companion.ui.sources import Sources

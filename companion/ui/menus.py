@@ -11,11 +11,13 @@ from PySide6.QtWidgets import QDockWidget, QMenu, QMessageBox
 
 from companion.errors import CompanionError
 from companion.rates import TICKS_PER_SECOND
+from companion.runs.ghosts import Own
 from companion.sim.constants import PUBLISHED
 from companion.ui import dialogs, theme
 from companion.ui.actions import Action, Menu, add_choice
 from companion.ui.model import navigation
 from companion.ui.model.viewport import Viewport
+from companion.ui.panels.ghost_chooser import race
 
 if TYPE_CHECKING:
     from companion.ui.panels.plots import Plots
@@ -202,7 +204,9 @@ VIEW = (
     Menu("Colours"),
 )
 GHOST = (
-    Action("best ghost", "Race my best", lambda w: w.race_best(True)),
+    Action("best ghost", "Race my any% best", lambda w: w.race_best(True)),
+    Action("100% ghost", "Race my 100% best", lambda w: race(w.context, Own.HUNDRED_PERCENT)),
+    Action("sum of best ghost", "Race my sum of best", lambda w: race(w.context, Own.SUM_OF_BEST)),
     Action("file ghost", "Race a recording…", lambda w: w.documents.choose_rival()),
     Action("no ghost", "Race nobody", lambda w: w.race_best(False)),
 )

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from companion.judge.session import Session
 from companion.memory.cheat_table.reader import Entry
+from companion.runs.ghosts import Rival
 from companion.sim.constants import PUBLISHED, Constants
-from companion.ui.model.ghosts import Rival
 
 
 class Request(NamedTuple):

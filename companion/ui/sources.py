@@ -117,5 +117,6 @@ class Sources(QObject):
         if self._reading and self._reading.running:
             return
         library = self._workspace.library
-        self._reading = self._jobs.run("", lambda progress: load_library(own_recordings(), progress), library.take)
+        earlier = library.contents
+        self._reading = self._jobs.run("", lambda tell: load_library(own_recordings(), tell, earlier), library.take)
         self._reading.progressed.connect(library.note_progress)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 from companion import folders
 from companion.capture.launch import Ancestor
 from companion.judge.session import Session
+from companion.runs.ghosts import Own
 from companion.ui import dialogs, theme
 from companion.ui.contents import LAYOUTS, PAGES, PHYSICS_PAGES, RUNNER_PAGES
 from companion.ui.documents import Documents
@@ -22,6 +23,7 @@ from companion.ui.model.announcer import Announcer
 from companion.ui.model.workspace import Workspace
 from companion.ui.overlay import Overlay
 from companion.ui.panel import Context, Panel, Redraws
+from companion.ui.panels.ghost_chooser import race, remembered_ghost
 from companion.ui.request import Request
 from companion.ui.shell.page import TitledPage
 from companion.ui.shell.rail import Rail
@@ -129,10 +131,7 @@ class MainWindow(QMainWindow):
         self.show_stage()
 
     def race_best(self, racing: bool) -> None:
-        self.settings.setValue("race_best", racing)
-        self.workspace.ghosts.race_against(best=racing)
-        if racing:
-            self.workspace.library.load()
+        race(self.context, Own.ANY_PERCENT if racing else None)
 
     def notify(self, text: str) -> None:
         self.banner.notify(text)
@@ -191,15 +190,14 @@ class MainWindow(QMainWindow):
         workspace.plots.plotted = [str(name) for name in self.settings.value("plots/fields", [], list)]  # type: ignore[attr-defined]
         workspace.plots.restore(str(self.settings.value("plots/lanes", "")))
         workspace.fields.use_table(request.entries)
-        best = bool(self.settings.value("race_best", request.demo, bool)) and not request.rival
-        workspace.ghosts.race_against(request.rival, best=best)
+        workspace.ghosts.race_against(request.rival or remembered_ghost(self.context, usually=request.demo))
         if request.replay is not None:
             self.documents.replay(request.replay, only_its_start=request.only_its_start)
         elif request.demo:
             self.sources.play_demo()
         else:
             self.sources.watch_game()
-        if best and not request.demo:
+        if workspace.ghosts.race_best:
             workspace.library.load()
         self.overlay.shown.toggled.connect(self._update_seen)
         self.show_stage()

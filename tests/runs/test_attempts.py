@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import Attempts, find_attempts
+from companion.runs.attempts import find_attempts
 from companion.runs.bests import bests
 from companion.runs.budget import Use, budget_of
 from companion.runs.entry import Entry
+from companion.runs.following import Attempts
 from tests.support.recordings import all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
 
 EVENING, TRUTH = standin_fixture("standin-evening")

@@ -4,20 +4,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
 from companion.game.rows import HEADER, IS_TICK
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import MAX_ATTEMPTS, Attempts, find_attempts
+from companion.runs.attempts import MAX_ATTEMPTS, find_attempts
 from companion.runs.bests import bests
 from companion.runs.budget import Use, budget_of
 from companion.runs.entry import Entry
+from companion.runs.following import Attempts
 from companion.runs.race import Race, Run
 from companion.runs.screens import Waits
 from tests.paths import FIXTURES
+from tests.standin.offline import needs_offline
+from tests.standin.played import played
 from tests.support.plays import rows_playing, run_of
 from tests.support.recordings import row, rows_of, timeline_of
 
@@ -115,8 +118,8 @@ def routes(draw):
 
 
 @given(st.lists(routes(), min_size=2, max_size=5), st.integers(0, 2**30), st.booleans())
-def test_dropping_any_ticks_never_improves_any_best(played, seed, damage):
-    rows, chance = rows_playing(*played), np.random.default_rng(seed)
+def test_dropping_any_ticks_never_improves_any_best(script, seed, damage):
+    rows, chance = rows_playing(*script), np.random.default_rng(seed)
     whole = find_attempts(timeline_of(rows))
     is_tick = np.array([HEADER.unpack_from(each)[0] & IS_TICK for each in rows], bool)
     true_splits = {split for attempt in whole for split in attempt.splits}
@@ -183,3 +186,36 @@ def test_a_file_of_countless_attempts_is_refused():
     pair = [row(timer=2), row(timer=1)]
     with pytest.raises(CompanionError, match="the limit is 20,000"):
         find_attempts(timeline_of(pair * (MAX_ATTEMPTS + 1)))
+
+
+@needs_offline
+def test_the_edging_flag_in_an_ordinary_climb_costs_nothing(tmp_path):
+    def budget(edging):
+        (tmp_path / edging).mkdir()
+        path, _ = played(tmp_path / edging, "--script", "roll:4 climb:2 roll:3 clear", "--edging", edging)
+        session = Session.open(path)
+        return budget_of(session, *find_attempts(session.timeline)), session.timeline.ticks["edging"].any()
+
+    (plain, never_flagged), (flagged, was_flagged) = budget("edges"), budget("climbs")
+    assert (never_flagged, was_flagged, flagged.spent[Use.EDGING]) == (False, True, 0)
+    assert flagged == plain
+
+
+@needs_offline
+def test_an_edge_is_a_loss_only_if_the_game_did_not_credit_it(tmp_path):
+    session = Session.open(played(tmp_path, "--script", "roll:14 edge:8 roll:3 edge:30 roll:3 clear")[0])
+    budget = budget_of(session, *find_attempts(session.timeline))
+    assert budget.spent[Use.EDGING] == 8 + 30
+    assert [each.lost for each in budget.moments if each.what == "edged without credit"] == [8]
+
+
+@given(st.lists(routes(), min_size=1, max_size=2), st.booleans())
+@settings(max_examples=12)
+def test_attempts_followed_live_are_always_those_found_afresh(script, tentative):
+    timeline = timeline_of([])
+    live = Attempts(timeline)
+    for number, each in enumerate(rows_playing(*script)):
+        timeline.append([each])
+        stop = len(timeline) - (tentative and HEADER.unpack_from(each)[0] & IS_TICK)
+        found = live.all(stop)
+        assert number % 3 or found == find_attempts(timeline, 0, stop)

@@ -1,20 +1,37 @@
-"""The user's earlier attempts, as far as they have been read."""
+"""Every attempt that the window knows: the user's recordings, what is being played, and what is on show."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from psygnal import Signal
 
-from companion import folders
+from companion.judge.session import Session
+from companion.recording.timeline import Timeline
+from companion.runs.attempts import Attempt, Ending
 from companion.runs.entry import Entry
-from companion.runs.library import Library
+from companion.runs.library import Library, library_of
+from companion.runs.notes import Note
+from companion.runs.owners import say_whose
+from companion.ui.model.source import Source
 
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace
 
+KEPT_OPEN = 6
+"""Recordings that stay in memory, such as those of a ghost and of two attempts being compared."""
+
+
+class _Merged(NamedTuple):
+    """How much of a session is in `current`."""
+
+    attempts: int = 0
+    last_ending: Ending | None = None
+
 
 class LibraryModel:
     changed = Signal()
+    """`current` is another one: recordings were read, an attempt began or ended, or the user said something of one."""
     progressed = Signal()
     wanted = Signal()
     """Somebody has asked for the recordings to be read."""
@@ -22,10 +39,72 @@ class LibraryModel:
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
         self.contents = Library()
+        """What was read from the disk. For bests and lists, use `current`."""
         self.loaded = False
-        """Until the recordings have been read once, no time can be called a best."""
         self.progress: tuple[int, int] | None = None
         """While it is being read: the recordings done, and their total."""
+        self._current = self.contents
+        self._merged: dict[Session, _Merged] = {}
+        self._live_outline = _Merged()
+        self._opened: dict[Path, Timeline] = {}
+        self._judged: Session | None = None
+        workspace.attempts_changed.connect(self.changed.emit)
+        workspace.live_advanced.connect(self._notice_live)
+
+    @property
+    def current(self) -> Library:
+        """With the attempts of the live game and of what is on show. One in progress is as it was when it began."""
+        sources = self._sources()
+        if not self._merged.keys() <= {source.session for source in sources}:
+            self._current, self._merged = self.contents, {}
+        for source in sources:
+            session, attempts = source.session, source.attempts()
+            merged = self._merged.get(session, _Merged())
+            if merged != (outline := _outline(attempts)):
+                self._merged[session] = outline
+                self._current = self._current.including(
+                    session.path,
+                    session.timeline.description,
+                    attempts,
+                    live=source.status is not None,
+                    skip=max(merged.attempts - 1, 0),
+                )
+        return self._current
+
+    def up_to_date(self, entry: Entry) -> Entry:
+        """For an attempt in progress, with its newest tick."""
+        for source in self._sources() if entry.in_progress else ():
+            for attempt in source.attempts()[-1:]:
+                if attempt.began == entry.attempt.began:
+                    return entry._replace(attempt=attempt)
+        return entry
+
+    def session_holding(self, entry: Entry) -> Session | None:
+        """If the attempt is in what is live or on show, or in the recording last judged."""
+        sessions = [source.session for source in self._sources()]
+        if self._judged is not None and self._judged.constants == self._workspace.constants:
+            sessions.append(self._judged)
+        return next((session for session in sessions if entry.is_in(session.timeline)), None)
+
+    def timeline_in_memory(self, entry: Entry) -> Timeline | None:
+        if (session := self.session_holding(entry)) is not None:
+            return session.timeline
+        opened = self._opened.get(entry.path)
+        return opened if opened is not None and entry.is_in(opened) else None
+
+    def timeline_of(self, entry: Entry) -> Timeline:
+        """Opens its file if need be. Pages use `RunnerPage.open_entries` instead, which does that in the background."""
+        timeline = self.timeline_in_memory(entry)
+        if timeline is None:
+            self.keep_open(entry.path, timeline := entry.open())
+        return timeline
+
+    def keep_open(self, path: Path, timeline: Timeline) -> None:
+        self._opened.pop(path, None)
+        self._opened = dict([*self._opened.items(), (path, timeline)][-KEPT_OPEN:])
+
+    def keep_judged(self, session: Session) -> None:
+        self._judged = session
 
     def load(self) -> None:
         """Has the recordings read in the background; `changed` follows."""
@@ -36,22 +115,39 @@ class LibraryModel:
         self.progressed.emit()
 
     def take(self, contents: Library) -> None:
-        self.contents, self.progress, self.loaded = contents, None, True
+        self.loaded, self.progress = True, None
+        if contents.outdated:  # the user struck something out while it was being read
+            contents = library_of(contents.recordings)
+        if contents is not self.contents:
+            self._use(contents)
         self.progressed.emit()
+
+    def set_note(self, entry: Entry, note: Note) -> None:
+        self._use(self.contents.with_note(entry.attempt, note))
+
+    def say_whose(self, entry: Entry, friend: str | None) -> None:
+        """None makes the recording the user's own."""
+        say_whose([entry.maker], friend)
+        self._use(library_of(self.contents.recordings))
+
+    def _use(self, contents: Library) -> None:
+        self.contents = self._current = contents
+        self._merged = {}
         self.changed.emit()
 
-    def earlier_entries(self) -> list[Entry]:
-        """All but the recording that is on show, whose attempts are taken from memory."""
-        shown = self._place_of_shown()
-        return [entry for entry in self.contents.entries if entry.path != shown]
+    def _sources(self) -> list[Source]:
+        workspace = self._workspace
+        return list(dict.fromkeys((workspace.game, workspace.live, workspace.source)))
 
-    @property
-    def showing_own(self) -> bool:
-        """Somebody else's recording holds none of the user's bests."""
-        return self._workspace.source.status is not None or self._place_of_shown() is not None
+    def _notice_live(self) -> None:
+        """While a recording is on show, the game's attempts still begin and end."""
+        workspace = self._workspace
+        if workspace.live is not workspace.source and self.loaded:
+            outline = _outline(workspace.live.attempts())
+            if outline != self._live_outline:
+                self._live_outline = outline
+                self.changed.emit()
 
-    def _place_of_shown(self) -> Path | None:
-        if (shown := self._workspace.session.path) is None:
-            return None
-        path, folder = shown.resolve(), folders.recordings().resolve()
-        return folders.recordings() / path.relative_to(folder) if path.is_relative_to(folder) else None
+
+def _outline(attempts: Sequence[Attempt]) -> _Merged:
+    return _Merged(len(attempts), attempts[-1].ending if attempts else None)

@@ -8,7 +8,7 @@ from companion.game.layout import BLOCK_LENGTH, MINI_SIZE, OTHER, Action
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
-from companion.runs.budget import budget_of
+from companion.runs.budget import SLOW_ROLLING, budget_of
 from companion.runs.race import Race, Run
 from companion.sim.state import Phase
 from companion.ui.level_view.scene import QUARTER_TURN, Figure, Marker, Role, Route, Sign
@@ -54,7 +54,7 @@ def by_time_lost(session: Session, attempt: Attempt, route: Route, race: Race | 
         for step in budget.steps:
             lost[step.stop - 1 - start] += step.lost
         for moment in budget.moments:
-            lost[moment.stop - 1 - start] += moment.lost * (moment.what != "got up to speed")
+            lost[moment.stop - 1 - start] += moment.lost * (moment.what != SLOW_ROLLING)
         total = lost.cumsum()
     return route._replace(shades=1 - np.clip(np.diff(total[route.ticks - start]) / MOST_LOST, 0, 1))
 

@@ -8,7 +8,8 @@ from companion.capture.messages import Message, Status
 from companion.judge.session import Session
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import Attempt, Attempts
+from companion.runs.attempts import Attempt
+from companion.runs.following import Attempts
 from companion.sim.constants import Constants
 from companion.ui.model.viewport import USUAL_WIDTH, Viewport
 

@@ -1,13 +1,11 @@
 """How an attempt stands at one tick: its clock, its splits and its result, against what came before it."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from companion.game.clock import game_time
 from companion.runs.attempts import Attempt
 from companion.runs.bests import EXIT
-from companion.runs.entry import Entry
 from companion.runs.library import History
 from companion.runs.splits import SplitRow, compare_splits
 from companion.ui.model.source import Source
@@ -30,26 +28,13 @@ class Result(NamedTuple):
 
 
 def history_before(workspace: Workspace, source: Source, attempt: Attempt) -> History | None:
-    """The user's earlier attempts at the level; some may be in it twice. None until the library has been read."""
-    library = workspace.library
-    if not library.loaded:
+    """The user's earlier attempts at the level. None until the library has been read."""
+    if not workspace.library.loaded:
         return None
-    kept = library.contents.history(attempt.level_id, simulated=attempt.simulated).entries
-    entries = [entry for entry in kept if entry.attempt.ended < attempt.began]
-    if is_own(workspace, source):
-        entries += [
-            Entry(source.session.path or Path(), each)
-            for each in source.attempts()
-            if each.start < attempt.start
-            and each.level_id == attempt.level_id
-            and not library.contents.notes.of(each.identity).struck
-        ]
-    return History(attempt.level_id, entries)
-
-
-def is_own(workspace: Workspace, source: Source) -> bool:
-    """A source that is not live is always the one on show."""
-    return source.status is not None or workspace.library.showing_own
+    library = workspace.library.current
+    itself, history = library.find(attempt), library.history(attempt.level_id, simulated=attempt.simulated)
+    earlier = [entry for entry in history.entries if entry is not itself and entry.attempt.began <= attempt.began]
+    return History(attempt.level_id, earlier)
 
 
 def has_finished(attempt: Attempt, cursor: int) -> bool:
@@ -62,8 +47,8 @@ def result_of(workspace: Workspace, source: Source, attempt: Attempt, before: Hi
     if final is None:
         return None
     rank = attempt.rank(workspace.levels)
-    struck = workspace.library.contents.notes.of(attempt.identity).struck
-    if before is not None and attempt.level_id is not None and is_own(workspace, source) and not struck:
+    entry = workspace.library.current.find(attempt)
+    if before is not None and attempt.level_id is not None and entry and entry.friend is None and not entry.note.struck:
         categories = {"any%": before.bests.any_percent}
         if attempt.every_prism:
             categories["100%"] = before.bests.hundred_percent
@@ -86,10 +71,6 @@ def splits_at(
     )
     rows = compare_splits(so_far, against, before.segments if before else {})
     return rows if rows and rows[-1].mark == EXIT else [*rows, SplitRow(EXIT, None, None, None, None, None)]
-
-
-def signed_time(ticks: int) -> str:
-    return ("+" if ticks > 0 else "−" if ticks < 0 else "") + game_time(abs(ticks))
 
 
 def gap_in_words(gap: int) -> str:

@@ -1,23 +1,57 @@
 """Choosing whom to race."""
 
+from companion.runs.ghosts import Choice, Friend, Own, Rival, choice_name
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import choice, label, row
+from companion.ui.widgets import choice, label, row, tooltip
 
-ACTIONS = ("no ghost", "best ghost", "file ghost")
+LONGEST_NAME = 32
+HINT = "Another attempt to race against"
+
+
+def race(context: Context, ghost: Choice | None) -> None:
+    """One of the user's own ghosts, or none, is remembered for the next start."""
+    context.settings.setValue("race_best", isinstance(ghost, Own))
+    if isinstance(ghost, Own):
+        context.settings.setValue("own_ghost", ghost.name)
+    context.workspace.ghosts.race_against(ghost)
+    if ghost is not None:
+        context.workspace.library.load()
+
+
+def remembered_ghost(context: Context, *, usually: bool) -> Own | None:
+    if not context.settings.value("race_best", usually, bool):
+        return None
+    return Own.__members__.get(str(context.settings.value("own_ghost")), Own.ANY_PERCENT)
 
 
 class GhostChooser(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.box = choice(["none", "my best", "a recording…"], self._choose, "Another attempt to race against")
+        self._choices: list[Choice | None] = []
+        self.box = choice([], self._choose, HINT)
         self.setLayout(row(label("Ghost", faint=True), self.box))
         self.follow(self._redraw, self.workspace.ghosts.changed)
 
     def _choose(self, number: int) -> None:
-        self.context.actions[ACTIONS[number]].trigger()
+        if number < len(self._choices):
+            race(self.context, self._choices[number])
+        else:
+            self.context.actions["file ghost"].trigger()
         self._redraw()  # the choice may have come to nothing
 
     def _redraw(self) -> None:
         ghosts = self.workspace.ghosts
-        self.box.setItemText(2, ghosts.rival.name[:30] if ghosts.rival else "a recording…")
-        self.box.setCurrentIndex(2 if ghosts.rival else ghosts.race_best)
+        friends = [Friend(name) for name in self.workspace.library.current.friends]
+        self._choices = [None, *Own, *friends]
+        if isinstance(ghosts.choice, Rival) or ghosts.choice not in self._choices:
+            self._choices.append(ghosts.choice)
+        names = ["none" if each is None else _short(choice_name(each)) for each in self._choices] + ["a recording…"]
+        if names != [self.box.itemText(number) for number in range(self.box.count())]:  # it may be open
+            self.box.clear()
+            self.box.addItems(names)
+        self.box.setCurrentIndex(self._choices.index(ghosts.choice))
+        self.box.setToolTip(tooltip(f"Racing {ghosts.name}" if ghosts.race() else ghosts.why_not or HINT))
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"

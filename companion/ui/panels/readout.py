@@ -120,8 +120,7 @@ class Readout(Panel):
         gap, race = ghost_gap(self.workspace), ghosts.race()
         self.gap.show_text("" if gap is None else signed(gap), theme.current().split(gap or 0, gap or 0))
         if race is None:
-            waiting = "No ghost until you have another clear" if ghosts.race_best else ""
-            self.gap_note.show_text("The ghost has no attempt at this level" if ghosts.rival else waiting)
+            self.gap_note.show_text(ghosts.why_not if ghosts.choice else "")
             return
         name = "the simulated ghost" if race.ghost.attempt.simulated else "the ghost"
         self.gap_note.show_text(f"not yet on the route of {name}" if gap is None else f"{gap_in_words(gap)} {name}")

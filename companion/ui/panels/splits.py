@@ -4,9 +4,9 @@ from companion.game.clock import game_time
 from companion.runs.bests import EXIT
 from companion.runs.library import History
 from companion.runs.splits import Pace, SplitRow
-from companion.runs.summaries import mark_name
+from companion.runs.summaries import mark_name, signed_time
 from companion.ui import theme
-from companion.ui.model.standing import history_before, signed_time, splits_at
+from companion.ui.model.standing import history_before, splits_at
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import Cell, Column, Line, Table, column, row
 
@@ -47,7 +47,7 @@ class Splits(Panel):
         attempt, cursor, race = workspace.attempt, workspace.viewport.cursor, workspace.ghosts.race()
         best = self._before.bests.any_percent if self._before else None
         against = race.ghost.attempt if race else best.attempt if best else None
-        whom = "the ghost" if race else "your best"
+        whom = workspace.ghosts.name if race else "your best"
         self.against.show_text(f"Compared with {whom}" if against else "Nothing to compare with yet")
         if attempt is None or cursor is None:
             return
@@ -75,11 +75,11 @@ def _cells(split: SplitRow) -> tuple[Cell, ...]:
     if split.ours is None:
         time = "–" if split.theirs is None else game_time(split.theirs)
         return Cell(name, colour=colours.faint), Cell(""), Cell(time, colour=colours.faint)
+    return Cell(name), gap_cell(split), Cell(game_time(split.ours), bold=True)
+
+
+def gap_cell(split: SplitRow) -> Cell:
     best = split.pace is Pace.BEST_SEGMENT
-    colour = colours.split(split.gap or 0, (split.gap or 0) - (split.change or 0), best_segment=best)
+    colour = theme.current().split(split.gap or 0, (split.gap or 0) - (split.change or 0), best_segment=best)
     gap = "" if split.gap is None else signed_time(split.gap)
-    return (
-        Cell(name),
-        Cell(gap, colour=colour, bold=True, icon="starred" if best else "", hint=(split.pace or "").capitalize()),
-        Cell(game_time(split.ours), bold=True),
-    )
+    return Cell(gap, colour=colour, bold=True, icon="starred" if best else "", hint=(split.pace or "").capitalize())

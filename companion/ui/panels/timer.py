@@ -3,10 +3,11 @@
 from companion.game.clock import game_time
 from companion.runs.attempts import Attempt
 from companion.runs.library import History
+from companion.runs.summaries import signed_time
 from companion.ui import theme
 from companion.ui.glossary import explain
 from companion.ui.model.reading import ghost_gap
-from companion.ui.model.standing import has_finished, history_before, result_of, signed_time
+from companion.ui.model.standing import has_finished, history_before, result_of
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import STRETCH, Badge, Line, Tile, column, row, tooltip
 

@@ -1,0 +1,74 @@
+"""Two attempts on one axis: the level timer of the first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.runs.bests import marks_of
+from companion.runs.race import Race, Run, arrival
+
+KEYS = {
+    "up": ("key_w", "key_up"),
+    "left": ("key_a", "key_left"),
+    "down": ("key_s", "key_down"),
+    "right": ("key_d", "key_right"),
+}
+
+
+class Track(NamedTuple):
+    run: Run
+    across: np.ndarray
+    """For each of its ticks, where it lies on the axis."""
+
+    def values(self, name: str) -> np.ndarray:
+        """NaN where it could not be read."""
+        ticks, start, stop = self.run.timeline.ticks, self.run.attempt.start, self.run.attempt.stop
+        return np.where(ticks.readable(name, start, stop), ticks.values(name, start, stop), np.nan)
+
+    @property
+    def joined(self) -> np.ndarray:
+        """For each tick, whether the next one follows it with none missed."""
+        return np.append(self.run.timeline.span[self.run.attempt.start + 1 : self.run.attempt.stop] == 1, False)
+
+    def presses(self, key: str) -> np.ndarray:
+        """(n, 2): where on the axis each hold of one of KEYS, by its letter or its arrow, began and ended."""
+        letter, arrow = (self.values(name) > 0 for name in KEYS[key])
+        held = letter | arrow
+        goes_on = held & self.joined & np.append(held[1:], False)
+        firsts, lasts = held & ~np.append(False, goes_on[:-1]), held & ~goes_on
+        return np.column_stack((self.across[firsts] - 0.5, self.across[lasts] + 0.5))
+
+    def arrivals(self) -> dict[int, float]:
+        """Where on the axis it came to each mark that it has a time for."""
+        attempt = self.run.attempt
+        return {mark: float(self.across[arrival(self.run, mark) - attempt.start]) for mark, _ in marks_of(attempt)}
+
+    def index_at(self, place: float) -> int:
+        """The last tick at or before a place on the axis, or else the first."""
+        return self.run.attempt.start + max(int(self.across.searchsorted(place, "right")) - 1, 0)
+
+
+class Versus:
+    def __init__(self, ours: Run, theirs: Run) -> None:
+        self.race = Race(ours, theirs)
+        self.ours = Track(ours, _timer(ours))
+        self.gaps = self.race.gaps(ours.attempt.start, ours.attempt.stop)
+        """For each of our ticks."""
+        self.theirs_by_time = Track(theirs, _timer(theirs))
+        self.theirs_by_place = Track(theirs, self._stretched(ours, theirs))
+        """Stretched and squeezed so that it comes to each block of the common route when we do."""
+
+    def _stretched(self, ours: Run, theirs: Run) -> np.ndarray:
+        timer = _timer(theirs)
+        our_times = ours.timeline.ticks["timer"][self.race.places[0]].astype(float)
+        their_times = theirs.timeline.ticks["timer"][self.race.their_ticks()].astype(float)
+        if not len(our_times):
+            return timer
+        # Before the first common block and after the last, time runs at its own pace.
+        return np.asarray(
+            np.interp(timer, their_times, our_times) + timer - timer.clip(their_times[0], their_times[-1])
+        )
+
+
+def _timer(run: Run) -> np.ndarray:
+    return run.timeline.ticks.values("timer", run.attempt.start, run.attempt.stop).astype(float)

@@ -1,0 +1,1 @@
+"""The pages about attempts: Attempts, Progress and Compare."""
