@@ -72,7 +72,7 @@ def live(pid, layout):
     watcher, orders = Watcher(), QSocketNotifier(0, QSocketNotifier.Type.Read)
     if layout == "Physics":
         stack = window.panel("Plots").stack
-        stack.viewport().installEventFilter(watcher)
+        stack.lanes.installEventFilter(watcher)
     orders.activated.connect(finish)
     app.exec()
 

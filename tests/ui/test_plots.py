@@ -70,7 +70,7 @@ def height_of(window, title):
 
 
 def point(window, x, y):
-    return stack(window).mapFromScene(stack(window).lanes.mapToScene(QPointF(x, y)))
+    return stack(window).lanes.pos() + QPointF(x, y).toPoint()
 
 
 def drag(window, start, end):

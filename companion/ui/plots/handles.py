@@ -46,7 +46,7 @@ class Handles(QObject):
             self._point_at(None)
         if not isinstance(event, QMouseEvent) or event is self._press:
             return False
-        point = self._lanes.mapFromScene(self._widget.mapToScene(event.position().toPoint()))
+        point = event.position() - QPointF(self._lanes.pos())
         moved, released = (event.type() == kind for kind in (QEvent.Type.MouseMove, QEvent.Type.MouseButtonRelease))
         if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
             self._held = self._grip_at(point)

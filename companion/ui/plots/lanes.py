@@ -1,14 +1,15 @@
-"""The item that draws a picture's lanes.
+"""The widget that draws a picture's lanes.
 
-All lanes share one pyqtgraph view: five linked views with an axis each cost several times as much a frame.
+It lies over one pyqtgraph view, which has the mouse. Five linked views with an axis each would cost several times as
+much a frame, and even one item in a scene costs a fifth more.
 """
 
 from collections.abc import Callable
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from companion.ui import theme
 from companion.ui.model.picture import Ink, Lane, Mark, Picture
@@ -24,11 +25,26 @@ CLOSE_BUTTON = 20
 SMOOTH = QPainter.RenderHint.Antialiasing
 
 
-class Lanes(pg.GraphicsWidget):
-    """Fills its parent view, and works in that view's pixels."""
+class Cover(QWidget):
+    """Lies over a part of the scene, which then need not be painted, and lets the mouse through to it."""
 
-    def __init__(self, view: pg.ViewBox) -> None:
-        super().__init__(view)
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.current().background)
+            self.paint(painter)
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+
+class Lanes(Cover):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
         self.picture = Picture(0, 1, (), {})
         self.scales: list[Scale] = []
         self.overflow = 0
@@ -38,35 +54,33 @@ class Lanes(pg.GraphicsWidget):
         """Where a lane that is being dragged would go."""
         self.name_place: Callable[[float], str] = lambda place: f"tick {place:.0f}"
         self._plain, self._bold = theme.font(), theme.font(bold=True)
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
     def show_picture(self, picture: Picture, line_height: float, scrolled: int) -> None:
         self.picture = picture
-        self.resize(self.parentItem().size())
-        room = self.size().height() - STRIP
+        room = self.height() - STRIP
         each = heights(picture.lanes, room, line_height)
         self.overflow = max(round(sum(each) - room), 0)
         self.scales = scales(picture.lanes, each, STRIP - min(scrolled, self.overflow), line_height)
         self.update()
 
     def pixels(self, x: np.ndarray) -> np.ndarray:
-        width = self.size().width()
+        width = self.width()
         pixels = (x - self.picture.left) * (width / self.picture.width)
         return np.asarray(np.minimum(np.maximum(pixels, -8 * width), 9 * width))
 
     def in_sight(self) -> list[tuple[Lane, Scale]]:
-        height = self.size().height()
+        height = self.height()
         lanes = zip(self.picture.lanes, self.scales, strict=True)
         return [(lane, scale) for lane, scale in lanes if scale.bottom > STRIP and scale.top < height]
 
     def answers(self) -> tuple[int, list[hover.Answer]] | None:
         """The place under the pointer, and what each lane in sight says there."""
-        if self.pointer is None or not self.rect().contains(self.pointer):
+        if self.pointer is None or not self.rect().contains(self.pointer.toPoint()):
             return None
-        place = round(self.picture.left + self.pointer.x() / self.size().width() * self.picture.width)
+        place = round(self.picture.left + self.pointer.x() / self.width() * self.picture.width)
         return place, [hover.answer(lane, place) for lane, _ in self.in_sight()]
 
-    def paint(self, painter: QPainter, *_: object) -> None:
+    def paint(self, painter: QPainter) -> None:
         colours, picture, area, lanes = theme.current(), self.picture, self.rect(), self.in_sight()
         painter.setFont(self._plain)
         for _lane, scale in [each for each in lanes if not each[0].bands][::2]:
@@ -101,7 +115,7 @@ class Lanes(pg.GraphicsWidget):
 
     def _draw_curves(self, painter: QPainter, ink: Ink, lanes: list[tuple[Lane, Scale]]) -> None:
         colours, gap = theme.current(), np.array([np.nan])
-        dotted = ink is Ink.LIVE and self.size().width() >= POINTS_FROM * self.picture.width
+        dotted = ink is Ink.LIVE and self.width() >= POINTS_FROM * self.picture.width
         xs, ys, points = [], [], []
         for lane, scale in lanes:
             for curve in lane.curves:
@@ -123,7 +137,7 @@ class Lanes(pg.GraphicsWidget):
         for mark, places in self.picture.marks.items():
             if places.size and (mark in BEHIND_CURVES) == behind:
                 painter.setRenderHint(SMOOTH, mark in strokes.SHAPES)
-                strokes.draw_marks(painter, mark, self.pixels(places), self.rect(), theme.current())
+                strokes.draw_marks(painter, mark, self.pixels(places), QRectF(self.rect()), theme.current())
         painter.setRenderHint(SMOOTH, False)
 
     def _dim_other_attempts(self, painter: QPainter) -> None:
@@ -145,7 +159,7 @@ class Lanes(pg.GraphicsWidget):
         for lane, scale in titled:
             caption = laid_out(", ".join(words.format(value) for value, words in lane.guides))
             left = laid_out(lane.title).size().width() + 18
-            if lane.guides and left + caption.size().width() < self.size().width():
+            if lane.guides and left + caption.size().width() < self.width():
                 painter.drawStaticText(QPointF(left, scale.top + 1), caption)
 
     def _draw_notes(self, painter: QPainter) -> None:
@@ -154,7 +168,7 @@ class Lanes(pg.GraphicsWidget):
         if not notes:
             return
         lefts = self.pixels(np.array([place for place, _ in notes])).tolist()
-        for (_, note), left, right in zip(notes, lefts, [*lefts[1:], self.size().width()], strict=True):
+        for (_, note), left, right in zip(notes, lefts, [*lefts[1:], self.width()], strict=True):
             if note and right - left > 50:
                 text = metrics.elidedText(note, Qt.TextElideMode.ElideRight, int(min(right - left - 20, 260)))
                 box = QRectF(left + 7, 0, metrics.horizontalAdvance(text) + 6, STRIP)

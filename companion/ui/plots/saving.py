@@ -76,4 +76,11 @@ class Sheet:
         painter.setFont(theme.font())
         painter.setPen(colours.faint)
         painter.drawText(self._details_box, Qt.TextFlag.TextWordWrap, self._details)
-        self.stack.scene().render(painter, plots.translated(0, self._top), plots)
+        painter.translate(0, self._top)
+        self.stack.scene().render(painter, plots, plots)
+        for part in (self.stack.lanes, self.stack.bottom_axis):
+            painter.save()
+            painter.translate(part.pos())
+            painter.setClipRect(part.rect())
+            part.paint(painter)
+            painter.restore()

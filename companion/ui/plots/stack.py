@@ -6,13 +6,13 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QWheelEvent
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsScene, QScrollBar
+from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from companion.ui import theme
 from companion.ui.model.axis import Label, round_labels
 from companion.ui.model.picture import Picture
 from companion.ui.plots.handles import Handles
-from companion.ui.plots.lanes import Lanes
+from companion.ui.plots.lanes import Cover, Lanes
 from companion.ui.plots.legend import Key, Legend
 from companion.ui.plots.strokes import STRIP
 
@@ -70,21 +70,21 @@ class _View(pg.ViewBox):
         )
 
 
-class _BottomAxis(pg.GraphicsWidget):
+class _BottomAxis(Cover):
     """It scrolls with every tick, and pyqtgraph's own axis would take a fifth of a frame to lay out its labels."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
         self.labels: Callable[[float, float, float], list[Label]] = round_labels
         """Given the two ends, and the least distance between labels."""
         self.ends = (0.0, 1.0)
 
     def shown_labels(self) -> list[Label]:
         low, high = self.ends
-        return self.labels(low, high, (high - low) * LABEL_SPACING / max(self.size().width(), 1))
+        return self.labels(low, high, (high - low) * LABEL_SPACING / max(self.width(), 1))
 
-    def paint(self, painter: QPainter, *_: object) -> None:
-        (low, high), width, colours = self.ends, self.size().width(), theme.current()
+    def paint(self, painter: QPainter) -> None:
+        (low, high), width, colours = self.ends, self.width(), theme.current()
         painter.setPen(colours.guide)
         painter.drawLine(QLineF(0, 0, width, 0))
         painter.setPen(colours.faint)
@@ -103,15 +103,14 @@ class Stack(pg.GraphicsLayoutWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.legend, self.bottom_axis = _View(), Legend(), _BottomAxis()
+        self.view, self.legend, self.bottom_axis = _View(), Legend(), _BottomAxis(self.viewport())
         self._value_axis = pg.AxisItem("left", maxTickLength=0, tickAlpha=0)
         self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
         self._value_axis.setStyle(hideOverlappingLabels=False)
         self._value_axis.setPen((0, 0, 0, 0))
         self._value_axis.setRange(0, 1)
-        self.bottom_axis.setFixedHeight(self.fontMetrics().height() + 7)
         self._unit = pg.LabelItem("tick", justify="right")
-        self.lanes = Lanes(self.view)
+        self.lanes = Lanes(self.viewport())
         self.handles = Handles(self, self.lanes)
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, self)
         self.scroll_bar.setSingleStep(20)
@@ -120,22 +119,17 @@ class Stack(pg.GraphicsLayoutWidget):
         self.ci.setContentsMargins(2, 2, SCROLL_BAR + 1, 2)
         self.ci.setSpacing(0)
         self.addItem(self.legend, 0, 0, colspan=2)
-        for row, (left, right) in enumerate(((self._value_axis, self.view), (self._unit, self.bottom_axis)), 1):
-            self.addItem(left, row, 0)
-            self.addItem(right, row, 1)
+        self.addItem(self._value_axis, 1, 0)
+        self.addItem(self.view, 1, 1)
+        self.addItem(self._unit, 2, 0)
+        self.ci.layout.setRowFixedHeight(2, self.fontMetrics().height() + 7)
         self.ci.layout.setRowStretchFactor(1, 1000)
         self.ci.layout.setColumnStretchFactor(1, 1000)
         self._unit.setMaximumHeight(self.fontMetrics().height() + 6)
         self.view.moved.connect(self.moved)
-        self.view.sigResized.connect(self._redraw)
+        self.view.geometryChanged.connect(self._redraw)
         self.setMinimumSize(320, 180)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        # The scene paints its own background; Qt need not fill the same pixels twice more.
-        self.viewport().setAutoFillBackground(False)
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)
-        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self._cache_still_parts(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._restyle()
 
     @property
@@ -159,7 +153,6 @@ class Stack(pg.GraphicsLayoutWidget):
         """One that is not on screen, made taller if that is needed for every lane to fit."""
         copy = Stack()
         copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        copy._cache_still_parts(QGraphicsItem.CacheMode.NoCache)
         copy.use_axis(self._unit.text, self.bottom_axis.labels)
         copy.resize(size)
         copy.show()
@@ -185,11 +178,6 @@ class Stack(pg.GraphicsLayoutWidget):
         else:
             super().wheelEvent(event)
 
-    def _cache_still_parts(self, mode: QGraphicsItem.CacheMode) -> None:
-        """Their edges overlap the lanes, so they would be drawn again in every frame."""
-        for item in (self.legend, self._value_axis, self._unit.item):
-            item.setCacheMode(mode)
-
     def _show(self, picture: Picture) -> None:
         ends = picture.left, picture.left + picture.width
         if ends != self.bottom_axis.ends:
@@ -197,7 +185,7 @@ class Stack(pg.GraphicsLayoutWidget):
             self.bottom_axis.update()
         self.view.picture = picture
         self.lanes.show_picture(picture, self.fontMetrics().height(), self.scroll_bar.value())
-        labelled = self.lanes.scales, [lane.title for lane in picture.lanes], self.view.geometry()
+        labelled = self.lanes.scales, [lane.title for lane in picture.lanes], self.lanes.geometry()
         if labelled != self._labelled:
             self._labelled = labelled
             self._label_lanes()
@@ -215,13 +203,16 @@ class Stack(pg.GraphicsLayoutWidget):
         self._value_axis.setTicks([[(1 - y / height, text) for y, text in labels if STRIP < y < height]])
 
     def _fit_scroll_bar(self) -> None:
-        area = self.view.geometry().toRect()
+        area = self.lanes.geometry()
         self.scroll_bar.setGeometry(self.width() - SCROLL_BAR, area.top() + STRIP, SCROLL_BAR, area.height() - STRIP)
         self.scroll_bar.setPageStep(area.height() - STRIP)
         self.scroll_bar.setMaximum(self.lanes.overflow)
         self.scroll_bar.setVisible(self.lanes.overflow > 0)
 
     def _redraw(self) -> None:
+        area = self.view.geometry().toRect()
+        self.lanes.setGeometry(area)
+        self.bottom_axis.setGeometry(area.left(), area.bottom() + 1, area.width(), self.fontMetrics().height() + 7)
         self._show(self.lanes.picture)
         self.reshaped.emit()
 
@@ -230,4 +221,6 @@ class Stack(pg.GraphicsLayoutWidget):
         self.setBackground(colours.background)
         self._unit.setText(self._unit.text, color=colours.faint)
         self.legend.update()
+        self.lanes.update()
+        self.bottom_axis.update()
         self._value_axis.setTextPen(colours.faint)
