@@ -1,12 +1,15 @@
 """Capturing the simulated game, through the same pointer chains as the real one."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from companion.capture.look import Looker, counter_of
 from companion.capture.recorder import Recorder
 from companion.demo.game import SimulatedGame
+from companion.demo.plans import Visit
 from companion.game.build import STANDARD_BUILD
 from companion.game.rows import IS_TICK, STARTS_RUN, Layout
 from companion.memory.image import MemoryImage
@@ -47,8 +50,14 @@ class LiveDemo:
             self._due = max(self._due + 1 / TICKS_PER_SECOND, now + 0.5 / TICKS_PER_SECOND)
 
 
-def record_demo(recorder: Recorder, layout: Layout, going_on: Callable[[int], bool]) -> None:
-    """Records as fast as it can, for as long as `going_on(ticks so far)`.
+def record_demo(
+    recorder: Recorder,
+    layout: Layout,
+    going_on: Callable[[int], bool],
+    visits: Iterable[Visit] | None = None,
+    started: datetime | None = None,
+) -> None:
+    """Records as fast as it can, for as long as `going_on(ticks so far)` and the visits last.
 
     The simulated game writes a tick all at once, so there is nothing to wait out.
     """
@@ -56,9 +65,10 @@ def record_demo(recorder: Recorder, layout: Layout, going_on: Callable[[int], bo
     module = image.module()
     assert module
     looker = Looker(image, module, STANDARD_BUILD, layout)
-    recorder.describe(Description(layout, simulated=True, builds=(STANDARD_BUILD,), owner=this_user()))
+    description = Description(layout, simulated=True, builds=(STANDARD_BUILD,), owner=this_user())
+    recorder.describe(replace(description, started=started or description.started))
     ticks, last = 0, None
-    for frame, _ in enumerate(SimulatedGame(image).frames()):
+    for frame, _ in enumerate(SimulatedGame(image).frames(visits)):
         look, now = looker.look(), frame / TICKS_PER_SECOND
         is_tick = last is not None and counter_of(look) != counter_of(last)
         if recorder.problem or (is_tick and not going_on(ticks)):
