@@ -19,6 +19,7 @@ class Rhythm:
         # One tick seen late can skew up to BASELINE of these, so the median needs more than twice as many.
         self._periods: deque[float] = deque(maxlen=2 * BASELINE + 1)
         self._delays = deque([0.0] * (OUTLIERS + 1), maxlen=SLACK_MEMORY)
+        self._assumed: int | None = None
         self._landmark: tuple[int, float] | None = None
         """A tick of long ago and when it was due, to measure the period finely."""
 
@@ -38,7 +39,8 @@ class Rhythm:
         if self._beats:
             self._delays.append(max(absent - self.due, 0) * (counter == self._beats[-1][0] + 1))
             oldest, then = self._beats[0]
-            self._periods.append((seen - then) / (counter - oldest))
+            if oldest != self._assumed:
+                self._periods.append((seen - then) / (counter - oldest))
         if self.known:  # one tick seen late would skew an earlier estimate
             median = sorted(self._periods)[len(self._periods) // 2]
             self.period = min(max(median, SHORTEST_PERIOD), LONGEST_PERIOD)
@@ -55,8 +57,11 @@ class Rhythm:
                 self.period = period
         self._landmark = counter, self.due
 
-    def assume_on_time(self) -> None:
-        """For a tick that was not timed."""
+    def assume_on_time(self, counter: int) -> None:
+        """For a tick that was not timed. It carries the beat on, but says nothing of the period."""
+        self._beats.clear()
+        self._beats.append((counter, self.due))
+        self._assumed = counter
         self.due += self.period
 
     def interrupt(self) -> None:

@@ -81,7 +81,7 @@ class Settler:
         self._cruise_on(look)
 
     def _cruise_on(self, look: Look) -> None:
-        self._rhythm.assume_on_time()
+        self._rhythm.assume_on_time(self._last_tick or 0)
         self.schedule.note_cruised_tick()
         self.schedule.watch_next_tick = self._tearing.looks_unfinished(look)
 
@@ -93,6 +93,8 @@ class Settler:
         self._tearing.note_change(old, self.look, now)
         if self._settled:
             self._quiet_until, self._burst_began = self._polled_at, now
+            if self.schedule.cruising and self.schedule.in_quiet_middle(now):
+                self._quiet_until = max(self._polled_at, self._rhythm.due)  # we chose not to look; that is no stall of ours
         elif self._held and (self._mid_burst_allowance > 0 or now - self._mid_burst_kept_at > MID_BURST_INTERVAL):
             self._mid_burst_allowance, self._mid_burst_kept_at = self._mid_burst_allowance - 1, now
             self.rows.doubt(old, Reason.STILL_CHANGING, self._changed_at, self._polled_at)
@@ -191,7 +193,7 @@ class Settler:
             schedule.note_surprise()  # the next tick is late
         wait = schedule.after_tick(now, newest.first, long_stalls=self._tearing.long_stalls)
         may_be_the_tick = len(self._held) == 1 or newest.first < self._rhythm.due - period / 2
-        if schedule.watched and self.rows.tentative is None and may_be_the_tick:
+        if (schedule.watch_next_tick or not schedule.cruising) and self.rows.tentative is None and may_be_the_tick:
             wait = min(wait, self._offer_when_safe(newest, now))
         return max(wait, schedule.shortest_wait(now, newest.first))
 
