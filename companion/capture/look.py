@@ -49,9 +49,19 @@ def getter(name: str) -> Callable[[Look], int | None]:
     return get
 
 
+def fields_getter(*names: str) -> Callable[[bytes], tuple[int, ...]]:
+    """The quickest way to some four-byte fields of one object, named in the order of their offsets."""
+    spelling, at = "<", 0
+    for name in names:
+        offset = STANDARD.fields[name].offset
+        spelling, at = f"{spelling}{offset - at}xi", offset + WORD
+    return struct.Struct(spelling).unpack_from
+
+
 counter_of, timer_of, screen_of, level_of = map(getter, ("tick", "timer", "screen", "level_id"))
 _WORLD, _CUBE, _OTHER, _LEVEL, _INTERFACE = (STANDARD.blocks[name] for name in Look._fields)
-_START_SPEED, _GRAVITY = STANDARD.fields["start_speed"].offset, STANDARD.fields["gravity"].offset
+_signature_of = fields_getter("start_speed", "gravity")
+_POINTER = struct.Struct("<I")
 
 
 def _absent(block: Block) -> bytes:
@@ -116,6 +126,7 @@ class Looker:
         self._roots = [None if root is None else root - min(known) for root in roots]
         # In a build that is not the usual one, the keyboard could be anywhere in the module.
         self._keyboard = KEYBOARD if build.unmoved else range(module.size)
+        self._world_at = self._cube_at = self._other_at = 0
         self._clean_level = _cleaner(_LEVEL, [])
         fields = defaultdict(list)
         for field in layout.fields.values():
@@ -132,23 +143,27 @@ class Looker:
         self.has_watches = any(extra.chain for extra in self._extras[1:])
 
     def look(self) -> Look:
-        statics = self._reader.read(*self._statics)
+        read = self._reader.read
+        statics = read(*self._statics)
         world_root, level_root, interface_root = self._roots
-        world = self._follow(statics, world_root, _WORLD)
-        cube = self._follow(world, CUBE_POINTER, _CUBE)
-        # One of the two is enough to tell a cube from junk, and lets a researcher change the other.
-        if cube and not (
-            _INT.unpack_from(cube, _START_SPEED)[0] == CUBE_START_SPEED
-            or _INT.unpack_from(cube, _GRAVITY)[0] == CUBE_GRAVITY
-        ):
-            cube = None
-        level = self._follow(statics, level_root, _LEVEL)
-        return Look(
-            world,
-            cube,
-            self._follow(world, OTHER_POINTER, _OTHER),
-            level and self._clean_level(level),
-            self._follow(statics, interface_root, _INTERFACE),
+        world, self._world_at = _follow(read, statics, world_root, _WORLD)
+        cube, self._cube_at = _follow(read, world, CUBE_POINTER, _CUBE)
+        other, self._other_at = _follow(read, world, OTHER_POINTER, _OTHER)
+        level, _ = _follow(read, statics, level_root, _LEVEL)
+        interface, _ = _follow(read, statics, interface_root, _INTERFACE)
+        if cube:
+            # One of the two is enough to tell a cube from junk, and lets a researcher change the other.
+            start_speed, gravity = _signature_of(cube)
+            cube = cube if start_speed == CUBE_START_SPEED or gravity == CUBE_GRAVITY else None
+        return Look(world, cube, other, level and self._clean_level(level), interface)
+
+    def still_shows(self, look: Look) -> bool:
+        """Whether the world and both cubes are as in this look, at the places where the latest look found them."""
+        read = self._reader.read
+        return (
+            read(self._world_at, _WORLD.size) == look.world
+            and read(self._cube_at, _CUBE.size) == look.cube
+            and read(self._other_at, _OTHER.size) == look.other
         )
 
     def extras(self, look: Look, is_tick: bool) -> bytes:
@@ -170,8 +185,10 @@ class Looker:
     def whole_row(self, look: Look, flags: int, seconds: float) -> bytes:
         return row_of(look, self.extras(look, bool(flags & IS_TICK)), flags, seconds)
 
-    def _follow(self, holder: bytes | None, at: int | None, block: Block) -> bytes | None:
-        if holder is None or at is None:
-            return None
-        pointer = int.from_bytes(holder[at : at + POINTER_SIZE], "little")
-        return self._reader.read(pointer + block.start, block.size) if pointer else None
+
+def _follow(
+    read: Callable[[int, int], bytes | None], holder: bytes | None, at: int | None, block: Block
+) -> tuple[bytes | None, int]:
+    """The block that a pointer in `holder` leads to, and its address."""
+    pointer = 0 if holder is None or at is None else _POINTER.unpack_from(holder, at)[0]
+    return (read(pointer + block.start, block.size) if pointer else None), pointer + block.start

@@ -9,7 +9,7 @@ from typing import Any
 from companion.capture.attach import Clock, Game, Recogniser, attach, not_the_game
 from companion.capture.look import Looker
 from companion.capture.messages import Began, Described, Doubted, Message, Stage, Status
-from companion.capture.recorder import Recorder
+from companion.capture.recorder import FLUSH_SECONDS, Recorder
 from companion.capture.row_maker import RowMaker
 from companion.capture.settler import Settler
 from companion.game.build import STANDARD_BUILD, Build
@@ -141,20 +141,26 @@ class Sampler:
                 self._obey(plan, settler)
                 self._describe_build(build, plan.layout)
             wait = settler.poll(now)
-            if settler.looker.reached_keyboard:
-                self._describe_private(settler.looker.reached_keyboard)
-            if rows.news:
-                self._pass_on(rows, now)
+            self._pass_on(settler, now)
             if settler.look.world is None and not process.alive():
                 break
             if now >= self._recorder.due:
                 self._tend(now)
             if recogniser.stage is not self._status.stage:
                 self._report(stage=recogniser.stage)
-            clock.sleep(max(now + wait - clock.perf_counter(), wait / 2))
+            if settler.may_cruise:
+                self._cruise(settler, plan, now)
+            else:
+                clock.sleep(max(now + wait - clock.perf_counter(), wait / 2))
         settler.finish()
-        self._pass_on(rows, clock.perf_counter())
+        self._pass_on(settler, clock.perf_counter())
         self._recorder.end_run(clock.perf_counter(), game_ended=not process.alive())
+
+    def _cruise(self, settler: Settler, plan: Plan, began: float) -> None:
+        """Its rows count as made when it began, so that they reach the disk as soon as any others."""
+        until = min(self._recorder.due, began + FLUSH_SECONDS, self._deadline)
+        settler.cruise(self._clock, lambda now: now < until and self.plan is plan and not self.stopping)
+        self._pass_on(settler, began)
 
     def _begin(self, game: Game) -> bool:
         """Returns whether this run of the game carries on from a sampler that died."""
@@ -204,8 +210,11 @@ class Sampler:
         if not blocks.issubset(known):
             self._describe(private=tuple(sorted(blocks.union(known))))
 
-    def _pass_on(self, maker: RowMaker, now: float) -> None:
-        rows, doubts, missed = maker.take()
+    def _pass_on(self, settler: Settler, now: float) -> None:
+        if not settler.rows.news:
+            return
+        self._describe_private(settler.looker.reached_keyboard)
+        rows, doubts, missed = settler.rows.take()
         self._send(rows)
         self._recorder.add(rows.final, now)
         if doubts:

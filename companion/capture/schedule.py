@@ -5,6 +5,8 @@ while someone watches. Otherwise a steady game is *cruised*: each tick is taken 
 and checked once more before the next. Anything unexpected ends the cruise.
 """
 
+from collections.abc import Iterator
+
 from companion.capture.rhythm import BASELINE, Rhythm
 from companion.game.layout import Screen
 
@@ -50,11 +52,20 @@ class Schedule:
             self._rhythm.refine()
             self.cruising, self._ticks_left = True, self._cruise_length
 
-    def note_cruised_tick(self) -> None:
+    def note_cruised_tick(self, counter: int) -> None:
+        self._rhythm.assume_on_time(counter)
         self._ticks_left -= 1
-        if self._ticks_left <= 0 or self.watched:
+        if self.cruising and (self._ticks_left <= 0 or self.watched):
             self.cruising, self._ticks_left = False, BASELINE
             self._cruise_length = min(2 * self._cruise_length, LONGEST_CRUISE)
+
+    def cruise_times(self) -> Iterator[tuple[float, float, float, float]]:
+        """For each tick left: when it is due, when to check the one before, when to look, and when that is too late."""
+        period, first = self._rhythm.period, self._rhythm.due
+        delay = max(FIRST_CHECK * period, self._slack + LEEWAY * period)
+        for number in range(self._ticks_left):
+            due = first + number * period
+            yield due, due - (1 - LAST_CHECK) * period, due + delay, due + LAST_CHECK * period
 
     def note_surprise(self) -> None:
         self.cruising, self._ticks_left = False, max(2 * BASELINE, 0 if self.cruising else self._ticks_left)
@@ -63,7 +74,8 @@ class Schedule:
     def on_the_beat(self, seen: float) -> bool:
         """Whether a tick seen arriving at this time lets a cruise go on."""
         leeway = LEEWAY * self._rhythm.period
-        return -leeway < seen - self._rhythm.due < self._slack + leeway
+        first_seen_in_the_middle = not self.watch_next_tick and self.in_quiet_middle(seen)
+        return first_seen_in_the_middle or -leeway < seen - self._rhythm.due < self._slack + leeway
 
     def in_quiet_middle(self, now: float) -> bool:
         """Whether the tick that is due has had time to be written, and the one after it cannot have begun."""
@@ -76,9 +88,6 @@ class Schedule:
         if not self._rhythm.known:
             return POLL
         checks = [arrived + FIRST_CHECK * period, due - (1 - LAST_CHECK) * period]
-        if self.cruising and not self.watch_next_tick:
-            next_tick = due + max(FIRST_CHECK * period, self._slack + LEEWAY * period)
-            return (checks[1] if checks[1] > now + POLL else next_tick) - now
         wait = min([due - LEAD, *(at for at in checks if at > now + POLL)]) - now
         return min(wait, STALL_POLL) if long_stalls else wait
 

@@ -1,5 +1,9 @@
 """From looks at a running game to ticks: every one once, none torn."""
 
+from collections.abc import Callable
+
+from companion.capture.attach import Clock
+from companion.capture.cruise import cruise
 from companion.capture.look import Look, Looker, counter_of, screen_of, timer_of
 from companion.capture.noise import Noise
 from companion.capture.rhythm import Rhythm
@@ -41,9 +45,7 @@ class Settler:
     def poll(self, now: float) -> float:
         look = self.looker.look()
         old, self.look = self.look, look
-        if look != old and self.schedule.cruising and self._is_next_cruised_tick(old, look, now):
-            self._take_cruised_tick(look, now)
-        elif look != old and self._is_more_than_noise(old, now):
+        if look != old and self._is_more_than_noise(old, now):
             self._note_change(old, now)
         elif not self._settled and now - self._changed_at >= SETTLE * 0.9:
             self._settled = True
@@ -59,31 +61,20 @@ class Settler:
         self._close_tick(None)
         self.rows.finish()
 
-    def _is_next_cruised_tick(self, old: Look, look: Look, now: float) -> bool:
-        """Whether all is as expected: the newest tick stayed for half its frame, and the next followed it."""
-        if self.schedule.watch_next_tick or not self._settled or len(self._held) != 1:
-            return False
-        held = self._held[0]
-        return (
-            self.schedule.in_quiet_middle(now)
-            and held.last - held.first > self._rhythm.period / 2
-            and (counter_of(look), timer_of(look)) == ((self._last_tick or 0) + 1, (timer_of(old) or 0) + 1)
-            and (look.level, look.interface, look.cube is None) == (old.level, old.interface, old.cube is None)
-        )
+    @property
+    def may_cruise(self) -> bool:
+        return self.schedule.cruising and not self.schedule.watch_next_tick and self._settled and len(self._held) == 1
 
-    def _take_cruised_tick(self, look: Look, now: float) -> None:
-        self._tearing.keep(self._held[0].look)
-        self.rows.keep_tick(self._held[0])
-        due = self._rhythm.due
-        self._held = [SteadyLook(look, self.looker.extras(look, is_tick=True), due, due, now)]
-        self._last_tick = self._counter = counter_of(look)
-        self._differed_at = now
-        self._cruise_on(look)
-
-    def _cruise_on(self, look: Look) -> None:
-        self._rhythm.assume_on_time(self._last_tick or 0)
-        self.schedule.note_cruised_tick()
-        self.schedule.watch_next_tick = self._tearing.looks_unfinished(look)
+    def cruise(self, clock: Clock, going_on: Callable[[float], bool]) -> None:
+        """In place of the sleep after a poll: takes ticks for as long as they are plain. Poll again at once."""
+        for tick in cruise(self.looker, self.schedule, clock, self._held[0], self._tearing.before_burst, going_on):
+            self._tearing.keep(self._held[0].look)
+            self.rows.keep_tick(self._held[0])
+            self._held, self.look = [tick], tick.look
+            self._last_tick = self._counter = counter = counter_of(tick.look) or 0
+            self._differed_at = tick.first
+            self.schedule.note_cruised_tick(counter)
+        self._polled_at = self._held[0].last
 
     def _is_more_than_noise(self, old: Look, now: float) -> bool:
         periods, self._differed_at = (now - self._differed_at) / self._rhythm.period, now
@@ -94,7 +85,7 @@ class Settler:
         if self._settled:
             self._quiet_until, self._burst_began = self._polled_at, now
             if self.schedule.cruising and self.schedule.in_quiet_middle(now):
-                self._quiet_until = max(self._polled_at, self._rhythm.due)  # we chose not to look; that is no stall of ours
+                self._quiet_until = max(self._polled_at, self._rhythm.due)  # not looking was a choice, not a stall
         elif self._held and (self._mid_burst_allowance > 0 or now - self._mid_burst_kept_at > MID_BURST_INTERVAL):
             self._mid_burst_allowance, self._mid_burst_kept_at = self._mid_burst_allowance - 1, now
             self.rows.doubt(old, Reason.STILL_CHANGING, self._changed_at, self._polled_at)
@@ -129,12 +120,12 @@ class Settler:
         self._held, self._last_tick = [seen], counter
         game_stalls = self._tearing.has_stalled_for(LEEWAY * self._rhythm.period)
         if schedule.cruising and follows and schedule.on_the_beat(self._burst_began) and not game_stalls:
-            self._cruise_on(seen.look)
-            return
-        if schedule.cruising or not follows:
-            schedule.note_surprise()
-        self._rhythm.note(counter, self._quiet_until, self._burst_began)
-        schedule.note_timed_tick(game_stalls=game_stalls)
+            schedule.note_cruised_tick(counter)
+        else:
+            if schedule.cruising or not follows:
+                schedule.note_surprise()
+            self._rhythm.note(counter, self._quiet_until, self._burst_began)
+            schedule.note_timed_tick(game_stalls=game_stalls)
         schedule.watch_next_tick = schedule.cruising and self._tearing.looks_unfinished(seen.look)
 
     def _count_ticks_before(self, first: Look) -> None:
@@ -193,7 +184,7 @@ class Settler:
             schedule.note_surprise()  # the next tick is late
         wait = schedule.after_tick(now, newest.first, long_stalls=self._tearing.long_stalls)
         may_be_the_tick = len(self._held) == 1 or newest.first < self._rhythm.due - period / 2
-        if (schedule.watch_next_tick or not schedule.cruising) and self.rows.tentative is None and may_be_the_tick:
+        if not self.may_cruise and self.rows.tentative is None and may_be_the_tick:
             wait = min(wait, self._offer_when_safe(newest, now))
         return max(wait, schedule.shortest_wait(now, newest.first))
 
