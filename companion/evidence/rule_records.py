@@ -66,10 +66,17 @@ def trials_in(session: Session, fresh: np.ndarray | None = None) -> Counter[Tria
     fresh = np.ones(len(session.player), bool) if fresh is None else fresh
     trials = Counter[Trial]()
     for comparison in (session.player.built_in, session.other.built_in):
-        for judgement, count in comparison.tally(fresh).items():
-            for trial in judgement.trials:
-                trials[trial] += count
+        trials.update(judged_trials(comparison, fresh))
         trials.update(trial for end, trial in (*drops(comparison), *_hangs(comparison)) if fresh[end])
+    return trials
+
+
+def judged_trials(comparison: Comparison, where: np.ndarray | slice = slice(None)) -> Counter[Trial]:
+    """Those that single ticks decide, which leaves out drops and hangs."""
+    trials = Counter[Trial]()
+    for judgement, count in comparison.tally(where).items():
+        for trial in judgement.trials:
+            trials[trial] += count
     return trials
 
 

@@ -140,9 +140,9 @@ def after_resizing_or_an_unknown_action(case: Misfit) -> Exemption | None:
 def began_from_other_values(case: Misfit) -> Exemption | None:
     """What a fall, a turn or a stop leaves of the speed and the angle speed is not published. The tick after is."""
     old, new = case.old.values, case.new.values
-    if case.belief.stage is IN_A_FALL:
+    if case.belief.stage is IN_A_FALL and not case.turned:
         exemption = Exemption(Verdict.AFTER_A_FALL, Rule.ROLL_ON)
-    elif case.belief.stage is BETWEEN_STEPS and case.turned:
+    elif case.belief.stage in (BETWEEN_STEPS, IN_A_FALL) and case.turned:
         exemption = Exemption(
             Verdict.TURNING, Rule.TURN_ANGLE_SPEED if new.speed == case.predicted.speed else Rule.TURN
         )

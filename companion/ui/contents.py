@@ -63,11 +63,11 @@ DOCKS = (
     Dock("Timer", "panels.timer:Timer", "Your time, and the gap to the ghost", {"Run": TOP}),
     Dock("Keys", "panels.held_keys:HeldKeys", "The keys that are held", {"Run": FOOT}),
 
+    Dock("Findings", "panels.findings:Findings", "Where play left the rules", {"Physics": SIDE, "Research": TOP}),
+
     Dock("Level", "panels.level:LevelPanel", "The route through the level", {"Physics": SIDE, "Run": MAIN}),
 
     Dock("Splits", "panels.splits:Splits", "Your time at each checkpoint", {"Run": SIDE}),
-
-    Dock("Mismatches", "panels.mismatches:Mismatches", "Ticks off the rules", {"Physics": SIDE, "Research": TOP}),
 
     Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),
     Dock("X-Y", "research.xy_plot:XYPlot", "One value against another", {"Research": UNDER}),

@@ -78,10 +78,23 @@ def test_the_readout_shows_live_predicted_and_their_difference(open_window):
 
 
 def test_a_click_in_the_list_jumps_to_its_mismatch(window):
-    table = page(window, "Mismatches").table
-    assert len(table) == len(FAULTS)
-    click_row(table, 2)
-    assert tick_at_cursor(window) == FAULTS[2]
+    panel = page(window, "Findings")
+    assert sum(int(panel.table.text_at(row)[1]) for row in range(5)) == len(FAULTS)
+    assert not panel.ticks.isVisible()
+    click_row(panel.table, 0)
+    settle()
+    click_row(panel.ticks, 1)
+    assert tick_at_cursor(window) == int(panel.ticks.text_at(1)[0]) != int(panel.ticks.text_at(0)[0])
+    assert tick_at_cursor(window) in FAULTS
+
+
+def test_going_to_a_mismatch_selects_its_finding_and_its_row(window):
+    panel = page(window, "Findings")
+    press(window, "Home")
+    for fault in FAULTS[:3]:
+        press(window, "N")
+        settle()
+        assert int(panel.ticks.text_at(panel.ticks.current)[0]) == fault
 
 
 def test_the_mouse_places_both_cursors_drags_one_and_pans(window):
@@ -208,11 +221,11 @@ def test_other_constants_are_tried_and_their_shared_cause_is_said_once(open_wind
     window = open_window(Request(replay=Session.open(standin_fixture("standin-evening")[0])))
     (tmp_path / "mine.toml").write_text("tipping_angle = 48000")
     drop(window, tmp_path / "mine.toml")
-    panel = page(window, "Mismatches")
-    assert f"{len(panel.table)} ticks fit a tipping angle between" in panel.summary.text()
+    panel = page(window, "Findings")
+    assert f"{len(window.workspace.comparison.mismatches)} ticks fit a tipping angle between" in panel.summary.text()
     assert "constants from mine.toml" in window.status_bar.status.text()
     window.action("published").trigger()
-    assert len(page(window, "Mismatches").table) == 0
+    assert (len(page(window, "Findings").table), panel.summary.isVisible()) == (0, False)
 
 
 def test_it_remembers_its_layout(open_window, demo_file):

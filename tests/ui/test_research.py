@@ -10,7 +10,7 @@ from companion.ui.lab.cog_window import CogWindow
 from companion.ui.request import Request
 from tests.paths import FIXTURES, PUBLISHED_DATA
 from tests.support.recordings import standin_fixture
-from tests.support.window import finish_jobs, lanes, page, settle
+from tests.support.window import finish_jobs, lanes, page, settle, tick_at_cursor
 
 SOURCE, TRUTH = standin_fixture("version-1")
 
@@ -103,11 +103,23 @@ def test_evidence_leads_to_constants_that_fit(open_window):
     finish_jobs(window)
     assert "no evidence about the real game" in evidence.summary.text()
     assert evidence.constants.text_at(3)[:3] == ["gravity", "2457", "exactly 2400"]
+    assert "no evidence" not in [evidence.constants.text_at(row)[2] for row in range(len(evidence.constants))]
     evidence.copy.click()
     assert "| gravity | 2457 | exactly 2400 |" in QApplication.clipboard().text()
     assert len(window.workspace.comparison.mismatches) > 100
     evidence.try_best.click()
     assert len(window.workspace.comparison.mismatches) == 0
+
+
+def test_a_click_on_an_unexplained_tick_opens_its_recording_there(open_window):
+    window = open_window(Request())
+    evidence = page(window, "Evidence")
+    evidence.examine([SOURCE])
+    finish_jobs(window)
+    evidence.unexplained.chosen.emit(1)
+    finish_jobs(window)
+    faults = [line["tick"] for line in TRUTH if line["fault"] and not line["fault"].startswith("other")]
+    assert (window.workspace.session.path, tick_at_cursor(window)) == (SOURCE, faults[1])
 
 
 def test_the_cogs_window_plots_the_engines_trace(qtbot):
