@@ -27,8 +27,9 @@ class Track(NamedTuple):
 
     @property
     def joined(self) -> np.ndarray:
-        """For each tick, whether the next one follows it with none missed."""
-        return np.append(self.run.timeline.span[self.run.attempt.start + 1 : self.run.attempt.stop] == 1, False)
+        """For each tick, whether the next one follows it with none missed, and no blank on the axis."""
+        none_missed = self.run.timeline.span[self.run.attempt.start + 1 : self.run.attempt.stop] == 1
+        return np.append(none_missed & (np.diff(self.across) < 1.5), False)
 
     def presses(self, key: str) -> np.ndarray:
         """(n, 2): where on the axis each hold of one of KEYS, by its letter or its arrow, began and ended."""
@@ -55,19 +56,22 @@ class Versus:
         self.gaps = self.race.gaps(ours.attempt.start, ours.attempt.stop)
         """For each of our ticks."""
         self.theirs_by_time = Track(theirs, _timer(theirs))
-        self.theirs_by_place = Track(theirs, self._stretched(ours, theirs))
-        """Stretched and squeezed so that it comes to each block of the common route when we do."""
+        self.theirs_by_place = Track(theirs, self._by_place(ours, theirs))
+        """Shifted and squeezed so that it comes to each block of the common route when we do."""
 
-    def _stretched(self, ours: Run, theirs: Run) -> np.ndarray:
+    def _by_place(self, ours: Run, theirs: Run) -> np.ndarray:
         timer = _timer(theirs)
         our_times = ours.timeline.ticks["timer"][self.race.places[0]].astype(float)
         their_times = theirs.timeline.ticks["timer"][self.race.their_ticks()].astype(float)
         if not len(our_times):
             return timer
-        # Before the first common block and after the last, time runs at its own pace.
-        return np.asarray(
-            np.interp(timer, their_times, our_times) + timer - timer.clip(their_times[0], their_times[-1])
-        )
+        # Each of their ticks is placed by how long it came before their next arrival. So where we were slower, a
+        # blank opens before the step; where they were, their ticks are squeezed together.
+        coming = their_times.searchsorted(timer)
+        scales = np.minimum(np.diff(our_times) / np.maximum(np.diff(their_times), 1), 1)
+        scale = np.concatenate(([1], scales, [1]))[coming]
+        coming = coming.clip(max=len(their_times) - 1)
+        return np.asarray(our_times[coming] - (their_times[coming] - timer) * scale)
 
 
 def _timer(run: Run) -> np.ndarray:

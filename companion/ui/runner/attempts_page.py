@@ -18,8 +18,8 @@ from companion.ui.panel import Context
 from companion.ui.panels.ghost_chooser import race
 from companion.ui.runner.attempt_table import AttemptTable
 from companion.ui.runner.budget_view import BudgetView
-from companion.ui.runner.page import RunnerPage
-from companion.ui.widgets import Flow, Split, Tile, Tiles, button, card, column, row, tool_button
+from companion.ui.runner.page import LEAST_HEIGHT, FillingSplit, RunnerPage
+from companion.ui.widgets import Flow, Tile, Tiles, button, card, column, row, tool_button
 
 NAME_SETTING = "sharing/name"
 
@@ -51,8 +51,10 @@ class AttemptsPage(RunnerPage):
         }
         for name in ("star", "strike"):
             self.buttons[name].setCheckable(True)
+        for table in (self.attempts, self.budget.uses, self.budget.moments, self.budget.steps):
+            table.setMinimumHeight(LEAST_HEIGHT)
         listed = card("", column(Flow(*self.buttons.values()), self.attempts, grow=self.attempts))
-        both = Split(listed, self.budget, shares=(11, 9), upright=True)
+        both = FillingSplit(listed, self.budget, shares=(11, 9), upright=True)
         self.setLayout(column(row(self.level_box, self.note, grow=self.note), self.tiles, both, grow=both))
         self.follow(self._show_bests, self.selection.changed)
         self.follow(self._show_attempts, self.selection.changed, workspace.levels_changed, workspace.live_advanced)

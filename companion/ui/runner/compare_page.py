@@ -26,7 +26,7 @@ from companion.ui.model.route import figure_at, route_of, setback_markers
 from companion.ui.model.standing import gap_in_words
 from companion.ui.panel import Context
 from companion.ui.panels.splits import GAP_HINT, gap_cell
-from companion.ui.runner.page import NOTHING_YET, RunnerPage
+from companion.ui.runner.page import LEAST_HEIGHT, NOTHING_YET, FillingSplit, RunnerPage
 from companion.ui.runner.versus_chart import VersusChart
 from companion.ui.widgets import (
     Badge,
@@ -69,7 +69,7 @@ class ComparePage(RunnerPage):
         self.first_box = choice([], lambda number: self.selection.choose(self._firsts[number]), "This attempt")
         self.other_box = choice([], self._choose_other, "The other attempt, or a ghost")
         self.swap = tool_button("compare", self._swap, "Swap the two")
-        hint = "By place, the other attempt is stretched so that both come to each block together"
+        hint = "By place, the other attempt is shifted so that both come to each block together"
         self.line_up = choice(["line up by place", "line up by time"], lambda _: self._draw(), hint)
         self.play = tool_button("play", self._play_or_pause, "Play both on the level")
         self.chart, self.view, self.splits = VersusChart(), LevelView(), Table(SPLIT_COLUMNS)
@@ -81,11 +81,13 @@ class ComparePage(RunnerPage):
         self._playing, self._played_at = QTimer(self, interval=FRAME), 0.0
         self._playing.timeout.connect(self._advance)
 
+        for part in (self.view, self.splits):
+            part.setMinimumHeight(LEAST_HEIGHT)
         controls = row(self.play, self.reading, self.line_up, grow=self.reading)
         names = Flow(self.ours_badge, self.theirs_badge)
         charts = card("", column(names, self.chart, controls, self.remark, grow=self.chart))
         side = Split(card("", self.view), card("Splits", self.splits), shares=(3, 2), upright=True)
-        both = Split(charts, side, shares=(3, 2))
+        both = FillingSplit(charts, side, shares=(3, 2))
         choosing = Flow(self.level_box, self.first_box, label("against", faint=True), self.other_box, self.swap)
         self.setLayout(column(choosing, both, grow=both))
         self.follow(self._forget, self.workspace.levels_changed, self.workspace.constants_changed)

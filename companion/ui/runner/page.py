@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 
 from companion.judge.session import Session
@@ -12,9 +13,18 @@ from companion.runs.summaries import counted
 from companion.ui.jobs import Job, Progress
 from companion.ui.model.status import library_note
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Line, choice, tooltip
+from companion.ui.widgets import Line, Split, choice, tooltip
 
 NOTHING_YET = "Play a level, or the demo, and your attempts appear here."
+LEAST_HEIGHT = 170
+"""Of a table or a picture, in pixels."""
+
+
+class FillingSplit(Split):
+    """It takes the room that the page has, and makes the page scroll only when its parts can shrink no further."""
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
 
 
 class RunnerPage(Panel):

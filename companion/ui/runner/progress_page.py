@@ -14,7 +14,7 @@ from companion.ui.level_view.scene import Marker, Sign
 from companion.ui.level_view.widget import LevelView
 from companion.ui.model.route import route_of
 from companion.ui.panel import Context
-from companion.ui.runner.page import NOTHING_YET, RunnerPage
+from companion.ui.runner.page import LEAST_HEIGHT, NOTHING_YET, FillingSplit, RunnerPage
 from companion.ui.runner.times_chart import TimesChart
 from companion.ui.widgets import Badge, Cell, Column, Split, Table, Tile, Tiles, card, choice, column, label, row
 
@@ -57,11 +57,14 @@ class ProgressPage(RunnerPage):
         self.scope = choice(["this level", "all levels"], lambda _: self._show_advice(), "Which levels to rank")
         self._key = label(faint=True, scale=theme.SMALL)
 
+        for part in (self.chart, self.view, self.segments, self.advice):
+            part.setMinimumHeight(LEAST_HEIGHT)
+        self.view.buttons.follow.hide()
         key = label("◆ new best    ● clear    × gave up    shaded: usual", faint=True, scale=theme.SMALL)
         upper = Split(card("Times", self.chart, key), card("Deaths and resets", self.view, self._key))
         example = label("click for an example", faint=True, scale=theme.SMALL)
         lower = Split(card("Segments", self.segments), card("Practise this", self.advice, example, self.scope))
-        both = Split(upper, lower, shares=(11, 9), upright=True)
+        both = FillingSplit(upper, lower, shares=(11, 9), upright=True)
         top = row(self.level_box, self.player_box, self.badge, self.note, grow=self.note)
         self.setLayout(column(top, self.tiles, both, grow=both))
         self.follow(self._redraw, self.selection.changed, self.workspace.levels_changed)

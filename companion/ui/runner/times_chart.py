@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from companion.rates import TICKS_PER_GAME_SECOND
+from companion.runs.attempts import Ending
 from companion.runs.entry import Entry
 from companion.runs.library import History
 from companion.runs.progress import Progress
@@ -37,7 +38,6 @@ class TimesChart(Chart):
             item.sigClicked.connect(lambda _, points, __: self.picked.emit(self._entries[points[0].data()]))
         self.setMouseEnabled(x=True, y=False)
         self.hideButtons()
-        self.setMinimumSize(220, 140)
 
     def show_history(self, history: History, progress: Progress) -> None:
         colours, self._entries = theme.current(), history.entries
@@ -56,6 +56,7 @@ class TimesChart(Chart):
             numbers = np.flatnonzero(which)
             item.setData(numbers + 1, heights[numbers], data=numbers, pen=None, **style)
 
+        given_up = np.array([entry.attempt.ending in (Ending.RETRY, Ending.QUIT) for entry in history.entries], bool)
         size = 7 if len(finals) < 300 else 4
         put(
             self.dots,
@@ -67,7 +68,7 @@ class TimesChart(Chart):
         put(self.bests, improved, finals.clip(max=high), size=10, brush=colours.gold, symbol="d")
         put(
             self.given_up,
-            ~cleared & sampled,
+            given_up & sampled,
             np.full(len(finals), low - 1.5 * room),
             size=size,
             brush=colours.faint,

@@ -34,7 +34,7 @@ class VersusChart(QWidget):
         for chart, cursor, share in zip(self._charts, self._cursors, (10, 9, 10), strict=True):
             chart.setMouseEnabled(x=True, y=False)
             chart.hideButtons()
-            chart.setMinimumSize(220, 70)
+            chart.setMinimumSize(220, 110)
             chart.getAxis("left").setWidth(AXIS_WIDTH)
             chart.showAxis("bottom", chart is self.keys)
             if chart is not self.keys:
@@ -57,9 +57,11 @@ class VersusChart(QWidget):
         self._draw_gap(ours, versus.gaps / TICKS_PER_GAME_SECOND)
         pressed = 0
         for track, colour, offset in ((theirs, colours.ghost, 0.02), (ours, colours.accent, -KEY_HEIGHT - 0.02)):
-            across, pen = track.across / TICKS_PER_GAME_SECOND, pg.mkPen(colour, width=2 if track is theirs else 1.5)
+            across, pen = track.across / TICKS_PER_GAME_SECOND, pg.mkPen(colour, width=4 if track is theirs else 1.5)
             self.speed.addItem(
-                pg.PlotCurveItem(across, np.nan_to_num(track.values("speed")), pen=pen, connect=track.joined)
+                pg.PlotCurveItem(
+                    across, np.nan_to_num(track.values("speed")), pen=pen, connect=track.joined, antialias=True
+                )
             )
             for lane, key in enumerate(KEYS):
                 first, last = track.presses(key).T / TICKS_PER_GAME_SECOND
@@ -105,7 +107,7 @@ class VersusChart(QWidget):
         fill(gaps.clip(min=0), colours.behind)
         fill(gaps.clip(max=0), colours.ahead)
         self.gap.addItem(pg.InfiniteLine(0, angle=0, pen=pg.mkPen(colours.guide)))
-        self.gap.addItem(pg.PlotCurveItem(across, gaps, pen=pg.mkPen(colours.text, width=1.5)))
+        self.gap.addItem(pg.PlotCurveItem(across, gaps, pen=pg.mkPen(colours.text, width=1.5), antialias=True))
         self.gap.setYRange(gaps.min(initial=-0.1), gaps.max(initial=0.1), padding=0.15)
 
     def _clicked(self, chart: Chart, point: QPointF) -> None:
