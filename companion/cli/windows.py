@@ -142,15 +142,18 @@ def _window_can_open() -> bool:
 
 def _request(model: Path | None, table: Path | None, against: Path | None, pid: int | None = None) -> "Request":
     """Reads the files first, so that a bad one is a message here and not a dialog."""
-    from companion.api import constants_of, empty_session
     from companion.game.layout import STANDARD
     from companion.game.watches import with_table
     from companion.memory.cheat_table.reader import read_table
     from companion.runs.ghosts import Rival
+    from companion.sim.constants import PUBLISHED
     from companion.ui.request import Request
 
-    constants, entries = constants_of(model), read_table(table) if table else []
+    constants, entries = PUBLISHED, read_table(table) if table else []
     if model:
+        from companion.api import constants_of, empty_session  # slow to import, and the window has no other use for it
+
+        constants = constants_of(model)
         empty_session(constants, layout=with_table(STANDARD, entries))  # checks the names in its rules
     return Request(
         pid=pid,

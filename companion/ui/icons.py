@@ -70,13 +70,19 @@ def draw(painter: QPainter, name: str, place: QRectF, colour: QColor) -> None:
 
 def icon(name: str, colour: QColor | None = None) -> QIcon:
     """In today's colours: `widgets.tool_button` makes its icon again when they change."""
-    made, colours = QIcon(), theme.current()
-    for mode, ink in ((QIcon.Mode.Normal, colour or colours.text), (QIcon.Mode.Disabled, colours.guide)):
+    colours = theme.current()
+    return _icon(name, (colour or colours.text).name(), colours.disabled.name())
+
+
+@cache
+def _icon(name: str, enabled: str, disabled: str) -> QIcon:
+    made = QIcon()
+    for mode, ink in ((QIcon.Mode.Normal, enabled), (QIcon.Mode.Disabled, disabled)):
         for size in (theme.ICON, 2 * theme.ICON):
             picture = QPixmap(size, size)
             picture.fill(Qt.GlobalColor.transparent)
             with QPainter(picture) as painter:
-                draw(painter, name, QRectF(picture.rect()), ink)
+                draw(painter, name, QRectF(picture.rect()), QColor(ink))
             made.addPixmap(picture, mode)
     return made
 

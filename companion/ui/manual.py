@@ -79,11 +79,11 @@ class Manual(QDialog):
 
 
 def _pages(folder: Path) -> list[Path]:
-    """The README, and then the other pages in the order that it first links to them."""
+    """The README, and then the other pages in the order of the list of links at its end."""
     readme = folder / "README.md"
     text = readme.read_text("utf-8")
     others = [page for page in (*sorted(folder.glob("docs/*.md")), folder / "CHANGELOG.md") if page.is_file()]
-    return [readme, *sorted(others, key=lambda page: text.find(page.name) if page.name in text else len(text))]
+    return [readme, *sorted(others, key=lambda page: text.rfind(page.name) if page.name in text else len(text))]
 
 
 def _title(page: Path) -> str:

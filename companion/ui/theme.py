@@ -36,6 +36,7 @@ class Theme(NamedTuple):
     """Axes and level lines."""
     text: QColor
     faint: QColor
+    disabled: QColor
     accent: QColor
     """What is chosen, and the main thing to press."""
     on_accent: QColor
@@ -78,6 +79,7 @@ _LIGHT_AND_DARK = {
     "guide": ("#bcc3cf", "#434b5b"),
     "text": ("#1a1f29", "#e7eaf0"),
     "faint": ("#596375", "#97a1b3"),
+    "disabled": ("#9aa3b2", "#636d7f"),
     "accent": ("#0b68c4", "#55bdff"),
     "on_accent": ("#ffffff", "#06121d"),
     "selection": ("#d8e9fb", "#1b3650"),
@@ -161,7 +163,7 @@ def _palette(colours: Theme) -> QPalette:
     ):
         palette.setColor(each, colour)
     for text in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, text, colours.guide)
+        palette.setColor(QPalette.ColorGroup.Disabled, text, colours.disabled)
     return palette
 
 

@@ -9,7 +9,7 @@ from companion.ui.widgets import LEFT
 
 SHOWN_FOR = 8000
 """Milliseconds."""
-TOP, WIDEST = 24, 620
+TOP, WIDEST = 28, 620
 WRAPPED = LEFT | Qt.TextFlag.TextWordWrap
 
 

@@ -70,11 +70,20 @@ def card(title: str, content: QWidget | QLayout, *beside_title: QWidget) -> QFra
     return frame
 
 
+class _Scrolled(QWidget):
+    def heightForWidth(self, width: int) -> int:
+        """With text or a `Flow` that wraps, Qt would scroll as soon as anything had less than its favourite height."""
+        layout = self.layout()
+        return layout.totalMinimumHeightForWidth(width) if layout else -1
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
     """What does not fit is scrolled to, so that it never forces the window to grow."""
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(holding(layout))
+    content = _Scrolled()
+    content.setLayout(layout)
+    area.setWidget(content)
     return area
 
 
