@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QWidget
 from companion import folders
 from companion.capture.recorder import Recorder
 from companion.capture.simulated import record_demo
+from companion.capture.simulated_history import record_history
 from companion.game.layout import STANDARD
 from companion.judge.session import Session
 from companion.known_levels import known_levels
@@ -30,7 +31,7 @@ from companion.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 SIZES = ((1280, 800), (1920, 1080), (480, 800))
-DEMO_TICKS = 6000
+DEMO_TICKS = 1650
 ANIMATION_SIZE, TICKS_A_FRAME, FRAME_TIME = (1024, 640), 3, 100
 
 
@@ -137,6 +138,8 @@ def play(window: MainWindow, layout: str, begin: float, end: float) -> Iterator[
 
 
 def demo_recording() -> Path:
+    """Today's, after some days of earlier ones."""
+    record_history(folders.recordings())
     recorder = Recorder(folders.recordings())
     record_demo(recorder, STANDARD, lambda ticks: ticks < DEMO_TICKS)
     return recorder.written[0]

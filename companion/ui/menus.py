@@ -129,6 +129,17 @@ FILE = (
     None,
     Action("quit", "Quit", lambda w: w.close(), ["Ctrl+Q"]),
 )
+GO_TO = (
+    Action(
+        "previous mismatch", "Previous mismatch", partial(_to_mismatch, forward=False), ["P", "Shift+N"], showing_ticks
+    ),
+    Action("next mismatch", "Next mismatch", partial(_to_mismatch, forward=True), ["N"], showing_ticks),
+    Action("previous found", "Previous tick found", partial(_to_found, forward=False), ["Shift+F3"], showing_ticks),
+    Action("next found", "Next tick found", partial(_to_found, forward=True), ["F3"], showing_ticks),
+    *_jumps("finding", navigation.to_finding, "Shift+J", "J"),
+    *_jumps("death", navigation.to_death, "Shift+X", "X"),
+    *_jumps("bookmark", navigation.to_bookmark, "Ctrl+Left", "Ctrl+Right"),
+)
 PLAYBACK = (
     _move("play", "Play or pause", Viewport.toggle_play, "Space", "K"),
     Action("live", "Back to the game", lambda w: w.back_to_live(), ["L"], lambda w: w.current not in w.pages),
@@ -139,14 +150,7 @@ PLAYBACK = (
     _move("forward", "One tick on", lambda view: view.step(1), "Right", "."),
     _move("second back", "One second back", lambda view: view.step(-TICKS_PER_SECOND), "Shift+Left"),
     _move("second on", "One second on", lambda view: view.step(TICKS_PER_SECOND), "Shift+Right"),
-    Action(
-        "previous mismatch", "Previous mismatch", partial(_to_mismatch, forward=False), ["P", "Shift+N"], showing_ticks
-    ),
-    Action("next mismatch", "Next mismatch", partial(_to_mismatch, forward=True), ["N"], showing_ticks),
-    Action("previous found", "Previous tick found", partial(_to_found, forward=False), ["Shift+F3"], showing_ticks),
-    Action("next found", "Next tick found", partial(_to_found, forward=True), ["F3"], showing_ticks),
-    *_jumps("finding", navigation.to_finding, "Shift+J", "J"),
-    *_jumps("death", navigation.to_death, "Shift+X", "X"),
+    Menu("Go to", GO_TO),
     None,
     *_jumps("attempt", navigation.to_attempt, "PgUp", "PgDown"),
     Action("fit attempt", "Fit this attempt", lambda w: navigation.fit_attempt(w.workspace), ["A"], showing_ticks),
@@ -160,7 +164,6 @@ PLAYBACK = (
     ),
     None,
     Action("bookmark", "Bookmark this tick…", _bookmark, ["M"], showing_ticks),
-    *_jumps("bookmark", navigation.to_bookmark, "Ctrl+Left", "Ctrl+Right"),
     Action("bookmarks", "List the bookmarks", lambda w: w.open("Bookmarks"), ["Shift+M"], showing_ticks),
     None,
     _move("faster", "Faster", lambda view: view.change_rate(1), "Up", "]"),

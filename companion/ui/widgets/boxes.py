@@ -1,5 +1,6 @@
 """Putting widgets beside and above each other."""
 
+import math
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -22,6 +23,7 @@ from companion.ui.widgets.text import label
 
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
+STACKED_HEIGHT = 260
 WINDOW_FRAME = QSize(16, 48)
 
 
@@ -92,19 +94,37 @@ class Split(QSplitter):
 
     def __init__(self, *parts: QWidget, shares: Sequence[int] = (), upright: bool = False) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=theme.GAP)
-        self._upright = upright
+        self._parts, self._upright = parts, upright
+        self._narrow: bool | None = None
         self._shares = [1000 * share for share in shares or [1] * len(parts)]
         for part in parts:
             self.addWidget(part)
         self.setSizes(self._shares)
 
+    def minimumSizeHint(self) -> QSize:
+        """A narrow page is scrolled, rather than have every part squeezed."""
+        if not self._in_narrow_window():
+            return super().minimumSizeHint()
+        width = max(part.minimumSizeHint().width() for part in self._parts)
+        return QSize(width, sum(self._stacked_heights()) + theme.GAP * (len(self._parts) - 1))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        upright = self._upright or self.window().width() < theme.NARROW
-        wanted = Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal
-        if wanted != self.orientation():
-            self.setOrientation(wanted)
-            self.setSizes(self._shares)
+        if (narrow := self._in_narrow_window()) != self._narrow:
+            self._narrow = narrow
+            self.setOrientation(Qt.Orientation.Vertical if narrow or self._upright else Qt.Orientation.Horizontal)
+            self.setSizes(self._stacked_heights() if narrow else self._shares)
+            self.updateGeometry()
         super().resizeEvent(event)
+
+    def _in_narrow_window(self) -> bool:
+        return self.window().width() < theme.NARROW
+
+    def _stacked_heights(self) -> list[int]:
+        least = min(self._shares)
+        return [
+            max(round(STACKED_HEIGHT * min(share / least, 1.6)), part.minimumSizeHint().height(), part.minimumHeight())
+            for part, share in zip(self._parts, self._shares, strict=True)
+        ]
 
 
 class Flow(QLayout):
@@ -165,6 +185,11 @@ class Flow(QLayout):
                 lines[-1].append(item)
             else:
                 lines.append([item])
+        if self._fill and len(lines) > 1:  # two and two looks better than three and one
+            items = [item for line in lines for item in line]
+            each = math.ceil(len(items) / len(lines))
+            even = [items[first : first + each] for first in range(0, len(items), each)]
+            return even if all(_width(line) <= width for line in even) else lines
         return lines
 
 

@@ -9,7 +9,7 @@ from companion.ui.glossary import explain
 from companion.ui.widgets.boxes import Flow
 from companion.ui.widgets.text import LEFT, tooltip
 
-BAR_HEIGHT = 6
+BAR_HEIGHT, NOTE_WIDTH = 6, 120
 
 
 def draw_bar(painter: QPainter, place: QRectF, share: float, colour: QColor) -> None:
@@ -31,15 +31,22 @@ class Tile(QWidget):
     """A name, a large figure and, with `noted`, a line beneath. It is as wide as its name and `room_for` need."""
 
     def __init__(
-        self, name: str, hint: str = "", *, room_for: str = "0:00.00", noted: bool = False, scale: float = theme.FIGURE
+        self,
+        name: str,
+        hint: str = "",
+        *,
+        room_for: str = "0:00.00",
+        noted: bool = False,
+        scale: float = theme.FIGURE,
+        in_panel: bool = False,
     ) -> None:
         super().__init__()
         self.name, self.note = name, ""
         self._text, self._room_for = "–", room_for
         self._colour: QColor | None = None
         self._small, self._large = theme.font(theme.SMALL), theme.font(scale, bold=True)
-        self._noted = noted
-        self.setToolTip(tooltip(hint or explain(name)))
+        self._noted, self._in_panel, self._hint = noted, in_panel, hint or explain(name)
+        self.setToolTip(tooltip(self._hint))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:
@@ -49,11 +56,14 @@ class Tile(QWidget):
         if (text, note, colour) != (self._text, self.note, self._colour):
             self._text, self.note, self._colour = text, note, colour
             self.setAccessibleName(f"{self.name}: {text} {note}")
+            self.setToolTip(tooltip(self._hint) + tooltip(note))  # the note may not fit
             self.update()
 
     def sizeHint(self) -> QSize:
         small, large = QFontMetrics(self._small), QFontMetrics(self._large)
-        width = max(small.horizontalAdvance(self.name), large.horizontalAdvance(self._room_for))
+        width = max(
+            small.horizontalAdvance(self.name), large.horizontalAdvance(self._room_for), NOTE_WIDTH * self._noted
+        )
         return QSize(width + 2 * theme.MARGIN + 2, small.height() * (1 + self._noted) + large.height() + 2 * theme.GAP)
 
     def minimumSizeHint(self) -> QSize:
@@ -69,7 +79,7 @@ class Tile(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colours.stripe)
+            painter.setBrush(colours.raised if self._in_panel else colours.background)
             painter.drawRoundedRect(self.rect(), theme.RADIUS, theme.RADIUS)
             top, width = theme.GAP, self.width() - 2 * theme.MARGIN
             for text, font, colour in lines:
