@@ -18,7 +18,7 @@ for command in (
     *(verdicts.compare, recordings.export, verdicts.evidence),
     *(runs.attempts, progress.progress, records, whole_runs, runs.note, runs.owner),
     *(levels.level, levels.play),
-    *(research.ticks, research.find, research.suggest, research.channel),
+    *(research.ticks, research.find, research.suggest, research.check, research.channel),
     *(lab.simulate, lab.table, lab.cog),
 ):
     app.add_command(guarded(command))

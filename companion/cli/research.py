@@ -108,6 +108,25 @@ def suggest(
         say("There is no rule to suggest.")
 
 
+@click.command()
+@options.recording
+@options.output("-o", "--output", metavar="OUT.edgerec", help="Also write a small recording to go with the report.")
+@options.force
+def check(file: Path, output: Path | None, force: bool) -> None:
+    """Print the guided check's report on a recording, as Markdown."""
+    from companion.export.formats import export
+    from companion.research.check_report import check_report, stretch_to_attach
+    from companion.research.checklist import checklist
+
+    session = _open(file, None, None)
+    report = check_report(session)
+    if output:
+        kept = stretch_to_attach(checklist(session), len(session))
+        export(session, output, kept.start, kept.stop, overwrite=force)
+        say(f"Wrote {len(kept):,} ticks to {output}")
+    sys.stdout.buffer.write(report.encode())
+
+
 @click.command(epilog=EXAMPLES)
 @click.argument("name", required=False)
 @click.argument("expression", required=False, metavar="[EXPR]")

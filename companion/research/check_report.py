@@ -27,7 +27,9 @@ def check_report(session: Session) -> str:
         SIMULATED * timeline.description.simulated,
         f"Made with EDGE Companion {version('edge-companion')}, from {len(timeline):,} ticks "
         f"({timeline.missed:,} more were missed). {done} of {len(tasks)} tasks are done.",
-        markdown_table(("Task", "Seen", "What it showed"), [(each.title, each.progress, each.showed) for each in tasks]),
+        markdown_table(
+            ("Task", "Seen", "What it showed"), [(each.title, each.progress, each.showed) for each in tasks]
+        ),
         "## Where the game differs from the published rules",
         markdown_table(("Finding", "Likely cause"), found) if found else "No tick was a mismatch.",
         "## How the game writes its ticks",

@@ -87,6 +87,8 @@ RUNNER_PAGES = (
 PHYSICS_PAGES = (
     Page("Evidence", "lab.evidence_page:EvidencePage", "evidence", "What recordings say about the rules"),
 
+    Page("Rules", "research.rules_page:RulesPage", "note", "Change constants, write rules, see what they explain"),
+
     Page("Calculator", "lab.calculator:Calculator", "calculator", "Plan a route and see what the rules make of it"),
 
     Page("Speeds", "lab.charts:Charts", "curve", "How the cube speeds up and rolls, worked out from the rules"),

@@ -92,6 +92,14 @@ def _open_manual(window: "MainWindow", page: str) -> None:
     (window.findChild(Manual) or Manual(window)).open_at(page)
 
 
+def _check_the_rules(window: "MainWindow") -> None:
+    from companion.ui.research.check import Check
+
+    check = window.findChild(Check) or Check(window.context)
+    check.show()
+    check.raise_()
+
+
 def _check_connection(window: "MainWindow") -> None:
     from companion.ui.doctor_dialog import DoctorDialog
 
@@ -214,13 +222,15 @@ GHOST = (
     Action("no ghost", "Race nobody", lambda w: w.race_best(False)),
 )
 RULES = (
-    _opener("model", "Try other constants…", dialogs.MODELS),
-    Action("published", "Use the published constants", lambda w: w.workspace.use_constants(PUBLISHED, "")),
+    Action("edit rules", "Edit constants and rules", lambda w: w.open("Rules")),
+    _opener("model", "Open constants and rules…", dialogs.MODELS),
+    Action("published", "Use only the published rules", lambda w: w.workspace.use_constants(PUBLISHED, "")),
 )
 HELP = (
     Action("manual", "Manual", partial(_open_manual, page="README.md"), ["F1"]),
     Action("mouse", "Mouse and keys", partial(_open_manual, page="docs/window.md#mouse-and-keys")),
     None,
+    Action("check", "Check the rules…", _check_the_rules),
     Action("doctor", "Check the connection to the game…", _check_connection),
     Action("about", "About", lambda w: _tell(w, ABOUT.format(version("edge-companion")))),
 )

@@ -31,10 +31,7 @@ NOTHING_FOUND = Listing([], [])
 
 def listing_of(session: Session, comparison: Comparison) -> Listing:
     found = findings_of(comparison)
-    entries = [
-        Entry(each.sentence, each.cause.text if each.cause else "", each.indexes, each)
-        for each in found
-    ]
+    entries = [Entry(each.sentence, each.cause.text if each.cause else "", each.indexes, each) for each in found]
     for rule, record in rule_records(judged_trials(comparison)).items():
         if record.failed and (indexes := np.flatnonzero(comparison.by_rule(rule) & ~comparison.judged()).tolist()):
             text = f"The {rule.grade} rule for {rule.title} {record.phrase()}."

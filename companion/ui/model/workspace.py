@@ -39,6 +39,8 @@ class Workspace:
     verdicts_changed = Signal()
     """`comparison` is another one: for other constants, the other cube or another session."""
     constants_changed = Signal()
+    rule_wanted = Signal(object)
+    """With the `Cases` for which the Rules page, which must have been opened, is to suggest one."""
     levels_changed = Signal()
     status_changed = Signal()
     """Of the game or the demo: attached, recording, in trouble."""

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from companion import folders
 from companion.errors import CompanionError, reason
-from companion.expressions.syntax import parse
 from companion.files import whole_or_nothing
 from companion.game.layout import OTHER
 from companion.research.suggest import free_name

@@ -63,7 +63,6 @@ class RulesPage(Tool):
         self.tiles = Tiles(*(Tile(name, room_for="0,000,000", noted=True) for name in TILES.values()))
         self.tallies = label(wrap=True, faint=True)
         self.table = Table([Column("Ticks", numeric=True), Column("What the rules do not give", stretch=True)])
-        self.table.current_changed.connect(lambda _: self.suggest_button.setEnabled(True))
         self.table.opened.connect(lambda _: self._suggest_for_chosen())
         self.suggest_button = button("Suggest a rule", self._suggest_for_chosen, INVITATION, primary=True)
         self.use_button = button("Use this rule", self._use_suggestion, "Add it to your rules, where you can edit it.")
@@ -73,7 +72,9 @@ class RulesPage(Tool):
         self.formula.setFont(font)
         effect = card("Effect on", column(self.tiles, self.tallies, margin=theme.TIGHT), self.scope)
         listed = card("Still to explain", self.table)
-        advice = column(self.formula, self.support, row(self.suggest_button, self.use_button, STRETCH), margin=theme.GAP)
+        advice = column(
+            self.formula, self.support, row(self.suggest_button, self.use_button, STRETCH), margin=theme.GAP
+        )
         results = column(effect, listed, card("", advice), grow=listed)
         self.setLayout(column(Split(holding(editor), holding(results))))
         self._say(INVITATION)
@@ -123,7 +124,9 @@ class RulesPage(Tool):
         lines = [f"“{tally.name}”: {tally.phrase()}." for tally in effect.rules.values()]
         if self.scope.currentIndex():
             counts = {"simulated": effect.simulated, "unreadable": effect.unreadable}
-            lines.insert(0, ", ".join([f"Recordings: {effect.recordings:,}", *(f"{n} {k}" for k, n in counts.items() if n)]))
+            lines.insert(
+                0, ", ".join([f"Recordings: {effect.recordings:,}", *(f"{n} {k}" for k, n in counts.items() if n)])
+            )
         self.tallies.setText("\n".join(lines))
         self.tallies.setVisible(bool(lines))
         self.unexplained = effect.unexplained
