@@ -106,14 +106,13 @@ def test_the_values_under_the_pointer_are_shown_until_it_leaves(showing):
     right = ticks[60]["speed"]
     ticks[60] = ticks[60] | {"speed": 7}
     window = showing(rows_of(ticks))
-    chips = pixels_of(stack(window), theme.current().raised)
     found = answers_at(window, 100)
     assert (found["place"], found["Angle"], found["Cube"]) == (100, str(ticks[99]["angle"]), "rolling")
     assert answers_at(window, 61)["Speed"] == f"7  ·  predicted {right}"
-    assert pixels_of(stack(window), theme.current().raised) > chips + 1000
+    assert pixels_of(stack(window), theme.current().raised) > 2000
     assert cursor(window) == 0
     QApplication.sendEvent(stack(window).viewport(), QEvent(QEvent.Type.Leave))
-    assert pixels_of(stack(window), theme.current().raised) == chips
+    assert pixels_of(stack(window), theme.current().raised) < 1000
 
 
 def test_the_pointer_invents_no_value_for_a_missed_tick(showing):
@@ -141,6 +140,16 @@ def test_zoomed_in_each_tick_has_a_point(showing):
     wide = thickness(100)
     window.workspace.viewport.look_at(90, 20)
     assert thickness(100) >= 4 > max(wide, thickness(100.5))
+
+
+def test_lines_are_smoothed_once_the_picture_is_still(window, qtbot):
+    def shades():
+        image = window.panel("Plots").stack.grab().toImage()
+        return len(np.unique(np.frombuffer(image.constBits(), np.uint32)))
+
+    stack(window).lanes.draw_afresh()
+    plain = shades()
+    qtbot.waitUntil(lambda: shades() > plain + 100)
 
 
 def test_the_keys_share_one_lane_that_never_crosses_a_gap(showing):

@@ -23,7 +23,7 @@ def inked(ink, x, y, scale=1):
 
 
 @pytest.mark.parametrize("scale", [1, 2])
-@pytest.mark.parametrize(("ink", "width"), [(Ink.LIVE, 2), (Ink.PREDICTED, 4)])
+@pytest.mark.parametrize(("ink", "width"), [(Ink.LIVE, 2), (Ink.PREDICTED, 6)])
 def test_a_line_has_its_width_whether_level_or_steep(ink, width, scale):
     pixels = inked(ink, [10, 50, 100, 100], [20, 20, 20, 180], scale)
     assert pixels[:, 50 * scale].sum() == pixels[100 * scale].sum() == width * scale

@@ -12,6 +12,8 @@ from companion.ui.theme import mixed, translucent
 
 SOUTH_SHADE, EAST_SHADE = 0.36, 0.58
 """How far the two sides that can be seen are from the top's colour towards the shadow's."""
+FACES = np.array(((0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5)))
+"""Each face of a cube, by the numbers of its corners."""
 TOWARDS_LIGHT = np.array((-0.1, 0.38, 0.92))
 
 
@@ -132,10 +134,9 @@ class Cube:
         colours, role, corners = easel.colours, self.figure.role, self.figure.corners()
         colour = {Role.PLAYER: colours.player, Role.OTHER: colours.other, Role.GHOST: colours.ghost}[role]
         edge = colour if role is Role.GHOST else mixed(colour, "white", 0.6)
-        centre = corners.mean(axis=(0, 1, 2))
-        for face in (corners.take(side, axis) for axis in range(3) for side in (0, 1)):
-            outwards = (face.mean(axis=(0, 1)) - centre) * 2 / self.figure.size
-            if outwards @ easel.projection.towards_eye > 1e-6:
-                lit = mixed(colour, colours.shadow, 0.45 * (1 - max(float(outwards @ TOWARDS_LIGHT), 0)))
-                fill = translucent(colour, 0.22) if role is Role.GHOST else lit
-                easel.fill(face.reshape(4, 3)[[0, 1, 3, 2]].tolist(), fill, easel.pen(edge, 0.045))
+        faces = corners.reshape(8, 3)[FACES]
+        outwards = (faces.mean(axis=1) - self.figure.centre()) * 2 / self.figure.size
+        seen, pen = outwards @ easel.projection.towards_eye > 1e-6, easel.pen(edge, 0.045)
+        for face, light in zip(faces[seen].tolist(), (outwards[seen] @ TOWARDS_LIGHT).tolist(), strict=True):
+            lit = mixed(colour, colours.shadow, 0.45 * (1 - max(light, 0)))
+            easel.fill(face, translucent(colour, 0.22) if role is Role.GHOST else lit, pen)

@@ -24,19 +24,27 @@ class Easel:
         self.painter, self.projection, self.colours = painter, projection, colours
         self.scale = projection.scale
         self._axes = projection.pixels(np.eye(3)).T.tolist()
+        self._polygons: dict[object, QPolygonF] = {}
 
     def point(self, place: Sequence[float]) -> QPointF:
         (x, y, z), (right, down) = place, self._axes
         return QPointF(x * right[0] + y * right[1] + z * right[2], x * down[0] + y * down[1] + z * down[2])
 
+    def polygon(self, places: Sequence[Sequence[float]]) -> QPolygonF:
+        """Every block has the same few, so they are kept."""
+        key = tuple(map(tuple, places))
+        if key not in self._polygons:
+            self._polygons[key] = QPolygonF([self.point(place) for place in places])
+        return self._polygons[key]
+
     def fill(self, corners: Sequence[Sequence[float]], brush: QColor | QGradient, outline: QPen | None = None) -> None:
         self.painter.setPen(outline or Qt.PenStyle.NoPen)
         self.painter.setBrush(QBrush(brush))
-        self.painter.drawConvexPolygon(QPolygonF([self.point(corner) for corner in corners]))
+        self.painter.drawConvexPolygon(self.polygon(corners))
 
     def line(self, places: Sequence[Sequence[float]], pen: QPen) -> None:
         self.painter.setPen(pen)
-        self.painter.drawPolyline(QPolygonF([self.point(place) for place in places]))
+        self.painter.drawPolyline(self.polygon(places))
 
     def pen(self, colour: QColor | str, width: float, least_pixels: float = 1.0) -> QPen:
         """The width is a share of the scale."""
@@ -74,7 +82,7 @@ class Sprite(NamedTuple):
 
 class Sprites:
     def __init__(self, projection: Projection, colours: Colours) -> None:
-        self._projection, self._colours = projection, colours
+        self._easel = Easel(QPainter(), projection, colours)
         self._painted: dict[Look, Sprite] = {}
         self._bytes = 0
 
@@ -88,14 +96,16 @@ class Sprites:
         return sprite
 
     def _paint(self, look: Look) -> Sprite:
-        corners = self._projection.pixels(np.array(list(product(*zip(*look.box(), strict=True)))))
-        margin = 2 + self._projection.scale // 24
-        left, top = (np.floor(corners.min(axis=0)).astype(int) - margin).tolist()
-        right, bottom = (np.ceil(corners.max(axis=0)).astype(int) + margin).tolist()
-        image = QImage(right - left, bottom - top, QImage.Format.Format_ARGB32_Premultiplied)
-        image.fill(Qt.GlobalColor.transparent)
-        with QPainter(image) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(-left, -top)
-            look.paint(Easel(painter, self._projection, self._colours))
-        return Sprite(image, left, top)
+        easel, margin = self._easel, 2 + self._easel.scale // 24
+        corners = easel.polygon(list(product(*zip(*look.box(), strict=True))))
+        area = corners.boundingRect().toAlignedRect().adjusted(-margin, -margin, margin, margin)
+        image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(0)
+        easel.painter.begin(image)
+        try:
+            easel.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            easel.painter.translate(-area.topLeft())
+            look.paint(easel)
+        finally:
+            easel.painter.end()
+        return Sprite(image, area.left(), area.top())

@@ -21,6 +21,8 @@ from companion.ui.model.workspace import Workspace
 DENSEST_LINE = 2
 """Ticks to a pixel. Up to here every tick is drawn, which is enough for most whole attempts."""
 PIXELS_PER_BUCKET = 1
+WIDEST_WITH_STEPS = 1000
+"""In ticks."""
 WIDEST_WITH_MARKS = 16
 """With more ticks than this to a bucket, prisms, deaths and attempts would only be a smear."""
 
@@ -78,7 +80,7 @@ class Composer:
         marks = self._marks() | {Mark.BOOKMARK: at(np.array([place for place, _ in notes]))}
         opened = viewport.opened
         ends = (position[opened[0]] - 0.5, position[opened[-1]] + 0.5) if opened else None
-        return Picture(left, width, lanes, marks, cursors, notes, ends, viewport.moving)
+        return Picture(left, width, lanes, marks, cursors, notes, ends)
 
     def _forget(self) -> None:
         self._thinners = {}
@@ -173,7 +175,7 @@ class Composer:
         position, span = timeline.position[start:stop], timeline.span[start:stop]
         (after_gap,) = (span > 1).nonzero()
         marks = {Mark.GAP: np.array((position[after_gap] - span[after_gap] + 0.5, position[after_gap] - 0.5))}
-        if self._bucket == 1:
+        if stop - start <= WIDEST_WITH_STEPS:
             marks[Mark.STEP] = at(position[comparison.landed[start:stop]])
         if self._bucket <= WIDEST_WITH_MARKS:
             timer = timeline.ticks.values("timer", start, stop)

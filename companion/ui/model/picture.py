@@ -86,8 +86,6 @@ class Picture(NamedTuple):
     """Each bookmark's place and words."""
     opened: tuple[float, float] | None = None
     """The two ends of the attempt that is open. What is outside is dimmed."""
-    moving: bool = False
-    """If so, the lines are not smoothed: nobody could tell, and it is much quicker."""
 
 
 def value_lanes(constants: Constants, curves: Sequence[Sequence[Curve]]) -> list[Lane]:

@@ -7,14 +7,15 @@ much a frame, and even one item in a scene costs a fifth more.
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from companion.ui import theme
 from companion.ui.model.picture import Ink, Lane, Mark, Picture
 from companion.ui.plots import hover, strokes
 from companion.ui.plots.bands import draw_bands
+from companion.ui.plots.cover import Cover
 from companion.ui.plots.scales import Scale, heights, scales
 from companion.ui.plots.strokes import STRIP, colour_of, laid_out, thin_pen
 
@@ -22,24 +23,9 @@ BEHIND_CURVES = (Mark.GAP, Mark.ATTEMPT)
 POINTS_FROM = 8
 """Each tick gets a dot once ticks are this many pixels apart."""
 CLOSE_BUTTON = 20
+SETTLING = 150
+"""Smooth lines take several times as long, so they wait until the picture has been still for so many milliseconds."""
 SMOOTH = QPainter.RenderHint.Antialiasing
-
-
-class Cover(QWidget):
-    """Lies over a part of the scene, which then need not be painted, and lets the mouse through to it."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.current().background)
-            self.paint(painter)
-
-    def paint(self, painter: QPainter) -> None:
-        raise NotImplementedError
 
 
 class Lanes(Cover):
@@ -54,6 +40,9 @@ class Lanes(Cover):
         """Where a lane that is being dragged would go."""
         self.name_place: Callable[[float], str] = lambda place: f"tick {place:.0f}"
         self._plain, self._bold = theme.font(), theme.font(bold=True)
+        self._smoothed: QPixmap | None = None
+        self._settling = QTimer(self, singleShot=True, interval=SETTLING)
+        self._settling.timeout.connect(self._smooth)
 
     def show_picture(self, picture: Picture, line_height: float, scrolled: int) -> None:
         self.picture = picture
@@ -61,6 +50,11 @@ class Lanes(Cover):
         each = heights(picture.lanes, room, line_height)
         self.overflow = max(round(sum(each) - room), 0)
         self.scales = scales(picture.lanes, each, STRIP - min(scrolled, self.overflow), line_height)
+        self.draw_afresh()
+
+    def draw_afresh(self) -> None:
+        self._smoothed = None
+        self._settling.start()
         self.update()
 
     def pixels(self, x: np.ndarray) -> np.ndarray:
@@ -81,6 +75,17 @@ class Lanes(Cover):
         return place, [hover.answer(lane, place) for lane, _ in self.in_sight()]
 
     def paint(self, painter: QPainter) -> None:
+        if self._smoothed and self._smoothed.devicePixelRatio() == self.devicePixelRatioF():
+            painter.drawPixmap(0, 0, self._smoothed)
+        else:
+            self.paint_picture(painter, smooth=False)
+        if self.drop_line is not None:
+            line = QRectF(0, min(self.drop_line, self.height() - 2) - 1, self.width(), 3)
+            painter.fillRect(line, theme.current().accent)
+        elif answers := self.answers():
+            self._draw_answers(painter, *answers)
+
+    def paint_picture(self, painter: QPainter, *, smooth: bool) -> None:
         colours, picture, area, lanes = theme.current(), self.picture, self.rect(), self.in_sight()
         painter.setFont(self._plain)
         for _lane, scale in [each for each in lanes if not each[0].bands][::2]:
@@ -94,7 +99,7 @@ class Lanes(Cover):
             for value, _name in lane.guides:
                 y = float(scale.pixels(value))
                 painter.drawLine(QLineF(0, y, area.width(), y))
-        painter.setRenderHint(SMOOTH, not picture.moving)
+        painter.setRenderHint(SMOOTH, smooth)
         for ink in Ink:
             self._draw_curves(painter, ink, lanes)
         painter.setRenderHint(SMOOTH, False)
@@ -108,10 +113,16 @@ class Lanes(Cover):
             x = float(self.pixels(np.array(place)))
             painter.setPen(QPen(colours.text, 0, style))
             painter.drawLine(QLineF(x, 0, x, area.height()))
-        if self.drop_line is not None:
-            painter.fillRect(QRectF(0, min(self.drop_line, area.height() - 2) - 1, area.width(), 3), colours.accent)
-        elif answers := self.answers():
-            self._draw_answers(painter, *answers)
+
+    def _smooth(self) -> None:
+        if self.isVisible() and not self.size().isEmpty():
+            smoothed = QPixmap(self.size() * self.devicePixelRatioF())
+            smoothed.setDevicePixelRatio(self.devicePixelRatioF())
+            smoothed.fill(theme.current().background)
+            with QPainter(smoothed) as painter:
+                self.paint_picture(painter, smooth=True)
+            self._smoothed = smoothed
+            self.update()
 
     def _draw_curves(self, painter: QPainter, ink: Ink, lanes: list[tuple[Lane, Scale]]) -> None:
         colours, gap = theme.current(), np.array([np.nan])
@@ -179,11 +190,12 @@ class Lanes(Cover):
     def _draw_answers(self, painter: QPainter, place: int, answers: list[hover.Answer]) -> None:
         assert self.pointer is not None
         colours, area, x = theme.current(), self.rect(), self.pixels(np.array([place]))
+        painter.setFont(self._plain)
         painter.setPen(thin_pen(colours.faint))
         painter.drawLine(QLineF(x[0], 0, x[0], area.height()))
         painter.setRenderHint(SMOOTH)
         for (lane, scale), answer in zip(self.in_sight(), answers, strict=True):
-            for ink, value in sorted(answer.points.items(), key=lambda item: item[0].value):
+            for ink, value in sorted(answer.points.items(), key=lambda item: item[0] is Ink.LIVE):
                 y = scale.pixels(np.array([value]))
                 strokes.draw_points(painter, colours.background, x, y, 5.5)
                 strokes.draw_points(painter, colour_of(ink, colours), x, y, 4)

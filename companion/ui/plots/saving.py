@@ -1,6 +1,7 @@
 """The plots as a picture in a file, under a heading that says what they show."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
@@ -78,9 +79,10 @@ class Sheet:
         painter.drawText(self._details_box, Qt.TextFlag.TextWordWrap, self._details)
         painter.translate(0, self._top)
         self.stack.scene().render(painter, plots, plots)
-        for part in (self.stack.lanes, self.stack.bottom_axis):
+        lanes, axis = self.stack.lanes, self.stack.bottom_axis
+        for part, paint in ((lanes, partial(lanes.paint_picture, smooth=True)), (axis, axis.paint)):
             painter.save()
             painter.translate(part.pos())
             painter.setClipRect(part.rect())
-            part.paint(painter)
+            paint(painter)
             painter.restore()

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 from companion.ui import theme
 from companion.ui.model.axis import Label, round_labels
 from companion.ui.model.picture import Picture
+from companion.ui.plots.cover import Cover
 from companion.ui.plots.handles import Handles
-from companion.ui.plots.lanes import Cover, Lanes
+from companion.ui.plots.lanes import Lanes
 from companion.ui.plots.legend import Key, Legend
 from companion.ui.plots.strokes import STRIP
 
@@ -156,7 +157,7 @@ class Stack(pg.GraphicsLayoutWidget):
         copy.use_axis(self._unit.text, self.bottom_axis.labels)
         copy.resize(size)
         copy.show()
-        copy.show_picture(picture._replace(moving=False), self.legend.keys)
+        copy.show_picture(picture, self.legend.keys)
         copy.ci.layout.activate()
         copy.resize(size + QSize(0, copy.lanes.overflow))
         copy.ci.layout.activate()
@@ -221,6 +222,6 @@ class Stack(pg.GraphicsLayoutWidget):
         self.setBackground(colours.background)
         self._unit.setText(self._unit.text, color=colours.faint)
         self.legend.update()
-        self.lanes.update()
+        self.lanes.draw_afresh()
         self.bottom_axis.update()
         self._value_axis.setTextPen(colours.faint)

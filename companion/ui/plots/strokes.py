@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QStat
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.theme import Theme
 
-RADII = {Ink.PREDICTED: 2.0, Ink.LIVE: 1.0, Ink.GHOST: 1.0, Ink.FORECAST: 0.5}
+RADII = {Ink.PREDICTED: 3.0, Ink.LIVE: 1.0, Ink.GHOST: 1.0, Ink.FORECAST: 0.5}
 DASHES = {Ink.GHOST: [5, 3], Ink.FORECAST: [1, 2]}
 RIBBON = QPolygonF([QPointF(-4, -6), QPointF(5, -6), QPointF(5, 7), QPointF(0.5, 3), QPointF(-4, 7)])
 DOWNWARDS = QPolygonF([QPointF(-5.5, -5), QPointF(5.5, -5), QPointF(0, 6)])
