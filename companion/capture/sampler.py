@@ -98,9 +98,8 @@ class Sampler:
         if recorder.problem and not (self.plan.give_up or self.plan.simulated):
             recorder.rescue()
             self._report(rescued=None if recorder.problem else recorder.written[-1])
-        lost = self._status.lost_ticks + recorder.unsaved_ticks
+        self._report(lost_ticks=self._status.lost_ticks + recorder.unsaved_ticks)
         recorder.abandon()
-        self._report(lost_ticks=lost)
 
     def _running(self, now: float) -> bool:
         return not self.stopping and now < self._deadline

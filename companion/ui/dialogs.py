@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from companion import folders
+from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
 
 RECORDINGS, TABLES, MODELS = "Recordings (*.edgerec)", "Cheat Engine tables (*.CT *.ct)", "Constants (*.toml)"
@@ -14,7 +15,7 @@ TITLE = "EDGE Companion"
 
 
 def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
-    box = QMessageBox(icon, TITLE, text, parent=parent)
+    box = QMessageBox(icon, TITLE, without_user_name(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
@@ -30,6 +31,22 @@ def reporting(parent: QWidget, work: Callable[[], object]) -> Callable[[], None]
             message_box(parent, str(error)).open()
 
     return run
+
+
+def agrees(parent: QWidget, question: str, yes: str, no: str) -> bool:
+    """Enter and Esc both answer no."""
+    box = message_box(parent, question, QMessageBox.Icon.Question)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, on=False)
+    agreeing = box.addButton(yes, QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agreeing
+
+
+def ask_for_text(parent: QWidget, question: str, usual: str) -> str | None:
+    text, answered = QInputDialog.getText(parent, TITLE, question, text=usual)
+    return text if answered else None
 
 
 def ask_for_file(parent: QWidget, title: str, kind: str) -> Path | None:

@@ -1,13 +1,15 @@
 """Opening and saving files from the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from textwrap import shorten
 
 from PySide6.QtCore import QSettings, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from companion import folders
+from companion.recording.privacy import private_in
 from companion.errors import CompanionError, reason
 from companion.export.formats import export
 from companion.files import whole_or_nothing
@@ -30,6 +32,10 @@ from companion.ui.sources import Sources
 MAX_RECENT = 10
 TICK_FORMATS = ("CSV, for spreadsheets (*.csv)", "MCAP, for Foxglove and PlotJuggler (*.mcap)", dialogs.RECORDINGS)
 PICTURE_FORMATS = ("PNG (*.png)", "SVG (*.svg)")
+
+
+def _some(names: list[str]) -> str:
+    return shorten(", ".join(names), 200, placeholder="…")
 
 
 class Documents:
@@ -97,10 +103,17 @@ class Documents:
             raise CompanionError("Only the start of this recording has been read, so the whole cannot be exported yet.")
         self._export(0, len(self._workspace.timeline))
 
-    def export_attempt(self) -> None:
+    def share_attempt(self) -> None:
+        usual = str(self._settings.value("player", ""))
+        player = dialogs.ask_for_text(self._window, "Your name, as your friend will see it:", usual)
+        if player is not None:
+            self._settings.setValue("player", player)
+            self.export_attempt([dialogs.RECORDINGS], player.strip() or None)
+
+    def export_attempt(self, formats: Sequence[str] = TICK_FORMATS, player: str | None = None) -> None:
         if (attempt := self._workspace.attempt) is None:
             raise CompanionError("The cursor is not in an attempt.")
-        self._export(attempt.start, attempt.stop)
+        self._export(attempt.start, attempt.stop, formats, player)
 
     def export_between_cursors(self) -> None:
         if (between := self._workspace.viewport.between_cursors()) is None:
@@ -116,16 +129,19 @@ class Documents:
             with whole_or_nothing(path, overwrite=True) as scratch:
                 scratch.write_bytes(table_xml(as_entries(self._workspace.timeline.description.layout)))
 
-    def _export(self, start: int, stop: int) -> None:
+    def _export(self, start: int, stop: int, formats: Sequence[str] = TICK_FORMATS, player: str | None = None) -> None:
         session, name = self._workspace.session, naming.file_name(self._workspace, start, stop)
-        if path := dialogs.ask_where_to_save(self._window, "Export ticks", name, TICK_FORMATS):
+        if path := dialogs.ask_where_to_save(self._window, "Export ticks", name, formats):
             recording = self._workspace.game.status and self._workspace.game.status.recording
             if recording and path.resolve() == recording.resolve():
                 raise CompanionError(f"{path.name} is being recorded to: choose another name.")
+            private = private_in(session.timeline).fields
+            question = f"These fields may hold personal text or keys: {_some(private)}. Export them too?"
+            keep_private = bool(private) and dialogs.agrees(self._window, question, "Export them", "Leave them out")
             # The session on show may grow meanwhile, so the work has a copy.
             copy, constants, stop = session.timeline.copier(), session.constants, min(stop, session.final_length)
 
             def work(progress: Progress) -> None:
-                export(Session(copy(), constants, session.path), path, start, stop, overwrite=True, progress=progress)
+                export(Session(copy(), constants, session.path), path, start, stop, overwrite=True, progress=progress, player=player, keep_private=keep_private)
 
             self._jobs.run("Exporting…", work, lambda _: self._notify(f"Saved {path.name}."))

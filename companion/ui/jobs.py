@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from psygnal import Signal as ModelSignal
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
+from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
 
 Progress = Callable[[int, int], None]
@@ -95,7 +96,7 @@ class Jobs(QObject):
         try:
             outcome = partial(done, work(progress))
         except CompanionError as error:
-            outcome = partial(failed, str(error))
+            outcome = partial(failed, without_user_name(str(error)))
         except Exception as error:  # a fault of ours is raised again where Qt reports it
             outcome = partial(_raise, error)
         self._handed_over.emit(partial(self._end, job, outcome))
@@ -118,7 +119,7 @@ class Jobs(QObject):
             if not job.cancelled:
                 outcome()
         except CompanionError as error:
-            self._report(str(error))
+            self._report(without_user_name(str(error)))
         finally:
             job.ended.emit()
             self.changed.emit()

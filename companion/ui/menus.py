@@ -113,6 +113,7 @@ def _check_connection(window: "MainWindow") -> None:
 EXPORT = (
     Action("export all", "The whole recording…", lambda w: w.documents.export_all(), ["Ctrl+E"], showing_ticks),
     Action("export attempt", "This attempt…", lambda w: w.documents.export_attempt(), (), showing_ticks),
+    Action("share attempt", "This attempt, with my name, for a friend…", lambda w: w.documents.share_attempt(), (), showing_ticks),
     Action("export between", "Between the cursors…", lambda w: w.documents.export_between_cursors(), (), showing_ticks),
     Action("export picture", "The plots as a picture…", _export_picture, (), showing_ticks),
     Action("export table", "The fields as a Cheat Engine table…", lambda w: w.documents.export_table()),
@@ -131,6 +132,13 @@ FILE = (
         "Close the Cheat Engine table",
         lambda w: w.workspace.fields.close_tables(),
         enabled=lambda w: bool(w.workspace.fields.entries),
+    ),
+    Action(
+        "keep private",
+        "Record the table's text and other keys too",
+        lambda w: w.workspace.fields.record_private(not w.workspace.fields.keep_private),
+        enabled=lambda w: bool(w.workspace.fields.entries),
+        checked=lambda w: w.workspace.fields.keep_private,
     ),
     Action("levels", "Choose the levels folder…", lambda w: w.documents.choose_levels_folder()),
     Menu("Export", EXPORT),

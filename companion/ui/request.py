@@ -22,4 +22,5 @@ class Request(NamedTuple):
     constants: Constants = PUBLISHED
     model_name: str = ""
     entries: Sequence[Entry] = ()
+    keep_private: bool = False
     rival: Rival | None = None

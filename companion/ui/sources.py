@@ -1,10 +1,12 @@
 """Starting, stopping and switching between the game, the demo and recordings."""
 
+from typing import Any
+
 from PySide6.QtCore import QObject, QTimer
 
 from companion import folders
 from companion.capture.launch import Ancestor
-from companion.capture.messages import Stage
+from companion.capture.messages import Stage, Status
 from companion.capture.sampler import Plan
 from companion.game import levels_folder
 from companion.judge.session import Session
@@ -56,8 +58,14 @@ class Sources(QObject):
     def _capture_more(self) -> None:
         for feed in self._feeds():
             feed.link.watch(self._workspace.fields.capture_layout)
+        self.change_plan(keep_private=self._workspace.fields.keep_private)
+
+    def change_plan(self, **changes: Any) -> None:
+        for feed in self._feeds():
+            feed.link.change(**changes)
 
     def set_seen(self, seen: bool) -> None:
+        self.change_plan(watched=seen)
         if seen and self._unseen.isActive():
             self._unseen.stop()
             self.drain()
@@ -70,19 +78,21 @@ class Sources(QObject):
                 self._workspace.receive(feed.source, messages)
         self._notice_game()
 
-    def close(self) -> None:
+    def close(self) -> Status | None:
+        """Returns the last status of the game's sampler."""
         self._unseen.stop()
         for feed in self._feeds():
             feed.close()
+        last = [message for message in self.game.drain() if isinstance(message, Status)] if self.game else []
         self.game = self.demo = None
+        return last[-1] if last else None
 
     def _feeds(self) -> list[Feed]:
         return [feed for feed in (self.game, self.demo) if feed]
 
     def _plan(self, pid: int | None = None, *, simulated: bool = False) -> Plan:
-        return Plan(
-            pid=pid, layout=self._workspace.fields.capture_layout, simulated=simulated, folder=folders.recordings()
-        )
+        fields = self._workspace.fields
+        return Plan(pid=pid, layout=fields.capture_layout, simulated=simulated, folder=folders.recordings(), watched=not self._unseen.isActive(), keep_private=fields.keep_private)
 
     def _feed(self, source: Source, plan: Plan, ancestor: Ancestor | None = None) -> Feed:
         feed = Feed(source, plan, ancestor)

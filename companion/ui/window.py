@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QRe
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from companion import folders
+from companion.ui.unsaved import UnsavedTicks
 from companion.capture.launch import Ancestor
 from companion.judge.session import Session
 from companion.runs.ghosts import Own
@@ -49,6 +50,7 @@ class MainWindow(QMainWindow):
         self.redraws = Redraws(self, workspace)
         ancestor = Ancestor() if request.launched and sys.platform == "linux" else None
         self.sources: Sources = Sources(self, workspace, self.jobs, request.pid, ancestor)
+        self._unsaved = UnsavedTicks(self, workspace, self.sources)
         self.documents: Documents = Documents(self, workspace, self.sources, self.jobs, settings, self.notify)
         self.context: Context = Context(
             self, workspace, settings, self.jobs, self.redraws, self.documents, self.open, self.replay, self.notify
@@ -160,6 +162,9 @@ class MainWindow(QMainWindow):
                 dialogs.reporting(self, partial(self.open_file, Path(url.toLocalFile())))()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._unsaved.hold_up_closing():
+            event.ignore()
+            return
         self.settings.setValue("geometry", self.saveGeometry())
         self.settings.setValue("plots/fields", self.workspace.plots.plotted)
         self.settings.setValue("plots/lanes", self.workspace.plots.arrangement())
@@ -169,8 +174,9 @@ class MainWindow(QMainWindow):
         self._playback.stop()
         self.overlay.close()
         self.stage.docks.close_floating()
-        self.sources.close()
+        last_status = self.sources.close()
         self.jobs.close()
+        self._unsaved.report(last_status)
 
     def _lay_out(self) -> None:
         for page in (self.stage, *self.pages.values()):
@@ -189,6 +195,7 @@ class MainWindow(QMainWindow):
         dialogs.reporting(self, workspace.fields.load)()
         workspace.plots.plotted = [str(name) for name in self.settings.value("plots/fields", [], list)]  # type: ignore[attr-defined]
         workspace.plots.restore(str(self.settings.value("plots/lanes", "")))
+        workspace.fields.keep_private = request.keep_private
         workspace.fields.use_table(request.entries)
         workspace.ghosts.race_against(request.rival or remembered_ghost(self.context, usually=request.demo))
         if request.replay is not None:

@@ -88,8 +88,8 @@ def test_a_folder_that_cannot_be_written_is_shown_and_the_live_view_goes_on(open
     (home / "recordings").touch()
     window = open_window(Request(demo=True))
     wait_for_ticks(qtbot, window, 20)
-    assert "Not recording. Cannot write" in window.banner.text()
-    assert "NOT RECORDING" in window.status_bar.status.text()
+    assert "Not saving. Cannot write" in window.banner.text()
+    assert "NOT SAVING" in window.status_bar.status.text()
 
 
 def test_a_table_opened_while_live_is_sampled_and_recorded_from_then_on(demo, qtbot):

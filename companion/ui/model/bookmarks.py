@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from psygnal import Signal
 
+from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
 from companion.judge.session import Session
 from companion.recording import bookmarks
@@ -73,7 +74,7 @@ class Bookmarks:
         try:
             kept.saved = bookmarks.load(path) if path else []
         except CompanionError as error:
-            kept.trouble = str(error)
+            kept.trouble = without_user_name(str(error))
         self.changed.emit()
 
     def _save(self, session: Session) -> None:
@@ -87,7 +88,7 @@ class Bookmarks:
                 bookmarks.save(path, every := [*others, *filter(None, kept.unsaved.values())])
                 kept.saved, kept.unsaved, kept.trouble = every, {}, ""
         except CompanionError as error:
-            kept.trouble = str(error)
+            kept.trouble = without_user_name(str(error))
             raise
         finally:
             self.changed.emit()

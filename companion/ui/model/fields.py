@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
+from companion.recording.writer import check_recordable
+from companion.recording.privacy import private_blocks
+from companion.recording.description import Description
 from companion.errors import CompanionError
 from companion.game.layout import STANDARD
 from companion.game.rows import Field
@@ -27,6 +30,8 @@ class Fields:
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
         self.capture_layout = STANDARD
+        self.keep_private = False
+        """Whether the table's text, byte arrays and other keys are recorded too. It is never remembered."""
         self.entries: list[Entry] = []
         self.named: list[Field] = []
         self.channels: named_fields.Channels = {}
@@ -36,14 +41,28 @@ class Fields:
         self.channels = named_fields.load_channels()
 
     def use_table(self, entries: Sequence[Entry]) -> None:
-        self.capture_layout = with_table(self.capture_layout, entries)
+        layout = with_table(self.capture_layout, entries)
+        check_recordable(layout)
+        self.keep_private &= not self.entries  # it was asked for with another table in mind
+        self.capture_layout = layout
         self.entries += [entry for entry in entries if entry not in self.entries]
         self.add_to_what_is_shown()
         self.capture_changed.emit()
 
+    def private_names(self) -> list[str]:
+        """The table's entries that are known to be shown but not recorded, unless `keep_private`."""
+        seen = self._workspace.live.session.timeline.description.private
+        blocks = private_blocks(Description(self.capture_layout, private=seen))
+        return [name for name, field in self.capture_layout.fields.items() if field.block in blocks]
+
+    def record_private(self, keep: bool) -> None:
+        self.keep_private = keep
+        self.capture_changed.emit()
+        self.changed.emit()
+
     def close_tables(self) -> None:
         """What has been recorded of their entries stays in the recording."""
-        self.capture_layout, self.entries = STANDARD, []
+        self.capture_layout, self.entries, self.keep_private = STANDARD, [], False
         for source in {self._workspace.source, self._workspace.live, self._workspace.game}:
             for field in list(source.session.timeline.description.layout.fields.values()):
                 if field.group[:1] == (TABLE_GROUP,):

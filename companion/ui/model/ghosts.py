@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
+from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
 from companion.runs.ghosts import Choice, Ghost, Opener, Own, ghost_for
 from companion.runs.race import Race, Run
@@ -48,7 +49,7 @@ class Ghosts:
                 ghost = self.make(run, self.choice, workspace.library.timeline_of)
                 self._race, self.name = Race(run, ghost.run), ghost.name
             except CompanionError as error:
-                self.why_not = str(error)
+                self.why_not = without_user_name(str(error))
         if self._race and self._race.run != run:
             self._race.update(run)
         return self._race

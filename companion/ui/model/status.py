@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from companion.ui.model.discretion import without_user_name
 from companion.capture.messages import Stage
 from companion.game.layout import SCREEN
 from companion.ui.model.source import Source
@@ -11,7 +12,7 @@ DOING = {"menu": "in a menu", "level clear": "on the clear screen", "credits": "
 
 
 def _short(path: Path) -> str:
-    """The whole path is in the tooltip: it holds the user's name, and the window may be on a stream."""
+    """The whole path holds the user's name, and the window may be on a stream."""
     return str(Path("…", path.parent.name, path.name))
 
 
@@ -37,14 +38,14 @@ def status_line(workspace: Workspace) -> str:
         if status.stage in (Stage.ATTACHED, Stage.UNCONFIRMED):
             parts.append(_scene(source))
         if status.recording_problem:
-            parts.append("NOT RECORDING")
+            parts.append("NOT SAVING")
         elif status.recording:
             parts.append(f"recording to {_short(status.recording)}")
         elif path and len(timeline):
             parts.append(f"last run saved as {_short(path)}")
     if workspace.model_name:
         parts.append(f"constants from {workspace.model_name}")
-    return "  ·  ".join(filter(None, parts))
+    return without_user_name("  ·  ".join(filter(None, parts)))
 
 
 def tally(workspace: Workspace) -> str:
@@ -58,12 +59,15 @@ def problems(workspace: Workspace) -> list[str]:
     for source in dict.fromkeys((workspace.game, workspace.source)):
         if status := source.status:
             if status.recording_problem:
-                found.append(f"Not recording. {status.recording_problem} The live view goes on; writing is retried.")
+                waiting = f"{status.unsaved_ticks:,} ticks are kept in memory until writing works again."
+                found.append(f"Not saving. {status.recording_problem} {waiting}")
+            if status.lost_ticks:
+                found.append(f"{status.lost_ticks:,} ticks were lost before they could be saved.")
             if status.stage in (Stage.UNKNOWN_BUILD, Stage.RESTARTING) or (
                 status.problem and source is workspace.source
             ):
                 found.append(status.sentence())
-    return found
+    return list(map(without_user_name, found))
 
 
 def library_note(workspace: Workspace) -> str:
@@ -73,5 +77,5 @@ def library_note(workspace: Workspace) -> str:
     if not (unreadable := workspace.library.contents.unreadable):
         return ""
     if len(unreadable) == 1:
-        return f"One recording is left out. {unreadable[0]}"
-    return f"{len(unreadable):,} recordings are left out. The first: {unreadable[0]}"
+        return f"One recording is left out. {without_user_name(unreadable[0])}"
+    return f"{len(unreadable):,} recordings are left out. The first: {without_user_name(unreadable[0])}"

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QComboBox
 
+from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
 from companion.game.clock import game_time
 from companion.rates import TICKS_PER_SECOND
@@ -140,7 +141,7 @@ class ComparePage(RunnerPage):
             try:
                 self._show(entry, ours, self.workspace.ghosts.make(ours, against, timeline_of))
             except CompanionError as error:
-                self._fail(str(error))
+                self._fail(without_user_name(str(error)))
 
         self.open_entries([entry, *others], compare, self._fail)
 

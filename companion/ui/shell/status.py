@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QProgressBar
 
-from companion import folders
+from companion.ui.model.discretion import without_user_name
 from companion.capture.messages import Stage
 from companion.ui import theme
 from companion.ui.model.status import problems, status_line, tally
@@ -34,7 +34,7 @@ class StatusBar(Panel):
     def _redraw(self) -> None:
         workspace = self.workspace
         self.status.show_text(status_line(workspace))
-        self.status.setToolTip(tooltip(f"{self.status.text()}: {workspace.session.path or folders.recordings()}"))
+        self.status.setToolTip(tooltip(self.status.text()))
         self.tally.show_text(tally(workspace))
 
     def _show_job(self) -> None:
@@ -68,7 +68,7 @@ class Banner(Panel):
         return "\n".join(filter(None, (self.words.text(), self.toast.text())))
 
     def notify(self, text: str) -> None:
-        self.toast.say(text, "", theme.current().accent)
+        self.toast.say(without_user_name(text), "", theme.current().accent)
 
     def announce(self, text: str, new_best: bool) -> None:
         colours = theme.current()
