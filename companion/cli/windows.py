@@ -25,19 +25,25 @@ WINDOW_PATIENCE = 30
 @options.pid
 @options.model
 @options.table
+@options.keep_private
 @options.against
 @click.version_option(package_name="edge-companion", message="%(version)s")
 @click.pass_context
 def attach(
-    context: click.Context, pid: int | None, model: Path | None, table: Path | None, against: Path | None
+    context: click.Context,
+    pid: int | None,
+    model: Path | None,
+    table: Path | None,
+    keep_private: bool,
+    against: Path | None,
 ) -> None:
     """Plots, checks, records and replays the cube of the game EDGE, tick by tick.
 
     With no command: opens the window, waits for the game, and records it into your data folder.
     """
     if context.invoked_subcommand is None:
-        _open(_request(model, table, against, pid=pid))
-    elif (pid, model, table, against) != (None,) * 4:
+        _open(_request(model, table, against, pid=pid)._replace(keep_private=keep_private))
+    elif keep_private or (pid, model, table, against) != (None,) * 4:
         raise CompanionError(f"Put the options after the word {context.invoked_subcommand}.")
 
 
@@ -78,6 +84,7 @@ def _print_steam_option(context: click.Context, _parameter: click.Parameter, ask
 @click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
 @options.model
 @options.table
+@options.keep_private
 @click.option("--no-window", is_flag=True, is_eager=True, help="Only record, until the game ends.")
 @click.option(
     "--steam-option",
@@ -88,7 +95,12 @@ def _print_steam_option(context: click.Context, _parameter: click.Parameter, ask
 )
 @click.pass_context
 def launch(
-    context: click.Context, command: tuple[str, ...], model: Path | None, table: Path | None, no_window: bool
+    context: click.Context,
+    command: tuple[str, ...],
+    model: Path | None,
+    table: Path | None,
+    keep_private: bool,
+    no_window: bool,
 ) -> None:
     """Start the game, open the window on it, and end when it does.
 
@@ -108,13 +120,13 @@ def launch(
     end_with_the_game(wait_and_tell)
     if windowed:
         try:
-            _open(_request(model, table, None)._replace(launched=True))
+            _open(_request(model, table, None)._replace(launched=True, keep_private=keep_private))
             return
         except ImportError as error:
             say(f"The window cannot open ({error}). {WITHOUT_A_WINDOW}")
     from companion.cli.live import record
 
-    context.invoke(record, until_exit=True, table=table)
+    context.invoke(record, until_exit=True, table=table, keep_private=keep_private)
 
 
 def _window_can_open() -> bool:

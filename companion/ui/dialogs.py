@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from companion import folders
-from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
+from companion.ui.model.discretion import without_user_name
 
 RECORDINGS, TABLES, MODELS = "Recordings (*.edgerec)", "Cheat Engine tables (*.CT *.ct)", "Constants (*.toml)"
 TITLE = "EDGE Companion"

@@ -9,7 +9,6 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from companion import folders
-from companion.recording.privacy import private_in
 from companion.errors import CompanionError, reason
 from companion.export.formats import export
 from companion.files import whole_or_nothing
@@ -19,6 +18,7 @@ from companion.judge.session import Session
 from companion.known_levels import known_levels
 from companion.memory.cheat_table.reader import read_table
 from companion.memory.cheat_table.writer import table_xml
+from companion.recording.privacy import private_in
 from companion.recording.timeline import Timeline
 from companion.runs.ghosts import Rival
 from companion.sim.model_file import load_model
@@ -59,6 +59,8 @@ class Documents:
         workspace = self._workspace
         if path.suffix.lower() == ".ct":
             workspace.fields.use_table(read_table(path))
+            if not workspace.fields.keep_private and (private := workspace.fields.private_names()):
+                self._notify(f"Shown but not recorded, as they may be personal: {_some(private)}")
         elif path.suffix.lower() == ".toml":
             workspace.use_constants(load_model(path), path.name)
             workspace.session.check_rules()
@@ -142,6 +144,15 @@ class Documents:
             copy, constants, stop = session.timeline.copier(), session.constants, min(stop, session.final_length)
 
             def work(progress: Progress) -> None:
-                export(Session(copy(), constants, session.path), path, start, stop, overwrite=True, progress=progress, player=player, keep_private=keep_private)
+                export(
+                    Session(copy(), constants, session.path),
+                    path,
+                    start,
+                    stop,
+                    overwrite=True,
+                    progress=progress,
+                    player=player,
+                    keep_private=keep_private,
+                )
 
             self._jobs.run("Exporting…", work, lambda _: self._notify(f"Saved {path.name}."))

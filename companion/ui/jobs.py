@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from psygnal import Signal as ModelSignal
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
-from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
+from companion.ui.model.discretion import without_user_name
 
 Progress = Callable[[int, int], None]
 """The work calls it with how much is done, of what total. It is also where cancelled work stops."""

@@ -113,7 +113,13 @@ def _check_connection(window: "MainWindow") -> None:
 EXPORT = (
     Action("export all", "The whole recording…", lambda w: w.documents.export_all(), ["Ctrl+E"], showing_ticks),
     Action("export attempt", "This attempt…", lambda w: w.documents.export_attempt(), (), showing_ticks),
-    Action("share attempt", "This attempt, with my name, for a friend…", lambda w: w.documents.share_attempt(), (), showing_ticks),
+    Action(
+        "share attempt",
+        "This attempt, with my name, for a friend…",
+        lambda w: w.documents.share_attempt(),
+        (),
+        showing_ticks,
+    ),
     Action("export between", "Between the cursors…", lambda w: w.documents.export_between_cursors(), (), showing_ticks),
     Action("export picture", "The plots as a picture…", _export_picture, (), showing_ticks),
     Action("export table", "The fields as a Cheat Engine table…", lambda w: w.documents.export_table()),

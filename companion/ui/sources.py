@@ -56,9 +56,9 @@ class Sources(QObject):
         self._workspace.show(Source(session))
 
     def _capture_more(self) -> None:
+        self.change_plan(keep_private=self._workspace.fields.keep_private)
         for feed in self._feeds():
             feed.link.watch(self._workspace.fields.capture_layout)
-        self.change_plan(keep_private=self._workspace.fields.keep_private)
 
     def change_plan(self, **changes: Any) -> None:
         for feed in self._feeds():
@@ -92,7 +92,14 @@ class Sources(QObject):
 
     def _plan(self, pid: int | None = None, *, simulated: bool = False) -> Plan:
         fields = self._workspace.fields
-        return Plan(pid=pid, layout=fields.capture_layout, simulated=simulated, folder=folders.recordings(), watched=not self._unseen.isActive(), keep_private=fields.keep_private)
+        return Plan(
+            pid=pid,
+            layout=fields.capture_layout,
+            simulated=simulated,
+            folder=folders.recordings(),
+            watched=not self._unseen.isActive(),
+            keep_private=fields.keep_private,
+        )
 
     def _feed(self, source: Source, plan: Plan, ancestor: Ancestor | None = None) -> Feed:
         feed = Feed(source, plan, ancestor)

@@ -10,7 +10,6 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QRe
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from companion import folders
-from companion.ui.unsaved import UnsavedTicks
 from companion.capture.launch import Ancestor
 from companion.judge.session import Session
 from companion.runs.ghosts import Own
@@ -31,6 +30,7 @@ from companion.ui.shell.rail import Rail
 from companion.ui.shell.stage import Stage
 from companion.ui.shell.status import Banner, StatusBar
 from companion.ui.sources import Sources
+from companion.ui.unsaved import UnsavedTicks
 from companion.ui.widgets import column, fitting, holding, row
 
 PLAYBACK_INTERVAL = 16

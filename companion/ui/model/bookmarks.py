@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 
 from psygnal import Signal
 
-from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
 from companion.judge.session import Session
 from companion.recording import bookmarks
 from companion.recording.bookmarks import MAX_NOTE_LENGTH, Bookmark
+from companion.ui.model.discretion import without_user_name
 
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
-from companion.recording.writer import check_recordable
-from companion.recording.privacy import private_blocks
-from companion.recording.description import Description
 from companion.errors import CompanionError
 from companion.game.layout import STANDARD
 from companion.game.rows import Field
 from companion.game.watches import TABLE_GROUP, name_is_free, with_table
 from companion.memory.cheat_table.reader import Entry
 from companion.recording import named_fields
+from companion.recording.description import Description
+from companion.recording.privacy import private_blocks
+from companion.recording.writer import check_recordable
 from companion.research import queries
 from companion.sim.user_rules import rules_of
 

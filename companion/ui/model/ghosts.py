@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
-from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
 from companion.runs.ghosts import Choice, Ghost, Opener, Own, ghost_for
 from companion.runs.race import Race, Run
+from companion.ui.model.discretion import without_user_name
 
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from companion.ui.model.discretion import without_user_name
 from companion.capture.messages import Stage
 from companion.game.layout import SCREEN
+from companion.ui.model.discretion import without_user_name
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QComboBox
 
-from companion.ui.model.discretion import without_user_name
 from companion.errors import CompanionError
 from companion.game.clock import game_time
 from companion.rates import TICKS_PER_SECOND
@@ -23,6 +22,7 @@ from companion.runs.versus import Track, Versus
 from companion.ui import theme
 from companion.ui.level_view.scene import Moment, Role
 from companion.ui.level_view.widget import LevelView
+from companion.ui.model.discretion import without_user_name
 from companion.ui.model.route import figure_at, route_of, setback_markers
 from companion.ui.model.standing import gap_in_words
 from companion.ui.panel import Context

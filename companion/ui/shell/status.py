@@ -3,9 +3,9 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QProgressBar
 
-from companion.ui.model.discretion import without_user_name
 from companion.capture.messages import Stage
 from companion.ui import theme
+from companion.ui.model.discretion import without_user_name
 from companion.ui.model.status import problems, status_line, tally
 from companion.ui.panel import Context, Panel
 from companion.ui.shell.toast import Toast
