@@ -138,7 +138,7 @@ def after_a_misfit(case: Misfit, closest: Way, exemption: Exemption | None, pris
     stage, phase, wall = _stage_by_values(new), closest.phase, Wall.NO
     if verdict in (Verdict.HANGING_ON_A_WALL, Verdict.SINKING_DOWN_A_WALL) and stage is IN_MID_STEP:
         phase, wall = FIRST_HALF, Wall.HUNG if new.span == 1 else Wall.SLIPPED_BACK
-    elif verdict is Verdict.ROLLING_BACK and phase is SECOND_HALF and new.values.angle > old.values.angle:
+    elif verdict is Verdict.ROLLING_BACK and belief.phase is SECOND_HALF and new.values.angle > old.values.angle:
         phase, wall = FIRST_HALF, Wall.SLIPPED_BACK
     elif seen_landing(case, closest):
         stage = IN_MID_STEP if phase is FIRST_HALF else BETWEEN_STEPS

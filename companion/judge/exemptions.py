@@ -115,12 +115,11 @@ def on_a_wall(case: Misfit) -> Exemption | None:
 
 def slipping_back(case: Misfit) -> Exemption | None:
     """From a climb's second half to the top of its first. Where exactly is not known."""
-    old, constants = case.old.values, case.constants
-    if case.belief.phase is not SECOND_HALF or case.new.values.angle < NEAR_THE_TOP * constants.landing_angle:
+    old, new, constants = case.old.values, case.new.values, case.constants
+    if case.belief.phase is not SECOND_HALF or new.angle < NEAR_THE_TOP * constants.landing_angle:
         return None
-    if roll_tick(old, case.cube, SECOND_HALF, constants, key_held=False).fell_back:
-        return Exemption(Verdict.ROLLING_BACK)
-    return None
+    rolled_there = new.angle == old.angle + new.angle_speed or case.plainly_pushed
+    return None if rolled_there or has_tipped(old.angle, SECOND_HALF, constants) else Exemption(Verdict.ROLLING_BACK)
 
 
 def timer_stood_still(case: Misfit) -> Exemption | None:
@@ -150,16 +149,9 @@ def began_from_other_values(case: Misfit) -> Exemption | None:
         exemption = Exemption(Verdict.AFTER_A_STOP, Rule.STOP)
     else:
         return None
-    # Other starting values change the angle speed, and the angle along with it.
-    angle_follows = new.angle - new.angle_speed in (case.constants.start_angle, old.angle, 0)
-    if (
-        case.new.span > 1
-        or not case.plainly_pushed
-        or (angle_follows and new.angle_speed != case.predicted.angle_speed)
-    ):
-        return exemption
+    # Other starting values change several of the five together, unless the tick only shows them.
     shows_a_start = new.angle_speed == 0 and new.speed != case.predicted.speed
-    return exemption if shows_a_start else None
+    return exemption if case.new.span > 1 or shows_a_start or not case.plainly_pushed else None
 
 
 def key_let_go_or_changed(case: Misfit) -> Exemption | None:
@@ -176,7 +168,6 @@ def key_let_go_or_changed(case: Misfit) -> Exemption | None:
     hinted = (
         belief.let_go
         or old.values.angle_speed < 0
-        or (old.rolling and old.values.speed == 0)
         or (old.rolling and belief.stage is AT_REST)
         or (belief.controls is not None and not belief.controls == old.controls == new.controls)
     )
