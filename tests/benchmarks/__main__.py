@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import capture, files, level_view, window
+from tests.benchmarks import capture, files, judge, level_view, window
 
 GROUPS = {
     "held": capture.held,
@@ -13,6 +13,7 @@ GROUPS = {
     "latency": capture.latency,
     "cpu": capture.cpu,
     "wine": capture.under_wine,
+    "judge": judge.verdicts,
     "files": files.recordings,
     "library": files.library,
     "simulate": files.simulation,
