@@ -14,8 +14,9 @@ from companion.judge.verdicts import Move, Verdict
 from companion.runs.attempts import Attempt
 from companion.runs.steps import ON_AN_EDGE, Step, steps_of
 from companion.runs.timing import CountedTime
+from companion.sim.language import Leg
 from companion.sim.rolling import at_rest
-from companion.sim.route import Leg, travel
+from companion.sim.route import travel
 
 COSTLIEST = 5
 SLOW_ROLLING = "rolled below fullspeed"

@@ -36,6 +36,9 @@ ACTIONS = {
 }
 UNITS = {"t": "hold", "tick": "hold", "ticks": "hold", "step": "flat", "steps": "flat"}
 UNITS |= {"block": "blocks", "blocks": "blocks"}
+"""The kind of leg that each unit makes of a direction."""
+OWN_UNITS = {"stop": ("hold",), "let go": ("hold",), "fall": ("blocks",), "climb": ("flat", "blocks")}
+"""The units that may follow an action's number and add nothing to it."""
 PADDING = {"for", "go", "x", "×", "*", ":", "="}
 
 
@@ -81,7 +84,7 @@ def _take_leg(words: list[str]) -> Leg:
         raise CompanionError("A turn takes no direction: name the new direction instead, as in “north 3 steps”.")
     if unit and kind in ("flat", "hold", None):
         kind = unit
-    elif unit and unit != {"stop": "hold", "let go": "hold", "fall": "blocks", "climb": "blocks"}.get(kind or ""):
+    elif unit and unit not in OWN_UNITS.get(kind or "", ()):
         raise CompanionError(f"A {kind} is not counted in {'ticks' if unit == 'hold' else 'steps or blocks'}.")
     if kind == "let go" and amount is not None:
         kind = "stop"

@@ -10,12 +10,14 @@ from companion.sim.actor import Actor
 from companion.sim.constants import PUBLISHED, Constants
 from companion.sim.falling import fall
 from companion.sim.fingers import COUNTED_IN_STEPS, FIRST_DIRECTION, MAX_STEP_TICKS, direction_of, keys_for
-from companion.sim.language import Leg as Leg
+from companion.sim.language import Leg
 from companion.sim.moves import Around, move
 from companion.sim.resizers import resize
 from companion.sim.rolling import collect_prism, roll
-from companion.sim.rules import Rule
+from companion.sim.ruled_tick import with_user_rules
+from companion.sim.rules import Grade, Rule
 from companion.sim.state import Cube, Phase, State
+from companion.sim.user_rules import rules_of
 
 MAX_TICKS = 20_000
 
@@ -29,6 +31,11 @@ class Piece(NamedTuple):
     state: State
     after_prism: bool
     rules: frozenset[Rule]
+
+    @property
+    def grade(self) -> Grade:
+        """That of the least known rule which it used."""
+        return max((rule.grade for rule in self.rules), key=list(Grade).index, default=Grade.PUBLISHED)
 
 
 class Journey(NamedTuple):
@@ -109,6 +116,8 @@ class _Traveller:
             self._add(resize(self._cube.for_next_tick()))
 
     def _add(self, cube: Actor) -> None:
+        if rules_of(self._constants):
+            cube = with_user_rules(self._cube, cube, self._constants)
         self._cube = cube
         self._rules.update(cube.rules)
         self.journey.states.append(cube.state)

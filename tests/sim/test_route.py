@@ -61,3 +61,30 @@ def test_the_forecast_agrees_with_the_wikis_table_and_trace():
     climb = states(steps=0, climb=1)
     found = forecast(climb[2], Cube.NORMAL, Phase.FIRST_HALF, PUBLISHED)
     assert (found.ticks_to_landing, list(found.states[:30])) == (12, climb[3:33])
+
+
+def pieces(text, cube=Cube.NORMAL):
+    return [(piece.kind, piece.ticks) for piece in travel(at_rest(), parse_route(text), cube).pieces]
+
+
+def test_a_fall_takes_its_ticks_and_keeps_speed_but_not_angle_speed():
+    assert pieces("fall 1, fall 2, fall 3, fall 30") == [("fall", 5), ("fall", 9), ("fall", 10), ("fall", 12)]
+    step, drop = travel(at_rest(), parse_route("flat 1, fall")).pieces
+    assert (drop.state.speed, drop.state.angle_speed) == (step.state.speed, 0)
+
+
+def test_a_turn_starts_again_from_the_start_speed():
+    assert pieces("flat 2") == [("flat", 10), ("flat", 8)]
+    assert pieces("flat 1, turn, flat 1") == pieces("north, east") == [("flat", 10), ("flat", 10)]
+
+
+def test_resizing_changes_the_cube_and_a_block_is_three_of_a_minicubes_steps():
+    assert pieces("shrink, east 1 block, grow, flat") == [("shrink", 8), *[("flat", 4)] * 3, ("grow", 8), ("flat", 10)]
+    with pytest.raises(CompanionError, match="a minicube already"):
+        pieces("shrink", Cube.MINI)
+
+
+def test_letting_go_ends_at_rest():
+    journey = travel(at_rest(), parse_route("hold 8, let go"))
+    assert journey.states[-1] == (0, 0, 0, 23, 0)
+    assert travel(at_rest(), parse_route("hold 2, let go")).states[-1] == (0, 0, 0, 22, 0)

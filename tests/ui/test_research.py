@@ -83,6 +83,20 @@ def test_the_calculator_answers_whether_a_prism_is_worth_the_detour(window):
     calculator.grab()
 
 
+def test_the_calculator_falls_turns_resizes_and_lets_go_and_says_what_is_guessed(window):
+    calculator = page(window, "Calculator")
+    calculator.route.setText("flat 1, fall 1, turn, flat 1, shrink, flat 1, hold 1, let go")
+    rows = [calculator.table.text_at(n) for n in range(5)]
+    assert [(each[0], each[1], each[4]) for each in rows] == [
+        ("flat", "10", "published"),
+        ("fall", "5", "inferred"),
+        ("turn, flat", "10", "guessed"),
+        ("shrink", "8", "guessed"),
+        ("flat", "4", "published"),
+    ]
+    assert calculator.caveat.text() == "Rests on guesses: angle speed in a turn, resizing"
+
+
 def test_the_calculator_starts_from_the_cursor(window):
     calculator = page(window, "Calculator")
     calculator.from_cursor.click()

@@ -11,7 +11,8 @@ from companion.game.clock import game_time
 from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.language import Leg, parse_route
 from companion.sim.rolling import at_rest
-from companion.sim.route import Journey, travel
+from companion.sim.route import Journey, Piece, travel
+from companion.sim.rules import Grade, Rule
 from companion.sim.state import VALUES, Cube, Phase
 from companion.ui import theme
 from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
@@ -22,7 +23,17 @@ from companion.ui.plots.stack import Stack
 from companion.ui.widgets import Line, Table, button, column, label, row
 
 CUBES = {"Normal cube": Cube.NORMAL, "Minicube": Cube.MINI, "Other cube": Cube.OTHER}
-ADDITIONS = {"+ Step": "flat 1", "+ Climb": "climb 1", "+ Prism": "prism", "+ Stop": "stop 10"}
+ADDITIONS = {
+    "Step": ("flat 1", "Roll on by a step"),
+    "Climb": ("climb 1", "Climb a block"),
+    "Turn": ("turn", "The next step goes another way"),
+    "Fall": ("fall 1", "Drop by a block"),
+    "Prism": ("prism", "Collect a prism before the next step"),
+    "Shrink": ("shrink", "Become a minicube"),
+    "Grow": ("grow", "Return to full size"),
+    "Let go": ("hold 6, let go", "Hold the key for 6 ticks, then let go until the cube is at rest"),
+    "Stop": ("stop 10", "No key for 10 ticks"),
+}
 
 
 class Plan(NamedTuple):
@@ -34,6 +45,10 @@ class Plan(NamedTuple):
         return travel(self.start.state, self.legs, self.start.cube, constants, self.start.phase)
 
 
+def _name(piece: Piece) -> str:
+    return "prism, " * piece.after_prism + "turn, " * (Rule.TURN in piece.rules) + piece.kind
+
+
 class Calculator(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -41,28 +56,33 @@ class Calculator(Panel):
         self._rolling: Motion | None = None
         self._plan: Plan | None = None
         self._pinned: Plan | None = None
-        self.cube, self.route = QComboBox(), QLineEdit("flat 4, prism, flat 6, climb 1, flat 3")
+        self.cube, self.route = QComboBox(), QLineEdit("flat 4, prism, flat 6, climb 1, turn, flat 3, fall 1, flat 2")
         self.cube.addItems(list(CUBES))
         self.route.setPlaceholderText("For example: flat 5, prism, climb 2, stop 10, flat 3")
         self.steps, self.boost = QSpinBox(maximum=9999, value=STALE_STEPS), QSpinBox(maximum=9999)
-        self.origin, self.answer = Line(), Line(scale=1.15, bold=True)
-        self.from_cursor = button("Start from the cursor", self._start_from_cursor, "Take the state on the Plots page")
+        self.origin, self.caveat, self.answer = Line(), Line(), Line(scale=1.15, bold=True)
+        self.from_cursor = button(
+            "Start from the cursor", self._start_from_cursor, "Take the cube's state from the plots"
+        )
         self.pin = button("Pin this route", self._toggle_pin, "Keep it, then change the route to compare the two")
-        self.stack, self.table = Stack(), Table(("Step", "Ticks", "Total", "Speed"), [1, 2, 3])
+        self.stack, self.table = Stack(), Table(("Move", "Ticks", "Total", "Speed", "Rules"), [1, 2, 3])
         self.stack.pan_and_zoom_freely()
         for signal in (self.cube.activated, self.steps.valueChanged, self.boost.valueChanged):
             signal.connect(self._start_from_rest)
         self.route.textChanged.connect(self._calculate)
 
         start = (self.cube, label("Steps since a prism"), self.steps, label("Boost"), self.boost, self.from_cursor)
-        additions = [button(text, partial(self._add, words)) for text, words in ADDITIONS.items()]
+        additions = [button(text, partial(self._add, words), tip) for text, (words, tip) in ADDITIONS.items()]
         results = QSplitter(childrenCollapsible=False)
         results.addWidget(self.stack)
         results.addWidget(self.table)
         results.setStretchFactor(0, 1)
-        results.setSizes([1000, 330])
-        route = row(label("Route"), self.route, *additions, self.pin, grow=self.route)
-        self.setLayout(column(row(*start, self.origin, grow=self.origin), route, self.answer, results, grow=results))
+        results.setSizes([900, 430])
+        route = row(label("Route"), self.route, self.pin, grow=self.route)
+        adding = row(label("Add"), *additions, self.caveat, grow=self.caveat)
+        self.setLayout(
+            column(row(*start, self.origin, grow=self.origin), route, adding, self.answer, results, grow=results)
+        )
         self.follow(self._calculate, workspace.constants_changed)
         self.follow(self.refresh, workspace.cursor_moved)
 
@@ -102,6 +122,7 @@ class Calculator(Panel):
             journey, pinned = plan.journey(constants), self._pinned and self._pinned.journey(constants)
         except CompanionError as error:
             self.answer.show_text(str(error), theme.current().bad)
+            self.caveat.show_text("")
             return
         self._plan, ticks = plan, len(journey.states)
         answer = f"{ticks} ticks ({game_time(ticks)} on the game's clock)"
@@ -110,11 +131,10 @@ class Calculator(Panel):
             verdict = f"{abs(saved)} {'fewer' if saved > 0 else 'more'} than" if saved else "the same as"
             answer += f": {verdict} the pinned route ({self._pinned.text})"
         self.answer.show_text(answer)
+        guessed = sorted({rule.title for each in journey.pieces for rule in each.rules if rule.grade is Grade.GUESSED})
+        self.caveat.show_text(f"Rests on guesses: {', '.join(guessed)}" if guessed else "", theme.current().faint)
         self.table.show_rows(
-            [
-                ("prism, " * each.after_prism + each.kind, each.ticks, each.ends_at, each.state.speed)
-                for each in journey.pieces
-            ]
+            [(_name(each), each.ticks, each.ends_at, each.state.speed, each.grade.value) for each in journey.pieces]
         )
         self._draw(journey, pinned, constants)
 
@@ -126,7 +146,7 @@ class Calculator(Panel):
                     lane.append(Curve(ink, np.arange(1.0, len(values) + 1), values))
         pieces = journey.pieces
         marks = {
-            Mark.STEP: at(np.array([each.ends_at for each in pieces if each.kind != "stop"])),
+            Mark.STEP: at(np.array([each.ends_at for each in pieces if each.kind in ("flat", "climb")])),
             Mark.PRISM: at(np.array([each.ends_at - each.ticks + 1 for each in pieces if each.after_prism])),
             Mark.CLIMB: np.array(
                 [(each.ends_at - each.ticks, each.ends_at) for each in pieces if each.kind == "climb"]

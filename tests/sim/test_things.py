@@ -1,0 +1,209 @@
+"""Each thing in a level."""
+
+import pytest
+
+from companion.level.model import (
+    Bumper,
+    Button,
+    ButtonMode,
+    Checkpoint,
+    Direction,
+    Event,
+    EventKind,
+    FallingPlatform,
+    KeyEvent,
+    OtherCube,
+    Point,
+    Prism,
+    Pulse,
+)
+from companion.level.paths import fine
+from companion.sim import falling_platforms, platforms
+from companion.sim.actor import Actor, Doing
+from companion.sim.play import play_script
+from companion.sim.rules import Rule
+from companion.sim.step import step
+from companion.sim.watching import seen_at
+from companion.sim.world import NotKnown, new_world
+from tests.sim.tracks import cubes, platform, track, worlds
+
+LIFT = platform(((9, 9, 1),), ((9, 9, 2), 5), ((9, 9, 3), 5), starts_with_level=False)
+EAST, SOUTH = Direction.EAST, Direction.SOUTH
+
+
+def at(x, y=0):
+    return Point(x, y, 1)
+
+
+def lift_height(level, keys):
+    return platforms.position(level, worlds(level, keys)[-1], 0).z / 30
+
+
+def script(*events, end):
+    return (*(KeyEvent(*event) for event in events), KeyEvent(end, Direction.WEST, True))
+
+
+def test_a_prism_is_collected_once_and_boosts_from_the_next_tick():
+    played = cubes(track("111", prisms=(Prism(at(1)),)), "east 11, let go, west, east")
+    assert played[11].state.speed == played[10].state.speed + 1023
+    assert (played[11].state[3:], sum(Rule.PRISM in cube.rules for cube in played)) == ((0, 99), 1)
+
+
+def test_a_death_goes_back_to_the_checkpoint_and_gives_up_the_prisms_since():
+    level = track("1111", prisms=(Prism(at(1)), Prism(at(3))), checkpoints=(Checkpoint(at(2, 1), 3, 0, 1),))
+    played = worlds(level, "east 4 steps, wait 13")
+    assert (played[-2].things.prisms, played[-1].things.prisms, played[-1].player.block) == ({0, 1}, {0}, (2, 1, 3))
+
+
+@pytest.mark.parametrize("checkpoint", [Checkpoint(at(1, 2), 1, 0, 1), Checkpoint(Point(1, 0, 2), 2, 1, 1)])
+def test_a_checkpoint_out_of_reach_is_not_taken(checkpoint):
+    assert worlds(track("111", checkpoints=(checkpoint,)), "east 2 steps")[-1].saved.checkpoint is None
+
+
+def test_the_exit_ends_the_level():
+    level = track("111", exit=at(1))
+    end = worlds(level, "east 99")[-1]
+    assert (end.tick, end.player.doing, step(level, end, EAST)) == (10, Doing.FINISHED, end)
+
+
+def test_a_platform_carries_a_cube_in_a_straight_line():
+    level = track("1.", platforms=(platform(((1, 0, 1), 0, 20), ((4, 0, 4), 10)),))
+    played = cubes(level, "east 10, wait 30")
+    assert [played[tick].position for tick in (20, 25, 30, 40)] == [(30, 0, 30), (75, 0, 75), *[(120, 0, 120)] * 2]
+
+
+def test_a_platform_carries_a_cube_that_hangs_on_its_side_over_a_gap():
+    wall = tuple(platform(((0, 1, z), 0, 15), ((3, 1, z), 15)) for z in (2, 3))
+    assert cubes(track("1..1", platforms=wall), "south 30, let go, wait 20")[-1].block == (3, 0, 1)
+
+
+def test_a_cube_that_leaves_a_platform_is_put_on_the_nearest_block():
+    level = track("00000 11111", spawn=at(0), platforms=(platform(((0, 0, 1), 0, 1), ((4, 0, 1), 20)),))
+    *_, landed, stood = cubes(level, "south 10, wait 1")
+    assert (landed.position, stood.position) == ((54, 30, 30), (60, 30, 30))
+
+
+def test_a_cube_with_any_part_over_a_floor_is_held_up():
+    level = track("1.")
+    world = new_world(level)._replace(player=Actor(Point(25, 0, 30)))
+    assert step(level, world).player[:3:2] == ((0, 0, 30), Doing.STANDING)
+
+
+def test_a_falling_platform_goes_a_tick_after_its_float_time():
+    played = cubes(track("1.", falling_platforms=(FallingPlatform(at(1), 7),)), "east 10, wait 9")
+    assert [cube.doing for cube in played[11:]] == [Doing.STANDING] * 8 + [Doing.FALLING]
+
+
+def test_falling_platforms_come_back_after_a_death():
+    level = track("1.", falling_platforms=(FallingPlatform(at(1), 7),), checkpoints=(Checkpoint(at(1), 1),))
+    *_, dead, back = worlds(level, "east 10, wait 21")
+    assert [falling_platforms.is_gone(level, world, 0) for world in (dead, back)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("mode", "amount", "allowed", "heights"),
+    [
+        (ButtonMode.STAYS_DOWN, 0, 0, [3, 3, 3]),
+        (ButtonMode.STAYS_DOWN, 1, 0, [2, 2, 2]),
+        (ButtonMode.POPS_UP, 1, 0, [2, 2, 3]),
+        (ButtonMode.POPS_UP, 1, 1, [2, 2, 2]),
+        (ButtonMode.UNDOES_WHEN_LEFT, 0, 0, [3, 1, 3]),
+    ],
+)
+def test_a_button_moves_a_platform_by_so_many_waypoints(mode, amount, allowed, heights):
+    button, event = Button(at(1), (0,), mode, presses_allowed=allowed), Event(EventKind.PLATFORM, 0, amount)
+    level = track("111", platforms=(LIFT,), buttons=(button,), events=(event,))
+    visits = ["east, wait 20", "east, wait 20", "west, wait 20"]
+    assert lift_height(level, "wait 20") == 1
+    assert [lift_height(level, ",".join(visits[:count])) for count in (1, 2, 3)] == heights
+
+
+def test_a_button_rides_on_its_platform():
+    ferry = platform(((0, 5, 1),), ((1, 0, 1), 3))
+    level = track("1.", platforms=(LIFT, ferry), buttons=(Button(None, (0,), platform=1),), events=(Event(0, 0),))
+    assert lift_height(level, "east, wait 20") == 3
+
+
+@pytest.mark.parametrize(
+    ("amount", "switched_first", "height"), [(0, False, 1), (0, True, 3), (1, False, 3), (1, True, 1)]
+)
+def test_a_button_enables_or_disables_another(amount, switched_first, height):
+    buttons = (Button(at(1), (0,)), Button(at(0, 1), (1,)))
+    level = track("11 11", platforms=(LIFT,), buttons=buttons, events=(Event(0, 0), Event(EventKind.BUTTON, 0, amount)))
+    assert lift_height(level, "south, north, " * switched_first + "east, wait 20") == height
+
+
+@pytest.mark.parametrize(
+    ("in_order", "keys", "height"),
+    [(True, "east", 1), (True, "east west south", 3), (True, "south north east", 1), (False, "south north east", 3)],
+)
+def test_a_sequence_acts_when_all_its_buttons_are_down(in_order, keys, height):
+    buttons = (Button(at(1), (0,), in_order=in_order, siblings=1), Button(at(0, 1), parent=0, in_order=in_order))
+    level = track("11 11", platforms=(LIFT,), buttons=buttons, events=(Event(0, 0),))
+    assert lift_height(level, keys + ", wait 20") == height
+
+
+def test_events_that_name_nothing_are_passed_over():
+    buttons = (Button(at(1), (0, 1, 2, 3, 9), ButtonMode.UNDOES_WHEN_LEFT), Button(None, platform=7))
+    level = track("111", buttons=buttons, events=(Event(0, 5), Event(1, -1), Event(2, 0), Event(3, 8)))
+    assert cubes(level, "east 2 steps, wait 1")[-1].block == (2, 0, 1)
+
+
+def test_a_bumper_is_a_solid_block_and_what_it_does_is_not_invented():
+    bumper = Bumper(at(1), starts_with_level=False, south=Pulse(0, 0))
+    assert cubes(track("11 11", bumpers=(bumper,)), "east")[-1].block == (1, 0, 2)
+    assert cubes(track("11 11", bumpers=(bumper,)), "south, east, wait 5")[-1].block == (1, 1, 1)
+    level = track("11 11", bumpers=(bumper,), buttons=(Button(at(1, 1), (0,)),), events=(Event(1, 0, 1),))
+    with pytest.raises(NotKnown, match=r"tick 21 .* bumper"):
+        worlds(level, "south, east, wait 5")
+
+
+def test_being_pushed_is_not_invented():
+    with pytest.raises(NotKnown, match="pushes"):
+        worlds(track("11", platforms=(platform(((2, 0, 2),), ((0, 0, 2), 10)),)), "wait 20")
+
+
+def test_a_trigger_starts_a_cube_that_follows_its_script_presses_buttons_and_goes():
+    cube = OtherCube(at(1), at(0, 1), script((2, EAST, True), (12, EAST, False), end=30), dark=True)
+    things = {"platforms": (LIFT,), "buttons": (Button(at(1, 1), (0,)),), "events": (Event(0, 0),)}
+    level = track("11 11", other_cubes=(cube,), **things)
+    played = worlds(level, "east 10, wait 60")
+    assert [world.tick for world in played if world.other] == list(range(11, 41))
+    assert (played[13].other.state.speed, played[22].other.block) == (4505 + 26, (1, 1, 1))
+    assert lift_height(level, "east 10, wait 60") == 3
+
+
+def test_a_holocube_waits_for_its_platform_and_can_be_started_again():
+    shuttle = platform(((5, 5, 1), 0, 5), ((6, 5, 1), 10), ((5, 5, 1), 10), loops_to=0)
+    cube = OtherCube(at(1), at(0, 1), script(end=3), sync_platform=0)
+    played = worlds(track("11 11", other_cubes=(cube,), platforms=(shuttle,)), "east 10, wait 50")
+    assert [world.tick for world in played if world.other] == [26, 27, 28, 51, 52, 53]
+
+
+def test_meeting_a_darkcube_is_not_invented_but_a_holocube_is_passed_through():
+    cube = OtherCube(at(0), at(1), script(end=99))
+    assert cubes(track("111", other_cubes=(cube,)), "wait 1, east 2 steps")[-1].block == (2, 0, 1)
+    with pytest.raises(NotKnown, match="darkcube"):
+        worlds(track("111", other_cubes=(cube._replace(dark=True),)), "wait 1, east 2 steps")
+
+
+def test_the_newer_key_wins_and_only_its_own_release_clears_it():
+    keys = script((0, EAST, True), (10, SOUTH, True), (12, EAST, False), (20, SOUTH, False), end=40)
+    played = list(play_script(track("111 111 111", other_cubes=(OtherCube(at(9), at(0), keys),)), 0))
+    assert [(world.tick, world.other.block) for world in played if world.other.landed] == [(10, at(1)), (20, at(1, 1))]
+    assert Rule.NEWER_KEY in played[11].rules
+
+
+def test_a_script_alone_finds_platforms_that_run_once_at_their_ends_and_starts_its_own():
+    once = LIFT._replace(starts_with_level=True)
+    cube = OtherCube(at(9), at(0), script(end=40), sync_platform=2)
+    level = track("1", other_cubes=(cube,), platforms=(once, LIFT, LIFT))
+    world = list(play_script(level, 0))[5]
+    assert [platforms.position(level, world, index).z for index in range(3)] == [90, 30, 60]
+
+
+def test_a_cube_that_is_only_watched_works_the_things_that_it_stands_on():
+    things = {"platforms": (LIFT,), "buttons": (Button(at(1), (0,)),), "events": (Event(0, 0),)}
+    level = track("1.", falling_platforms=(FallingPlatform(at(1), 4),), **things)
+    world = seen_at(level, new_world(level), 100, Actor(fine(at(1))))._replace(tick=105)
+    assert (platforms.position(level, world, 0).z, falling_platforms.is_gone(level, world, 0)) == (60, True)
