@@ -41,7 +41,11 @@ STAMP = VENV / "edge-companion-installed.txt"
 INTERRUPTED = 130
 NO_TESTS = 5
 """pytest's exit code when none was selected."""
-PASSES = (["-m", "not realtime", "--numprocesses=auto", "--dist=worksteal"], ["-m", "realtime"])
+# Real-time tests mostly wait, so a few at once leave the machine quiet. Only on Linux does each see just its own game.
+PASSES = (
+    ["-m", "not realtime", "--dist=worksteal", "--numprocesses=auto"],
+    ["-m", "realtime", "--dist=worksteal", f"--numprocesses={3 if sys.platform == 'linux' else 0}"],
+)
 # pip's own script would die before it reached the game, once the Python that it was installed for has been upgraded.
 COMMAND = """\
 #!/bin/sh

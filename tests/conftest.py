@@ -7,6 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from companion.memory.system import LAUNCHED
+from tests.paths import ROOT
+from tests.standin.harness import needs_standin
 from tests.support.recordings import record_simulated
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -15,6 +17,24 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+# These are about files, streams, encodings and processes throughout, which is where Windows differs.
+DIFFERENT_ON_WINDOWS = (
+    *("tests/cli/", "tests/export/", "tests/recording/test_file.py", "tests/memory/test_table_writer.py"),
+    *("tests/capture/test_recorder.py", "tests/test_api.py", "tests/ui/test_live.py", "tests/windows/"),
+)
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects by the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        path = item.path.relative_to(ROOT).as_posix()
+        if path.startswith(DIFFERENT_ON_WINDOWS):
+            item.add_marker(pytest.mark.portability)
+        follows_the_standin = needs_standin.mark in item.iter_markers() and hasattr(item.module, "StandIn")
+        if path.startswith("tests/windows/") or (follows_the_standin and not path.startswith("tests/standin/")):
+            item.add_marker(pytest.mark.realtime)
 
 
 @pytest.fixture(autouse=True)

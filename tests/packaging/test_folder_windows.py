@@ -44,8 +44,8 @@ def test_the_windowed_program_hears_from_its_sampler(folder, tmp_path):
         window = wait_for_window(program, "EDGE Companion – simulated")
         program.wait_until(lambda: ticks_so_far(tmp_path) >= 30, "a second of the demo")
         close_window(program, window)
-    # The window saves this only if it has had ticks to plot.
-    assert "splitter" in (tmp_path / "home" / "settings" / "window.ini").read_text(encoding="utf-8")
+    # The window arranges its panels, and so saves their sizes, only if it has had ticks to show.
+    assert "sizes" in (tmp_path / "home" / "settings" / "window.ini").read_text(encoding="utf-8")
 
 
 def test_a_dropped_recording_is_replayed(folder, tmp_path, demo_recording):

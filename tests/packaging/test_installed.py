@@ -51,5 +51,5 @@ def test_it_opens_the_window_on_the_demo(command, tmp_path):
         program.wait_until(lambda: ticks_so_far(tmp_path) >= 60, "two seconds of the demo")
         program.process.terminate()
         assert program.finish() == 0
-    # The window saves this only if it has had ticks to plot.
-    assert "splitter" in (tmp_path / "home" / "settings" / "window.ini").read_text(encoding="utf-8")
+    # The window arranges its panels, and so saves their sizes, only if it has had ticks to show.
+    assert "sizes" in (tmp_path / "home" / "settings" / "window.ini").read_text(encoding="utf-8")
