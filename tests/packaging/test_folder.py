@@ -2,8 +2,10 @@
 
 import json
 import re
+import shutil
 import tomllib
 
+from companion.runs.index import COST_OF_A_FILE, WORTH_SHARING
 from tests.packaging.portable import CONSOLE, VERSION, assert_holds_the_manual
 from tests.paths import FIXTURES, ROOT
 from tests.standin.harness import StandIn, needs_standin
@@ -40,6 +42,16 @@ def test_the_commands_find_their_libraries_and_data(folder, tmp_path, demo_recor
     assert attempts[0]["level"] == "1st contact"  # level 309, from levels.csv
     with Program(tmp_path, program, "watch", "--demo") as watcher:
         watcher.wait_until(lambda: b"angle speed" in watcher.output, "the panel")
+
+
+def test_many_recordings_are_indexed_by_worker_processes(folder, tmp_path):
+    for number in range(WORTH_SHARING // COST_OF_A_FILE + 2):
+        shutil.copy(FIXTURES / "version-1.edgerec", tmp_path / f"{number}.edgerec")
+    listing = run(tmp_path, folder / CONSOLE, "attempts", "*.edgerec", "--json")
+    assert json.loads(listing.output)[0]["level"] == "1st contact"
+    # A worker that took its arguments for a command would complain, and the program would do the work itself.
+    assert b"--help" not in listing.messages
+    assert any(path.read_bytes().startswith(b"SQLite") for path in (tmp_path / "home" / "cache").iterdir())
 
 
 @needs_standin

@@ -1,12 +1,13 @@
 from PySide6.QtWidgets import QApplication
 
 from companion.ui.doctor_dialog import DoctorDialog
+from companion.ui.request import Request
 from tests.support.commands import linux_only, run
 
 
 @linux_only
 def test_it_offers_the_launch_option_that_the_command_prints(open_window, qtbot):
-    window = open_window()
+    window = open_window(Request())
     window.action("doctor").trigger()
     dialog = window.findChild(DoctorDialog)
     dialog.copy_option.click()
