@@ -59,6 +59,7 @@ def test_the_cube_is_posed_as_the_stand_in_poses_its_own(fixture, role, block):
 def test_with_no_level_file_it_shows_the_visited_blocks_and_the_cube(window):
     view, (x, y, z) = page(window, "Level").view, block_at(STOP)
     assert (view.level, view.moment.cubes[0].position) == (None, (x, y, z))
+    assert "Choose the levels folder" in view.notes()[0]
     assert is_pink(colour_at(view, x + 0.5, y + 0.5, z + 1))
     assert [is_sky(colour_at(view, x + 2.5, y + aside, z)) for aside in (0.2, -3)] == [False, True]
 

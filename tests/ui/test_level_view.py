@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from companion.level.file import read_level
-from companion.level.model import Bumper, FallingPlatform, Level, Platform, Point, Prism, Waypoint
+from companion.level.model import Bumper, Button, FallingPlatform, Level, Platform, Point, Prism, Waypoint
 from companion.sim.state import Phase
 from companion.ui.level_view import colours
 from companion.ui.level_view.scene import QUARTER_TURN, Figure, Marker, Moment, Role, Route, Sign
@@ -141,6 +141,7 @@ def test_platforms_are_where_the_moment_puts_them_and_say_that_they_are_simulate
     assert not is_sky(colour_at(view, 9.5, 2.5, 1))
     view.show_moment(Moment(platforms=[(9, 5, 1)]))
     assert [is_sky(colour_at(view, 9.5, y, 1)) for y in (2.5, 5.5)] == [True, False]
+    assert view.notes() == ["Platforms are simulated"]
     assert "simulated" in view.name_at(view.pixel_of((9.5, 5.5, 1)))
 
 
@@ -150,6 +151,27 @@ def test_a_fallen_platform_and_a_collected_prism_are_gone(view):
     assert [is_sky(colour_at(view, *place)) for place in places] == [False, False]
     view.show_moment(Moment(collected={0}, fallen={0}))
     assert [is_sky(colour_at(view, *place)) for place in places] == [True, True]
+
+
+def test_a_button_sinks_when_pressed_and_rides_on_its_platform(view):
+    view.show_level(
+        level_of(platforms=(platform_at(9, 2, 1),), buttons=(Button(Point(3, 3, 1)), Button(None, platform=0)))
+    )
+    for pressed, expected in (({0}, [False, True]), ({1}, [True, False])):
+        view.show_moment(Moment(platforms=[(9, 5, 1)], pressed=pressed))
+        seen = [colour_at(view, *at).name() for at in ((3.5, 3.5, 1.1), (9.5, 5.5, 1.1))]
+        assert [each == colours.current().button for each in seen] == expected
+
+
+def test_an_enormous_level_and_a_wild_route_are_not_drawn_block_by_block(view):
+    view.show_level(replace(level_of(), solid=np.ones((100, 280, 280), bool)))
+    assert "too many to draw" in view.notes()[0]
+    wild = route((0, 0, 2**31 - 1), (0, 0, 1), (1, 0, 1), (-(2**31), 5, 1), (1, 0, 2**31 - 2), (2, 0, 2**31 - 2))
+    view.show_visited(wild.points)
+    view.show_routes([wild])
+    view.show_moment(Moment([cube_at(1, 0, 1)]))
+    view.follow()
+    assert is_pink(colour_at(view, 1.5, 0.5, 2))
 
 
 def test_a_bumper_fills_its_own_block(view):

@@ -23,6 +23,7 @@ class CameraButtons(QWidget):
         self.setLayout(self._row)
         for button in (self.follow, self.whole, self.above):
             button.setCheckable(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or they would be painted again with every frame
         self.setCursor(Qt.CursorShape.ArrowCursor)
 
     def put_first(self, widget: QWidget) -> None:
@@ -43,7 +44,8 @@ class CameraButtons(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.current().background)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.current().raised)
-            painter.drawRoundedRect(self.rect(), theme.RADIUS + 2, theme.RADIUS + 2)
+            painter.drawRoundedRect(self.rect(), theme.TIGHT, theme.TIGHT)

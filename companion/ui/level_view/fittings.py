@@ -65,13 +65,16 @@ class Flag:
 @dataclass(frozen=True)
 class Button:
     visible: bool
+    pressed: bool
 
     def box(self) -> tuple[Place, Place]:
         return (0, 0, 0), (1, 1, 0.2)
 
     def paint(self, easel: Easel) -> None:
         colour = QColor(easel.colours.button)
-        if self.visible:
+        if self.visible and self.pressed:
+            easel.fill(square(0.24, 0), translucent(colour, 0.45))
+        elif self.visible:
             paint_box(easel, colour, 0.24, 0, 0.1)
         else:
             easel.fill(square(0.32, 0), translucent(colour, 0), easel.pen(translucent(colour, 0.5), 0.03))

@@ -69,6 +69,8 @@ class Moment(NamedTuple):
     """Indexes into the level's prisms."""
     fallen: Collection[int] = ()
     """Indexes into the level's falling platforms."""
+    pressed: Collection[int] = ()
+    """Indexes into the level's buttons."""
 
 
 class Route(NamedTuple):

@@ -15,6 +15,9 @@ from companion.ui.level_view.sprites import Look
 
 UP = np.array((0.0, 0.0, 1.0))
 FLOOR_SHADES = 5
+LONGEST_FALL = 100
+MOST_BLOCKS = 50_000
+"""The game's own levels have a few thousand at most."""
 ANGLE_STEP = 2048
 """A cube is drawn to the nearest multiple of this angle, which is 1.4 degrees."""
 # Added to a piece's depth, to settle the order of things that are in one block.
@@ -65,19 +68,19 @@ class Scenery:
 
     def __init__(self, level: Level) -> None:
         self._level = level
-        self._blocks = blocks(np.argwhere(level.solid)[:, ::-1])
+        self.too_large = np.count_nonzero(level.solid) > MOST_BLOCKS
+        self._blocks = blocks(places([]) if self.too_large else np.argwhere(level.solid)[:, ::-1])
         self._routed = [number for number, each in enumerate(level.platforms) if each.waypoints]
         self._starts = places([each.waypoints[0].position if each.waypoints else (0, 0, 0) for each in level.platforms])
         self._platforms = _pieces(
             [((0, 0, 0), SpecialBlock(Kind.PLATFORM, not level.platforms[n].full_height)) for n in self._routed], 0
         )
-        self._carried = [each for each in level.buttons if each.visibility and each.platform in self._routed]
-        flat: list[tuple[Sequence[float], Look]] = [
-            *((each.position, fittings.Button(bool(each.visibility))) for each in level.buttons if each.position),
-            *((each.position, fittings.Resizer(each.grows)) for each in level.resizers),
+        self._carried = [
+            (n, each.platform)
+            for n, each in enumerate(level.buttons)
+            if each.visibility and each.platform in self._routed
         ]
-        self._flat = _pieces(flat, ON_THE_FLOOR)
-        self._state: tuple[frozenset[int], frozenset[int]] | None = None
+        self._state: tuple[frozenset[int], ...] = ()
         self._seldom_changed: list[Pieces] = []
 
     def subject(self) -> np.ndarray:
@@ -88,11 +91,11 @@ class Scenery:
         return np.concatenate((self._blocks.positions + 0.5, waypoints[inside] + 0.5 - UP, places([level.exit]) + 0.5))
 
     def still(self, moment: Moment) -> list[Pieces]:
-        """The same objects from frame to frame, until a prism is taken or a platform falls."""
-        state = frozenset(moment.collected), frozenset(moment.fallen)
+        """The same objects from frame to frame, until a prism, a button or a falling platform changes."""
+        state = frozenset(moment.collected), frozenset(moment.fallen), frozenset(moment.pressed)
         if state != self._state:
             self._state, self._seldom_changed = state, self._remaining(*state)
-        return [self._blocks, self._flat, *self._seldom_changed]
+        return [self._blocks, *self._seldom_changed]
 
     def moving(self, moment: Moment) -> list[Pieces]:
         layers, at = [], self._platform_places(moment)
@@ -100,9 +103,8 @@ class Scenery:
             positions = at[self._routed] - UP
             layers.append(self._platforms._replace(positions=positions, order=positions, solid=True))
         if self._carried:
-            layers.append(
-                _pieces([(at[each.platform].tolist(), fittings.Button(True)) for each in self._carried], ON_THE_FLOOR)
-            )
+            buttons = [(at[on].tolist(), fittings.Button(True, n in moment.pressed)) for n, on in self._carried]
+            layers.append(_pieces(buttons, ON_THE_FLOOR))
         return layers
 
     def names(self, moment: Moment) -> Iterator[tuple[Sequence[float], str]]:
@@ -122,7 +124,7 @@ class Scenery:
     def _platform_places(self, moment: Moment) -> np.ndarray:
         return self._starts if moment.platforms is None else places(moment.platforms)
 
-    def _remaining(self, collected: frozenset[int], fallen: frozenset[int]) -> list[Pieces]:
+    def _remaining(self, collected: frozenset[int], fallen: frozenset[int], pressed: frozenset[int]) -> list[Pieces]:
         level, falling, bumper = self._level, SpecialBlock(Kind.FALLING, thin=True), SpecialBlock(Kind.BUMPER)
         solids: list[tuple[Sequence[float], Look]] = [
             *(
@@ -137,7 +139,13 @@ class Scenery:
             *((each.position, fittings.Flag()) for each in level.checkpoints),
             *((each.position, fittings.Prism(n in collected)) for n, each in enumerate(level.prisms)),
         ]
-        return [_pieces(solids, 0, solid=True), _pieces(standing, STANDING)]
+        flat: list[tuple[Sequence[float], Look]] = [
+            (each.position, fittings.Resizer(each.grows)) for each in level.resizers
+        ]
+        for number, button in enumerate(level.buttons):
+            if button.position:
+                flat.append((button.position, fittings.Button(bool(button.visibility), number in pressed)))
+        return [_pieces(solids, 0, solid=True), _pieces(flat, ON_THE_FLOOR), _pieces(standing, STANDING)]
 
 
 def cubes(figures: Sequence[Figure]) -> Pieces:
@@ -181,7 +189,7 @@ def _corners(start: Place, end: Place) -> list[Place]:
     """The way from one point to the next: up a wall's face for a climb, and nothing for a respawn."""
     (x, y, z), (to_x, to_y, to_z) = start, end
     across, rise = max(abs(to_x - x), abs(to_y - y)), to_z - z
-    if start == end or across > 1.5 or rise > 1.5:
+    if start == end or across > 1.5 or not -LONGEST_FALL <= rise <= 1.5:
         return []
     if across and rise >= across:
         wall_x, wall_y = (x + to_x) / 2, (y + to_y) / 2

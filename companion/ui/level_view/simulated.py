@@ -30,7 +30,8 @@ def moment_of(level: Level, world: World, cubes: Sequence[Figure]) -> Moment:
     ]
     stood_on = [number for number, tick in enumerate(world.things.falling_platforms) if tick is not None]
     fallen = frozenset(number for number in stood_on if falling_platforms.is_gone(level, world, number))
-    return Moment(cubes, places, world.things.prisms, fallen)
+    pressed = frozenset(number for number, button in enumerate(world.things.buttons) if button.down)
+    return Moment(cubes, places, world.things.prisms, fallen, pressed)
 
 
 def speed_shades(speeds: np.ndarray, constants: Constants) -> np.ndarray:

@@ -19,7 +19,6 @@ REACH = 12
 ZOOM_PER_NOTCH = 1.25
 TINY_CUBE = 9
 """A cube of less than this scale gets an arrow over it."""
-SIMULATED_PLATFORMS = "Platforms are simulated"
 
 
 class LevelView(QWidget):
@@ -116,6 +115,15 @@ class LevelView(QWidget):
         reach = max(captions.PIN_HEIGHT, self.camera.projection.scale / self.devicePixelRatioF())
         return named[distances.argmin()][1] if named and distances.min() <= reach else ""
 
+    def notes(self) -> list[str]:
+        """What is written along the bottom."""
+        notes = [self._note] if self._note else []
+        if self._scenery and self._scenery.too_large:
+            notes.append(f"The level has over {scenery.MOST_BLOCKS:,} blocks, too many to draw")
+        if self.moment.platforms:
+            notes.append("Platforms are simulated")
+        return notes
+
     def sizeHint(self) -> QSize:
         return QSize(560, 400)
 
@@ -137,8 +145,7 @@ class LevelView(QWidget):
                 tip = self.pixel_of(cubes[0].centre()) - QPointF(0, TINY_CUBE + 2)
                 captions.draw_pointer(painter, tip, palette.player, palette)
             plates = [captions.key_plate(self._key, palette, ratio)] if self._key else []
-            notes = filter(None, (self._note, SIMULATED_PLATFORMS if self.moment.platforms else ""))
-            plates += [captions.note_plate(note, self.width(), palette, ratio) for note in notes]
+            plates += [captions.note_plate(note, self.width(), palette, ratio) for note in self.notes()]
             captions.draw_plates(painter, self.size(), plates)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

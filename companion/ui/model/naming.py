@@ -22,7 +22,7 @@ def subject(workspace: Workspace, start: int, stop: int) -> str:
 def file_name(workspace: Workspace, start: int, stop: int) -> str:
     """With no suffix, and nothing that a file system could refuse or take for one."""
     description, counter = workspace.timeline.description, workspace.timeline.ticks["tick"]
-    parts = [f"{description.started:%Y-%m-%d %H%M}", subject(workspace, start, stop)[:LONGEST_NAME]]
+    parts = [f"{description.started.astimezone():%Y-%m-%d %H%M}", subject(workspace, start, stop)[:LONGEST_NAME]]
     whole = [(each.start, each.stop) for each in _attempts_within(workspace, start, stop).values()]
     if start < stop and (start, stop) not in [(0, len(counter)), *whole]:
         parts.append(f"ticks {counter[start]} to {counter[stop - 1]}")
@@ -43,7 +43,7 @@ def details(workspace: Workspace, start: int, stop: int) -> str:
         parts.append(f"against a ghost of {game_time(race.ghost.attempt.final_ticks)}")
     origin = "Simulated, not from the real game, on" if description.simulated else "Recorded on"
     rules = f"predicted by EDGE Companion with {workspace.model_name or 'the published constants'}"
-    return "  ·  ".join(parts) + f"\n{origin} {description.started:%Y-%m-%d}  ·  {rules}"
+    return "  ·  ".join(parts) + f"\n{origin} {description.started.astimezone():%Y-%m-%d}  ·  {rules}"
 
 
 def _attempts_within(workspace: Workspace, start: int, stop: int) -> dict[int, Attempt]:

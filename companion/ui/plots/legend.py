@@ -46,7 +46,7 @@ class Legend(pg.GraphicsWidget):
             painter.drawText(QPointF(x + SAMPLE * bool(key), middle + QFontMetricsF(self.font()).capHeight() / 2), text)
 
     def _places(self) -> list[QPointF]:
-        places, x, y = [], float(theme.GAP), 2.0
+        places, x, y = list[QPointF](), float(theme.GAP), 2.0
         for key, text in self.keys:
             width = SAMPLE * bool(key) + QFontMetricsF(self.font()).horizontalAdvance(text)
             if places and x + width > self.size().width():
