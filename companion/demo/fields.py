@@ -5,25 +5,13 @@ from companion.game.fault_mark import FAULT_MARK, FAULTY
 from companion.game.layout import CUBE_FIELDS, CUBE_GRAVITY, CUBE_START_SPEED, MINI_SIZE, Action
 from companion.level.model import Direction
 from companion.level.paths import FINE
-from companion.sim.actor import Actor, Doing
+from companion.sim.actor import GAME_ACTIONS, Actor, Doing
 from companion.sim.state import Phase
 
 Fields = dict[str, int]
 
 QUARTER_TURN = 131072
 NO_CUBE: Fields = dict.fromkeys((name for name, _, _ in CUBE_FIELDS), 0)
-ACTIONS = {
-    Doing.STANDING: Action.STANDING,
-    Doing.ROLLING: Action.MOVING,
-    Doing.LET_GO: Action.MOVING,
-    Doing.CLIMBING: Action.CLIMBING,
-    Doing.HANGING: Action.CLIMBING,
-    Doing.SINKING: Action.CLIMBING,
-    Doing.FALLING: Action.FALLING,
-    Doing.DEAD: Action.FALLING,
-    Doing.SHRINKING: Action.SHRINKING,
-    Doing.GROWING: Action.GROWING,
-}
 DIRECTIONS = {Direction.NORTH: 1, Direction.SOUTH: 2, Direction.WEST: 3, Direction.EAST: 4}
 CLIMBING_DIRECTIONS = 4
 KEYS = {Direction.NORTH: "key_w", Direction.WEST: "key_a", Direction.SOUTH: "key_s", Direction.EAST: "key_d"}
@@ -35,7 +23,7 @@ SHORT_EDGE_TICKS = 10
 def cube_fields(cube: Actor | None, key: Direction | None, before: Fields) -> Fields:
     if cube is None:
         return NO_CUBE
-    action = ACTIONS.get(cube.doing, before["action"])  # at the exit it stays as it was
+    action = GAME_ACTIONS.get(cube.doing, before["action"])  # at the exit it stays as it was
     climbing, falling = action == Action.CLIMBING, action == Action.FALLING
     direction = DIRECTIONS[cube.direction] + CLIMBING_DIRECTIONS * climbing if cube.direction and not falling else 0
     changed = (action, direction) != (before["action"], before["direction"])

@@ -29,6 +29,21 @@ class Doing(StrEnum):
     FINISHED = "finished"
 
 
+GAME_ACTIONS = {
+    Doing.STANDING: 0,
+    Doing.ROLLING: 1,
+    Doing.LET_GO: 1,
+    Doing.CLIMBING: 2,
+    Doing.HANGING: 2,
+    Doing.SINKING: 2,
+    Doing.FALLING: 3,
+    Doing.DEAD: 3,
+    Doing.SHRINKING: 6,
+    Doing.GROWING: 7,
+}
+"""What the game's field `action` would show."""
+
+
 class Actor(NamedTuple):
     position: Point
     """Of its lowest corner, in thirtieths of a block. A step or a climb changes it only when it lands."""

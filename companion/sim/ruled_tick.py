@@ -9,18 +9,13 @@ from companion.expressions.column import Column
 from companion.expressions.evaluation import evaluate, holds
 from companion.expressions.syntax import Expression
 from companion.level.model import Point
-from companion.sim.actor import MINI_STEPS, Actor, Doing
+from companion.sim.actor import GAME_ACTIONS, MINI_STEPS, Actor, Doing
 from companion.sim.constants import Constants
 from companion.sim.rolling import phase_after_landing, roll_tick
 from companion.sim.rules import Rule
 from companion.sim.state import VALUES, Cube, Phase, State
 from companion.sim.user_rules import CAUSAL_ORDER, CONSTANT_NAMES, UserRule, constant_column, rules_of
 
-_ACTIONS = {
-    Doing.ROLLING: 1, Doing.LET_GO: 1, Doing.CLIMBING: 2, Doing.HANGING: 2, Doing.SINKING: 2,
-    Doing.FALLING: 3, Doing.DEAD: 3, Doing.SHRINKING: 6, Doing.GROWING: 7,
-}  # fmt: skip
-"""What the game's field `action` would show, if not 0."""
 _REASONS = {
     Doing.STANDING: "standing", Doing.FINISHED: "standing", Doing.FALLING: "falling", Doing.DEAD: "falling",
     Doing.SHRINKING: "resizing", Doing.GROWING: "resizing", Doing.HANGING: "hanging on a wall",
@@ -112,7 +107,7 @@ def _columns_of(cube: Actor) -> dict[str, int | str | None]:
     return {
         **cube.state._asdict(),
         **{f"predicted_{name}": None if reason else value for name, value in cube.state._asdict().items()},
-        "action": _ACTIONS.get(cube.doing, 0),
+        "action": GAME_ACTIONS.get(cube.doing, 0),
         "size": MINI_STEPS if cube.mini else 1,
         "move": move,
         "verdict": "unmodelled" if reason else "match",

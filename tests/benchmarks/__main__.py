@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import capture, files, judge, level_view, window
+from tests.benchmarks import capture, files, judge, level_view, play, window
 
 GROUPS = {
     "held": capture.held,
@@ -17,6 +17,7 @@ GROUPS = {
     "files": files.recordings,
     "library": files.library,
     "simulate": files.simulation,
+    "play": play.steps,
     "start": window.start_up,
     "live": window.live,
     "frames": window.frames,

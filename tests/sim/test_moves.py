@@ -64,7 +64,7 @@ def test_a_climb_ends_on_top_of_the_block():
 
 
 def test_a_second_half_that_falls_back_is_at_the_top_of_the_first():
-    played = cubes(track("12"), "east 8, let go")
+    played = cubes(track("12"), "east 9, let go")
     phases = [cube.phase for cube in played]
     last = len(phases) - phases[::-1].index(Phase.SECOND_HALF)
     assert (played[last].phase, played[last].state.angle, played[-1].block) == (Phase.FIRST_HALF, 126976, (0, 0, 1))
