@@ -46,8 +46,9 @@ def rule_tallies(constants: Constants, *comparisons: Comparison) -> list[RuleTal
     return [RuleTally(name, each["match"], each["mismatch"], each["unmodelled"]) for name, each in counts.items()]
 
 
-def matched_by_user_rules(comparison: Comparison) -> int:
-    return sum(count for each, count in comparison.tally().items() if each.user_rules and each.verdict is Verdict.MATCH)
+def matched_by_user_rules(comparison: Comparison, where: slice = slice(None)) -> int:
+    tally = comparison.tally(where) if rules_of(comparison.constants) else {}
+    return sum(count for each, count in tally.items() if each.user_rules and each.verdict is Verdict.MATCH)
 
 
 class RuledComparison(Comparison):

@@ -85,13 +85,21 @@ class Suggestion:
 
 def unmodelled_kinds(comparison: Comparison) -> list[Cases]:
     """The commonest first."""
-    kinds, cube = [], "other cube: " * comparison.other
-    for verdict in Verdict:
-        if verdict.reason and verdict not in UNEXPLAINABLE:
-            indexes = np.flatnonzero(comparison.verdict == verdict)
-            title = f"{cube}{len(indexes):,} ticks are unmodelled: {verdict.reason}.".capitalize()
-            kinds.append(Cases(title, cube + verdict.reason, comparison.other, indexes, verdict.reason))
+    every = np.arange(len(comparison))
+    kinds = [_unmodelled(comparison, each, every) for each in Verdict if each.reason and each not in UNEXPLAINABLE]
     return sorted((each for each in kinds if len(each.indexes)), key=lambda each: -len(each.indexes))
+
+
+def cases_among(comparison: Comparison, indexes: list[int]) -> Cases:
+    """Of some unmodelled ticks, those that have the commonest reason."""
+    verdicts = comparison.verdict[indexes]
+    return _unmodelled(comparison, Verdict(np.bincount(verdicts).argmax()), np.array(indexes))
+
+
+def _unmodelled(comparison: Comparison, verdict: Verdict, among: np.ndarray) -> Cases:
+    indexes, cube = among[comparison.verdict[among] == verdict], "other cube: " * comparison.other
+    title = f"{cube}{len(indexes):,} ticks are unmodelled: {verdict.reason}.".capitalize()
+    return Cases(title, cube + verdict.reason, comparison.other, indexes, verdict.reason)
 
 
 def finding_cases(found: list[Finding]) -> list[Cases]:

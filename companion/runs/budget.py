@@ -108,7 +108,7 @@ def _length(timer: np.ndarray, first: int, end: int) -> int:
 def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
     start, stop, ticks = attempt.start, attempt.stop, session.timeline.ticks
     action, size, speed = (ticks.values(name, start, stop) for name in ("action", "size", "speed"))
-    verdict, move = session.player.verdict[start:stop], session.player.move[start:stop]
+    verdict, move = session.player.built_in.verdict[start:stop], session.player.move[start:stop]
     redone = np.zeros(stop - start, bool)
     for setback in attempt.setbacks:
         redone[setback.start - start : setback.stop - start] = True

@@ -117,6 +117,7 @@ def test_a_hidden_field_is_found_plotted_and_named(open_window, tmp_path):
     assert find.table.text_at(0)[1:] == ["world+A1", "u8", "unnamed"]
     click_row(find.table, 0)
     assert lanes(window)[-1].title == "world_A1_u8"
+    assert "world_A1_u8" in [lane.title for lane, _ in window.panel("Plots").stack.lanes.in_sight()]
     find.name.setText("climbing")
     find.name_button.click()
     assert [lane.title for lane in lanes(window)[5:]] == ["climbing"]

@@ -17,6 +17,8 @@ LIGHTEST, HEAVIEST = 0.1, 50.0
 
 class PlotOptions:
     changed = Signal()
+    lane_added = Signal()
+    """It is `newest`."""
 
     def __init__(self) -> None:
         self.differences = False
@@ -24,6 +26,7 @@ class PlotOptions:
         """Whether the axis shows it, in place of ticks."""
         self.plotted: list[str] = []
         """Fields and derived channels that have a lane."""
+        self.newest = ""
         self.hidden: set[str] = set()
         self._order: list[str] = []
         self._weights: dict[str, float] = {}
@@ -51,6 +54,9 @@ class PlotOptions:
         elif not shown or name not in self.plotted:
             self.plotted = [each for each in self.plotted if each != name] + [name] * shown
         self.changed.emit()
+        if shown:
+            self.newest = name
+            self.lane_added.emit()
 
     def move(self, lane: str, above: str) -> None:
         """With nothing to be above, it becomes the last."""

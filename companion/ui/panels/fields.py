@@ -33,7 +33,7 @@ class Fields(Tool):
         header, digit = self.tree.header(), self.fontMetrics().horizontalAdvance("0")
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for number, digits in ((1, 13), (2, 8)):
+        for number, digits in ((1, 13), (2, 10)):
             header.resizeSection(number, digits * digit)
             self.tree.headerItem().setTextAlignment(number, RIGHT)
         self.tree.itemChanged.connect(self._toggled)

@@ -6,11 +6,12 @@ from bisect import bisect_left
 import numpy as np
 
 from companion.judge.causes import mismatch_at
+from companion.judge.user_rules import matched_by_user_rules
 from companion.judge.verdicts import Verdict
 from companion.ui import theme
 from companion.ui.model.findings import NOTHING_FOUND, Entry, Listing, listing_of
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Cell, Column, Line, Split, Table, column, label, tooltip
+from companion.ui.widgets import STRETCH, Cell, Column, Line, Split, Table, button, column, label, row, tooltip
 
 LIVE_SHARE = 0.02
 """Of the time, at most, goes on grouping mismatches again while new ones keep coming."""
@@ -30,6 +31,7 @@ class Findings(Panel):
         self.chosen: Entry | None = None
         self._counted, self._counts = 0, np.zeros(len(Verdict), int)
         self._troubles, self._grouped_troubles, self._group_after = 0, 0, 0.0
+        self._by_your_rules = 0
         self.totals, self.summary = Line(), label(bold=True, wrap=True)
         self.totals.setToolTip(tooltip(VERDICTS_HINT))
         self.table = Table([Column("Finding", stretch=True), Column("Ticks", numeric=True)], lines=3)
@@ -38,13 +40,14 @@ class Findings(Panel):
         self.table.current_changed.connect(self._choose)
         self.ticks.chosen.connect(lambda number: self._go_to(self.chosen, number))
         both = Split(self.table, self.ticks, shares=(3, 2), upright=True)
-        self.setLayout(column(self.totals, self.summary, both, margin=theme.GAP, grow=both))
+        self.suggest = button("Suggest a rule", self._suggest, "Search for a formula that explains the chosen finding.")
+        self.setLayout(column(self.totals, self.summary, both, row(self.suggest, STRETCH), margin=theme.GAP, grow=both))
         self.follow(self._begin_again, workspace.verdicts_changed)
         self.follow(self._take_new_ticks, workspace.verdicts_changed, workspace.ticks_added)
         self.follow(self._select_the_cursors_tick, workspace.verdicts_changed, workspace.cursor_moved)
 
     def _begin_again(self) -> None:
-        self._counted = self._troubles = self._grouped_troubles = 0
+        self._counted = self._troubles = self._grouped_troubles = self._by_your_rules = 0
         self._counts[:], self._group_after = 0, 0.0
         self._show(NOTHING_FOUND)
 
@@ -54,7 +57,9 @@ class Findings(Panel):
         self._counts += np.bincount(comparison.verdict[new], minlength=len(Verdict))
         matched, mismatched = self._counts[Verdict.MATCH], self._counts[Verdict.MISMATCH]
         unmodelled = self._counts.sum() - matched - mismatched
-        self.totals.show_text(f"{matched:,} matched  ·  {mismatched:,} mismatched  ·  {unmodelled:,} unmodelled")
+        self._by_your_rules += matched_by_user_rules(comparison, new)
+        yours = f" ({self._by_your_rules:,} by your rules)" if self._by_your_rules else ""
+        self.totals.show_text(f"{matched:,} matched{yours}  ·  {mismatched:,} mismatched  ·  {unmodelled:,} unmodelled")
         self._troubles += sum(
             count
             for judgement, count in comparison.tally(new).items()
@@ -105,6 +110,7 @@ class Findings(Panel):
         entry = self.chosen = None if number is None else self._listing.entries[number]
         comparison = self.workspace.comparison
         self.ticks.setVisible(entry is not None)
+        self.suggest.setVisible(entry is not None)
         indexes = entry.indexes if entry else []
 
         def cells(number: int) -> tuple[int, str]:
@@ -116,6 +122,15 @@ class Findings(Panel):
             return tick, "the rule did not hold; it is not published, so this is no mismatch"
 
         self.ticks.show_lazily(len(indexes), cells)
+
+    def _suggest(self) -> None:
+        from companion.research.suggest import cases_among, finding_cases
+
+        if entry := self.chosen:
+            comparison = self.workspace.comparison
+            cases = finding_cases([entry.finding])[0] if entry.finding else cases_among(comparison, entry.indexes)
+            self.context.open("Rules")
+            self.workspace.rule_wanted.emit(cases)
 
     def _entry_with(self, index: int) -> int | None:
         entries = self._listing.entries

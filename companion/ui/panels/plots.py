@@ -61,6 +61,7 @@ class Plots(Panel):
             *(options.changed, workspace.fields.changed, workspace.ghosts.changed, workspace.bookmarks.changed),
             every_frame=True,
         )
+        self.follow(lambda: self.stack.bring_into_sight(options.newest), options.lane_added)
 
     def export_picture(self) -> None:
         """Of the plots as they are now, though a live game goes on while the user chooses a name."""

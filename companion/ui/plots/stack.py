@@ -179,6 +179,12 @@ class Stack(pg.GraphicsLayoutWidget):
         else:
             super().wheelEvent(event)
 
+    def bring_into_sight(self, name: str) -> None:
+        for lane, scale in zip(self.lanes.picture.lanes, self.lanes.scales, strict=False):
+            if name and lane.name == name:
+                hidden_below, hidden_above = max(scale.bottom - self.lanes.height(), 0), max(STRIP - scale.top, 0)
+                self.scroll_bar.setValue(round(self.scroll_bar.value() + hidden_below - hidden_above))
+
     def _show(self, picture: Picture) -> None:
         ends = picture.left, picture.left + picture.width
         if ends != self.bottom_axis.ends:

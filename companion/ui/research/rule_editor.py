@@ -115,7 +115,7 @@ class RulesForm(_Form):
         self.remove = tool_button("close", self._remove, "Delete this rule")
         self.name = QLineEdit(placeholderText="What it says, in a few words", maxLength=MAX_RULE_NAME)
         self.name.editingFinished.connect(self._edited)
-        self.cube = choice(("Player's cube", "Other cube"), lambda _: self._edited(), "Whose values the rule predicts")
+        self.cube = choice(("Your cube", "Other cube"), lambda _: self._edited(), "Whose values the rule predicts")
         self.when = self._box("For example: action == 2 and angle == 0")
         self.formulas = {name: self._box("As the built-in rules say") for name in VALUES}
         self.formulas["speed"].setPlaceholderText("For example: predicted_speed - 300")

@@ -9,7 +9,6 @@ from companion.judge.session import Session
 from companion.research.effects import Effect, Unexplained, effect_on, open_with
 from companion.research.suggest import Cases, Suggestion, suggest
 from companion.runs.library import own_recordings
-from companion.sim.constants import PUBLISHED
 from companion.sim.model_file import load_model, model_text
 from companion.ui import dialogs, theme
 from companion.ui.dialogs import reporting
@@ -61,7 +60,7 @@ class RulesPage(Tool):
 
         self.scope = choice(("This recording", "All my recordings"), lambda _: self._measure())
         self.tiles = Tiles(*(Tile(name, room_for="0,000,000", noted=True) for name in TILES.values()))
-        self.tallies = label(wrap=True, faint=True)
+        self.tallies, self.simulated = label(wrap=True, faint=True), Badge()
         self.table = Table([Column("Ticks", numeric=True), Column("What the rules do not give", stretch=True)])
         self.table.opened.connect(lambda _: self._suggest_for_chosen())
         self.suggest_button = button("Suggest a rule", self._suggest_for_chosen, INVITATION, primary=True)
@@ -70,7 +69,7 @@ class RulesPage(Tool):
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPointSizeF(self.font().pointSizeF() * theme.SMALL)
         self.formula.setFont(font)
-        effect = card("Effect on", column(self.tiles, self.tallies, margin=theme.TIGHT), self.scope)
+        effect = card("Effect on", column(self.tiles, self.tallies, margin=theme.TIGHT), self.simulated, self.scope)
         listed = card("Still to explain", self.table)
         advice = column(
             self.formula, self.support, row(self.suggest_button, self.use_button, STRETCH), margin=theme.GAP
@@ -116,10 +115,10 @@ class RulesPage(Tool):
         self._replace_job("effect", job)
 
     def _show_effect(self, effect: Effect) -> None:
-        colours, changed = theme.current(), self.workspace.constants != PUBLISHED
+        colours = theme.current()
         for word, name in TILES.items():
-            count = effect.verdicts[word]
-            note = f"{signed(count - effect.published_verdicts[word])} by your model" if changed else "as published"
+            count, gain = effect.verdicts[word], effect.verdicts[word] - effect.published_verdicts[word]
+            note = f"{signed(gain)} by your model" if gain else "as published"
             self.tiles[name].show_value(f"{count:,}", note, colours.bad if word == "mismatch" and count else None)
         lines = [f"“{tally.name}”: {tally.phrase()}." for tally in effect.rules.values()]
         if self.scope.currentIndex():
@@ -127,6 +126,7 @@ class RulesPage(Tool):
             lines.insert(
                 0, ", ".join([f"Recordings: {effect.recordings:,}", *(f"{n} {k}" for k, n in counts.items() if n)])
             )
+        self.simulated.show_text("Simulated" * bool(effect.simulated), colours.warning)
         self.tallies.setText("\n".join(lines))
         self.tallies.setVisible(bool(lines))
         self.unexplained = effect.unexplained

@@ -33,6 +33,7 @@ class XYPlot(Tool):
         self._boxes = (self.x_box, self.y_box, self.where)
         self.chart, self.note = Chart(), Line(faint=True, scale=theme.SMALL)
         self.chart.hideButtons()
+        self.chart.getPlotItem().setContentsMargins(0, theme.GAP, theme.MARGIN, 0)
         self.dots = pg.ScatterPlotItem(size=4, pen=None)
         self.mismatches = pg.ScatterPlotItem(size=8, pen=None, symbol="x")
         self.ring = pg.ScatterPlotItem(size=13, brush=None)
