@@ -1,13 +1,13 @@
 """The menus and their keys. To add an entry, add its line to `MENUS`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDockWidget, QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from companion.errors import CompanionError
 from companion.rates import TICKS_PER_SECOND
@@ -269,13 +269,14 @@ class Menus:
         bar.insertMenu(self._menus["&Help"].menuAction(), window.overlay.menu)
         self.recent = self._menus["Recent recordings"]
         self.recent.aboutToShow.connect(self._list_recent)
+        self._menus["Panels"].aboutToShow.connect(self._list_panels)
         self.colours = add_choice(self._menus["Colours"], theme.CHOICES, window.settings, "colours", window.recolour)
         workspace = window.workspace
         signals = (workspace.attempts_changed, workspace.ticks_added, workspace.verdicts_changed)
         window.redraws.add(window, self.update, *signals, workspace.plots.changed, workspace.fields.changed)
 
-    def list_panels(self, docks: Iterable[QDockWidget]) -> None:
-        self._menus["Panels"].addActions([dock.toggleViewAction() for dock in docks])
+    def _list_panels(self) -> None:
+        self._menus["Panels"].addActions([dock.toggleViewAction() for dock in self._window.stage.docks.panels.values()])
 
     def update(self) -> None:
         window = self._window

@@ -14,7 +14,7 @@ from companion.capture.launch import Ancestor
 from companion.judge.session import Session
 from companion.runs.ghosts import Own
 from companion.ui import dialogs, theme
-from companion.ui.contents import LAYOUTS, PAGES, PHYSICS_PAGES, RUNNER_PAGES
+from companion.ui.contents import DOCKS, LAYOUTS, PAGES, PHYSICS_PAGES, RUNNER_PAGES
 from companion.ui.documents import Documents
 from companion.ui.jobs import Jobs
 from companion.ui.menus import Menus
@@ -91,18 +91,17 @@ class MainWindow(QMainWindow):
 
     def open(self, name: str) -> None:
         """Brings a layout, a page or a docked panel to the front."""
-        docks = self.stage.docks
         self._stack.setCurrentWidget(self.pages.get(name, self.stage))
         for layout in LAYOUTS:
             if layout.name == name:
-                docks.use(layout)
-        if name in docks.panels:
-            docks.bring_forward(name)
-        self.rail.stops[name if name in self.pages else docks.current.name].setChecked(True)
+                self.stage.use(layout)
+        if any(dock.name == name for dock in DOCKS):
+            self.stage.docks.bring_forward(name)
+        self.rail.stops[name if name in self.pages else self.stage.current.name].setChecked(True)
         self.menus.update()
 
     def show_stage(self) -> None:
-        self.open(self.stage.docks.current.name)
+        self.open(self.stage.current.name)
 
     def watch_game(self) -> None:
         self.sources.watch_game()
@@ -168,12 +167,11 @@ class MainWindow(QMainWindow):
         self.settings.setValue("geometry", self.saveGeometry())
         self.settings.setValue("plots/fields", self.workspace.plots.plotted)
         self.settings.setValue("plots/lanes", self.workspace.plots.arrangement())
-        self.stage.docks.save()
+        self.stage.put_away()
         self.settings.sync()
         self.redraws.close()
         self._playback.stop()
         self.overlay.close()
-        self.stage.docks.close_floating()
         last_status = self.sources.close()
         self.jobs.close()
         self._unsaved.report(last_status)
@@ -188,7 +186,6 @@ class MainWindow(QMainWindow):
         whole.setContentsMargins(theme.GAP, theme.TIGHT, theme.GAP, 2)
         whole.setSpacing(theme.TIGHT)
         self.setCentralWidget(holding(whole))
-        self.menus.list_panels(self.stage.docks.panels.values())
 
     def _begin(self, request: Request) -> None:
         workspace = self.workspace

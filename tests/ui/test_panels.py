@@ -5,7 +5,7 @@ import threading
 import pytest
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QMenu
 
 from companion import folders
 from companion.capture.messages import Rows, Stage, Status
@@ -199,3 +199,21 @@ def test_a_click_on_the_scrubber_goes_to_that_part_of_the_recording(window, qtbo
     settle()
     assert window.workspace.viewport.cursor == pytest.approx(len(window.workspace.timeline) / 2, abs=2)
     assert window.stage.attempt.text() == "attempt 2 of 5"
+
+
+def test_a_closed_panel_opens_again_from_the_view_menu(window):
+    window.stage.docks.panels["Values"].title.shut.click()
+    menu = next(menu for menu in window.findChildren(QMenu) if menu.title() == "Panels")
+    menu.aboutToShow.emit()
+    assert "Values" not in on_show(window)
+    next(action for action in menu.actions() if action.text() == "Values").trigger()
+    settle()
+    assert "Values" in on_show(window)
+
+
+def test_a_panel_asked_for_before_there_are_ticks_is_in_front_once_there_are(open_window):
+    window = open_window(Request(replay=Session(timeline_of([]))))
+    window.open("Bytes")
+    window.replay(Session.open(EVENING), 0)
+    settle()
+    assert "Bytes" in on_show(window)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
 from companion.ui import theme
-from companion.ui.contents import DOCKS, LAYOUTS, Layout, Place
+from companion.ui.contents import DOCKS, Layout, Place
 from companion.ui.panel import Context
 from companion.ui.shell.docked_panel import DockedPanel
 
@@ -23,7 +23,7 @@ Row = tuple[Place, list[DockedPanel]]
 class Docks(QMainWindow):
     """Each layout is remembered as the user left it, once for a wide window and once for a narrow one."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, layout: Layout, *, narrow: bool) -> None:
         super().__init__()
         self._settings = context.settings
         self.setWindowFlags(Qt.WindowType.Widget)
@@ -38,26 +38,20 @@ class Docks(QMainWindow):
             dock.topLevelChanged.connect(self._keep_sizes)
             for signal in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
                 signal.connect(lambda _: self._settle_soon.start())
-        saved = self._settings.value("layout/current")
-        self.current = next((layout for layout in LAYOUTS if layout.name == saved), LAYOUTS[0])
-        self._narrow = False
-        self._arranged = ""
+        self.current, self._narrow = layout, narrow
+        self._arranged = self._wanted_in_front = ""
         self._columns: list[list[Row]] = []
         self._own_sizes = False
         """Until the user moves something, the panels' sizes follow the window's as the layout says."""
 
-    def use(self, layout: Layout) -> None:
-        self.current = layout
-        self._settings.setValue("layout/current", layout.name)
-        self._arrange()
-
-    def set_narrow(self, narrow: bool) -> None:
-        self._narrow = narrow
+    def use(self, layout: Layout, *, narrow: bool) -> None:
+        self.current, self._narrow = layout, narrow
         self._arrange()
 
     def bring_forward(self, name: str) -> None:
-        self.panels[name].show()
-        self.panels[name].raise_()
+        self._wanted_in_front = name
+        if self._arranged == self._key:
+            self._raise_wanted()
 
     def close_floating(self) -> None:
         for dock in self.panels.values():
@@ -145,8 +139,19 @@ class Docks(QMainWindow):
                 [_in_front(tabs) for _, tabs in rows], [max(height, 1) for height in heights.values()], DOWN
             )
 
+    @property
+    def _key(self) -> str:
+        return f"layout/{self.current.name} {'narrow' if self._narrow else 'wide'}"
+
+    def _raise_wanted(self) -> None:
+        """A panel may be asked for before there is a tick to show, and so before the layout is arranged."""
+        if dock := self.panels.get(self._wanted_in_front):
+            dock.show()
+            dock.raise_()
+        self._wanted_in_front = ""
+
     def _arrange(self) -> None:
-        wanted = f"layout/{self.current.name} {'narrow' if self._narrow else 'wide'}"
+        wanted = self._key
         if wanted == self._arranged or not self.isVisible():
             return
         self.save()
@@ -156,6 +161,7 @@ class Docks(QMainWindow):
             self.restoreState(state)
             self._own_sizes = bool(self._settings.value(f"{wanted} own sizes", False, bool))
             self._size()
+        self._raise_wanted()
 
 
 def _one_column(layout: Layout) -> tuple[list[list[Place]]]:
