@@ -34,10 +34,10 @@ class Direction(Enum):
         self.dx, self.dy = dx, dy
 
     def opposite(self) -> "Direction":
-        return Direction((-self.dx, -self.dy))
+        return self.to_the_right().to_the_right()
 
     def to_the_right(self) -> "Direction":
-        return Direction((-self.dy, self.dx))
+        return next(way for way in Direction if way.value == (-self.dy, self.dx))
 
 
 class Waypoint(NamedTuple):
