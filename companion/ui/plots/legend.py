@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from companion.ui import theme
 from companion.ui.model.picture import Ink, Mark
-from companion.ui.plots.strokes import STRIP, draw_line, draw_marks
+from companion.ui.plots.strokes import SHAPES, STRIP, draw_line, draw_marks
 
 SAMPLE, SPACE = 22, 10
 Key = tuple[Ink | Mark | None, str]
@@ -35,6 +35,7 @@ class Legend(pg.GraphicsWidget):
         painter.setFont(self.font())
         for (key, text), corner in zip(self.keys, self._places(), strict=True):
             x, middle = corner.x(), corner.y() + STRIP / 2
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, key in (Ink.GHOST, Ink.FORECAST, *SHAPES))
             if isinstance(key, Ink):
                 draw_line(painter, key, x + np.linspace(2, SAMPLE - 4, 4), np.full(4, middle), colours)
             elif key:

@@ -34,7 +34,9 @@ class Scale(NamedTuple):
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
         step = max(step, 1.0) if self.low.is_integer() and self.high.is_integer() else step
         found = [n * step for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
-        return found if len(found) > 1 else [self.low, self.high]
+        if len(found) == 1:  # with the end that is further from it, so that the scale can be read
+            return [found[0], max(self.low, self.high, key=lambda end: abs(end - found[0]))]
+        return found or [self.low, self.high]
 
 
 def value_range(lane: Lane) -> tuple[float, float]:

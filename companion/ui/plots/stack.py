@@ -105,10 +105,11 @@ class Stack(pg.GraphicsLayoutWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view, self.legend, self.bottom_axis = _View(), Legend(), _BottomAxis(self.viewport())
-        self._value_axis = pg.AxisItem("left", maxTickLength=0, tickAlpha=0)
+        self._value_axis = pg.AxisItem("left", maxTickLength=0)
         self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
         self._value_axis.setStyle(hideOverlappingLabels=False)
-        self._value_axis.setPen((0, 0, 0, 0))
+        self._value_axis.setPen(pg.mkPen(None))
+        self._value_axis.setTickPen(pg.mkPen(None))
         self._value_axis.setRange(0, 1)
         self._unit = pg.LabelItem("tick", justify="right")
         self.lanes = Lanes(self.viewport())

@@ -85,7 +85,12 @@ def as_steps(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _draw_dashes(painter: QPainter, ink: Ink, colour: QColor, path: QPainterPath) -> None:
-    """Dashes start afresh in each separate segment, so these are paths: thin ones, side by side."""
+    """Dashes start afresh in each separate segment, so these are paths. For speed, thin ones side by side."""
+    if painter.testRenderHint(QPainter.RenderHint.Antialiasing):
+        wide = QPen(colour, 1.6 * RADII[ink], c=Qt.PenCapStyle.FlatCap)
+        wide.setDashPattern([length / wide.widthF() for length in DASHES[ink]])
+        painter.strokePath(path, wide)
+        return
     pen, scale = thin_pen(colour), painter.device().devicePixelRatioF()
     pen.setDashPattern(DASHES[ink])
     painter.strokePath(path, pen)
