@@ -193,6 +193,7 @@ def test_any_number_of_fields_is_plotted_and_the_rest_are_scrolled_to(window):
         window.workspace.plots.plot(name, shown=True)
     assert titles(window) == [*USUAL, *FIELDS]
     plots = stack(window)
+    plots.scroll_bar.setValue(0)
     assert (plots.scroll_bar.isVisible(), plots.lanes.in_sight()[0][0].title) == (True, "Keys")
     assert min(height_of(window, name) for name in FIELDS) >= 40
     plots.scroll_bar.setValue(plots.scroll_bar.maximum())
