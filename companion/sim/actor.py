@@ -74,6 +74,10 @@ class Actor(NamedTuple):
         return Cube.MINI if self.mini else Cube.NORMAL
 
     @property
+    def name(self) -> str:
+        return "the other cube" if self.scripted else "the cube"
+
+    @property
     def length(self) -> int:
         """Of a side, and so of a step."""
         return FINE // MINI_STEPS if self.mini else FINE

@@ -13,7 +13,7 @@ def check_not_bumped(level: Level, world: World, cube: Actor) -> None:
         for way, pulse in _sides(bumper):
             spent = fired is not None and pulse.rate <= 0 and world.tick > fired + pulse.delay
             if pulse.delay >= 0 and not spent and bumper.position.moved(way.dx, way.dy) == block:
-                raise NotKnown(f"At tick {world.tick} the cube is in a bumper's way, and what that does is not known.")
+                raise NotKnown(f"At tick {world.tick} {cube.name} is in a bumper's way, and its throw is not known.")
 
 
 def _sides(bumper: Bumper) -> list[tuple[Direction, Pulse]]:

@@ -78,7 +78,7 @@ def _stand(level: Level, world: World, cube: Actor, floor: terrain.Solid) -> tup
         cube = cube._replace(busy_ticks=0)
     cube = cube._replace(position=position, carrier=floor.platform)
     if terrain.solid_at(level, world, cube.middle):
-        raise NotKnown(f"At tick {world.tick} a block pushes or crushes the cube, and what that does is not known.")
+        raise NotKnown(f"At tick {world.tick} a block pushes or crushes {cube.name}, and what that does is not known.")
     if floor.falling_platform is not None:
         world, cube = falling_platforms.stand_on(world, floor.falling_platform), cube.using(Rule.FALLING_PLATFORM)
     world, rules = buttons.work_buttons(level, world.with_cube(cube))

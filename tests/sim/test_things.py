@@ -16,6 +16,7 @@ from companion.level.model import (
     Point,
     Prism,
     Pulse,
+    Resizer,
 )
 from companion.level.paths import fine
 from companion.sim import falling_platforms, platforms
@@ -207,3 +208,60 @@ def test_a_cube_that_is_only_watched_works_the_things_that_it_stands_on():
     level = track("1.", falling_platforms=(FallingPlatform(at(1), 4),), **things)
     world = seen_at(level, new_world(level), 100, Actor(fine(at(1))))._replace(tick=105)
     assert (platforms.position(level, world, 0).z, falling_platforms.is_gone(level, world, 0)) == (60, True)
+
+
+def test_a_rising_platform_catches_a_falling_cube_and_the_next_fall_starts_afresh():
+    rising = platform(((1, 0, 1), 0, 10), ((1, 0, 3), 4))
+    played = cubes(track("3.2", platforms=(rising,)), "east 10, wait 10, east 16")
+    assert (played[20].doing, played[20].block) == (Doing.STANDING, (1, 0, 3))
+    assert [cube.doing for cube in played[31:]] == [Doing.FALLING] * 5 + [Doing.ROLLING]
+
+
+def test_a_platform_that_rises_out_of_the_floor_lifts_the_cube():
+    assert cubes(track("1", platforms=(platform(((0, 0, 1),), ((0, 0, 3), 10)),)), "wait 12")[-1].block == (0, 0, 3)
+
+
+def test_a_platform_that_slides_along_inside_the_floor_leaves_the_cube_there():
+    passing = platform(((-1, 0, 1),), ((3, 0, 1), 20))
+    assert {cube.position for cube in cubes(track("1111", platforms=(passing,)), "wait 22")} == {(0, 0, 30)}
+
+
+def test_a_cube_stays_on_a_platform_that_passes_through_a_floor():
+    ferry = platform(((0, 0, 1), 0, 1), ((3, 0, 1), 18))
+    assert cubes(track("01", spawn=at(0), platforms=(ferry,)), "wait 20")[-1].block == (3, 0, 1)
+
+
+def test_a_checkpoint_keeps_the_cubes_size_and_is_taken_only_once():
+    things = {"resizers": (Resizer(at(0), grows=False),), "checkpoints": (Checkpoint(at(1), 1), Checkpoint(at(2), 1))}
+    end = worlds(track("111", **things), "east 6 steps, west 3 steps, north 2 steps, let go")[-1]
+    assert (end.deaths, end.player.mini, end.player.position) == (1, True, (70, 10, 30))
+
+
+def test_leaving_a_button_takes_a_looping_platform_back_by_less_than_a_lap():
+    looping = LIFT._replace(loops_to=0)
+    button = Button(at(1), (0,), ButtonMode.UNDOES_WHEN_LEFT)
+    level = track("111", platforms=(looping,), buttons=(button,), events=(Event(0, 0),))
+    assert {lift_height(level, f"east, wait 103, east, wait {ticks}") for ticks in (12, 15)} == {1}
+
+
+def test_leaving_a_button_disables_again_the_one_that_it_enabled():
+    buttons = (Button(at(1), (0,)), Button(at(0, 1), (1,), ButtonMode.UNDOES_WHEN_LEFT))
+    level = track("11 11", platforms=(LIFT,), buttons=buttons, events=(Event(0, 0), Event(EventKind.BUTTON, 0, 0)))
+    assert lift_height(level, "south, north, east, wait 20") == 1
+
+
+def test_a_bumper_that_has_fired_its_one_pulse_is_harmless():
+    bumper = Bumper(at(2), starts_with_level=False, south=Pulse(3, 0))
+    level = track("111 111", bumpers=(bumper,), buttons=(Button(at(0, 1), (0,)),), events=(Event(1, 0, 1),))
+    assert cubes(level, "south, east 2 steps, wait 1")[-1].block == (2, 1, 1)
+
+
+def test_a_key_that_is_still_down_at_a_scripts_end_is_let_go():
+    cube = OtherCube(at(9), at(0), script((0, EAST, True), end=10))
+    assert list(play_script(track("1111", other_cubes=(cube,)), 0))[-1].other.block == (1, 0, 1)
+
+
+@pytest.mark.parametrize(("x", "block"), [(10, 0), (20, 1)])
+def test_between_two_floors_the_cube_is_put_on_the_one_that_is_more_under_it(x, block):
+    level = track("11")
+    assert step(level, new_world(level)._replace(player=Actor(Point(x, 0, 30)))).player.position == fine(at(block))
