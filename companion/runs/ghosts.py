@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.errors import CompanionError
+from companion.game.clock import game_time
+from companion.level.model import Level
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, find_attempts
 from companion.runs.bests import best_segments, quickest_way
 from companion.runs.entry import Entry
 from companion.runs.library import Library
+from companion.runs.perfect import played_perfectly
 from companion.runs.race import Run
 from companion.runs.stitched import sum_of_best_run
 from companion.runs.summaries import attempt_name, time_or_dash
+from companion.sim.constants import Constants
 
 Opener = Callable[[Entry], Timeline]
 
@@ -34,6 +38,8 @@ class Own(StrEnum):
     ANY_PERCENT = "my any%"
     HUNDRED_PERCENT = "my 100%"
     SUM_OF_BEST = "my sum of best"
+    PERFECT = "my route, played perfectly"
+    """Made by `perfect_ghost`; the others by `ghost_for`."""
 
 
 class Friend(NamedTuple):
@@ -80,24 +86,36 @@ def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_entry: Op
         return Ghost(attempt_name(entry), run)
 
     others = _others(attempt, library, None)
-    nobody = "You have no other clear of this level yet."
+    nobody, remark = "You have no other clear of this level yet.", ""
     if choice is Own.SUM_OF_BEST:
         stitched = sum_of_best_run(others, open_entry)
         if stitched is None:
             raise NoGhost(nobody)
-        run = stitched
+        run, remark = stitched, "Your best segments, joined at the checkpoints. Nobody played it in one go."
     else:
         clears = _clears(others, choice)
         if choice is Own.HUNDRED_PERCENT:
             nobody = "You have no other clear of this level with every prism yet."
         _, run = _best_that_opens(clears, open_entry, nobody)
     what = choice_name(choice).removeprefix("my ")
-    return Ghost(f"your {'simulated ' * attempt.simulated}{what} {time_or_dash(run.attempt.final_ticks)}", run)
+    return Ghost(f"your {'simulated ' * attempt.simulated}{what} {time_or_dash(run.attempt.final_ticks)}", run, remark)
+
+
+def perfect_ghost(route: Run, level: Level | None, constants: Constants) -> Ghost:
+    run, kept = played_perfectly(route, level, constants)
+    remark = (
+        "Simulated: the same route with no stop, key let go or death. It is no claim about the best route. "
+        f"{game_time(kept)} of it is as recorded, where a rule is only guessed or not known."
+    )
+    if level is None:
+        remark += " With no level file, a wait for a moving platform may have been left out."
+    time = "" if run.attempt.final_ticks is None else f" {game_time(run.attempt.final_ticks)}"
+    return Ghost(f"the simulated perfect route{time}", run, remark)
 
 
 def needed_for(attempt: Attempt, choice: Own, library: Library) -> list[Entry]:
     """The attempts that `ghost_for` will open, so that this can be done beforehand."""
-    others = _others(attempt, library, None)
+    others = [] if choice is Own.PERFECT else _others(attempt, library, None)
     if choice is Own.SUM_OF_BEST:
         best = best_segments(others)
         return [best[segment].entry for segment in quickest_way(best)]

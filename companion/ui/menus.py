@@ -232,6 +232,7 @@ GHOST = (
     Action("best ghost", "Race my any% best", lambda w: w.race_best(True)),
     Action("100% ghost", "Race my 100% best", lambda w: race(w.context, Own.HUNDRED_PERCENT)),
     Action("sum of best ghost", "Race my sum of best", lambda w: race(w.context, Own.SUM_OF_BEST)),
+    Action("perfect ghost", "Race my route, played perfectly (simulated)", lambda w: race(w.context, Own.PERFECT)),
     Action("file ghost", "Race a recording…", lambda w: w.documents.choose_rival()),
     Action("no ghost", "Race nobody", lambda w: w.race_best(False)),
 )

@@ -1,5 +1,8 @@
 """Starting, stopping and switching between the game, the demo and recordings."""
 
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
@@ -8,6 +11,7 @@ from companion import folders
 from companion.capture.launch import Ancestor
 from companion.capture.messages import Stage, Status
 from companion.capture.sampler import Plan
+from companion.capture.simulated_history import record_history
 from companion.game import levels_folder
 from companion.judge.session import Session
 from companion.known_levels import known_levels
@@ -30,7 +34,11 @@ class Sources(QObject):
         self.game: Feed | None = None
         self.demo: Feed | None = None
         self._game_stage = Stage.WAITING
-        self._reading: Job | None = None
+        self.reading: Job | None = None
+        self._read_again = False
+        self._scratch: TemporaryDirectory[str] | None = None
+        self._history: list[Path] = []
+        """The demo's simulated days of practice. They last until the window closes."""
         self._unseen = QTimer(self, interval=UNSEEN_INTERVAL)
         self._unseen.timeout.connect(self.drain)
         workspace.library.wanted.connect(self._read_library)
@@ -50,6 +58,8 @@ class Sources(QObject):
         source = Source.live(self._workspace.constants, simulated=True)
         self.demo = self._feed(source, self._plan(simulated=True))
         self._workspace.show(source)
+        if self._scratch is None:
+            self._make_history()
 
     def replay(self, session: Session) -> None:
         self._stop_demo()
@@ -127,13 +137,33 @@ class Sources(QObject):
                 workspace.use_levels(known_levels(folder))
             if self.demo:  # it was only filling the wait
                 self.watch_game()
-        if status.pid is None and self._reading:
+        if status.pid is None and self.reading:
             self._read_library()  # the run that has ended is now a file
 
     def _read_library(self) -> None:
-        if self._reading and self._reading.running:
+        self._read_again = bool(self.reading and self.reading.running)
+        if self._read_again:
             return
-        library = self._workspace.library
+        library, history = self._workspace.library, self._history
         earlier = library.contents
-        self._reading = self._jobs.run("", lambda tell: load_library(own_recordings(), tell, earlier), library.take)
-        self._reading.progressed.connect(library.note_progress)
+        self.reading = self._jobs.run(
+            "", lambda progress: load_library([*own_recordings(), *history], progress, earlier), library.take
+        )
+        self.reading.progressed.connect(library.note_progress)
+        self.reading.ended.connect(lambda: self._read_library() if self._read_again else None)
+
+    def _make_history(self) -> None:
+        def take(paths: list[Path]) -> None:
+            self._history = paths
+            self._read_library()
+
+        with suppress(OSError):  # with nowhere to put it, the demo plays without a past
+            self._scratch = TemporaryDirectory(prefix="edge-companion-demo-", ignore_cleanup_errors=True)
+            folder = Path(self._scratch.name)
+            self._jobs.run("", lambda _: record_history(folder), take, lambda _: None)
+
+    def forget_history(self) -> None:
+        """Once no job can be using it."""
+        self._read_again = False
+        if self._scratch:
+            self._scratch.cleanup()

@@ -174,6 +174,7 @@ class MainWindow(QMainWindow):
         self.overlay.close()
         last_status = self.sources.close()
         self.jobs.close()
+        self.sources.forget_history()
         self._unsaved.report(last_status)
 
     def _lay_out(self) -> None:

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import capture, files, judge, level_view, play, window
+from tests.benchmarks import capture, files, judge, level_view, library, play, window
 
 GROUPS = {
     "held": capture.held,
@@ -15,7 +15,7 @@ GROUPS = {
     "wine": capture.under_wine,
     "judge": judge.verdicts,
     "files": files.recordings,
-    "library": files.library,
+    "library": library.ten_thousand,
     "simulate": files.simulation,
     "play": play.steps,
     "start": window.start_up,

@@ -10,7 +10,7 @@ from companion import folders
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import find_attempts
 from companion.runs.race import Race, Run
-from tests.benchmarks.tools import HOUR, MINUTE, TEN_HOURS, command, probe, screen, seconds, simulated
+from tests.benchmarks.tools import HOUR, MINUTE, TEN_HOURS, command, seconds, simulated
 
 
 def recordings(folder):
@@ -57,18 +57,6 @@ def recordings(folder):
         f"{align(HOUR):.2f} s, {align(TEN_HOURS):.2f} s",
         "hour under 2 s",
     )
-
-
-def library(folder):
-    folders.recordings().mkdir(parents=True)
-    for number in range(1000):
-        shutil.copy(simulated(MINUTE), folders.recordings() / f"{number}.edgerec")
-    first, later = command("attempts", repeats=1)[0], command("attempts")[0]
-    yield "`attempts` over 1,000 recordings: first time, later", f"{first:.2f} s, {later:.2f} s", "under 1 s"
-    shutil.rmtree(folders.cache())
-    with screen() as environment:
-        first, later = (probe(environment, "library") for _ in range(2))
-    yield "The Attempts page over the same: first time, later", f"{first:.2f} s, {later:.2f} s", "under 1 s"
 
 
 def plain_loop(steps, ticks):

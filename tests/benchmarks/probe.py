@@ -113,21 +113,32 @@ def opening(path):
 
 
 def library():
-    """From turning to the Attempts page until it is filled and painted."""
-    from PySide6.QtCore import QTimer
-
+    """Seconds to read the library; then for each page, from turning to it until it is filled and painted."""
+    from companion.ui.contents import RUNNER_PAGES
     from companion.ui.request import Request
 
     app, window = open_window(Request(pid=os.getpid()))
     app.processEvents()
-    began = time.perf_counter()
-    window.open("Attempts")
-    page = window.panel("Attempts")
-    timer = QTimer(interval=20, timeout=lambda: len(page.attempts) and app.exit())
-    timer.start()
-    app.exec()
-    window.repaint()
-    report(time.perf_counter() - began)
+
+    def until_done(begin):
+        began, cpu = time.perf_counter(), time.thread_time()
+        begin()
+        for _ in range(3):
+            app.processEvents()
+            # Opening a page also looks for new recordings, which it does not wait for.
+            while [job for job in window.jobs.running if begin == load or job is not window.sources.reading]:
+                time.sleep(0.002)
+                app.processEvents()
+        window.repaint()
+        taken = time.perf_counter() - began, time.thread_time() - cpu
+        while window.jobs.running:
+            time.sleep(0.002)
+            app.processEvents()
+        return taken
+
+    load = window.workspace.library.load
+    times = {"library": until_done(load)}
+    report(times | {page.name: until_done(lambda name=page.name: window.open(name)) for page in RUNNER_PAGES})
 
 
 def rows_from(timeline, start, stop):

@@ -228,3 +228,38 @@ def test_a_page_with_no_attempts_says_so(open_window, name):
     finish(window)
     table = getattr(shown, {"Attempts": "attempts", "Progress": "segments", "Compare": "splits"}[name])
     assert table.empty.startswith("Play a level")
+
+
+def test_my_route_played_perfectly_is_labelled_simulated(open_window):
+    window = open_window(Request(replay=Session.open(EVENING)))
+    window.workspace.go_to(STARTS[2] - 1)
+    window.action("perfect ghost").trigger()
+    finish(window)
+    assert window.panel("Values").gap_note.text().endswith("behind the simulated ghost")
+    compare = opened(window, "Compare")
+    pick(window, compare.other_box, "my route")
+    assert compare.theirs_badge.text().startswith("Other: the simulated perfect route")
+    assert "no claim about the best route" in compare.remark.text()
+
+
+def test_the_latest_attempt_of_many_is_in_view(window, home):
+    record(home / "recordings" / "more.edgerec", *["eX"] * 60, hour=5)
+    table = opened(window, "Attempts").attempts
+    assert (table.current, table.viewport().rect().intersects(table.visualRect(table.currentIndex()))) == (68, True)
+
+
+@pytest.mark.realtime
+def test_the_demo_has_a_simulated_history_that_is_no_best_and_no_file_of_mine(open_window, home):
+    window = open_window(Request(demo=True))
+    progress = opened(window, "Progress", "demo heights")
+    assert (progress.badge.text(), len(progress.advice) > 1, progress.view.level.name) == (
+        "Simulated",
+        True,
+        "demo heights",
+    )
+    library = window.workspace.library.current
+    assert not any(entry.counts for entry in library.entries)
+    history = {entry.path for entry in library.entries if not entry.growing and entry.path.is_absolute()}
+    history -= set((home / "recordings").iterdir())
+    window.close()
+    assert (len(history), any(path.exists() for path in history)) == (6, False)

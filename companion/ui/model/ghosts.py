@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 from psygnal import Signal
 
 from companion.errors import CompanionError
-from companion.runs.ghosts import Choice, Ghost, Opener, Own, ghost_for
+from companion.level.model import Level
+from companion.runs.ghosts import Choice, Ghost, Opener, Own, ghost_for, perfect_ghost
 from companion.runs.race import Race, Run
+from companion.sim.constants import Constants
 from companion.ui.model.discretion import without_user_name
 
 if TYPE_CHECKING:
@@ -26,8 +28,15 @@ class Ghosts:
         """Why `race()` last gave none, although a ghost is chosen."""
         self._race: Race | None = None
         self._chosen = False
-        workspace.attempt_changed.connect(self._choose_again)
-        workspace.library.changed.connect(self._choose_again)
+        self._last_perfect: tuple[object, Ghost] | None = None
+        changes = (
+            workspace.attempt_changed,
+            workspace.library.changed,
+            workspace.levels_changed,
+            workspace.constants_changed,
+        )
+        for signal in changes:
+            signal.connect(self._choose_again)
 
     @property
     def race_best(self) -> bool:
@@ -46,7 +55,9 @@ class Ghosts:
         if not self._chosen:
             self._race, self._chosen, self.name, self.why_not = None, True, "", ""
             try:
-                ghost = self.make(run, self.choice, workspace.library.timeline_of)
+                ghost = self.make(
+                    run, self.choice, workspace.library.timeline_of, live=workspace.source.status is not None
+                )
                 self._race, self.name = Race(run, ghost.run), ghost.name
             except CompanionError as error:
                 self.why_not = without_user_name(str(error))
@@ -54,8 +65,20 @@ class Ghosts:
             self._race.update(run)
         return self._race
 
-    def make(self, run: Run, choice: Choice, open_entry: Opener) -> Ghost:
-        return ghost_for(run.attempt, choice, self._workspace.library.current, open_entry)
+    def make(self, run: Run, choice: Choice, open_entry: Opener, *, live: bool = False) -> Ghost:
+        """An attempt that is `live` has no route yet, so the one played perfectly is then that of the best."""
+        workspace, level_id = self._workspace, run.attempt.level_id
+        if choice is not Own.PERFECT:
+            return ghost_for(run.attempt, choice, workspace.library.current, open_entry)
+        if live:
+            run = ghost_for(run.attempt, Own.ANY_PERCENT, workspace.library.current, open_entry).run
+        return self._perfect(run, None if level_id is None else workspace.levels.file(level_id), workspace.constants)
+
+    def _perfect(self, run: Run, level: Level | None, constants: Constants) -> Ghost:
+        wanted = (run, id(level), constants)
+        if self._last_perfect is None or self._last_perfect[0] != wanted:
+            self._last_perfect = wanted, perfect_ghost(run, level, constants)
+        return self._last_perfect[1]
 
     def _choose_again(self) -> None:
         self._chosen, self.why_not = False, ""

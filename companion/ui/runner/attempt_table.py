@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QTimer
 
 from companion.game.clock import game_time
 from companion.level.catalogue import Levels
@@ -69,11 +69,9 @@ class AttemptTable(Table):
         self.show_lazily(len(entries), cells, grown=same_level, sort_values=sort_values)
         number = next((at for at in reversed(range(len(entries))) if entries[at] is chosen), None)
         if number != self.current:
-            self.select(number, scroll=not (same_level and self.underMouse()))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.scrollTo(self.currentIndex())
+            self.select(number, scroll=False)
+            if not (same_level and self.underMouse()):  # once Qt has laid the new rows out
+                QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))
 
 
 def _cells(number: int, entry: Entry, levels: Levels, *, best: bool) -> list[Cell]:

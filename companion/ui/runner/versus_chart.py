@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
 from companion.rates import TICKS_PER_GAME_SECOND
@@ -16,6 +16,12 @@ from companion.ui.widgets import column
 AXIS_WIDTH = 58
 KEY_NAMES = ("W ↑", "A ←", "S ↓", "D →")
 KEY_HEIGHT = 0.32
+
+
+def _pen(colour: QColor, *, behind: bool) -> QPen:
+    """The line behind is wide and pale, so that both show where they are the same."""
+    pen: QPen = pg.mkPen(theme.translucent(colour, 0.5), width=5) if behind else pg.mkPen(colour, width=1.5)
+    return pen
 
 
 class VersusChart(QWidget):
@@ -57,7 +63,7 @@ class VersusChart(QWidget):
         self._draw_gap(ours, versus.gaps / TICKS_PER_GAME_SECOND)
         pressed = 0
         for track, colour, offset in ((theirs, colours.ghost, 0.02), (ours, colours.accent, -KEY_HEIGHT - 0.02)):
-            across, pen = track.across / TICKS_PER_GAME_SECOND, pg.mkPen(colour, width=4 if track is theirs else 1.5)
+            across, pen = track.across / TICKS_PER_GAME_SECOND, _pen(colour, behind=track is theirs)
             self.speed.addItem(
                 pg.PlotCurveItem(
                     across, np.nan_to_num(track.values("speed")), pen=pen, connect=track.joined, antialias=True
