@@ -8,7 +8,7 @@ from companion.sim.state import Phase, State
 HANGING_ANGLE_SPEED = 1
 """Not 0, with which failsafe 1 would snap the cube down instead of letting it sink."""
 SINKING_LIMIT = 8192
-"""The greatest backward angle speed. Any from about 7700 to 8700 fits 8 of the 9 scripts that hang; no limit fits 4."""
+"""The greatest backward angle speed. With it 8 of the 9 scripts that hang get across, and with no limit 4."""
 
 
 def held_back(cube: Actor, constants: Constants) -> Actor:

@@ -132,7 +132,7 @@ class Calculator(Panel):
             answer += f": {verdict} the pinned route ({self._pinned.text})"
         self.answer.show_text(answer)
         guessed = sorted({rule.title for each in journey.pieces for rule in each.rules if rule.grade is Grade.GUESSED})
-        self.caveat.show_text(f"Rests on guesses: {', '.join(guessed)}" if guessed else "", theme.current().faint)
+        self.caveat.show_text(f"Guessed rules used: {', '.join(guessed)}" if guessed else "", theme.current().faint)
         self.table.show_rows(
             [(_name(each), each.ticks, each.ends_at, each.state.speed, each.grade.value) for each in journey.pieces]
         )
