@@ -20,19 +20,23 @@ from companion import folders
 from companion.capture.recorder import Recorder
 from companion.capture.simulated import record_demo
 from companion.capture.simulated_history import record_history
+from companion.demo.course import DEMO_LEVEL
 from companion.game.layout import STANDARD
 from companion.judge.session import Session
 from companion.known_levels import known_levels
+from companion.runs.library import load_library
 from companion.ui import theme
 from companion.ui.request import Request
 from companion.ui.shell.holder import Holder
 from companion.ui.start import application
 from companion.ui.window import MainWindow
 
-IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+ROOT = Path(__file__).resolve().parent.parent
+IMAGES = ROOT / "docs" / "images"
 SIZES = ((1280, 800), (1920, 1080), (480, 800))
 DEMO_TICKS = 1650
-ANIMATION_SIZE, TICKS_A_FRAME, FRAME_TIME = (1024, 640), 3, 100
+TICKS_A_FRAME, FRAME_TIME = 3, 100
+"""The animation plays at the game's own speed. Its frames last so many milliseconds."""
 
 
 def wait(window: MainWindow, milliseconds: int = 250) -> None:
@@ -55,14 +59,18 @@ def show(window: MainWindow, name: str) -> None:
 
 
 def save(window: MainWindow, name: str, widget: QWidget | None = None) -> None:
-    wait(window)
-    picture_of(widget or window).save(IMAGES / f"{name}.png", optimize=True)
+    """Only if the manual shows it."""
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    if any(f"images/{name}.png" in page.read_text("utf-8") for page in pages):
+        wait(window)
+        picture_of(widget or window).save(IMAGES / f"{name}.png", optimize=True)
 
 
 def go_into_a_race(window: MainWindow, share: float) -> None:
-    """Into the last cleared attempt, which has earlier ones to be compared with."""
+    """Into the quickest clear of the recording's first level."""
     attempts = window.workspace.source.attempts()
-    for attempt in ([each for each in attempts if each.completed] or attempts)[-1:]:
+    clears = [each for each in attempts if each.final_ticks and each.level_id == attempts[0].level_id]
+    for attempt in sorted(clears, key=lambda each: each.final_ticks or 0)[:1] or attempts[:1]:
         window.replay(window.workspace.session, attempt.start)
         window.workspace.go_to(attempt.start + round(share * (attempt.stop - 1 - attempt.start)))
 
@@ -92,17 +100,16 @@ def manual(window: MainWindow) -> None:
     window.overlay.shown.setChecked(True)
     save(window, "overlay", window.overlay)
     window.overlay.shown.setChecked(False)
-    for name in ("Attempts", "Progress", "Compare", "Records", "Runs", "Calculator"):
-        if name in window.pages:
-            show(window, name)
-            save(window, name.lower())
-    show(window, "Research")
+    for name in (*window.pages, "Research"):
+        show(window, name)
+        save(window, name.lower())
     show(window, "Bytes")
     save(window, "bytes")
 
     theme.choose("Light")
     show(window, "Physics")
     window.race_best(False)
+    window.open_file(demo_recording())
     workspace.go_to(0)
     workspace.go_to_mismatch(forward=True)
     workspace.viewport.zoom(0.4)
@@ -110,9 +117,9 @@ def manual(window: MainWindow) -> None:
 
 
 def animate(window: MainWindow) -> None:
-    """The end of a race in the Run layout, and then the same ticks as physics."""
-    window.resize(*ANIMATION_SIZE)
-    frames = [*play(window, "Run", 0.7, 1), *play(window, "Physics", 0.7, 0.82)]
+    """The end of a race in the Run layout, and then its start as physics."""
+    window.resize(*SIZES[0])
+    frames = [*play(window, "Run", 0.7, 1), *play(window, "Physics", 0.05, 0.17, zoom=0.35)]
     # One palette for all frames lets the file hold only what changes between them.
     samples = frames[:: len(frames) // 6]
     sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
@@ -123,26 +130,34 @@ def animate(window: MainWindow) -> None:
     first.save(IMAGES / "window.gif", save_all=True, append_images=rest, duration=FRAME_TIME, loop=0, optimize=True)
 
 
-def play(window: MainWindow, layout: str, begin: float, end: float) -> Iterator[Image.Image]:
-    """From one share of the race to another. The last frame is held for a second."""
+def play(window: MainWindow, layout: str, begin: float, end: float, zoom: float = 1) -> Iterator[Image.Image]:
+    """From one share of the race to another. The last frame is held for a moment."""
     show(window, layout)
     go_into_a_race(window, end)
     last = window.workspace.viewport.cursor or 0
     go_into_a_race(window, begin)
+    window.workspace.viewport.zoom(zoom)
     wait(window)
     for index in reversed(range(last, window.workspace.viewport.cursor or 0, -TICKS_A_FRAME)):
         window.workspace.go_to(index)
         wait(window, 30)
         yield picture_of(window).convert("RGB")
-    yield from [picture_of(window).convert("RGB")] * (1000 // FRAME_TIME)
+    yield from [picture_of(window).convert("RGB")] * (1500 // FRAME_TIME)
 
 
 def demo_recording() -> Path:
-    """Today's, after some days of earlier ones."""
-    record_history(folders.recordings())
+    """The demo's opening, which has deliberate faults."""
     recorder = Recorder(folders.recordings())
     record_demo(recorder, STANDARD, lambda ticks: ticks < DEMO_TICKS)
     return recorder.written[0]
+
+
+def day_of_the_best() -> Path:
+    """Makes some days of simulated play, and gives the one that holds the best time."""
+    library = load_library(record_history(folders.recordings()))
+    best = library.history(DEMO_LEVEL.id, simulated=True).bests.any_percent
+    assert best
+    return best.path
 
 
 def main() -> None:
@@ -156,7 +171,7 @@ def main() -> None:
     application()
     with tempfile.TemporaryDirectory(prefix="edge-") as home:
         os.environ["EDGE_COMPANION_HOME"] = home
-        window = MainWindow(Request(replay=Session.open(options.recording or demo_recording())))
+        window = MainWindow(Request(replay=Session.open(options.recording or day_of_the_best())))
         if options.levels:
             window.workspace.use_levels(known_levels(options.levels))
         theme.choose("Dark")

@@ -16,7 +16,7 @@ from companion.ui.request import Request
 from tests.paths import FIXTURES
 from tests.support.plays import NOON, record, rows_playing
 from tests.support.recordings import row, timeline_of
-from tests.support.window import click_row, finish_jobs, page, press, settle
+from tests.support.window import click_row, finish_jobs, page, pixels_of, press, settle
 
 # Each letter takes 6 ticks, after a first tick, and the game's second has 22.
 
@@ -135,3 +135,26 @@ def test_help_opens_the_manual_and_follows_its_links(window):
     manual.text.anchorClicked.emit(QUrl("../CHANGELOG.md"))
     title = (manual_folder() / "CHANGELOG.md").read_text("utf-8").splitlines()[0].strip("# ")
     assert manual.contents.currentItem().text() == title
+
+
+def test_the_welcome_follows_the_game_and_the_keys_work_from_its_first_ticks(open_window, qtbot):
+    window = open_window(Request(replay=Session(timeline_of([]))))
+    workspace, welcome = window.workspace, window.stage.welcome
+    workspace.show(workspace.game)
+    settle()
+    assert (welcome.heading.text(), welcome.check.text()) == ("Waiting for EDGE", "Why is EDGE not found?")
+    workspace.receive(workspace.game, [Status(Stage.ATTACHED, pid=1)])
+    settle()
+    assert (welcome.heading.text(), welcome.check.text()) == ("Attached to EDGE", "Check the connection")
+    workspace.receive(workspace.game, [Rows([row(tick=n, timer=n) for n in (1, 2, 3)], None)])
+    qtbot.waitUntil(lambda: window.stage.mode.text() == "Live")
+    press(window, "Left")
+    assert (workspace.viewport.cursor, window.stage.mode.text()) == (1, "Looking back")
+
+
+def test_the_bar_marks_each_clear_of_what_is_on_show(window, tmp_path):
+    press(window, "Home")
+    two = pixels_of(window.stage.transport.slider, theme.current().good)
+    window.open_file(record(tmp_path / "b.edgerec", "eeX", "ee", "eeX", "eeX", "ee"))
+    settle()
+    assert pixels_of(window.stage.transport.slider, theme.current().good) == 3 / 2 * two > 0
