@@ -94,7 +94,7 @@ def test_the_calculator_falls_turns_resizes_and_lets_go_and_says_what_is_guessed
         ("shrink", "8", "guessed"),
         ("flat", "4", "published"),
     ]
-    assert calculator.caveat.text() == "Guessed rules used: angle speed in a turn, resizing"
+    assert calculator.note.text() == "Starts from rest. Guessed rules used: angle speed in a turn, resizing."
 
 
 def test_the_calculator_starts_from_the_cursor(window):

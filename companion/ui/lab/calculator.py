@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QSplitter
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from companion.errors import CompanionError
 from companion.game.clock import game_time
@@ -20,7 +20,7 @@ from companion.ui.model.reading import Motion, cube_at, motion_at, observed_at
 from companion.ui.panel import Context, Panel
 from companion.ui.plots.legend import Key
 from companion.ui.plots.stack import Stack
-from companion.ui.widgets import Line, Table, button, column, label, row
+from companion.ui.widgets import Flow, Line, Split, Table, button, card, column, label, row
 
 CUBES = {"Normal cube": Cube.NORMAL, "Minicube": Cube.MINI, "Other cube": Cube.OTHER}
 ADDITIONS = {
@@ -59,8 +59,9 @@ class Calculator(Panel):
         self.cube, self.route = QComboBox(), QLineEdit("flat 4, prism, flat 6, climb 1, turn, flat 3, fall 1, flat 2")
         self.cube.addItems(list(CUBES))
         self.route.setPlaceholderText("For example: flat 5, prism, climb 2, stop 10, flat 3")
-        self.steps, self.boost = QSpinBox(maximum=9999, value=STALE_STEPS), QSpinBox(maximum=9999)
-        self.origin, self.caveat, self.answer = Line(), Line(), Line(scale=1.15, bold=True)
+        self.steps = QSpinBox(prefix="Steps since a prism: ", maximum=9999, value=STALE_STEPS)
+        self.boost = QSpinBox(prefix="Boost: ", maximum=9999)
+        self.note, self.answer = Line(), Line(scale=1.15, bold=True)
         self.from_cursor = button(
             "Start from the cursor", self._start_from_cursor, "Take the cube's state from the plots"
         )
@@ -71,18 +72,12 @@ class Calculator(Panel):
             signal.connect(self._start_from_rest)
         self.route.textChanged.connect(self._calculate)
 
-        start = (self.cube, label("Steps since a prism"), self.steps, label("Boost"), self.boost, self.from_cursor)
+        start = (self.cube, self.steps, self.boost, self.from_cursor)
         additions = [button(text, partial(self._add, words), tip) for text, (words, tip) in ADDITIONS.items()]
-        results = QSplitter(childrenCollapsible=False)
-        results.addWidget(self.stack)
-        results.addWidget(self.table)
-        results.setStretchFactor(0, 1)
-        results.setSizes([900, 430])
+        results = Split(card("", self.stack), card("", self.table), shares=(2, 1))
         route = row(label("Route"), self.route, self.pin, grow=self.route)
-        adding = row(label("Add"), *additions, self.caveat, grow=self.caveat)
-        self.setLayout(
-            column(row(*start, self.origin, grow=self.origin), route, adding, self.answer, results, grow=results)
-        )
+        adding = Flow(label("Add"), *additions)
+        self.setLayout(column(Flow(*start), route, adding, self.answer, self.note, results, grow=results))
         self.follow(self._calculate, workspace.constants_changed)
         self.follow(self.refresh, workspace.cursor_moved)
 
@@ -116,13 +111,12 @@ class Calculator(Panel):
         resting = at_rest(self.steps.value(), self.boost.value(), constants)
         start = self._rolling or Motion(resting, CUBES[self.cube.currentText()], Phase.FLAT)
         origin = f"rolling at speed {start.state.speed}, angle {start.state.angle}" if self._rolling else "from rest"
-        self.origin.show_text(f"Starts {origin}", theme.current().faint)
+        self.note.show_text(f"Starts {origin}.", theme.current().faint)
         try:
             plan = Plan(self.route.text(), parse_route(self.route.text()), start)
             journey, pinned = plan.journey(constants), self._pinned and self._pinned.journey(constants)
         except CompanionError as error:
             self.answer.show_text(str(error), theme.current().bad)
-            self.caveat.show_text("")
             return
         self._plan, ticks = plan, len(journey.states)
         answer = f"{ticks} ticks ({game_time(ticks)} on the game's clock)"
@@ -132,7 +126,8 @@ class Calculator(Panel):
             answer += f": {verdict} the pinned route ({self._pinned.text})"
         self.answer.show_text(answer)
         guessed = sorted({rule.title for each in journey.pieces for rule in each.rules if rule.grade is Grade.GUESSED})
-        self.caveat.show_text(f"Guessed rules used: {', '.join(guessed)}" if guessed else "", theme.current().faint)
+        if guessed:
+            self.note.show_text(f"Starts {origin}. Guessed rules used: {', '.join(guessed)}.", theme.current().faint)
         self.table.show_rows(
             [(_name(each), each.ticks, each.ends_at, each.state.speed, each.grade.value) for each in journey.pieces]
         )
