@@ -28,6 +28,8 @@ LEEWAY = 0.15
 # In ticks.
 STEADY_ENOUGH = 60
 """Timed ticks before the first cruise."""
+AFTER_LATE_WAKE = 300
+"""Timed ticks after the computer has woken us late. A cruise has less time to spare for that."""
 SHORTEST_CRUISE, LONGEST_CRUISE = 2 * BASELINE, 256
 """Each cruise that ends well doubles the next. Between two, the beat is measured again."""
 
@@ -70,6 +72,10 @@ class Schedule:
     def note_surprise(self) -> None:
         self.cruising, self._ticks_left = False, max(2 * BASELINE, 0 if self.cruising else self._ticks_left)
         self._cruise_length = max(self._cruise_length // 2, SHORTEST_CRUISE)
+
+    def note_wake(self, late: float) -> None:
+        if late > FIRST_CHECK * self._rhythm.period:
+            self.cruising, self._ticks_left = False, AFTER_LATE_WAKE
 
     def on_the_beat(self, seen: float) -> bool:
         """Whether a tick seen arriving at this time lets a cruise go on."""

@@ -8,7 +8,7 @@ from companion.capture.look import Look, Looker, counter_of, screen_of, timer_of
 from companion.capture.noise import Noise
 from companion.capture.rhythm import Rhythm
 from companion.capture.row_maker import RowMaker
-from companion.capture.schedule import IDLE_POLL, LEEWAY, POLL, SETTLE, Schedule
+from companion.capture.schedule import FIRST_CHECK, IDLE_POLL, LEEWAY, POLL, SETTLE, Schedule
 from companion.capture.tearing import SteadyLook, Tearing, play_begins, play_breaks_off, scene_changed
 from companion.game.layout import Screen
 from companion.recording.doubts import Reason
@@ -31,7 +31,7 @@ class Settler:
         self._rhythm, self._noise = Rhythm(), Noise()
         self._tearing = Tearing(self._rhythm, self._noise)
         self.schedule = Schedule(self._rhythm)
-        self._began = self._polled_at = self._differed_at = self._changed_at = now
+        self._began = self._polled_at = self._poll_due = self._differed_at = self._changed_at = now
         self._quiet_until = self._burst_began = now
         """The last look before the newest burst of changes, and the first that showed it."""
         self._settled = True
@@ -43,6 +43,12 @@ class Settler:
         self._mid_burst_allowance, self._mid_burst_kept_at = MID_BURST_LOOKS, now
 
     def poll(self, now: float) -> float:
+        self.schedule.note_wake(late=now - self._poll_due)
+        wait = self._look(now)
+        self._poll_due = now + wait
+        return wait
+
+    def _look(self, now: float) -> float:
         look = self.looker.look()
         old, self.look = self.look, look
         if look != old and self._is_more_than_noise(old, now):
@@ -74,7 +80,7 @@ class Settler:
             self._last_tick = self._counter = counter = counter_of(tick.look) or 0
             self._differed_at = tick.first
             self.schedule.note_cruised_tick(counter)
-        self._polled_at = self._held[0].last
+        self._polled_at, self._poll_due = self._held[0].last, self._rhythm.due + FIRST_CHECK * self._rhythm.period
 
     def _is_more_than_noise(self, old: Look, now: float) -> bool:
         periods, self._differed_at = (now - self._differed_at) / self._rhythm.period, now
@@ -157,7 +163,7 @@ class Settler:
             self.rows.keep_tick(tick)
         else:
             self.rows.drop_tick()
-        if play_broke_off and not later and screen_of(self._held[-1].look) != Screen.LEVEL:
+        if not later and following is None and screen_of(self._held[-1].look) in (Screen.PAUSED, Screen.CLEAR):
             self._keep_between(self._held[-1])  # the pause or clear screen has a row of its own, as it usually does
         for seen in later:
             if following is None or play_broke_off or following.first - seen.first > 3 * self._rhythm.period:

@@ -16,17 +16,9 @@ TABLE_GROUP = "Cheat Engine table"
 MAX_WATCHES = 2000
 TEXTS = {"text": 1, "wide_text": 2}
 """The kinds of text, and the bytes in a character of each."""
+_COMPUTED = ("verdict", "verdict_code", "reason", "rule", "move", "simulated", "revised")
 COMPUTED_COLUMNS = {
-    prefix + name
-    for prefix in ("", "other_")
-    for name in (
-        "verdict",
-        "verdict_code",
-        "reason",
-        "simulated",
-        "revised",
-        *(f"predicted_{value}" for value in VALUES),
-    )
+    prefix + name for prefix in ("", "other_") for name in (*_COMPUTED, *(f"predicted_{value}" for value in VALUES))
 }
 """Names that exports use for what is not read from memory."""
 

@@ -11,6 +11,7 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.expressions.syntax import Expression
 from companion.game.rows import IS_TICK, STARTS_RUN, WORD, Field, Layout
+from companion.game.tick import DIRECTION_KEYS
 from companion.recording.columns import FLAGS_WORD, TIME_WORD, Columns, words_of
 from companion.recording.description import USUAL_FIELDS, Description
 from companion.recording.doubts import MAX_DOUBTS, Doubt
@@ -48,7 +49,9 @@ class Timeline:
         """The user's derived channels, by name. Each may use those before it."""
         self.store = RowStore(packs)
         self._doubts = RowStore(doubts)
-        words = np.array(sorted({FLAGS_WORD, TIME_WORD} | words_of(description.layout, USUAL_FIELDS)))
+        words = np.array(
+            sorted({FLAGS_WORD, TIME_WORD} | words_of(description.layout, (*USUAL_FIELDS, *DIRECTION_KEYS)))
+        )
         self.ticks = Columns(self.store, description.layout, words)
         self.between = Columns(self.store, description.layout, words)
         """Rows for changes that came with no tick: menus, pause, loading, the clear screen."""

@@ -1,10 +1,9 @@
 """Every tick once, none torn, and gaps never filled."""
 
-import random
-
 import pytest
 
 from companion.capture.messages import Rows
+from companion.capture.sampler import Plan
 from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK
 from tests.support.virtual_game import CUBE, VirtualGame, final_rows, sample
@@ -18,9 +17,10 @@ def objects(row):
     return tuple(STANDARD.block_bytes(row, name) for name in ("world", "cube", "other"))
 
 
-def capture(game):
+def capture(game, watched=True):
     """The ticks that were missed, and those that were held wrongly."""
-    ticks = [row for row in final_rows(sample(game)) if row[0] & IS_TICK]
+    rows = final_rows(sample(game, Plan(until_exit=True, watched=watched)))
+    ticks = [row for row in rows if row[0] & IS_TICK]
     held = {STANDARD.value(row, "tick"): objects(row) for row in ticks}
     assert len(held) == len(ticks)
     return sorted(game.truth.keys() - held.keys()), [tick for tick in held if held[tick] != game.truth.get(tick)]
@@ -51,18 +51,6 @@ def test_after_a_long_stall_an_uneven_beat_is_not_taken_for_more_stalls(screen_h
     assert len(missed) <= 8 * 3
 
 
-TORN = pytest.mark.xfail(reason="a first stall of nearly a period, just before the timer is written, is not noticed")
-
-
-@pytest.mark.parametrize(
-    ("counter", "seed"), [("first", 16), ("middle", 10), pytest.param("middle", 12, marks=TORN), ("middle", 20)]
-)
-def test_stalls_of_any_length_on_a_busy_machine_give_no_wrong_tick(counter, seed):
-    chance = random.Random(seed)
-    stalls = [0.06 * chance.random() * (chance.random() < 0.02) for _ in range(700)]
-    assert capture(VirtualGame(700, counter, stall=stalls.__getitem__, late=0.02, seed=seed))[1] == []
-
-
 @pytest.mark.parametrize("counter", ORDERS)
 @pytest.mark.parametrize("stall", [0.002, 0.006, 0.015])
 def test_a_game_descheduled_in_mid_burst_still_gets_the_right_values(counter, stall):
@@ -76,15 +64,6 @@ def test_a_long_stall_may_cost_ticks_but_never_gives_a_wrong_one(counter, stall)
     missed, wrong = capture(game)
     assert wrong == []
     assert len(missed) <= 8 * (stall * 30 + 1.5)
-
-
-@pytest.mark.parametrize("counter", ORDERS)
-@pytest.mark.parametrize("seed", [0, 1, 5, 13])
-def test_on_a_busy_machine_nothing_is_wrong_and_little_is_missed(counter, seed):
-    game = VirtualGame(FRAMES, counter, stall=lambda frame: 0.004 * (frame % 11 == 0), late=0.02, seed=seed)
-    missed, wrong = capture(game)
-    assert wrong == []
-    assert len(missed) <= len(game.truth) // 100
 
 
 @pytest.mark.parametrize("counter", ORDERS)

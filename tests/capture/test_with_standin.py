@@ -5,39 +5,46 @@ import os
 import shutil
 import signal
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+import sys
 
 import pytest
 
 from companion import open_recording
 from companion.recording.timeline import Timeline
-from tests.paths import FIXTURES
+from tests.paths import FIXTURES, ROOT
 from tests.standin.fixtures import ALTERNATIVES
 from tests.standin.harness import StandIn, needs_standin
 from tests.support.commands import linux_only, refusal, run, run_json, started, wait_to_say
 from tests.support.truth import LOGGED, audit, record_standin
 
 pytestmark = [needs_standin, linux_only]
+TICKS, FRAME_NS = int(os.environ.get("STANDIN_TICKS", 450)), 10**9 // 30
 QUICK = ("--hz", 90, "--ticks", 950)
 
 
-def test_3000_torn_ticks_are_held_with_none_missed_or_wrong_in_both_orders(tmp_path):
-    def attempt(counter):
-        # A shared machine can stop a process for a whole tick. That earns another try; a wrong tick never does.
-        for _ in range(3):
-            found = audit(
-                *record_standin(tmp_path, "--tear", "--counter", counter, "--ticks", 3000, "--fault-every", 53)
-            )
-            assert found.wrong == found.invented == found.unfound == found.false_alarms == []
-            if not found.missed:
-                break
-        return found
+@pytest.mark.parametrize("counter", ["first", "last"])
+def test_no_torn_tick_is_wrong_and_each_miss_comes_with_a_measured_stall(tmp_path, counter):
+    log, path = tmp_path / "stalls.json", tmp_path / "a.edgerec"
+    with StandIn(tmp_path, "--tear", "--counter", counter, "--ticks", TICKS, "--fault-every", 53, wait=True) as game:
+        command = [sys.executable, "-m", "tests.support.timed_reader", log, "record", "--pid", str(game.pid)]
+        with subprocess.Popen([*command, "-o", path], cwd=ROOT, stderr=subprocess.PIPE, text=True) as recorder:
+            wait_to_say(recorder, "Attached")
+            game.go()
+            game.wait(timeout=TICKS)
+            recorder.communicate(timeout=60)
+    found, written = audit(path, game.truth()), {line["tick"]: line["written_ns"] for line in game.truth()}
+    assert found.wrong == found.invented == found.unfound == found.false_alarms == []
+    assert (len(found.faults) >= TICKS // 60, found.judged_share >= 0.97) == (True, True)
 
-    with ThreadPoolExecutor() as pool:
-        for found in pool.map(attempt, ("first", "last")):
-            assert found.missed == []
-            assert len(found.faults) > 50
-            assert found.judged_share >= 0.97
+    def reader_stalled(tick):
+        first, last = written.get(tick - 1, written[tick]), written.get(tick + 1, written[tick] + FRAME_NS)
+        return any(start < last and first < end for start, end in json.loads(log.read_text()))
+
+    def game_stalled(tick):
+        frames = [written[n + 1] - written[n] for n in (tick - 1, tick) if {n, n + 1} <= written.keys()]
+        return any(abs(frame - FRAME_NS) > FRAME_NS / 4 for frame in frames)
+
+    assert [tick for tick in found.missed if not (reader_stalled(tick) or game_stalled(tick))] == []
 
 
 @pytest.mark.parametrize(

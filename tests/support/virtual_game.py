@@ -12,7 +12,7 @@ from companion.demo.game import SimulatedGame
 from companion.memory.image import MemoryImage
 
 WORLD, CUBE, OTHER = 0x08E20000, 0x08E30000, 0x08E40000
-COUNTER, SPEED = WORLD + 4, CUBE + 0x148
+COUNTER, TIMER, SPEED = WORLD + 4, WORLD + 0x10C, CUBE + 0x148
 
 
 class _Logged(MemoryImage):
@@ -39,37 +39,49 @@ class VirtualGame(ImageProcess):
         screen_hz=30,
         speed_first=False,
         drifts=False,
+        spread=0.0003,
+        timer_first=False,
+        breaks=None,
     ):
         """A frame waits for the next refresh of a screen of `screen_hz`, so its ticks need not come evenly.
 
         A stall falls at a random write, or with `speed_first` between the speed and all the other fields.
         A game that `drifts` sleeps for a whole period after each burst, and never catches up.
+        `breaks` maps a frame to (screen, share): that far through its burst the screen comes up, for half a second.
         """
         super().__init__()
-        self.now, self.truth, self.reads = 0.0, {}, 0
+        self.now, self.truth, self.reads, self.wakes = 0.0, {}, 0, 0
         self._random, self._late, self._writes = random.Random(seed), late, deque()
         source = _Logged()
         playing = SimulatedGame(source).frames()
         for address, data in source.writes:
             self.put(address, data)
-        at = 0.0
+        at = paused = 0.0
+        screen = int.from_bytes(source.read(source.module().base + 0x1F9080, 4), "little") + 0x50
         for frame in range(frames):
             source.writes = []
             next(playing)
             rest = [write for write in source.writes if write[0] != COUNTER]
             if speed_first:
                 rest = list(({SPEED: source.read(SPEED, 4)} | dict(rest)).items())
+            if timer_first:
+                rest.sort(key=lambda write: write[0] != TIMER)
             ticked = int.from_bytes(source.read(COUNTER, 4), "little") > len(self.truth)
             tick = [(COUNTER, source.read(COUNTER, 4))] * ticked
             place = {"first": 0, "middle": len(rest) // 2, "last": len(rest)}[counter]
             writes = rest[:place] + tick + rest[place:]
-            at = max(at + drifts / 30, 0.1 + math.ceil((frame + skip(frame)) * screen_hz / 30) / screen_hz)
+            if shown := (breaks or {}).get(frame):
+                writes.insert(max(round(shown[1] * len(writes)), 1), (screen, shown[0].to_bytes(4, "little")))
+            at = max(at + drifts / 30, 0.1 + paused + math.ceil((frame + skip(frame)) * screen_hz / 30) / screen_hz)
             stalls_before = self._random.randrange(1, max(len(writes), 2))
             if speed_first:
                 stalls_before = writes.index(rest[0]) + 1
             for number, write in enumerate(writes):
-                at += 0.0003 / len(writes) + stall(frame) * (number == stalls_before)
+                at += spread / len(writes) + stall(frame) * (number == stalls_before)
                 self._writes.append((at, *write))
+            if shown:
+                self._writes.append((at + 0.5, screen, (17).to_bytes(4, "little")))
+                paused += 0.5
             if tick:
                 objects = (source.read(WORLD, 0x134), source.read(CUBE, 0x1C4), source.read(OTHER, 0x1C4))
                 self.truth[int.from_bytes(tick[-1][1], "little")] = objects
@@ -80,6 +92,7 @@ class VirtualGame(ImageProcess):
 
     def sleep(self, seconds):
         """One wake in fifty is up to `late` seconds late, as on a busy machine."""
+        self.wakes += 1
         self.now += seconds + 0.00006 + self._late * self._random.random() * (self._random.random() < 0.02)
         while self._writes and self._writes[0][0] <= self.now:
             self.put(*self._writes.popleft()[1:])

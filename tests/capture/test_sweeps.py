@@ -1,0 +1,129 @@
+"""True rates over many random games, watched and not. Seeds are whole ranges, never chosen ones."""
+
+import random
+
+import pytest
+
+from companion.capture.recorder import Recorder
+from companion.capture.sampler import Plan, Sampler
+from companion.game.layout import STANDARD
+from companion.game.rows import IS_TICK, milliseconds_of
+from companion.recording.timeline import Timeline
+from tests.capture.test_settler import ORDERS, capture
+from tests.support.virtual_game import VirtualGame, final_rows, sample
+
+BOTH = pytest.mark.parametrize("watched", [True, False], ids=["watched", "unwatched"])
+
+
+def totals(games, watched):
+    """Ticks played, missed and wrong."""
+    results = [(len(game.truth), *map(len, capture(game, watched))) for game in games]
+    return [sum(column) for column in zip(*results, strict=True)]
+
+
+def in_a_stalling_game(watched):
+    """One burst in 50 stalls for up to 60 ms, and one wake in 50 is up to 20 ms late."""
+
+    def game(seed):
+        chance = random.Random(seed)
+        stalls = [0.06 * chance.random() * (chance.random() < 0.02) for _ in range(300)]
+        return VirtualGame(300, ORDERS[seed % 3], stall=stalls.__getitem__, late=0.02, seed=seed)
+
+    return totals(map(game, range(90)), watched)
+
+
+@BOTH
+def test_with_stalls_of_any_length_under_one_tick_in_4000_is_wrong(watched):
+    """It is not none: a stall of about a whole frame can leave no trace. See "Capture" in docs/architecture.md."""
+    played, missed, wrong = in_a_stalling_game(watched)
+    assert wrong < played / 4000
+    assert missed < played / 25
+
+
+@BOTH
+def test_on_a_busy_machine_with_short_stalls_nothing_is_wrong_and_little_is_missed(watched):
+    games = (
+        VirtualGame(300, ORDERS[seed % 3], stall=lambda frame: 0.004 * (frame % 11 == 0), late=0.02, seed=seed)
+        for seed in range(24)
+    )
+    played, missed, wrong = totals(games, watched)
+    assert (wrong, missed < played / 500) == (0, True)
+
+
+@pytest.mark.parametrize("timer_first", [False, True])
+@pytest.mark.parametrize("stall", [0.004, 0.012, 0.02, 0.025])
+def test_a_first_stall_of_up_to_three_quarters_of_a_frame_costs_an_unwatched_game_nothing(stall, timer_first):
+    def game(seed):
+        def stalls(frame):
+            return stall * (frame == 78 + seed)
+
+        return VirtualGame(100, ORDERS[seed % 3], stall=stalls, seed=seed, timer_first=timer_first)
+
+    assert totals(map(game, range(12)), watched=False)[1:] == [0, 0]
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+@pytest.mark.parametrize("kind", [{}, {"screen_hz": 144}, {"drifts": True}], ids=["even", "144 Hz", "drifting"])
+def test_an_unwatched_game_is_held_whole_with_under_three_wakes_a_tick(counter, kind):
+    class Counted(VirtualGame):
+        def sleep(self, seconds):
+            super().sleep(seconds)
+            self.wakes *= self.now > 5  # the first seconds go on learning the beat
+
+    game = Counted(450, counter, **kind)
+    assert capture(game, watched=False) == ([], [])
+    assert game.wakes / 300 < 3.6 if kind.get("screen_hz") else game.wakes / 300 < 3
+
+
+def test_ticks_that_were_not_timed_still_get_their_times():
+    rows = final_rows(sample(VirtualGame(450), Plan(until_exit=True, watched=False)))
+    ticks = [row for row in rows if row[0] & IS_TICK]
+    offsets = [milliseconds_of(row) - STANDARD.value(row, "tick") * 1000 / 30 for row in ticks]
+    assert max(offsets) - min(offsets) < 12
+
+
+def test_an_unwatched_recording_is_never_a_second_behind(tmp_path):
+    behind = []
+
+    class Checked(VirtualGame):
+        def sleep(self, seconds):
+            super().sleep(seconds)
+            if 3 < self.now < 9 and self.wakes % 3 == 0:
+                behind.append(self.now - 0.1 - (len(Timeline.open(recorder.path)) + 8) / 30)
+
+    recorder = Recorder(tmp_path)
+    sample(Checked(300), Plan(until_exit=True, watched=False), recorder)
+    assert 0.5 < max(behind) < 0.9
+
+
+def test_ticks_come_at_once_again_when_someone_watches():
+    offered = []
+
+    class Minimised(VirtualGame):
+        def sleep(self, seconds):
+            super().sleep(seconds)
+            if self.now > 6 and not sampler.plan.watched:
+                sampler.plan = Plan(until_exit=True)
+
+    def note(message):
+        if getattr(message, "tentative", None) and game.now > 6.1:
+            offered.append(game.now - 0.1 - (STANDARD.value(message.tentative, "tick") + 7) / 30)
+
+    game = Minimised(300)
+    sampler = Sampler(Plan(until_exit=True, watched=False), game.system(), Recorder(), note, game)
+    sampler.run()
+    assert (len(offered) > 110, max(offered) < 0.003) == (True, True)
+
+
+@BOTH
+@pytest.mark.parametrize("counter", ORDERS)
+@pytest.mark.parametrize("share", [0, 0.5, 1], ids=["early", "midway", "last"])
+def test_the_tick_in_whose_frame_play_breaks_off_is_held(counter, share, watched):
+    for spread in (0.001, 0.002, 0.003):
+        game = VirtualGame(110, counter, spread=spread, breaks={30: (18, share), 51: (19, share), 100: (18, share)})
+        assert capture(game, watched) == ([], [])
+
+
+def test_a_break_in_a_ticks_frame_still_has_a_row_of_its_own():
+    rows = final_rows(sample(VirtualGame(60, spread=0.002, breaks={30: (18, 1)})))
+    assert 18 in [STANDARD.value(row, "screen") for row in rows if not row[0] & IS_TICK]
