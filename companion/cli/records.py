@@ -14,7 +14,7 @@ from companion.errors import CompanionError
 
 if TYPE_CHECKING:
     from companion.game.save_file import Save
-    from companion.runs.records import LevelRecord, PackTotals, Total
+    from companion.runs.records import LevelRecord, PackTotals
 
 
 @click.command()
@@ -91,12 +91,7 @@ def _ask_which(count: int) -> int:
 
 
 def _cells(pack: "PackTotals") -> tuple[str, ...]:
-    from companion.runs.whole_runs import Clock
-
-    def total(each: "Total") -> str:
-        return Clock.GAME.text(each.ticks) + f" ({each.levels})" * (each.levels < pack.levels) if each.levels else ""
-
-    times = map(total, (pack.best, pack.saved, pack.any_percent, pack.hundred_percent))
+    times = map(pack.text, (pack.best, pack.saved, pack.any_percent, pack.hundred_percent))
     ranks = ", ".join(f"{count} {rank}" for rank, count in pack.ranks.items() if count)
     return pack.name, f"{pack.best.levels} of {pack.levels}", *times, ranks
 

@@ -86,7 +86,7 @@ def _print_runs(category: "Category", levels: "Levels", clock: "Clock") -> None:
         times = [each.text(category.time(run, each)) for each in Clock]
         waits = [wall_time(spent[part]) for part in ("retries", "menus", "loading", "paused")]
         rows.append((when(run.first), result, *times, *waits))
-    print(plain(f"\n{category.name(levels)}"))
+    print("\n" + plain(category.name(levels)))
     print_table(("When", "Result", "Real time", "Game time", "Retries", "Menus", "Loading", "Paused"), rows)
 
 

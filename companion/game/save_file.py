@@ -67,6 +67,10 @@ def read_save(path: Path) -> Save:
         raise CompanionError(f"{name} is damaged: its records cannot be made out.") from error
 
 
+def summary(save: Save) -> str:
+    return f"{len(save)} cleared, {sum(record.rank == RANKS[0] for record in save.values())} {RANKS[0]}"
+
+
 def best_of(saves: Iterable[Save]) -> Save:
     """For each level, the record that the game would have kept."""
     best: dict[int, SavedRecord] = {}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from companion import folders
 from companion.errors import CompanionError
-from companion.game.save_file import Save, read_save
+from companion.game.save_file import Save, read_save, summary
 
 SAVE_IN_ACCOUNT = "38740/remote/savedata.ttsav"
 UNDER_HOME = (
@@ -42,8 +42,7 @@ class Account(NamedTuple):
     def description(self) -> str:
         """What its owner will know it by."""
         when = datetime.fromtimestamp(self.saved_at)
-        best = sum(record.rank == "S+" for record in self.save.values())
-        progress = "a save that cannot be read" if self.problem else f"{len(self.save)} cleared, {best} S+"
+        progress = "a save that cannot be read" if self.problem else summary(self.save)
         return f"{progress}, saved {when.day} {when:%b %Y %H:%M}"
 
 

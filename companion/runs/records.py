@@ -9,6 +9,7 @@ from companion.level.catalogue import RANKS, RANKS_NEEDING_EVERY_PRISM, LevelInf
 from companion.rates import TICKS_PER_GAME_SECOND
 from companion.runs.entry import Entry
 from companion.runs.library import History, Library
+from companion.runs.whole_runs import Clock
 
 CUSTOM = "Custom"
 HEADINGS = ("Code", "Level", "Saved", "Prisms", "any%", "100%", "Rank", "Next rank")
@@ -23,9 +24,12 @@ class NextRank(NamedTuple):
     needs_prisms: bool
     """The rank needs every prism, and no clear is known to have had them."""
 
+    @property
+    def needs(self) -> str:
+        return " and ".join([game_time(self.ticks)] * (self.ticks > 0) + ["every prism"] * self.needs_prisms)
+
     def __str__(self) -> str:
-        needs = [game_time(self.ticks)] * (self.ticks > 0) + ["every prism"] * self.needs_prisms
-        return f"{' and '.join(needs)} to {self.rank}"
+        return f"{self.needs} to {self.rank}"
 
 
 class LevelRecord(NamedTuple):
@@ -71,10 +75,15 @@ class LevelRecord(NamedTuple):
     @property
     def next_rank(self) -> NextRank | None:
         """None at the top, before a first clear, and where the thresholds are not known."""
-        earned, ticks, thresholds = self.rank, self.best, self.info.thresholds
-        if earned is None or ticks is None or thresholds is None or earned == RANKS[0]:
+        earned = self.rank
+        if earned is None or earned == RANKS[0]:
             return None
-        wanted = RANKS_BY_NUMBER[RANKS_BY_NUMBER.index(earned) + 1]
+        return self.distance_to(RANKS_BY_NUMBER[RANKS_BY_NUMBER.index(earned) + 1])
+
+    def distance_to(self, wanted: str) -> NextRank | None:
+        ticks, thresholds = self.best, self.info.thresholds
+        if ticks is None or thresholds is None:
+            return None
         threshold, needs_prisms = thresholds[RANKS.index(wanted)] * TICKS_PER_GAME_SECOND, False
         if wanted in RANKS_NEEDING_EVERY_PRISM:
             whole = self.best_with_every_prism
@@ -112,6 +121,16 @@ class PackTotals(NamedTuple):
     saved: Total
     any_percent: Total
     hundred_percent: Total
+
+    def text(self, total: Total) -> str:
+        """With the number of levels in it, if that is not all of them."""
+        if not total.levels:
+            return ""
+        return Clock.GAME.text(total.ticks) + f" ({total.levels} of {self.levels})" * (total.levels < self.levels)
+
+    def in_words(self) -> str:
+        totals = {"Saved": self.saved, "any%": self.any_percent, "100%": self.hundred_percent}
+        return "  ·  ".join(f"{name} {self.text(total) or '–'}" for name, total in totals.items())
 
 
 def record_sheet(save: Save, library: Library, levels: Levels, *, simulated: bool = False) -> list[LevelRecord]:

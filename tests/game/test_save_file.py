@@ -131,7 +131,7 @@ def test_the_rank_rule_gives_every_rank_in_the_real_saves(reference_data):
     records = {each for save in saves for each in save.items() if each[0] in published_levels()}
     assert len(records) > 200
     for level_id, record in records:
-        # Where the level's file is not at hand, either answer about the prisms may explain the rank.
-        every_prism = [record.prisms >= prisms[level_id]] if level_id in prisms else [False, True]
+        # Where the level's file is not at hand, its prisms are the most that any save has.
+        most = prisms.get(level_id, max(other.prisms for each, other in records if each == level_id))
         thresholds = published_levels()[level_id].thresholds
-        assert record.rank in [rank(thresholds, record.ticks, each) for each in every_prism], (level_id, record)
+        assert record.rank == rank(thresholds, record.ticks, record.prisms >= most), (level_id, record)

@@ -81,7 +81,7 @@ def test_the_command_joins_a_save_and_my_recordings(tmp_path):
     ]
     lines = [" ".join(line.split()) for line in run("records", save).stdout.splitlines()]
     assert "N01 1st contact 8.59 5 of 5 S+" in lines
-    assert "Normal 2 of 48 9.18 (2) 8.59 (1) 0.59 (1) 1 S+, 1 A" in lines
+    assert "Normal 2 of 48 9.18 (2 of 48) 8.59 (1 of 48) 0.59 (1 of 48) 1 S+, 1 A" in lines
     assert "only the game's settings" in refusal("records", settings)
 
 

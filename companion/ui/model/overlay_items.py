@@ -1,39 +1,82 @@
-"""What the overlay says."""
+"""What the overlay says. It is always of the newest tick of the live game, whatever the window shows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.layout import Action
+from companion.game.clock import game_time
+from companion.game.layout import Action, Screen
+from companion.judge.session import Session
+from companion.runs.splits import Pace, SplitRow, pace_of
 from companion.runs.steps import landings
-from companion.ui.model.reading import ghost_gap, observed_at, signed
-from companion.ui.model.workspace import Workspace
+from companion.runs.summaries import mark_name, time_or_dash
+from companion.runs.whole_runs import Clock
+from companion.ui.model.live_standing import LiveStanding
+from companion.ui.model.reading import observed_at
+from companion.ui.model.standing import signed_time
 
-ITEMS = ("Speed", "Boost left", "Steps since prism", "Last step", "Gap to ghost", "Keys")
-KEYS = {"W": "key_w", "A": "key_a", "S": "key_s", "D": "key_d"}
-LOOK_BACK = 600
+ITEMS = ("Level", "Timer", "Best", "Gap", "Splits", "Run", "Speed", "Boost left", "Steps since prism", "Last step", "Keys")
+PRESETS = {
+    "For runners": ("Level", "Timer", "Best", "Gap", "Splits", "Keys"),
+    "For whole runs": ("Level", "Timer", "Best", "Gap", "Run"),
+    "For physics": ("Speed", "Boost left", "Steps since prism", "Last step", "Keys"),
+}
+SPLITS_SHOWN, LOOK_BACK = 4, 600
 NONE = "–"
 
 
+class Style(Enum):
+    HEADING = auto()
+    CLOCK = auto()
+    FIGURE = auto()
+    BAR = auto()
+    SPLIT = auto()
+    KEYS = auto()
+
+
 class Item(NamedTuple):
+    """One line. The same choice of items always gives the same styles, so the overlay keeps its size in OBS."""
+
     name: str
     text: str = NONE
-    share: float | None = None
+    style: Style = Style.FIGURE
+    gap: str = ""
+    """Written before the text. It takes the pace's colour; with no gap, the text does."""
+    pace: Pace | None = None
+    share: float = 0.0
     """How full its bar is."""
-    sign: int = 0
-    """Positive is bad news, negative good."""
+    faint: bool = False
+    held: frozenset[str] | None = None
+    """The keys' fields; None if they are not known."""
 
 
-def last_step_ticks(workspace: Workspace, cursor: int) -> int | None:
-    start, stop = max(cursor - LOOK_BACK, 0), cursor + 1
-    timeline, player = workspace.timeline, workspace.session.player
+def overlay_items(standing: LiveStanding, names: Collection[str], key_fields: Sequence[str]) -> list[Item]:
+    session = standing.session
+    lines = {
+        "Level": lambda: [_heading(standing)],
+        "Timer": lambda: [_timer(standing)],
+        "Best": lambda: [_best(standing)],
+        "Gap": lambda: [_gap(standing)],
+        "Splits": lambda: _splits(standing.splits),
+        "Run": lambda: [_run(standing)],
+        "Keys": lambda: [Item("Keys", "", Style.KEYS, held=_held(session, key_fields))],
+    }
+    return [
+        item for name in ITEMS if name in names for item in (lines[name]() if name in lines else [_value(session, name)])
+    ]
+
+
+def last_step_ticks(session: Session, index: int) -> int | None:
+    start, stop = max(index - LOOK_BACK, 0), index + 1
+    timeline, player = session.timeline, session.player
     action = timeline.ticks.values("action", start, stop)
     rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
     landed = landings(player, start, stop)
     # The game may hide a last landing behind zeros.
     landed[1:] |= (
-        ~rolling[1:] & rolling[:-1] & (timeline.ticks.values("angle", start, cursor) > player.constants.tipping_angle)
+        ~rolling[1:] & rolling[:-1] & (timeline.ticks.values("angle", start, index) > player.constants.tipping_angle)
     )
     for end in np.flatnonzero(landed)[-1:]:
         for before in np.flatnonzero((landed | ~rolling)[:end])[-1:]:
@@ -41,27 +84,82 @@ def last_step_ticks(workspace: Workspace, cursor: int) -> int | None:
     return None
 
 
-def overlay_items(workspace: Workspace, names: Sequence[str]) -> list[Item]:
-    cursor = workspace.viewport.cursor
-    state = None if cursor is None else observed_at(workspace.session.player, cursor)
-    if cursor is None or state is None:
-        return [Item(name) for name in names]
-    constants, ticks, boost = workspace.constants, workspace.timeline.ticks, max(state.prism_boost_timer, 0)
+def _heading(standing: LiveStanding) -> Item:
+    if standing.attempt is None:
+        return Item("Waiting for a level" if standing.attached else "Waiting for EDGE", "", Style.HEADING, faint=True)
+    return Item(standing.level_name, f"attempt {standing.number:,}" if standing.number else "", Style.HEADING)
 
-    def item(name: str) -> Item:
-        if name == "Speed":
-            return Item(name, str(state.speed), state.speed / max(constants.speed_limit, 1))
-        if name == "Boost left":
-            return Item(name, str(boost), boost / max(constants.boost_length, 1))
-        if name == "Steps since prism":
-            return Item(name, str(state.steps_since_last_prism))
-        if name == "Last step":
-            length = last_step_ticks(workspace, cursor)
-            return Item(name, f"{length} ticks" if length else NONE)
-        if name == "Gap to ghost":
-            gap = ghost_gap(workspace)
-            return Item(name) if gap is None else Item(name, signed(gap), sign=gap)
-        held = {key: ticks.at(field, cursor) for key, field in KEYS.items()}
-        return Item(name, NONE if None in held.values() else " ".join(key if held[key] else "·" for key in KEYS))
 
-    return list(map(item, names))
+def _timer(standing: LiveStanding) -> Item:
+    session, result = standing.session, standing.result
+    if session is None or standing.attempt is None:
+        return Item("", NONE, Style.CLOCK, faint=True)
+    pace = None if standing.gap is None else pace_of(standing.gap, 0)
+    if result:
+        pace = Pace.BEST_SEGMENT if result.best_in else pace
+        return Item(result.rank or "", game_time(result.final_ticks), Style.CLOCK, pace=pace)
+    return Item("", game_time(session.timeline.ticks.at("timer", len(session.timeline) - 1) or 0), Style.CLOCK, pace=pace)
+
+
+def _best(standing: LiveStanding) -> Item:
+    if new := standing.new_best:
+        return Item(new.best_words(), game_time(new.final_ticks), pace=Pace.BEST_SEGMENT)
+    return Item("Best", NONE if standing.best is None else game_time(standing.best))
+
+
+def _gap(standing: LiveStanding) -> Item:
+    name, gap = f"Gap to {standing.against}", standing.gap
+    return Item(name) if gap is None else Item(name, signed_time(gap), pace=pace_of(gap, 0))
+
+
+def _splits(rows: Sequence[SplitRow]) -> list[Item]:
+    """The latest splits and the next one."""
+    reached = max((number for number, row in enumerate(rows, 1) if row.ours is not None), default=0)
+    first = max(min(reached + 1, len(rows)) - SPLITS_SHOWN, 0)
+    items = [
+        Item(
+            mark_name(row.mark).capitalize(),
+            time_or_dash(row.theirs if row.ours is None else row.ours).replace("-", NONE),
+            Style.SPLIT,
+            "" if row.gap is None else signed_time(row.gap),
+            row.pace,
+            faint=row.ours is None,
+        )
+        for row in rows[first : first + SPLITS_SHOWN]
+    ]
+    return items + [Item("", "", Style.SPLIT)] * (SPLITS_SHOWN - len(items))
+
+
+def _run(standing: LiveStanding) -> Item:
+    run = standing.run
+    if run is None:
+        return Item("Run")
+    gap = Clock.REAL.text(run.gap, signed=True).replace("-", "−")
+    pace = None if run.gap is None else pace_of(run.gap, 0)
+    return Item(f"Run: {run.cleared}", Clock.REAL.text(run.time) or NONE, gap=gap, pace=pace)
+
+
+def _value(session: Session | None, name: str) -> Item:
+    style = Style.BAR if name in ("Speed", "Boost left") else Style.FIGURE
+    state = None if session is None else observed_at(session.player, len(session.timeline) - 1)
+    if session is None or state is None:
+        return Item(name, NONE, style)
+    if name == "Speed":
+        return Item(name, str(state.speed), style, share=state.speed / max(session.constants.speed_limit, 1))
+    if name == "Boost left":
+        boost = max(state.prism_boost_timer, 0)
+        return Item(name, str(boost), style, share=boost / max(session.constants.boost_length, 1))
+    if name == "Steps since prism":
+        return Item(name, str(state.steps_since_last_prism))
+    length = last_step_ticks(session, len(session.timeline) - 1)
+    return Item(name, f"{length} ticks" if length else NONE)
+
+
+def _held(session: Session | None, key_fields: Sequence[str]) -> frozenset[str] | None:
+    """Keys are read only with a tick, so on any other screen than a level's the last tick's are out of date."""
+    row = None if session is None else session.timeline.last_row()
+    if session is None or row is None or session.timeline.description.layout.value(row, "screen") != Screen.LEVEL:
+        return frozenset()
+    held = {field: session.timeline.ticks.at(field, len(session.timeline) - 1) for field in key_fields}
+    known = any(value is not None for value in held.values())
+    return frozenset(field for field, value in held.items() if value) if known else None

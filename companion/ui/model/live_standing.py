@@ -1,0 +1,135 @@
+"""How the attempt and the run that are being played now stand against the bests, whatever the window shows."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.capture.messages import Stage
+from companion.errors import CompanionError
+from companion.judge.session import Session
+from companion.rates import TICKS_PER_SECOND
+from companion.runs.attempts import Attempt
+from companion.runs.categories import agree, find_categories
+from companion.runs.entry import Entry
+from companion.runs.ghosts import Own, choice_name
+from companion.runs.library import History
+from companion.runs.race import Race, Run
+from companion.runs.splits import SplitRow
+from companion.runs.whole_runs import Clock, WholeRun, find_runs
+from companion.ui.model.standing import Result, history_before, result_of, splits_at
+from companion.ui.model.workspace import Workspace
+
+NEW_BEST_STAYS = 4 * TICKS_PER_SECOND
+"""Into the next attempt, since runners leave the clear screen at once."""
+
+
+class RunPace(NamedTuple):
+    """At the run's latest clear, in milliseconds of real time."""
+
+    cleared: int
+    time: int | None
+    gap: int | None
+
+
+class LiveStanding:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._left: tuple[Session, int] | None = None
+        self._known: object = None
+        self._stored_runs: Sequence[WholeRun] = ()
+        self._forget()
+        workspace.status_changed.connect(self._notice_leaving)
+
+    @property
+    def attached(self) -> bool:
+        status = self._workspace.live.status
+        return status is not None and status.stage in (Stage.ATTACHED, Stage.UNCONFIRMED)
+
+    @property
+    def session(self) -> Session | None:
+        """None until there is a tick. The window keeps showing a game that has ended, but that is not live."""
+        session = self._workspace.live.session
+        length = len(session.timeline)
+        return session if self.attached and length and (session, length) != self._left else None
+
+    def use_stored_runs(self, runs: Sequence[WholeRun]) -> None:
+        self._stored_runs, self._known = runs, None
+
+    def update(self) -> None:
+        """Brings every attribute up to the newest tick."""
+        workspace, session = self._workspace, self.session
+        attempts = [] if session is None else workspace.live.attempts()
+        if session is None or not attempts:
+            self._forget()
+            return
+        self.attempt = attempt = attempts[-1]
+        known = (session, attempt.start, attempt.ending, workspace.library.current, workspace.ghosts.choice)
+        if known != self._known:
+            self._known = known
+            self._look_back(session, attempts)
+        self.level_name = workspace.levels.info(attempt.level_id).name
+        self.result = result_of(workspace, workspace.live, attempt, self._before)
+        latest = self.result or (self._previous if attempt.ticks < NEW_BEST_STAYS else None)
+        self.new_best = latest if latest and latest.best_in else None
+        best = self._before.bests.any_percent if self._before else None
+        against = best.attempt if best else None
+        if race := self._race:
+            if race.run.attempt != attempt:
+                race.update(Run(session.timeline, attempt))
+            gap, against = float(race.gaps(attempt.stop - 1, attempt.stop)[0]), race.ghost.attempt
+            self.gap = int(gap) if gap == gap else None
+        self.splits = splits_at(workspace.live, attempt, attempt.stop - 1, against, self._before)
+
+    def _forget(self) -> None:
+        self.attempt: Attempt | None = None
+        self.level_name, self.against = "", "best"
+        self.number = 0
+        """Which of the user's attempts at the level it is; 0 until the library has been read."""
+        self.best: int | None = None
+        self.gap: int | None = None
+        self.result: Result | None = None
+        self.new_best: Result | None = None
+        self.splits: list[SplitRow] = []
+        self.run: RunPace | None = None
+        self._before: History | None = None
+        self._previous: Result | None = None
+        self._race: Race | None = None
+        self._known = None
+
+    def _notice_leaving(self) -> None:
+        if not self.attached:
+            session = self._workspace.live.session
+            self._left = session, len(session.timeline)
+
+    def _look_back(self, session: Session, attempts: Sequence[Attempt]) -> None:
+        """What holds for the whole of an attempt."""
+        workspace, attempt = self._workspace, attempts[-1]
+        self._before = before = history_before(workspace, workspace.live, attempt)
+        best = before.bests.any_percent if before else None
+        self.best, self.number = best.attempt.final_ticks if best else None, len(before.entries) + 1 if before else 0
+        self._previous = None
+        for previous in attempts[-2:-1]:
+            history = history_before(workspace, workspace.live, previous)
+            self._previous = result_of(workspace, workspace.live, previous, history)
+        choice, run = workspace.ghosts.choice or Own.ANY_PERCENT, Run(session.timeline, attempt)
+        self.against = "best" if choice is Own.ANY_PERCENT else choice_name(choice).removeprefix("my ")
+        self._race = self.gap = None
+        with suppress(CompanionError):  # there is nobody to race yet
+            self._race = Race(run, workspace.ghosts.make(run, choice, workspace.library.timeline_of).run)
+        self.run = self._run_pace(attempts)
+
+    def _run_pace(self, attempts: Sequence[Attempt]) -> RunPace | None:
+        notes = self._workspace.library.contents.notes
+        entries = [Entry(Path(), each, number, note=notes.of(each.identity)) for number, each in enumerate(attempts)]
+        *earlier, run = find_runs(entries, least_levels=1) or [None]
+        if run is None or not run.cleared or attempts[-1].menus_after:
+            return None
+        # The stored runs may include what has been recorded of this sitting.
+        runs = [each for each in self._stored_runs if each.began < attempts[0].began]
+        runs += [each for each in earlier if each and len(each.levels) > 1]
+        for category in find_categories([each for each in runs if each.player == run.player]):
+            if len(category) >= run.cleared and agree(category.level_ids, run.level_ids) and category.best(Clock.REAL):
+                split = category.splits(run, Clock.REAL)[run.cleared - 1]
+                return RunPace(run.cleared, split.time, split.gap)
+        return RunPace(run.cleared, run.splits(Clock.REAL)[-1], None)

@@ -1,0 +1,95 @@
+"""Whose saved records fill the sheet: a Steam account's, or those of a file that the user opened."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from psygnal import Signal
+
+from companion.errors import CompanionError
+from companion.game import steam
+from companion.game.save_file import RANKS_BY_NUMBER, Save, SavedRecord, read_save, summary
+from companion.game.steam import Account
+from companion.runs import kept
+
+KEPT_RECORDS = "opened-save.json"
+"""A save's path must not be stored, so an opened file's records are kept instead."""
+
+
+class Saves:
+    changed = Signal()
+    file_opened = Signal()
+
+    def __init__(self) -> None:
+        self.accounts: Sequence[Account] = ()
+        self.searched = False
+        self._account: Account | None = None
+        self._opened: Save | None = None
+        self.prefers_opened = False
+        self._problem = ""
+
+    @property
+    def save(self) -> Save:
+        if self._uses_opened:
+            return self._opened or {}
+        return self._account.save if self._account else {}
+
+    @property
+    def choices(self) -> list[str]:
+        names = [f"Steam: {account.description}" for account in self.accounts]
+        return names if self._opened is None else [*names, f"Opened file: {summary(self._opened)}"]
+
+    @property
+    def chosen(self) -> int | None:
+        """Its place among the choices."""
+        if self._uses_opened:
+            return len(self.accounts)
+        return self.accounts.index(self._account) if self._account else None
+
+    @property
+    def note(self) -> str:
+        """Why the sheet has no saved records."""
+        if self._uses_opened or not self.searched:
+            return ""
+        if self._account:
+            return self._account.problem
+        if self.accounts:
+            return "Several Steam accounts have played EDGE here. Choose yours above; it is remembered."
+        return self._problem or "No save was found through Steam. Drop the game's savedata.ttsav on this window."
+
+    def take_accounts(self, accounts: Sequence[Account]) -> None:
+        if self._opened is None:
+            try:
+                self._opened = dict(kept.load(KEPT_RECORDS, _parse)) or None
+            except CompanionError as error:
+                self._problem = str(error)
+        # The choice holds for now even if the settings cannot be written.
+        as_before = [each for each in accounts if self._account and each.secret_id == self._account.secret_id]
+        self._account = as_before[0] if as_before else steam.chosen_account(accounts)
+        self.accounts, self.searched = accounts, True
+        self.changed.emit()
+
+    def choose(self, number: int) -> None:
+        self.prefers_opened = number == len(self.accounts)
+        if number < len(self.accounts):
+            self._account = self.accounts[number]
+            steam.remember_account(self._account, self.accounts)
+        self.changed.emit()
+
+    def open(self, path: Path) -> None:
+        """It may be a friend's, so after a restart Steam's save comes first again."""
+        self._opened, self.prefers_opened = read_save(path), True
+        self.file_opened.emit()
+        self.changed.emit()
+        kept.save(KEPT_RECORDS, [{"level_id": each, **record._asdict()} for each, record in self._opened.items()])
+
+    @property
+    def _uses_opened(self) -> bool:
+        return self._opened is not None and (self.prefers_opened or not self.accounts)
+
+
+def _parse(content: Any) -> tuple[int, SavedRecord]:
+    level_id, ticks, prisms = (kept.exactly(content[name], int) for name in ("level_id", "ticks", "prisms"))
+    if content["rank"] not in RANKS_BY_NUMBER:
+        raise ValueError("not a rank")
+    return level_id, SavedRecord(ticks, prisms, content["rank"])
