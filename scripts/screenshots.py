@@ -97,9 +97,6 @@ def manual(window: MainWindow) -> None:
     go_into_a_race(window, 0.6)
     show(window, "Run")
     save(window, "race")
-    window.overlay.shown.setChecked(True)
-    save(window, "overlay", window.overlay)
-    window.overlay.shown.setChecked(False)
     for name in (*window.pages, "Research"):
         show(window, name)
         save(window, name.lower())
@@ -114,6 +111,14 @@ def manual(window: MainWindow) -> None:
     workspace.go_to_mismatch(forward=True)
     workspace.viewport.zoom(0.4)
     save(window, "replay")
+
+    recording = workspace.session  # the overlay shows only what is live
+    window.overlay.shown.setChecked(True)
+    window.play_demo()
+    wait(window, 9000)
+    save(window, "overlay", window.overlay)
+    window.overlay.shown.setChecked(False)
+    window.replay(recording, 0)
 
 
 def animate(window: MainWindow) -> None:

@@ -82,6 +82,8 @@ RUNNER_PAGES = (
     Page("Attempts", "runner.attempts_page:AttemptsPage", "list", "Every go at a level, and where its time went"),
     Page("Progress", "runner.progress_page:ProgressPage", "progress", "How a level is going, and what to practise"),
     Page("Compare", "runner.compare_page:ComparePage", "compare", "One attempt against another, or against a ghost"),
+    Page("Records", "runner.records_page:RecordsPage", "trophy", "Every level's best times and rank"),
+    Page("Runs", "runner.runs_page:RunsPage", "flag", "Several levels in a row, split by split"),
 )
 
 PHYSICS_PAGES = (

@@ -55,6 +55,17 @@ def ask_for_file(parent: QWidget, title: str, kind: str) -> Path | None:
     return Path(name) if name else None
 
 
+def ask_for_save(parent: QWidget) -> Path | None:
+    dialog = QFileDialog(parent, "Open the game's save", "", "EDGE saves (*.ttsav);;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    # Qt stores the folders that a dialog has visited, and this one's path holds the Steam account's id.
+    dialog.setDirectory(str(Path.home()))
+    dialog.setHistory([each for each in dialog.history() if "userdata" not in each])
+    dialog.deleteLater()
+    return path
+
+
 def ask_for_recordings(parent: QWidget) -> list[Path]:
     names, _ = QFileDialog.getOpenFileNames(parent, "Choose recordings", str(folders.recordings()), RECORDINGS)
     return list(map(Path, names))

@@ -13,6 +13,7 @@ from companion.errors import CompanionError, reason
 from companion.export.formats import export
 from companion.files import whole_or_nothing
 from companion.game import levels_folder
+from companion.game.save_file import is_named_as_save
 from companion.game.watches import as_entries
 from companion.judge.session import Session
 from companion.known_levels import known_levels
@@ -55,9 +56,11 @@ class Documents:
         return [Path(name) for name in self._settings.value("recent", [], list) if isinstance(name, str)]  # type: ignore[attr-defined]
 
     def open(self, path: Path) -> None:
-        """A recording, a Cheat Engine table or a file of constants, by its suffix."""
+        """A recording, the game's save, a Cheat Engine table or a file of constants, by its suffix."""
         workspace = self._workspace
-        if path.suffix.lower() == ".ct":
+        if is_named_as_save(path):
+            workspace.saves.open(path)
+        elif path.suffix.lower() == ".ct":
             workspace.fields.use_table(read_table(path))
             if not workspace.fields.keep_private and (private := workspace.fields.private_names()):
                 self._notify(f"Shown but not recorded, as they may be personal: {_some(private)}")

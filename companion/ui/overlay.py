@@ -107,11 +107,15 @@ class Overlay(Panel):
         self.shown = add_switch(menu, "Show the overlay", settings, "overlay/shown", apply, shortcut="Ctrl+Shift+O")
         self.click_through = add_switch(menu, "Let clicks through", settings, "overlay/click_through", apply)
         self.size_choice = add_choice(menu.addMenu("Size"), list(SIZES), settings, "overlay/size", apply, "Medium")
-        self.background = add_choice(menu.addMenu("Background"), list(BACKGROUNDS), settings, "overlay/background", apply)
+        self.background = add_choice(
+            menu.addMenu("Background"), list(BACKGROUNDS), settings, "overlay/background", apply
+        )
         menu.addSeparator()
         self.presets = {name: menu.addAction(name, partial(self.use_items, names)) for name, names in PRESETS.items()}
         menu.addSeparator()
-        self.switches = {name: add_switch(menu, name, settings, keys[name], self._compare, default=True) for name in ITEMS}
+        self.switches = {
+            name: add_switch(menu, name, settings, keys[name], self._compare, default=True) for name in ITEMS
+        }
         self.shown.triggered.connect(self._say_limits)
         self.background.triggered.connect(self._say_limits)
 
@@ -167,7 +171,10 @@ class Overlay(Panel):
         if self.click_through.isChecked():
             flags |= kind.WindowTransparentForInput
         translucent = self._backdrop.alpha() < 255
-        if (flags, translucent) != (self.windowFlags(), self.testAttribute(Qt.WidgetAttribute.WA_TranslucentBackground)):
+        if (flags, translucent) != (
+            self.windowFlags(),
+            self.testAttribute(Qt.WidgetAttribute.WA_TranslucentBackground),
+        ):
             self.hide()
             self.destroy()  # the system fixes a window's translucency when it makes the window
             self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground, translucent)

@@ -41,6 +41,22 @@ class LiveStanding:
         self._forget()
         workspace.status_changed.connect(self._notice_leaving)
 
+    def _forget(self) -> None:
+        self.attempt: Attempt | None = None
+        self.level_name, self.against = "", "best"
+        self.number = 0
+        """Which of the user's attempts at the level it is; 0 until the library has been read."""
+        self.best: int | None = None
+        self.gap: int | None = None
+        self.result: Result | None = None
+        self.new_best: Result | None = None
+        self.splits: list[SplitRow] = []
+        self.run: RunPace | None = None
+        self._before: History | None = None
+        self._previous: Result | None = None
+        self._race: Race | None = None
+        self._known = None
+
     @property
     def attached(self) -> bool:
         status = self._workspace.live.status
@@ -81,22 +97,6 @@ class LiveStanding:
             self.gap = int(gap) if gap == gap else None
         self.splits = splits_at(workspace.live, attempt, attempt.stop - 1, against, self._before)
 
-    def _forget(self) -> None:
-        self.attempt: Attempt | None = None
-        self.level_name, self.against = "", "best"
-        self.number = 0
-        """Which of the user's attempts at the level it is; 0 until the library has been read."""
-        self.best: int | None = None
-        self.gap: int | None = None
-        self.result: Result | None = None
-        self.new_best: Result | None = None
-        self.splits: list[SplitRow] = []
-        self.run: RunPace | None = None
-        self._before: History | None = None
-        self._previous: Result | None = None
-        self._race: Race | None = None
-        self._known = None
-
     def _notice_leaving(self) -> None:
         if not self.attached:
             session = self._workspace.live.session
@@ -122,12 +122,13 @@ class LiveStanding:
     def _run_pace(self, attempts: Sequence[Attempt]) -> RunPace | None:
         notes = self._workspace.library.contents.notes
         entries = [Entry(Path(), each, number, note=notes.of(each.identity)) for number, each in enumerate(attempts)]
-        *earlier, run = find_runs(entries, least_levels=1) or [None]
-        if run is None or not run.cleared or attempts[-1].menus_after:
+        today = find_runs(entries, least_levels=1)
+        if not today or not today[-1].cleared or attempts[-1].menus_after:
             return None
+        *earlier, run = today
         # The stored runs may include what has been recorded of this sitting.
         runs = [each for each in self._stored_runs if each.began < attempts[0].began]
-        runs += [each for each in earlier if each and len(each.levels) > 1]
+        runs += [each for each in earlier if len(each.levels) > 1]
         for category in find_categories([each for each in runs if each.player == run.player]):
             if len(category) >= run.cleared and agree(category.level_ids, run.level_ids) and category.best(Clock.REAL):
                 split = category.splits(run, Clock.REAL)[run.cleared - 1]

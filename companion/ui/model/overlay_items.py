@@ -1,6 +1,6 @@
 """What the overlay says. It is always of the newest tick of the live game, whatever the window shows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -11,13 +11,24 @@ from companion.game.layout import Action, Screen
 from companion.judge.session import Session
 from companion.runs.splits import Pace, SplitRow, pace_of
 from companion.runs.steps import landings
-from companion.runs.summaries import mark_name, time_or_dash
+from companion.runs.summaries import mark_name, signed_time, time_or_dash
 from companion.runs.whole_runs import Clock
 from companion.ui.model.live_standing import LiveStanding
 from companion.ui.model.reading import observed_at
-from companion.ui.model.standing import signed_time
 
-ITEMS = ("Level", "Timer", "Best", "Gap", "Splits", "Run", "Speed", "Boost left", "Steps since prism", "Last step", "Keys")
+ITEMS = (
+    "Level",
+    "Timer",
+    "Best",
+    "Gap",
+    "Splits",
+    "Run",
+    "Speed",
+    "Boost left",
+    "Steps since prism",
+    "Last step",
+    "Keys",
+)
 PRESETS = {
     "For runners": ("Level", "Timer", "Best", "Gap", "Splits", "Keys"),
     "For whole runs": ("Level", "Timer", "Best", "Gap", "Run"),
@@ -54,7 +65,7 @@ class Item(NamedTuple):
 
 def overlay_items(standing: LiveStanding, names: Collection[str], key_fields: Sequence[str]) -> list[Item]:
     session = standing.session
-    lines = {
+    lines: dict[str, Callable[[], list[Item]]] = {
         "Level": lambda: [_heading(standing)],
         "Timer": lambda: [_timer(standing)],
         "Best": lambda: [_best(standing)],
@@ -64,7 +75,10 @@ def overlay_items(standing: LiveStanding, names: Collection[str], key_fields: Se
         "Keys": lambda: [Item("Keys", "", Style.KEYS, held=_held(session, key_fields))],
     }
     return [
-        item for name in ITEMS if name in names for item in (lines[name]() if name in lines else [_value(session, name)])
+        item
+        for name in ITEMS
+        if name in names
+        for item in (lines[name]() if name in lines else [_value(session, name)])
     ]
 
 
@@ -98,7 +112,9 @@ def _timer(standing: LiveStanding) -> Item:
     if result:
         pace = Pace.BEST_SEGMENT if result.best_in else pace
         return Item(result.rank or "", game_time(result.final_ticks), Style.CLOCK, pace=pace)
-    return Item("", game_time(session.timeline.ticks.at("timer", len(session.timeline) - 1) or 0), Style.CLOCK, pace=pace)
+    return Item(
+        "", game_time(session.timeline.ticks.at("timer", len(session.timeline) - 1) or 0), Style.CLOCK, pace=pace
+    )
 
 
 def _best(standing: LiveStanding) -> Item:

@@ -18,6 +18,7 @@ from companion.ui.model.ghosts import Ghosts
 from companion.ui.model.library import LibraryModel
 from companion.ui.model.matches import Matches
 from companion.ui.model.plot_options import PlotOptions
+from companion.ui.model.saves import Saves
 from companion.ui.model.selection import Selection
 from companion.ui.model.source import Source
 from companion.ui.model.viewport import Viewport
@@ -62,6 +63,7 @@ class Workspace:
         self.ghosts = Ghosts(self)
         self.selection = Selection(self)
         self.bookmarks = Bookmarks(self)
+        self.saves = Saves()
         self._last_attempt: object = None
         self._last_attempts: object = None
         self._last_course: object = None

@@ -67,7 +67,9 @@ class PackCard(QWidget):
             painter.setBrush(colours.background)
             painter.drawRoundedRect(self.rect(), theme.RADIUS, theme.RADIUS)
             self._draw_bars(painter)
-            line = QRectF(theme.MARGIN, theme.MARGIN, self.width() - 2 * theme.MARGIN, QFontMetrics(self._name).height())
+            line = QRectF(
+                theme.MARGIN, theme.MARGIN, self.width() - 2 * theme.MARGIN, QFontMetrics(self._name).height()
+            )
             painter.setFont(self._small)
             painter.setPen(colours.faint)
             painter.drawText(line, RIGHT, f"{pack.best.levels} of {pack.levels} cleared")
@@ -78,7 +80,9 @@ class PackCard(QWidget):
             line = QRectF(line.left(), line.bottom(), line.width(), painter.fontMetrics().height())
             painter.drawText(line, LEFT, Clock.GAME.text(pack.best.ticks) if pack.best.levels else "–")
             painter.setFont(self._small)
-            line = QRectF(line.left(), self._bars().bottom() + theme.TIGHT, line.width(), painter.fontMetrics().height())
+            line = QRectF(
+                line.left(), self._bars().bottom() + theme.TIGHT, line.width(), painter.fontMetrics().height()
+            )
             for rank, count in pack.ranks.items():
                 width = painter.fontMetrics().horizontalAdvance(text := f"{count} {rank}")
                 if count and width <= line.width():

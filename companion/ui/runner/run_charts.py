@@ -124,7 +124,9 @@ class PaceChart(QWidget):
             width = metrics.horizontalAdvance(name[:20])
             left = min(self._point(number, 0).x() - width / 2, self.width() - width)
             if left >= area.left() and left + width + theme.MARGIN <= free_until:
-                painter.drawText(QRectF(left, area.bottom() + theme.TIGHT, width + 1, metrics.height()), LEFT, name[:20])
+                painter.drawText(
+                    QRectF(left, area.bottom() + theme.TIGHT, width + 1, metrics.height()), LEFT, name[:20]
+                )
                 free_until = round(left) - theme.GAP
 
     def _area(self) -> QRectF:
@@ -181,7 +183,9 @@ class TimeSpent(QWidget):
                 left += width * seconds / total
                 across, down = divmod(number, len(PARTS) // 2)
                 top = self.BAR + theme.GAP + down * self._line_height()
-                line = QRectF(theme.GAP + across * (width / 2 + theme.GAP), top, width / 2 - theme.GAP, self._line_height())
+                line = QRectF(
+                    theme.GAP + across * (width / 2 + theme.GAP), top, width / 2 - theme.GAP, self._line_height()
+                )
                 painter.fillRect(QRectF(line.left(), line.center().y() - 4, 8, 8), colour)
                 painter.setPen(colours.faint)
                 painter.drawText(line.adjusted(14, 0, 0, 0), LEFT, name)

@@ -12,8 +12,23 @@ from companion.ui.jobs import Job
 from companion.ui.panel import Context
 from companion.ui.runner.page import RunnerPage
 from companion.ui.runner.run_charts import PaceChart, TimeSpent, signed, split_colours
-from companion.ui.widgets import Badge, Cell, Column, Flow, Split, Table, Tile, Tiles
-from companion.ui.widgets import button, card, choice, column, holding, label, row
+from companion.ui.widgets import (
+    Badge,
+    Cell,
+    Column,
+    Flow,
+    Split,
+    Table,
+    Tile,
+    Tiles,
+    button,
+    card,
+    choice,
+    column,
+    holding,
+    label,
+    row,
+)
 
 CLOCKS = {"Real time": Clock.REAL, "Game time": Clock.GAME}
 OTHERS_DRAWN = 20
@@ -179,7 +194,7 @@ class RunsPage(RunnerPage):
                 clock.text(split.segment),
                 Cell(clock.text(split.best_segment), colour=faint),
                 Cell(clock.text(saving), bar=saving / most) if saving else "",
-                played and len(run.levels[place].entries) - 1 or "",
+                (played and len(run.levels[place].entries) - 1) or "",
                 category.resets[place] or "",
             )
             rows.append(cells[: self._split_columns])
