@@ -151,6 +151,12 @@ def record_sheet(save: Save, library: Library, levels: Levels, *, simulated: boo
     return sheet
 
 
+def within_reach(sheet: Sequence[LevelRecord]) -> list[tuple[LevelRecord, NextRank]]:
+    """The next ranks, nearest first by the share of the time that must go. Those that also need prisms come last."""
+    wanted = [(record, rank) for record in sheet if (rank := record.next_rank)]
+    return sorted(wanted, key=lambda pair: (pair[1].needs_prisms, pair[1].ticks / max(pair[1].threshold, 1)))
+
+
 def pack_totals(sheet: Sequence[LevelRecord]) -> list[PackTotals]:
     names = dict.fromkeys(record.pack for record in sheet)
     return [totals(name, [record for record in sheet if record.pack == name]) for name in names]
@@ -171,10 +177,10 @@ def totals(name: str, records: Sequence[LevelRecord]) -> PackTotals:
 
 def _level_prisms(history: History, saved: SavedRecord | None, levels: Levels) -> int | None:
     """From the quickest source that knows: a level's file is read only if it might change the next rank."""
-    if history.entries and history.entries[-1].attempt.level_prisms is not None:
-        return history.entries[-1].attempt.level_prisms
     if saved and saved.rank in RANKS_NEEDING_EVERY_PRISM:
         return saved.prisms
+    if history.entries and history.entries[-1].attempt.level_prisms is not None:
+        return history.entries[-1].attempt.level_prisms
     level = levels.file(history.level_id) if saved and saved.rank == "A" and history.level_id is not None else None
     return len(level.prisms) if level else None
 

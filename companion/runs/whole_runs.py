@@ -34,7 +34,7 @@ class Clock(Enum):
         minutes, hundredths = divmod(abs(time) * 100 // self.value, 6000)
         hours, minutes = divmod(minutes, 60)
         text = f"{hours}:{minutes:02}:{hundredths / 100:05.2f}".lstrip("0:")
-        sign = "-" if time < 0 else "+" if signed and time > 0 else ""
+        sign = "−" if time < 0 else "+" if signed and time > 0 else ""
         return f"{sign}0{text}" if text.startswith(".") else sign + text
 
 

@@ -139,7 +139,7 @@ def test_friends_simulated_and_struck_runs_are_not_my_best(tmp_path, history):
 
 @pytest.mark.parametrize(
     ("time", "text"),
-    [(0, "0.00"), (-59, "-0.05"), (10_000, "+10.00"), (600_019, "+10:00.01"), (3_605_000, "+1:00:05.00")],
+    [(0, "0.00"), (-59, "−0.05"), (10_000, "+10.00"), (600_019, "+10:00.01"), (3_605_000, "+1:00:05.00")],
 )
 def test_long_times_are_written_with_hours(time, text):
     assert Clock.REAL.text(time, signed=True) == text

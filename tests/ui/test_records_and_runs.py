@@ -85,12 +85,13 @@ def test_a_dropped_save_fills_the_sheet_and_is_kept_without_its_path(start, tmp_
     assert ACCOUNT not in all_text_in(home)
 
 
-def test_a_simulated_sheet_is_labelled_and_holds_nothing_of_the_save(replay, steam):
+def test_a_simulated_sheet_is_labelled_and_holds_nothing_of_the_save(open_window, steam):
     steam_save(steam, ACCOUNT, {309: (189, 5, 5)})
-    records = opened(replay, "Records")
+    path = record(folders.recordings() / "demo.edgerec", "eX", level_id=999002, simulated=True)
+    records = opened(open_window(Request(replay=Session.open(path))), "Records")
     assert records.badge.text() == "Simulated"
     assert [each.level_id for each in records.sheet if each.saved] == []
-    assert records.packs["Custom"].totals.any_percent.levels > 0
+    assert records.packs["Custom"].totals.any_percent == (7, 1)
     choose(records.source, 0)
     assert (records.badge.text(), [each.level_id for each in records.sheet if each.best]) == ("", [309])
 

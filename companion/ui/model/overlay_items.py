@@ -150,7 +150,7 @@ def _run(standing: LiveStanding) -> Item:
     run = standing.run
     if run is None:
         return Item("Run")
-    gap = Clock.REAL.text(run.gap, signed=True).replace("-", "−")
+    gap = Clock.REAL.text(run.gap, signed=True)
     pace = None if run.gap is None else pace_of(run.gap, 0)
     return Item(f"Run: {run.cleared}", Clock.REAL.text(run.time) or NONE, gap=gap, pace=pace)
 

@@ -30,14 +30,14 @@ class LevelRecordView(QWidget):
         self.best = Tile("Best", "Your quickest clear, in the save or in a recording.", noted=True)
         self.rank = Tile("Rank", noted=True)
         self.ranks = Table(COLUMNS, empty="The thresholds are in the level's file, which was not found.")
-        self.ranks.setMinimumHeight((len(RANKS) + 1) * self.ranks.verticalHeader().defaultSectionSize() + theme.GAP)
+        self.ranks.setFixedHeight((len(RANKS) + 1) * self.ranks.verticalHeader().defaultSectionSize() + theme.GAP)
         self.any_percent = button("Replay any%", lambda: self._replay_best(every_prism=False))
         self.hundred_percent = button("Replay 100%", lambda: self._replay_best(every_prism=True))
         self.progress = button("Progress", lambda: self._record and open_progress(self._record.level_id))
         heading = column(self.name, self.details, margin=theme.TIGHT)
         heading.setSpacing(0)
         buttons = Flow(self.any_percent, self.hundred_percent, self.progress, fill=True)
-        self.setLayout(column(heading, row(self.best, self.rank), self.ranks, buttons, grow=self.ranks))
+        self.setLayout(column(heading, row(self.best, self.rank), self.ranks, buttons))
 
     def show_record(self, record: LevelRecord) -> None:
         self._record, bests, attempts = record, record.history.bests, len(record.history.entries)

@@ -98,7 +98,9 @@ class PackCard(QWidget):
             height = max(place.height() * steps / len(RANKS_BY_NUMBER), 3)
             left, right = (round(place.left() + each * pitch) for each in (number, number + 1))
             gap = 2 if pitch > 8 else 1 if pitch > 3 else 0
-            painter.setBrush(rank_colour(record.rank))
+            # The light theme's colours are dark enough for text, which makes a muddy fill.
+            brighten = record.rank is not None and theme.current() is theme.LIGHT
+            painter.setBrush(rank_colour(record.rank).lighter(150 if brighten else 100))
             painter.drawRect(QRectF(left, place.bottom() - height, right - left - gap, height))
 
     def _bars(self) -> QRectF:

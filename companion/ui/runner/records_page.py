@@ -6,13 +6,13 @@ from companion.game import steam
 from companion.game.clock import game_time
 from companion.level.catalogue import PACKS, RANKS
 from companion.rates import TICKS_PER_GAME_SECOND
-from companion.runs.records import CUSTOM, LevelRecord, record_sheet
+from companion.runs.records import CUSTOM, LevelRecord, NextRank, record_sheet, within_reach
 from companion.ui import dialogs, theme
 from companion.ui.panel import Context
 from companion.ui.runner.level_record import LevelRecordView
 from companion.ui.runner.pack_card import PackCard, rank_colour
 from companion.ui.runner.page import RunnerPage
-from companion.ui.widgets import Badge, Cell, Column, Flow, Split, Table, button, card, choice, column, label, row, tint
+from companion.ui.widgets import Badge, Cell, Column, Flow, Split, Table, button, card, choice, column, holding, label, row, tint
 
 SIMULATED = "The demo's simulated attempts"
 COLUMNS = (
@@ -23,7 +23,7 @@ COLUMNS = (
     Column("Prisms", True, "In the saved record."),
     Column("any%", True, "Your quickest recorded clear."),
     Column("100%", True, "Your quickest recorded clear with every prism."),
-    Column("Next rank", hint="How much quicker you must be. Sort by it to see what is within reach.", stretch=True),
+    Column("Next rank", hint="How much quicker you must be.", stretch=True),
 )
 WHEN_NARROW = ("Level", "Rank", "Saved", "any%", "100%")
 
@@ -45,12 +45,18 @@ class RecordsPage(RunnerPage):
         self.table.setMinimumHeight(260)
         self.table.current_changed.connect(lambda _: self._show_level())
         self.table.opened.connect(self._replay_best)
+        self._reachable: list[tuple[LevelRecord, NextRank]] = []
+        self.reach = Table([Column("Level", stretch=True), Column("To go", True), "Rank"])
+        self.reach.setMinimumHeight(110)
+        self.reach.chosen.connect(lambda number: self._go_to_level(self._reachable[number][0].level_id))
         self.totals = label(faint=True, scale=theme.SMALL, wrap=True)
 
         open_save = button("Open a save…", dialogs.reporting(self, self._ask_for_save), "The file is only read.")
         top = row(self.source, open_save, self.badge, self.note, grow=self.note)
         footer = row(self.totals, margin=theme.TIGHT)
-        sheet = Split(card("", column(self.table, footer, grow=self.table)), card("", self.level), shares=(8, 3))
+        reach = card("Within reach", self.reach)
+        side = holding(column(card("", self.level), reach, grow=reach))
+        sheet = Split(card("", column(self.table, footer, grow=self.table)), side, shares=(8, 3))
         self.setLayout(column(top, self.notice, Flow(*self.packs.values(), fill=True), sheet, grow=sheet))
         workspace.source_changed.connect(self._follow_source)
         saves.file_opened.connect(self._show_real)
@@ -110,6 +116,9 @@ class RecordsPage(RunnerPage):
             each.show_records([record for record in self.sheet if record.pack == name])
         self.table.show_lazily(len(self.sheet), self._cells, grown=len(self.sheet) == len(self.table))
         cleared = [record.level_id for record in self.sheet if record.best is not None]
+        self._reachable = within_reach(self.sheet)
+        self.reach.empty = "No rank is left to earn." if cleared else "Clear a level, and its next rank appears here."
+        self.reach.show_rows([_reach_cells(*each) for each in self._reachable], grown=True)
         stays = before is not None and (self.table.hasFocus() or before.level_id in cleared or not cleared)
         self._go_to_level(before.level_id if before and stays else next(iter(cleared), self.sheet[0].level_id))
 
@@ -171,6 +180,11 @@ class RecordsPage(RunnerPage):
         return [cell for cell, each in zip(cells, COLUMNS, strict=True) if each in self._columns]
 
 
+def _reach_cells(record: LevelRecord, wanted: NextRank) -> tuple[Cell, ...]:
+    to_go = Cell("prisms" if wanted.needs_prisms else game_time(wanted.ticks), hint=wanted.needs)
+    return Cell(record.info.name), to_go, Cell(wanted.rank, RANKS.index(wanted.rank), rank_colour(wanted.rank), True)
+
+
 def _next_rank(record: LevelRecord) -> Cell:
     if wanted := record.next_rank:
         return Cell(str(wanted), wanted.ticks)
@@ -178,4 +192,4 @@ def _next_rank(record: LevelRecord) -> Cell:
     if record.rank != RANKS[0] or ticks is None or not thresholds:
         return Cell("")
     spare = thresholds[0] * TICKS_PER_GAME_SECOND - ticks
-    return Cell(f"top, by {game_time(spare)}" * (spare >= 0), "", theme.current().faint)
+    return Cell(f"S+ by {game_time(spare)}" * (spare >= 0), "", theme.current().faint)

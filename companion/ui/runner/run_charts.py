@@ -31,10 +31,6 @@ def split_colours(splits: Sequence[Split]) -> list[QColor]:
     ]
 
 
-def signed(clock: Clock, time: int | None) -> str:
-    return clock.text(time, signed=True).replace("-", "−")
-
-
 class PaceChart(QWidget):
     """The gap to the best run after each level. As in LiveSplit's graph, behind is up."""
 
@@ -65,7 +61,7 @@ class PaceChart(QWidget):
         if not isinstance(event, QHelpEvent) or not self._splits:
             return super().event(event)
         number = self._level_at(event.pos().x())
-        gap = signed(self._clock, self._splits[number].gap)
+        gap = self._clock.text(self._splits[number].gap, signed=True)
         QToolTip.showText(event.globalPos(), tooltip(f"{self._names[number]} {gap}"), self)
         return True
 
@@ -117,7 +113,7 @@ class PaceChart(QWidget):
                 painter.setPen(QPen(colours.border if gap else colours.guide, 1))
                 painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
                 painter.setPen(colours.faint)
-                text = signed(self._clock, gap) if gap else "best"
+                text = self._clock.text(gap, signed=True) if gap else "best"
                 painter.drawText(QRectF(0, y - 10, area.left() - theme.GAP, 20), RIGHT, text)
         free_until = self.width() + theme.MARGIN
         for number, name in reversed(list(enumerate(self._names, 1))):
@@ -160,7 +156,7 @@ class TimeSpent(QWidget):
         self.seconds: Mapping[str, float] = {}
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setToolTip(
-            tooltip("Retries are the attempts that you gave up. Menus include clear screens. Other was not captured.")
+            tooltip("Retries are the attempts that you gave up. Menus include clear screens. Other lies between these.")
         )
 
     def show_seconds(self, seconds: Mapping[str, float]) -> None:

@@ -11,7 +11,7 @@ from companion.ui import dialogs, theme
 from companion.ui.jobs import Job
 from companion.ui.panel import Context
 from companion.ui.runner.page import RunnerPage
-from companion.ui.runner.run_charts import PaceChart, TimeSpent, signed, split_colours
+from companion.ui.runner.run_charts import PaceChart, TimeSpent, split_colours
 from companion.ui.widgets import (
     Badge,
     Cell,
@@ -173,7 +173,7 @@ class RunsPage(RunnerPage):
             return
         splits, names = category.splits(run, clock), [levels.info(each).name for each in category.level_ids]
         last = splits[min(run.cleared, len(category)) - 1]
-        pace = "your best" if run is category.best(clock) else signed(clock, last.gap)
+        pace = "your best" if run is category.best(clock) else clock.text(last.gap, signed=True)
         note = ", ".join(filter(None, (pace, category.result(run, levels))))
         self._show_time("This run", last.time, "its start was not captured" if last.time is None else note)
         self.spent.show_seconds(run.spent(len(category)))
@@ -189,7 +189,9 @@ class RunsPage(RunnerPage):
             played, saving = place < len(run.levels), split.possible_saving
             cells = (
                 Cell(names[place], place, None if played else faint),
-                Cell(signed(clock, split.gap), split.gap, colour, True, icon="starred" * split.is_best_segment),
+                Cell(
+                    clock.text(split.gap, signed=True), split.gap, colour, True, icon="starred" * split.is_best_segment
+                ),
                 Cell(clock.text(split.time), bold=True),
                 clock.text(split.segment),
                 Cell(clock.text(split.best_segment), colour=faint),
@@ -205,7 +207,7 @@ class RunsPage(RunnerPage):
         if run is category.best(self.clock):
             result = Cell("best", colour=colours.gold, bold=True, icon="starred")
         elif time is not None:
-            result = Cell(signed(self.clock, time - (category.best_time(self.clock) or 0)))
+            result = Cell(self.clock.text(time - (category.best_time(self.clock) or 0), signed=True))
         else:
             result = Cell(category.result(run, self.workspace.levels), colour=colours.faint)
         return Cell(when(run.first), run.began), Cell(self.clock.text(time), bold=True), result
