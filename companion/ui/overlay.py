@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QColor, QContextMenuEvent, QMouseEvent, Q
 from PySide6.QtWidgets import QApplication, QMenu
 
 from companion.runs.library import Library
-from companion.runs.whole_runs import find_runs
+from companion.runs.whole_runs import WholeRun, find_runs
 from companion.ui import desktop
 from companion.ui.actions import add_choice, add_switch
 from companion.ui.model.live_standing import LiveStanding
@@ -132,9 +132,13 @@ class Overlay(Panel):
         library = self.workspace.library.contents
         if self.switches["Run"].isChecked() and library is not self._runs_found_in:
             self._runs_found_in = library
-            self.context.jobs.run("", lambda _: find_runs(library.entries), self._standing.use_stored_runs)
+            self.context.jobs.run("", lambda _: find_runs(library.entries), self._take_runs)
         self._standing.update()
         self._show_items()
+
+    def _take_runs(self, runs: list[WholeRun]) -> None:
+        self._standing.use_stored_runs(runs)
+        self._compare()
 
     def _show_items(self) -> None:
         names = [name for name, switch in self.switches.items() if switch.isChecked()]

@@ -48,7 +48,8 @@ def height_of(items: Sequence[Item], *, simulated: bool) -> int:
 class Drawing:
     def __init__(self, painter: QPainter, colours: theme.Theme, *, outlined: bool) -> None:
         """With no dark ground behind it, text needs an outline to be read over the game's white levels."""
-        self._painter, self._colours, self._outlined = painter, colours, outlined
+        self._painter, self._outlined = painter, outlined
+        self._colours = colours._replace(faint=colours.text) if outlined else colours
 
     def draw(self, items: Sequence[Item], *, simulated: bool) -> None:
         top, previous = PAD, None

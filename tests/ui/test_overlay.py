@@ -78,7 +78,7 @@ def test_a_new_best_is_shown_at_the_clear_and_for_a_moment_after(window):
 
 def test_a_run_is_paced_against_the_best_run(window):
     play(window, rows_playing("eeeeeeeeeeX", (300, "e")))
-    assert lines(window)["Run: 1"] == "+1.00 2.00"
+    assert lines(window)["Run"] == "+1.00 2.00"
 
 
 def test_it_empties_when_the_game_ends_and_stays_empty_until_the_next_one_plays(window):

@@ -27,7 +27,6 @@ NEW_BEST_STAYS = 4 * TICKS_PER_SECOND
 class RunPace(NamedTuple):
     """At the run's latest clear, in milliseconds of real time."""
 
-    cleared: int
     time: int | None
     gap: int | None
 
@@ -132,5 +131,5 @@ class LiveStanding:
         for category in find_categories([each for each in runs if each.player == run.player]):
             if len(category) >= run.cleared and agree(category.level_ids, run.level_ids) and category.best(Clock.REAL):
                 split = category.splits(run, Clock.REAL)[run.cleared - 1]
-                return RunPace(run.cleared, split.time, split.gap)
-        return RunPace(run.cleared, run.splits(Clock.REAL)[-1], None)
+                return RunPace(split.time, split.gap)
+        return RunPace(run.splits(Clock.REAL)[-1], None)

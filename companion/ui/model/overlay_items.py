@@ -152,7 +152,7 @@ def _run(standing: LiveStanding) -> Item:
         return Item("Run")
     gap = Clock.REAL.text(run.gap, signed=True)
     pace = None if run.gap is None else pace_of(run.gap, 0)
-    return Item(f"Run: {run.cleared}", Clock.REAL.text(run.time) or NONE, gap=gap, pace=pace)
+    return Item("Run", Clock.REAL.text(run.time) or NONE, gap=gap, pace=pace)
 
 
 def _value(session: Session | None, name: str) -> Item:

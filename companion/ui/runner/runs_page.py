@@ -31,11 +31,12 @@ from companion.ui.widgets import (
 )
 
 CLOCKS = {"Real time": Clock.REAL, "Game time": Clock.GAME}
+THIS_RUN = {Clock.REAL: "This run, real time", Clock.GAME: "This run, game time"}
 OTHERS_DRAWN = 20
 NO_RUNS = "No runs yet. Clear a level and go straight on to the next: a run lasts until you return to the menus."
 SPLIT_COLUMNS = (
     Column("Level", stretch=True),
-    Column("Gap", True, "Behind (+) or ahead of (−) your best run. A star marks your best segment."),
+    Column("Gap", True, "Behind (+) or ahead of (−) the best run. A star marks your best segment."),
     Column("Split", True, "The time since the run began."),
     Column("Segment", True, "The time since the clear before."),
     Column("Best", True, "Your best segment for this level, in any of these runs."),
@@ -65,7 +66,7 @@ class RunsPage(RunnerPage):
         self.tiles = Tiles(
             Tile("Best run", room_for="0:00:00.00", noted=True),
             Tile("Sum of best", room_for="0:00:00.00", noted=True),
-            Tile("This run", "The run that is chosen below.", room_for="0:00:00.00", noted=True),
+            *(Tile(name, "Of the run chosen below.", room_for="0:00:00.00", noted=True) for name in THIS_RUN.values()),
             Tile("Resets", "Runs that ended before the last level was cleared.", room_for="0:00:00.00", noted=True),
         )
         self.history = Table([Column("When"), Column("Time", True), Column("Result", stretch=True)], empty=NO_RUNS)
@@ -97,7 +98,7 @@ class RunsPage(RunnerPage):
         left = holding(column(history, card("Where the real time went", self.spent), grow=history))
         key = label("grey: other runs", faint=True, scale=theme.SMALL)
         hint = label("click a level to replay it", faint=True, scale=theme.SMALL)
-        pace, splits = card("Pace against your best run", self.pace, key), card("Splits", self.splits, hint)
+        pace, splits = card("Pace against the best run", self.pace, key), card("Splits", self.splits, hint)
         both = Split(left, Split(pace, splits, shares=(2, 3), upright=True), shares=(1, 2))
         top = row(Flow(self.category_box, self.clock_box, self.export, self.badge), self.note, grow=self.note)
         self.setLayout(column(top, self.tiles, both, grow=both))
@@ -151,7 +152,7 @@ class RunsPage(RunnerPage):
             self.history.select(number)
             best, quickest, least = category.best(clock), category.best_time(clock), category.sum_of_best(clock)
             self._show_time("Best run", quickest, when(best.first) if best else "none finished yet")
-            room = "" if quickest is None or least is None else f"{clock.text(quickest - least)} under your best run"
+            room = "" if quickest is None or least is None else f"{clock.text(quickest - least)} under the best run"
             self._show_time("Sum of best", least, room)
             resets = category.resets
             worst = self.workspace.levels.info(category.level_ids[resets.index(max(resets))]).name
@@ -166,27 +167,34 @@ class RunsPage(RunnerPage):
     def _show_run(self) -> None:
         category, run, clock, levels = self.category, self.run, self.clock, self.workspace.levels
         if category is None or run is None:
-            self.tiles["This run"].show_value("–")
+            for name in THIS_RUN.values():
+                self.tiles[name].show_value("–")
             self.splits.show_rows([])
             self.spent.show_seconds({})
             self.pace.show_pace([], [], [], clock)
             return
         splits, names = category.splits(run, clock), [levels.info(each).name for each in category.level_ids]
-        last = splits[min(run.cleared, len(category)) - 1]
-        pace = "your best" if run is category.best(clock) else clock.text(last.gap, signed=True)
-        note = ", ".join(filter(None, (pace, category.result(run, levels))))
-        self._show_time("This run", last.time, "its start was not captured" if last.time is None else note)
+        for each in Clock:
+            self._show_total(category, run, each)
         self.spent.show_seconds(run.spent(len(category)))
         others = [category.splits(each, clock) for each in category.runs[-OTHERS_DRAWN:] if each is not run]
         self.pace.empty = "Finish a run, and the others are drawn against it here."
         self.pace.show_pace(names, splits, others, clock)
         self._show_splits(category, run, names, splits)
 
+    def _show_total(self, category: Category, run: WholeRun, clock: Clock) -> None:
+        last = category.splits(run, clock)[min(run.cleared, len(category)) - 1]
+        pace = "the best" if run is category.best(clock) else clock.text(last.gap, signed=True)
+        so_far = "" if category.finished(run) else f"after {counted(run.cleared, 'level')}"
+        note = "not all captured" if last.time is None else f"{pace} {so_far}".strip()
+        self.tiles[THIS_RUN[clock]].show_value(clock.text(last.time) or "–", note)
+
     def _show_splits(self, category: Category, run: WholeRun, names: list[str], splits: list[RunSplit]) -> None:
         clock, faint, rows = self.clock, theme.current().faint, []
         most = max(split.possible_saving or 0 for split in splits) or 1
         for place, (split, colour) in enumerate(zip(splits, split_colours(splits), strict=True)):
             played, saving = place < len(run.levels), split.possible_saving
+            retries = len(run.levels[place].entries) - 1 if played else 0
             cells = (
                 Cell(names[place], place, None if played else faint),
                 Cell(
@@ -196,7 +204,7 @@ class RunsPage(RunnerPage):
                 clock.text(split.segment),
                 Cell(clock.text(split.best_segment), colour=faint),
                 Cell(clock.text(saving), bar=saving / most) if saving else "",
-                (played and len(run.levels[place].entries) - 1) or "",
+                retries or "",
                 category.resets[place] or "",
             )
             rows.append(cells[: self._split_columns])
