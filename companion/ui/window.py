@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from companion import folders
 from companion.capture.launch import Ancestor
+from companion.game.save_file import is_named_as_save
 from companion.judge.session import Session
 from companion.runs.ghosts import Own
 from companion.ui import dialogs, theme
@@ -119,7 +120,9 @@ class MainWindow(QMainWindow):
 
     def open_file(self, path: Path) -> None:
         self.documents.open(path)
-        if path.suffix.lower() == ".ct":
+        if is_named_as_save(path):
+            self.open("Records")
+        elif path.suffix.lower() == ".ct":
             self.open("Fields")
             self.notify(f"Opened {path.name}. Its entries are in the Fields list.")
         elif path.suffix.lower() != ".toml":

@@ -12,7 +12,22 @@ from companion.ui.panel import Context
 from companion.ui.runner.level_record import LevelRecordView
 from companion.ui.runner.pack_card import PackCard, rank_colour
 from companion.ui.runner.page import RunnerPage
-from companion.ui.widgets import Badge, Cell, Column, Flow, Split, Table, button, card, choice, column, holding, label, row, tint
+from companion.ui.widgets import (
+    Badge,
+    Cell,
+    Column,
+    Flow,
+    Split,
+    Table,
+    button,
+    card,
+    choice,
+    column,
+    holding,
+    label,
+    row,
+    tint,
+)
 
 SIMULATED = "The demo's simulated attempts"
 COLUMNS = (
