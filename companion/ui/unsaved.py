@@ -41,7 +41,7 @@ class UnsavedTicks(QObject):
     def report(self, last: Status | None) -> None:
         """For a disk that failed in the very last moment, after it was too late to ask."""
         if self._may_ask and last and last.rescued:
-            text = f"The recordings folder could not be written, so your last run was saved as {last.rescued}"
+            text = f"The recordings folder could not be written, so your last recording was saved as {last.rescued}"
             dialogs.message_box(None, text).exec()
         elif self._may_ask and last and last.recording_problem and last.lost_ticks:
             dialogs.message_box(None, f"{last.lost_ticks:,} ticks are lost. {last.recording_problem}").exec()

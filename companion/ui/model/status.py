@@ -42,7 +42,7 @@ def status_line(workspace: Workspace) -> str:
         elif status.recording:
             parts.append(f"recording to {_short(status.recording)}")
         elif path and len(timeline):
-            parts.append(f"last run saved as {_short(path)}")
+            parts.append(f"saved as {_short(path)}")
     if workspace.model_name:
         parts.append(f"constants from {workspace.model_name}")
     return without_user_name("  ·  ".join(filter(None, parts)))
