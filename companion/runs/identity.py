@@ -43,10 +43,14 @@ class Identity(NamedTuple):
     trail: str
     """A letter made from the cube's state at every 16th tick of the timer, or a space where that tick is missing."""
 
+    @property
+    def origins(self) -> tuple[int, int]:
+        return self.first_origin, self.last_origin
+
     def same_play(self, other: "Identity") -> bool:
         return (
-            (self.level_id, self.simulated) == (other.level_id, other.simulated)
-            and not {self.first_origin, self.last_origin}.isdisjoint((other.first_origin, other.last_origin))
+            (self.first_origin in other.origins or self.last_origin in other.origins)
+            and (self.level_id, self.simulated) == (other.level_id, other.simulated)
             and (None in (self.final_ticks, other.final_ticks) or self.final_ticks == other.final_ticks)
             and _clocks_agree(self, other)
             and _clocks_agree(other, self)
@@ -100,7 +104,7 @@ def group_copies(items: Iterable[T], identity: Callable[[T], Identity]) -> list[
     groups: list[list[T]] = []
     by_origin: dict[int, list[tuple[Identity, list[T]]]] = defaultdict(list)
     for ours, item in sorted(((identity(item), item) for item in items), key=lambda pair: pair[0].began):
-        origins = {ours.first_origin, ours.last_origin}
+        origins = set(ours.origins)
         earlier = (each for origin in origins for each in by_origin[origin][: -NEAREST - 1 : -1])
         match = next((each for each in earlier if _may_follow(each[0], ours) and ours.same_play(each[0])), None)
         group = match[1] if match else []

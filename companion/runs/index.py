@@ -4,13 +4,14 @@ It is only a cache. A file is read again whenever its size or time has changed, 
 cannot be written costs nothing but time.
 """
 
+import gc
 import json
 import os
 import sqlite3
 import stat
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
@@ -53,26 +54,39 @@ class Indexed(NamedTuple):
     """Its size and time when it was read, if what was read lasts as long as those do."""
 
 
+@contextmanager
+def no_collecting() -> Iterator[None]:
+    """While many lasting objects are made, the garbage collector would spend as long again looking through them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def index(paths: Sequence[Path], progress: Progress, earlier: Sequence[Indexed] = ()) -> list[Indexed]:
     """What each file holds, in the order given. For a file that has not changed, that is the one from `earlier`."""
     known = {each.path: each for each in earlier}
     found: dict[Path, Indexed] = {}
     stale: dict[Path, os.stat_result] = {}
     with closing(_Cache()) as cache:
-        for path in paths:
-            try:
-                status = path.stat()
-            except OSError as error:
-                found[path] = Indexed(path, problem=f"Cannot read {path.name}: {reason(error)}.")
-                continue
-            if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
-                found[path] = Indexed(path, problem=f"{path.name} is not a file.")
-            elif path in known and known[path].stamp == (status.st_size, status.st_mtime_ns):
-                found[path] = known[path]
-            elif content := cache.get(path, status):
-                found[path] = _decode(path, status, content)
-            else:
-                stale[path] = status
+        with no_collecting():
+            for path in paths:
+                try:
+                    status = path.stat()
+                except OSError as error:
+                    found[path] = Indexed(path, problem=f"Cannot read {path.name}: {reason(error)}.")
+                    continue
+                if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+                    found[path] = Indexed(path, problem=f"{path.name} is not a file.")
+                elif path in known and known[path].stamp == (status.st_size, status.st_mtime_ns):
+                    found[path] = known[path]
+                elif content := cache.get(path, status):
+                    found[path] = _decode(path, status, content)
+                else:
+                    stale[path] = status
         for done, (path, (content, lasting)) in enumerate(zip(stale, _read_all(stale, progress), strict=True), 1):
             found[path] = _decode(path, stale[path], content)
             if lasting:
@@ -81,6 +95,10 @@ def index(paths: Sequence[Path], progress: Progress, earlier: Sequence[Indexed] 
                 cache.save()
             progress(done, len(stale))
     return [found[path] for path in paths]
+
+
+def has_index() -> bool:
+    return (folders.cache() / FILE_NAME).is_file()
 
 
 def _read_all(stale: dict[Path, os.stat_result], progress: Progress) -> Iterator[tuple[bytes, bool]]:

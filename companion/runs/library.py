@@ -1,9 +1,11 @@
 """All of a player's attempts, across recordings, each once."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from companion import folders
@@ -15,7 +17,7 @@ from companion.runs.attempts import Attempt, Ending
 from companion.runs.bests import Bests, BestSegment, Segment, best_segments, bests_among
 from companion.runs.entry import Entry
 from companion.runs.identity import group_copies
-from companion.runs.index import Indexed, Progress, index
+from companion.runs.index import Indexed, Progress, index, no_collecting
 from companion.runs.notes import NO_NOTE, NOTES_FILE, Note, Notes, save_note
 from companion.runs.owners import OWNERS_FILE, Maker, Owners
 
@@ -86,8 +88,8 @@ class Library:
         ):
             for entry in _entries(each.path, each.maker, each.attempts, self.owners.friend(each.maker), each.growing):
                 self._copies.setdefault(entry.attempt.level_id, []).append(entry)
-        self.levels: Mapping[int | None, LevelAttempts] = {
-            level_id: self._distinct(level_id, copies) for level_id, copies in self._copies.items()
+        self.levels = {
+            level_id: LevelAttempts(level_id, self._distinct(copies)) for level_id, copies in self._copies.items()
         }
 
     @cached_property
@@ -119,13 +121,11 @@ class Library:
 
     def find(self, attempt: Attempt) -> Entry | None:
         """The library's copy of an attempt from anywhere."""
-        entries = reversed(self.level(attempt.level_id).entries)
-        origins = (attempt.identity.first_origin, attempt.identity.last_origin)
-        for entry in entries:
-            theirs = entry.attempt.identity
-            if (theirs.first_origin in origins or theirs.last_origin in origins) and theirs.same_play(attempt.identity):
-                return entry
-        return None
+        entries = self.level(attempt.level_id).entries
+        # Its copy began at much the same time, unless one of the two is only a part of it.
+        place = bisect_left(entries, attempt.began, key=_began)
+        nearest_first = chain(entries[max(place - 1, 0) : place + 1], reversed(entries))
+        return next((each for each in nearest_first if each.attempt.identity.same_play(attempt.identity)), None)
 
     def including(
         self,
@@ -143,29 +143,41 @@ class Library:
         added: dict[int | None, list[Entry]] = {}
         for entry in _entries(path or Path(), maker, attempts, friend, live)[skip:]:
             added.setdefault(entry.attempt.level_id, []).append(entry)
-        # First, so that they are preferred to equally complete copies.
-        return self._with({each: [*new, *self._copies.get(each, ())] for each, new in added.items()}, self.notes)
+        library = self._changed(self.notes)
+        for level_id, new in added.items():
+            # First, so that they are preferred to equally complete copies.
+            library._copies[level_id] = [*new, *self._copies.get(level_id, ())]
+            library._regroup(level_id, [entry.attempt for entry in new])
+        return library
 
     def with_note(self, attempt: Attempt, note: Note) -> "Library":
         """Saves the note too."""
         save_note(attempt.identity, note)
-        return self._with({attempt.level_id: self._copies.get(attempt.level_id, [])}, Notes.load())
-
-    def _with(self, copies: dict[int | None, list[Entry]], notes: Notes) -> "Library":
-        library = copy(self)
-        vars(library).pop("entries", None)
-        library.notes, library._copies = notes, self._copies | copies
-        changed = {level_id: library._distinct(level_id, each) for level_id, each in copies.items() if each}
-        library.levels = {**self.levels, **changed}
+        library = self._changed(Notes.load())
+        if attempt.level_id in self.levels:
+            library._regroup(attempt.level_id, [attempt])
         return library
 
-    def _distinct(self, level_id: int | None, copies: Sequence[Entry]) -> LevelAttempts:
+    def _changed(self, notes: Notes) -> "Library":
+        library = copy(self)
+        vars(library).pop("entries", None)
+        library.notes, library._copies, library.levels = notes, dict(self._copies), dict(self.levels)
+        return library
+
+    def _regroup(self, level_id: int | None, attempts: Sequence[Attempt]) -> None:
+        """Looks again at only those entries that could be the same play as one of the attempts."""
+        origins = {origin for attempt in attempts for origin in attempt.identity.origins}
+        copies = [each for each in self._copies[level_id] if not origins.isdisjoint(each.attempt.identity.origins)]
+        others = [each for each in self.level(level_id).entries if origins.isdisjoint(each.attempt.identity.origins)]
+        self.levels[level_id] = LevelAttempts(level_id, sorted([*others, *self._distinct(copies)], key=_began))
+
+    def _distinct(self, copies: Sequence[Entry]) -> list[Entry]:
         entries = []
         for places in group_copies(range(len(copies)), lambda place: copies[place].attempt.identity):
             entry = copies[places[0]] if len(places) == 1 else self._best_copy([copies[at] for at in sorted(places)])
             note = self.notes.of(entry.attempt.identity)
             entries.append(entry if note is NO_NOTE else entry._replace(note=note))
-        return LevelAttempts(level_id, entries)
+        return entries
 
     def _best_copy(self, copies: Sequence[Entry]) -> Entry:
         """A copy that is sure of its owner speaks for the others, and the user's own speaks for all."""
@@ -213,7 +225,8 @@ def load_library(
     recordings = index(list(paths), progress, earlier.recordings if earlier else ())
     if earlier and not earlier.outdated and recordings == list(earlier.recordings):
         return earlier
-    return library_of(recordings)
+    with no_collecting():
+        return library_of(recordings)
 
 
 def _said() -> list[bytes]:

@@ -30,7 +30,7 @@ class Notes:
     def __init__(self, noted: Iterable[tuple[Identity, Note]] = ()) -> None:
         self._by_origin: dict[int, list[tuple[Identity, Note]]] = defaultdict(list)
         for identity, note in noted:
-            for origin in {identity.first_origin, identity.last_origin}:
+            for origin in set(identity.origins):
                 self._by_origin[origin].append((identity, note))
 
     @classmethod
@@ -38,7 +38,7 @@ class Notes:
         return cls(kept.load(NOTES_FILE, _parse))
 
     def of(self, identity: Identity) -> Note:
-        for origin in (identity.first_origin, identity.last_origin):
+        for origin in identity.origins:
             for noted, note in self._by_origin.get(origin, ()):
                 if noted.same_play(identity):
                     return note

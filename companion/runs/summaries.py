@@ -31,6 +31,10 @@ def when(attempt: Attempt) -> str:
     return datetime.fromtimestamp(attempt.began).strftime("%Y-%m-%d %H:%M")
 
 
+def day(attempt: Attempt) -> str:
+    return when(attempt).split()[0]
+
+
 def wall_time(seconds: float) -> str:
     """Written as the game writes its times, and also rounded down."""
     minutes, hundredths = divmod(round(seconds * 1000) // 10, 6000)

@@ -15,12 +15,15 @@ from companion.capture.simulated_history import record_history
 from companion.game import levels_folder
 from companion.judge.session import Session
 from companion.known_levels import known_levels
+from companion.runs.index import has_index
 from companion.runs.library import load_library, own_recordings
 from companion.ui.feed import Feed
 from companion.ui.jobs import Job, Jobs
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
+READ_AFTER = 700
+"""Milliseconds from the start, which are left to the first picture."""
 UNSEEN_INTERVAL = 1000
 """Milliseconds between catching up while nothing of ours is on screen."""
 
@@ -42,6 +45,10 @@ class Sources(QObject):
         self._unseen = QTimer(self, interval=UNSEEN_INTERVAL)
         self._unseen.timeout.connect(self.drain)
         workspace.library.wanted.connect(self._read_library)
+        self._read_soon = QTimer(self, singleShot=True, interval=READ_AFTER)
+        self._read_soon.timeout.connect(self._read_library)
+        if has_index():  # so that the pages are ready when they are first opened
+            self._read_soon.start()
         workspace.fields.capture_changed.connect(self._capture_more)
 
     def watch_game(self) -> None:
@@ -91,6 +98,8 @@ class Sources(QObject):
     def close(self) -> Status | None:
         """Returns the last status of the game's sampler."""
         self._unseen.stop()
+        self._read_soon.stop()
+        self._read_again = False
         for feed in self._feeds():
             feed.close()
         last = [message for message in self.game.drain() if isinstance(message, Status)] if self.game else []
@@ -164,6 +173,5 @@ class Sources(QObject):
 
     def forget_history(self) -> None:
         """Once no job can be using it."""
-        self._read_again = False
         if self._scratch:
             self._scratch.cleanup()

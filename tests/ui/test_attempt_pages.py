@@ -174,7 +174,7 @@ def test_progress_shows_the_figures_and_each_line_of_advice_leads_to_its_example
     progress = opened(window, "Progress")
     figures = [progress.tiles[name].text() for name in ("Best", "Median", "Spread", "Finish rate")]
     assert figures == ["1.68", "2.50", "0.81", "71%"]
-    assert progress.segments.text_at(1) == ["checkpoint 1 to exit", "1.09", "1.90", "0.81", "2", "2"]
+    assert progress.segments.text_at(1) == ["Checkpoint 1 to exit", "1.09", "1.90", "0.81", "2", "2"]
     assert [(each.sign.name, each.times) for each in progress.view.markers] == [("RESET", 2), ("DEATH", 2)]
     assert progress.chart.bests.getData()[0].tolist() == [1, 2, 5]
 
@@ -208,7 +208,7 @@ def test_any_two_attempts_are_compared_with_both_on_the_level(window):
 
     click_row(compare.splits, 0)
     assert [cube.position[0] for cube in compare.view.moment.cubes] == [2, 3]
-    assert (len(compare.view.routes), compare.reading.text()) == (2, "0.86    6 ticks behind the other")
+    assert (len(compare.view.routes), compare.reading.text()) == (2, "At 0.86  ·  6 ticks behind the other")
     compare.swap.click()
     finish(window)
     assert column(compare.splits, 3) == ["−0.27", "−1.36"]

@@ -1,5 +1,6 @@
 """Every attempt that the window knows: the user's recordings, what is being played, and what is on show."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,6 +19,8 @@ from companion.ui.model.source import Source
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace
 
+LARGE = 500
+"""Recordings, past which even looking for new ones takes a noticeable time."""
 KEPT_OPEN = 6
 """Recordings that stay in memory, such as those of a ghost and of two attempts being compared."""
 
@@ -71,6 +74,10 @@ class LibraryModel:
                 )
         return self._current
 
+    @property
+    def large(self) -> bool:
+        return len(self.contents.recordings) > LARGE
+
     def up_to_date(self, entry: Entry) -> Entry:
         """For an attempt in progress, with its newest tick."""
         for source in self._sources() if entry.in_progress else ():
@@ -120,6 +127,8 @@ class LibraryModel:
             contents = library_of(contents.recordings)
         if contents is not self.contents:
             self._use(contents)
+            if self.large:
+                gc.freeze()  # or each full collection would go through it all, and hold up a frame
         self.progressed.emit()
 
     def set_note(self, entry: Entry, note: Note) -> None:

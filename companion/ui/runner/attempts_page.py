@@ -10,7 +10,6 @@ from companion.recording.timeline import Timeline
 from companion.runs import summaries
 from companion.runs.entry import Entry
 from companion.runs.ghosts import Own, Rival
-from companion.runs.library import History
 from companion.runs.sharing import share, shared_name
 from companion.ui import dialogs
 from companion.ui.jobs import Job
@@ -55,7 +54,7 @@ class AttemptsPage(RunnerPage):
             table.setMinimumHeight(LEAST_HEIGHT)
         listed = card("", column(Flow(*self.buttons.values()), self.attempts, grow=self.attempts))
         both = FillingSplit(listed, self.budget, shares=(11, 9), upright=True)
-        self.setLayout(column(row(self.level_box, self.note, grow=self.note), self.tiles, both, grow=both))
+        self.setLayout(column(row(self.level_box, self.badge, self.note, grow=self.note), self.tiles, both, grow=both))
         self.follow(self._show_bests, self.selection.changed)
         self.follow(self._show_attempts, self.selection.changed, workspace.levels_changed, workspace.live_advanced)
         self.follow(self._forget_budget, workspace.constants_changed)
@@ -67,20 +66,17 @@ class AttemptsPage(RunnerPage):
     def _show_bests(self) -> None:
         level = self.selection.level
         history = level.usual_history()
+        self.mark_simulated(history)
         for name, best in (("Any%", history.bests.any_percent), ("100%", history.bests.hundred_percent)):
             rank = best and best.attempt.rank(self.workspace.levels)
-            remarks = (rank and f"rank {rank}", summaries.when(best.attempt)) if best else ("none yet",)
-            self._show_tile(name, history, best and best.attempt.final_ticks, *remarks)
-        self._show_tile("Sum of best", history, history.bests.sum_of_best, summaries.room_to_improve(history))
+            note = f"rank {rank}, " * bool(rank) + summaries.day(best.attempt) if best else "none yet"
+            self.show_time(self.tiles[name], best and best.attempt.final_ticks, note)
+        self.show_time(self.tiles["Sum of best"], history.bests.sum_of_best, summaries.room_to_improve(history))
         friends = sum(entry.friend is not None for entry in level.entries) if level.friends else 0
         clears = summaries.counted(sum(entry.attempt.completed for entry in history.entries), "clear")
         self.tiles["Attempts"].show_value(
             f"{len(history.entries):,}", clears + f"; {friends:,} more are not yours" * bool(friends)
         )
-
-    def _show_tile(self, name: str, history: History, ticks: int | None, *remarks: str | None) -> None:
-        note = ", ".join(filter(None, ("simulated" * (history.simulated and ticks is not None), *remarks)))
-        self.tiles[name].show_value("–" if ticks is None else summaries.time_or_dash(ticks), note)
 
     def _show_attempts(self) -> None:
         level, entry = self.selection.level, self.selection.entry

@@ -109,8 +109,8 @@ class ComparePage(RunnerPage):
         self.view.show_moment(Moment([figure for figure in figures if figure]))
         self.chart.show_cursor(place)
         gap = versus.gaps[at - ours.run.attempt.start]
-        words = "" if np.isnan(gap) else f"    {gap_in_words(int(gap))} the other"
-        self.reading.show_text(game_time(int(place)) + words)
+        words = "" if np.isnan(gap) else f"  ·  {gap_in_words(int(gap))} the other"
+        self.reading.show_text("At " + game_time(int(place)) + words)
 
     def _forget(self) -> None:
         self._shown = None

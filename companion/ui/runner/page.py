@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QShowEvent
 
+from companion.game.clock import game_time
 from companion.judge.session import Session
 from companion.level.catalogue import published_levels
 from companion.recording.timeline import Timeline
 from companion.runs.entry import Entry
+from companion.runs.library import History
 from companion.runs.summaries import counted
+from companion.ui import theme
 from companion.ui.jobs import Job, Progress
 from companion.ui.model.status import library_note
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Line, Split, choice, tooltip
+from companion.ui.widgets import Badge, Line, Split, Tile, choice, tooltip
 
 NOTHING_YET = "Play a level, or the demo, and your attempts appear here."
+LOOK_LATER = 1000
+"""Milliseconds."""
 LEAST_HEIGHT = 170
 """Of a table or a picture, in pixels."""
 
@@ -36,15 +41,24 @@ class RunnerPage(Panel):
         self.level_box = choice([], lambda number: self.selection.choose_level(self._level_ids[number]), "The level")
         self.level_box.setMaxVisibleItems(24)
         self.level_box.setPlaceholderText("No levels yet")
-        self.note = Line(faint=True)
+        self.note, self.badge = Line(faint=True), Badge()
         self.follow(self._list_levels, self.selection.changed, self.workspace.levels_changed)
         self.follow(self._show_note, self.workspace.library.progressed)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.selection.catch_up()
-            self.workspace.library.load()
+            if self.workspace.library.large:  # the page comes first
+                QTimer.singleShot(LOOK_LATER, self, self.workspace.library.load)
+            else:
+                self.workspace.library.load()
         super().showEvent(event)
+
+    def mark_simulated(self, history: History) -> None:
+        self.badge.show_text("Simulated" * history.simulated, theme.current().warning)
+
+    def show_time(self, tile: Tile, ticks: int | None, note: str) -> None:
+        tile.show_value("–" if ticks is None else game_time(ticks), note)
 
     def open_entries(
         self,

@@ -16,7 +16,7 @@ from companion.ui.model.route import route_of
 from companion.ui.panel import Context
 from companion.ui.runner.page import LEAST_HEIGHT, NOTHING_YET, FillingSplit, RunnerPage
 from companion.ui.runner.times_chart import TimesChart
-from companion.ui.widgets import Badge, Cell, Column, Split, Table, Tile, Tiles, card, choice, column, label, row
+from companion.ui.widgets import Cell, Column, Split, Table, Tile, Tiles, card, choice, column, label, row
 
 LEAD_IN = 60
 """An example of a death or a reset begins so many ticks before it."""
@@ -39,7 +39,6 @@ class ProgressPage(RunnerPage):
         self._segments: list[SegmentProgress] = []
         self._advice: list[Advice] = []
         self.player_box = choice([], self._choose_player, "Whose attempts")
-        self.badge = Badge()
         self.tiles = Tiles(
             Tile("Best", "The quickest clear", noted=True),
             Tile("Sum of best", noted=True),
@@ -90,7 +89,7 @@ class ProgressPage(RunnerPage):
         shown = (history.entries[0].friend, history.simulated) if history.entries else None
         self.player_box.setCurrentIndex(players.index(shown) if shown in players else -1)
         self.player_box.setVisible(len(players) > 1 or bool(shown and shown[0]))
-        self.badge.show_text("Simulated" * history.simulated, theme.current().warning)
+        self.mark_simulated(history)
         self._show_figures(history, progress)
         self.chart.show_history(history, progress)
         self._show_segments(progress)
@@ -99,10 +98,10 @@ class ProgressPage(RunnerPage):
 
     def _show_figures(self, history: History, progress: Progress) -> None:
         def show(name: str, ticks: int | None, note: str) -> None:
-            self.tiles[name].show_value("–" if ticks is None else game_time(ticks), note)
+            self.show_time(self.tiles[name], ticks, note)
 
         best, too_few = history.bests.any_percent, "too few clears to tell"
-        show("Best", best and best.attempt.final_ticks, summaries.when(best.attempt) if best else "no clear yet")
+        show("Best", best and best.attempt.final_ticks, summaries.day(best.attempt) if best else "no clear yet")
         show("Sum of best", history.bests.sum_of_best, summaries.room_to_improve(history))
         show("Median", progress.median, too_few if progress.median is None else f"of {progress.clears} clears")
         low, high = map(game_time, progress.middle_half or (0, 0))
@@ -117,7 +116,7 @@ class ProgressPage(RunnerPage):
         self.segments.show_rows(
             [
                 (
-                    summaries.segment_name(each.segment),
+                    summaries.segment_name(each.segment).capitalize(),
                     game_time(each.best),
                     Cell("–", hint="Too few times to tell") if each.usual is None else game_time(each.usual),
                     "" if each.saving is None else Cell(game_time(each.saving), bar=each.saving / most),

@@ -32,7 +32,7 @@ class VersusChart(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gap, self.speed, self.keys = Chart(up="Gap (+ is behind)"), Chart(up="Speed"), Chart("Level time", "Keys")
+        self.gap, self.speed, self.keys = Chart(up="Gap"), Chart(up="Speed"), Chart("Level time", "Keys")
         self._charts = (self.gap, self.speed, self.keys)
         self._cursors = [pg.InfiniteLine(movable=True) for _ in self._charts]
         layout = column()
@@ -40,7 +40,7 @@ class VersusChart(QWidget):
         for chart, cursor, share in zip(self._charts, self._cursors, (10, 9, 10), strict=True):
             chart.setMouseEnabled(x=True, y=False)
             chart.hideButtons()
-            chart.setMinimumSize(220, 110)
+            chart.setMinimumSize(220, 120)
             chart.getAxis("left").setWidth(AXIS_WIDTH)
             chart.showAxis("bottom", chart is self.keys)
             if chart is not self.keys:
@@ -48,6 +48,10 @@ class VersusChart(QWidget):
             chart.scene().sigMouseClicked.connect(lambda event, chart=chart: self._clicked(chart, event.scenePos()))
             cursor.sigDragged.connect(lambda line: self.pointed.emit(line.value() * TICKS_PER_GAME_SECOND))
             layout.addWidget(chart, share)
+        self.gap.getAxis("left").tickStrings = lambda gaps, *_: [
+            f"{gap:+g}".replace("-", "−") if gap else "0" for gap in gaps
+        ]
+        self.gap.setToolTip("In the game's seconds. Above 0, this attempt is behind the other.")
         self.keys.invertY(True)
         self.keys.getAxis("left").setTicks([list(enumerate(KEY_NAMES))])
         self.keys.setYRange(-0.6, len(KEYS) - 0.4, padding=0)
