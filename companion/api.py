@@ -232,7 +232,7 @@ def _session(timeline: Timeline, constants: Constants, table: File | None, path:
     if table is not None:
         layout = with_table(timeline.description.layout, read_table(file_path("table", table)), capturing=False)
         timeline.add_fields(layout.fields.values())
-    session = Session(timeline, constants, path)
+    session = Session(timeline, constants, path, lazily=True)
     session.check_rules()
     return session
 

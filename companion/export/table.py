@@ -37,7 +37,7 @@ class Table(JudgedSource):
     """The columns that expressions may name: the export's, places in the raw bytes, and the constants."""
 
     def __init__(self, session: Session, channels: Sequence[str] | None = None, hidden: Collection[str] = ()) -> None:
-        super().__init__(session.player, session.other)
+        super().__init__(session.timeline, session.constants, session.cube)
         self.session, self._hidden = session, hidden
         self._channels = list(session.timeline.channels) if channels is None else channels
 

@@ -1,6 +1,6 @@
 """What the judge says of each tick, as columns that expressions can name."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from companion.game.layout import OTHER
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Verdict
 from companion.recording.field_source import FieldSource
+from companion.recording.timeline import Timeline
+from companion.sim.constants import Constants
 from companion.sim.state import VALUES
 from companion.sim.user_rules import CONSTANT_NAMES, constant_column, rules_of
 
@@ -24,9 +26,10 @@ REASONS = np.array([verdict.reason for verdict in Verdict], object)
 class JudgedSource(FieldSource):
     """The fields, the verdicts and predictions of both cubes, and the constants."""
 
-    def __init__(self, player: Comparison, other: Comparison) -> None:
-        super().__init__(player.timeline)
-        self._player, self._other = player, other
+    def __init__(self, timeline: Timeline, constants: Constants, cube: Callable[[bool], Comparison]) -> None:
+        """`cube` gives the other cube's comparison, or the player's."""
+        super().__init__(timeline)
+        self._constants, self._cube = constants, cube
 
     def names(self) -> Collection[str]:
         return list(dict.fromkeys([*super().names(), *JUDGED_NAMES, *CONSTANT_NAMES]))
@@ -35,11 +38,13 @@ class JudgedSource(FieldSource):
         return (
             super().column(name, start, stop)
             or self._judged(name, start, stop)
-            or constant_column(self._player.constants, name, stop - start)
+            or constant_column(self._constants, name, stop - start)
         )
 
     def _judged(self, name: str, start: int, stop: int) -> Column | None:
-        comparison = self._other if name.startswith(OTHER) else self._player
+        if name not in JUDGED_NAMES:
+            return None
+        comparison = self._cube(name.startswith(OTHER))
         name = name.removeprefix(OTHER)
         if name in ("verdict", "reason"):
             return Column.complete((WORDS if name == "verdict" else REASONS)[comparison.verdict[start:stop]])
@@ -47,10 +52,8 @@ class JudgedSource(FieldSource):
             return Column.complete(comparison.rule_titles(start, stop))
         if name == "move":
             return Column.complete(MOVES[comparison.move[start:stop]])
-        if name in PREDICTED:
-            number = PREDICTED.index(name)
-            return Column(comparison.predicted[number][start:stop], _is_predicted(comparison, number, start, stop))
-        return None
+        number = PREDICTED.index(name)
+        return Column(comparison.predicted[number][start:stop], _is_predicted(comparison, number, start, stop))
 
 
 def _is_predicted(comparison: Comparison, number: int, start: int, stop: int) -> np.ndarray:

@@ -13,13 +13,17 @@ from companion.sim.user_rules import rules_of, with_rules
 
 
 class Session:
-    def __init__(self, timeline: Timeline, constants: Constants = PUBLISHED, path: Path | None = None) -> None:
-        self.timeline, self.path = timeline, path
+    def __init__(
+        self, timeline: Timeline, constants: Constants = PUBLISHED, path: Path | None = None, *, lazily: bool = False
+    ) -> None:
+        """With `lazily`, a cube is not judged until its verdicts are asked for: many questions need none."""
+        self.timeline, self.path, self._lazily = timeline, path, lazily
         self.corrections = 0
         """How often the newest tick has been taken back after it was shown."""
         self._tentative: bytes | None = None
-        self._comparisons: list[Comparison] = []
-        """In the order in which they are brought up to date: the two built-in ones first."""
+        self._numbers = PUBLISHED
+        self._built_in: dict[bool, Comparison] = {}
+        """By whether it is the other cube's, as is `_with_rules`."""
         self.use(constants)
 
     @classmethod
@@ -34,22 +38,32 @@ class Session:
         """The ticks that will not change."""
         return len(self) - (self._tentative is not None)
 
+    @property
+    def player(self) -> Comparison:
+        return self.cube(False)
+
+    @property
+    def other(self) -> Comparison:
+        return self.cube(True)
+
+    def cube(self, other: bool) -> Comparison:
+        if other not in self._with_rules:
+            comparison = self._built_in_cube(other)
+            if any(name.startswith(OTHER) == other for rule in rules_of(self.constants) for name, _ in rule.formulas):
+                comparison = RuledComparison(comparison, self.constants, self.rule_source)
+            self._with_rules[other] = comparison
+        return self._with_rules[other]
+
     def use(self, constants: Constants) -> None:
-        self.constants = constants
-        numbers, built_in = with_rules(constants, ()), self._comparisons[:2]
-        # While rules are being edited, the built-in verdicts stay as they are.
-        if not built_in or built_in[0].constants != numbers:
-            built_in = [Comparison(self.timeline, other=other, constants=numbers) for other in (False, True)]
-        self.player, self.other = self._comparisons = built_in
-        self.rule_source = JudgedSource(self.player, self.other)
+        numbers = with_rules(constants, ())
+        if numbers != self._numbers:  # while only rules are being edited, the built-in verdicts stay as they are
+            self._built_in = {}
+        self.constants, self._numbers = constants, numbers
+        self._with_rules: dict[bool, Comparison] = {}
+        self.rule_source = JudgedSource(self.timeline, constants, self._built_in_cube)
         """What the names in a user's rule stand for."""
-        ruled = [name for rule in rules_of(constants) for name, _ in rule.formulas]
-        if any(not name.startswith(OTHER) for name in ruled):
-            self.player = RuledComparison(self.player, constants, self.rule_source)
-            self._comparisons.append(self.player)
-        if any(name.startswith(OTHER) for name in ruled):
-            self.other = RuledComparison(self.other, constants, self.rule_source)
-            self._comparisons.append(self.other)
+        for other in () if self._lazily else (False, True):
+            self.cube(other)
 
     def check_rules(self) -> None:
         """Raises CompanionError if one of the user's rules cannot be used on this timeline."""
@@ -69,16 +83,25 @@ class Session:
                 self._drop_last()
                 self.corrections += 1
         self.timeline.append([*final, tentative] if tentative else final)
-        for comparison in self._comparisons:
+        for comparison in self._comparisons():
             comparison.update()
         if tentative and (_must_wait(self.player) or _must_wait(self.other)):
             self._drop_last()
             tentative = None
         self._tentative = tentative
 
+    def _built_in_cube(self, other: bool) -> Comparison:
+        if other not in self._built_in:
+            self._built_in[other] = Comparison(self.timeline, other=other, constants=self._numbers)
+        return self._built_in[other]
+
+    def _comparisons(self) -> list[Comparison]:
+        """Those made so far. The built-in ones come first, since the user's rules look at their verdicts."""
+        return list(dict.fromkeys([*self._built_in.values(), *self._with_rules.values()]))
+
     def _drop_last(self) -> None:
         self.timeline.drop_last_tick()
-        for comparison in self._comparisons:
+        for comparison in self._comparisons():
             comparison.truncate(len(self))
 
 

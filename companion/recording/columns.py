@@ -74,14 +74,14 @@ class Columns:
 
     def word(self, word: int) -> np.ndarray:
         if word not in self._words:
-            self._load_words({word})
+            self.load_words({word})
         group, index = self._words[word]
         return group.column(index)
 
     def stacked(self, words: tuple[int, ...], start: int, stop: int) -> np.ndarray:
         """A new (words, rows) array of signed numbers. It is quick even for one row, which a live tick needs."""
         if words not in self._stacks:
-            self._load_words(set(words))
+            self.load_words(set(words))
             places: dict[Growing, list[tuple[int, int]]] = {}
             for line, word in enumerate(words):
                 group, index = self._words[word]
@@ -99,13 +99,13 @@ class Columns:
 
     def load(self, names: Iterable[str]) -> None:
         """Unpacks several fields in one pass."""
-        self._load_words(words_of(self.layout, names))
+        self.load_words(words_of(self.layout, names))
 
     def part(self, start: int, stop: int, names: Iterable[str]) -> "Columns":
         """A stretch with the given fields unpacked, which this object then does not have to keep."""
         part = Columns(self._store, self.layout)
         part._rows.append(self.rows[start:stop])
-        part._load_words(words_of(self.layout, names))
+        part.load_words(words_of(self.layout, names))
         return part
 
     def use(self, layout: Layout) -> None:
@@ -141,7 +141,8 @@ class Columns:
         self._words |= {word: (group, index) for index, word in enumerate(words.tolist())}
         return group
 
-    def _load_words(self, words: set[int]) -> None:
+    def load_words(self, words: set[int]) -> None:
+        """Unpacks several words in one pass."""
         missing = np.array(sorted(words - self._words.keys()))
         if not len(missing):
             return

@@ -49,5 +49,8 @@ class FieldSource:
         ticks, layout, size = self.timeline.ticks, self.timeline.description.layout, field.type.size
         first, shift = divmod(layout.place(field), WORD)
         words = [ticks.word(word)[start:stop] for word in range(first, first + (shift + size - 1) // WORD + 1)]
-        values = field.type.column(np.stack(words, axis=1).view(np.uint8)[:, shift : shift + size])
+        if len(words) == 1 and shift % size == 0:
+            values = words[0].view(NUMBERS[field.type.kind])[shift // size :: WORD // size]
+        else:
+            values = field.type.column(np.stack(words, axis=1).view(np.uint8)[:, shift : shift + size])
         return Column(values, ticks.word(layout.marker[field.block] // WORD)[start:stop] == 1)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -65,14 +66,41 @@ def pick(words: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.asarray(words.take(wanted, axis=0, mode="clip") * (wanted < len(words))[:, None])
 
 
+def _differences(packed: Pack) -> np.ndarray:
+    """A (words, rows) array: each word's first value, and then how it changed from row to row."""
+    rows, words, payload = packed
+    data = decompress(payload, rows * words * WORD)
+    if len(data) != rows * words * WORD:
+        raise CompanionError("The recording holds a part whose size is not the one it states.")
+    return np.ndarray((words, rows), "<u4", data)
+
+
+def changing_words(packs: Sequence[Pack]) -> set[int]:
+    """Those that are not the same in every row. The differences show it, which is far quicker than unpacking."""
+    changing: set[int] = set()
+    beginnings = []
+    for _, alike in groupby(sorted(packs, key=_shape), key=_shape):
+        first, *others = alike
+        merged = _differences(first).copy()
+        beginning = merged[:, 0].copy()
+        begins_otherwise = np.zeros(len(beginning), bool)
+        for differences in map(_differences, others):
+            merged |= differences
+            begins_otherwise |= differences[:, 0] != beginning
+        changing.update(np.flatnonzero(merged[:, 1:].any(axis=1) | begins_otherwise).tolist())
+        beginnings.append(beginning.tobytes())
+    if beginnings:
+        changing.update(np.flatnonzero(np.ptp(as_words(beginnings), axis=0)).tolist())
+    return changing
+
+
+def _shape(packed: Pack) -> tuple[int, int]:
+    return packed.words, packed.rows
+
+
 def unpack(packs: Sequence[Pack], wanted: np.ndarray) -> np.ndarray:
     """The wanted words of every row in the packs, as a (wanted, rows) array."""
-    parts = []
-    for rows, words, payload in packs:
-        data = decompress(payload, rows * words * WORD)
-        if len(data) != rows * words * WORD:
-            raise CompanionError("The recording holds a part whose size is not the one it states.")
-        parts.append(pick(np.ndarray((words, rows), "<u4", data), wanted))
+    parts = [pick(_differences(each), wanted) for each in packs]
     # One running sum serves all the packs once each pack's start is made a difference too.
     differences = np.concatenate(parts, axis=1)
     starts = np.cumsum([0, *(pack.rows for pack in packs[:-1])])

@@ -1,24 +1,23 @@
 """Ranking the places in the raw bytes, to find where the game keeps something."""
 
-from collections.abc import Iterator
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from companion.errors import CompanionError
 from companion.expressions.column import Column
-from companion.game.rows import WORD, Field
+from companion.game.rows import WORD
 from companion.judge.session import Session
-from companion.memory.values import NUMBERS
-from companion.recording.columns import words_of
-from companion.recording.field_source import RAW_BLOCKS
+from companion.recording.field_source import RAW_BLOCKS, FieldSource
 from companion.recording.timeline import Timeline
 from companion.research.places import Reading, readings
 from companion.research.queries import whole_column
-from companion.research.raw_bytes import tick_batches
 
 PIECE_HANDICAP = 0.05
 """A piece of a word is listed in the word's place only if it scores this much better."""
+SAMPLE, PROMISING = 4096, 0.3
+"""A piece is tried on about so many ticks first, and on them all only if it correlates at least so well there."""
 
 
 class Place(NamedTuple):
@@ -36,20 +35,6 @@ class Place(NamedTuple):
     detail: str
 
 
-class _Batch(NamedTuple):
-    """One reading's values in some ticks. The first of them only serves as the tick before the second."""
-
-    number: int
-    ticks: slice
-    values: np.ndarray
-    paired: np.ndarray
-    """For each tick but the first: it follows the one before, and both could be read."""
-
-    def changed(self) -> np.ndarray:
-        bits = self.values.view(f"u{self.values.itemsize}")  # as floats, NaN would differ from itself
-        return np.asarray((bits[1:] != bits[:-1]) & self.paired)
-
-
 def find_places(session: Session, when: str | None, follows: str | None, *, unnamed: bool = False) -> list[Place]:
     """Best first. With neither expression, every place that changes and has no name."""
     if when is not None and follows is not None:
@@ -59,29 +44,30 @@ def find_places(session: Session, when: str | None, follows: str | None, *, unna
     elif follows is not None:
         places = following(session.timeline, whole_column(session, follows))
     else:
-        places = alive_and_unnamed(session.timeline, len(session))
+        places = alive_and_unnamed(session.timeline)
     return [place for place in places if not (unnamed and place.field)]
 
 
 def coinciding(timeline: Timeline, condition: Column) -> list[Place]:
     """Scored by the correlation between changing and the condition: 1 changes when it holds, and only then."""
-    found, holds = readings(timeline, len(condition.values)), condition.holds()
+    # A condition that is unavailable, such as a comparison with no prediction, counts as one that does not hold.
+    holds = condition.holds()
     if not holds.any():
         raise CompanionError("The condition holds in no tick of this recording, so nothing can coincide with it.")
-    # A condition that is unavailable, such as a comparison with no prediction, counts as one that does not hold.
-    counts = np.zeros((len(found), 4))
-    for batch in _batches(timeline, found, len(holds)):
-        changed, held = batch.changed(), holds[batch.ticks][1:] & batch.paired
-        counts[batch.number] += [np.count_nonzero(each) for each in (batch.paired, changed, held, changed & held)]
-    ticks, changes, held, both = counts.T
-    with np.errstate(all="ignore"):
-        spread = np.sqrt(changes * (ticks - changes) * held * (ticks - held))
-        scores = np.where(held == ticks, both / ticks, (ticks * both - changes * held) / spread)
-    details = [
-        f"changed in {both:,.0f} of {held:,.0f} ticks where it holds, and in {changes - both:,.0f} others"
-        for _, changes, held, both in counts
-    ]
-    return _ranked(found, scores, changes, details)
+    survey, scored = _Survey(timeline), []
+    pairs = {block: np.count_nonzero(paired) for block, paired in survey.paired.items()}
+    held_at = {block: np.flatnonzero(paired & holds[1:]) for block, paired in survey.paired.items()}
+    for reading in survey.readings:
+        changed, block = survey.changed(reading), reading.field.block
+        ticks, held = int(pairs[block]), len(held_at[block])
+        changes, both = int(np.count_nonzero(changed)), int(np.count_nonzero(changed[held_at[block]]))
+        spread = sqrt(changes * (ticks - changes) * held * (ticks - held))
+        score = (ticks * both - changes * held) / spread if spread else 0.0
+        if held == ticks > 0:  # a condition that always holds correlates with nothing
+            score = both / ticks
+        detail = f"changed in {both:,} of {held:,} ticks where it holds, and in {changes - both:,} others"
+        scored.append(_Scored(reading, score, changes, detail))
+    return _ranked(scored)
 
 
 def following(timeline: Timeline, target: Column) -> list[Place]:
@@ -91,95 +77,94 @@ def following(timeline: Timeline, target: Column) -> list[Place]:
     known = target.values[target.present]
     if not len(known) or (known == known[0]).all():
         raise CompanionError("That value never changes in this recording, so nothing can follow it.")
-    found, wanted = readings(timeline, len(target.values)), target.values - known.mean()
-    of_values, of_changes = ([_Correlation() for _ in found] for _ in range(2))
-    changes = np.zeros(len(found))
+    survey, scored = _Survey(timeline), []
     with np.errstate(all="ignore"):
-        for batch in _batches(timeline, found, len(wanted)):
-            present, theirs, ours = target.present[batch.ticks], wanted[batch.ticks], batch.values.astype(float)
-            usable = batch.paired & present[1:] & present[:-1]
-            kept = slice(None) if usable.all() else usable
-            of_values[batch.number].add(ours[1:][kept], theirs[1:][kept])
-            of_changes[batch.number].add((ours[1:] - ours[:-1])[kept], (theirs[1:] - theirs[:-1])[kept])
-            changes[batch.number] += np.count_nonzero(batch.changed())
-        scores = np.array([abs(a.result() + b.result()) / 2 for a, b in zip(of_values, of_changes, strict=True)])
-        details = [f"moves by about {each.slope():.4g} for each 1" for each in of_values]
-    return _ranked(found, scores, changes, details)
+        for block, paired in survey.paired.items():
+            usable = paired & target.present[1:] & target.present[:-1]
+            of_values, of_changes = _Correlator(target.values[1:], usable), _Correlator(_steps(target.values), usable)
+            sample = np.flatnonzero(usable)[:: max(np.count_nonzero(usable) // SAMPLE, 1)] + 1
+            roughly = _Correlator(target.values[sample], np.ones(len(sample), bool))
+            for reading in (each for each in survey.readings if each.field.block == block and usable.any()):
+                values = survey.values(reading)
+                if reading.likeliest or abs(roughly.fit(values[sample])[0]) >= PROMISING:
+                    (alike, slope), (alike_in_changes, _) = of_values.fit(values[1:]), of_changes.fit(_steps(values))
+                    score, changes = abs(alike + alike_in_changes) / 2, int(np.count_nonzero(survey.changed(reading)))
+                    scored.append(_Scored(reading, score, changes, f"moves by about {slope:.4g} for each 1"))
+    return _ranked(scored)
 
 
-def alive_and_unnamed(timeline: Timeline, ticks: int) -> list[Place]:
+def alive_and_unnamed(timeline: Timeline) -> list[Place]:
     """Scored by the share of ticks in which they change."""
-    found = [reading for reading in readings(timeline, ticks) if not reading.named]
-    changes = np.zeros(len(found))
-    for batch in _batches(timeline, found, ticks):
-        changes[batch.number] += np.count_nonzero(batch.changed())
-    details = [f"changed in {count:,.0f} of {ticks:,} ticks" for count in changes]
-    return _ranked(found, changes / max(ticks - 1, 1), changes, details)
+    survey, ticks, scored = _Survey(timeline), len(timeline), []
+    for reading in survey.readings:
+        if not reading.named:
+            changes = int(np.count_nonzero(survey.changed(reading)))
+            scored.append(_Scored(reading, changes / ticks, changes, f"changed in {changes:,} of {ticks:,} ticks"))
+    return _ranked(scored)
 
 
-class _Correlation:
-    """Pearson's, of pairs that arrive in batches."""
-
-    def __init__(self) -> None:
-        self._origin: float | None = None
-        self._sums = np.zeros(6)
-
-    def add(self, x: np.ndarray, y: np.ndarray) -> None:
-        if len(x):
-            # Measured from its first value, so that a large and nearly constant x loses no precision.
-            self._origin = x[0] if self._origin is None else self._origin
-            x = x - self._origin
-            self._sums += (len(x), x.sum(), y.sum(), x @ x, y @ y, x @ y)
-
-    def result(self) -> float:
-        count, x, y, xx, yy, xy = self._sums
-        spread = (count * xx - x * x) * (count * yy - y * y)
-        return float((count * xy - x * y) / np.sqrt(spread)) if spread > 0 else 0.0
-
-    def slope(self) -> float:
-        count, x, y, _, yy, xy = self._sums
-        return float((count * xy - x * y) / (count * yy - y * y))
+class _Scored(NamedTuple):
+    reading: Reading
+    score: float
+    changes: int
+    detail: str
 
 
-def _batches(timeline: Timeline, found: list[Reading], ticks: int) -> Iterator[_Batch]:
-    if not found:
-        return
-    layout = timeline.description.layout.extended(fields=[reading.field for reading in found])
-    words = sorted(words_of(layout, [reading.field.name for reading in found]))
-    line_of = {word: line for line, word in enumerate(words)}
-    last = None
-    for first, batch in tick_batches(timeline, np.array(words), 0, ticks):
-        if last is not None:
-            first, batch = first - 1, np.concatenate((last, batch), axis=1)
-        last, here = batch[:, -1:], slice(first, first + batch.shape[1])
-        paired = {}
-        for block in {reading.field.block for reading in found}:
-            readable = batch[line_of[layout.marker[block] // WORD]] == 1
-            paired[block] = readable[1:] & readable[:-1] & (timeline.span[here][1:] == 1)
-        for number, (field, _, _) in enumerate(found):
-            word, shift = divmod(layout.place(field), WORD)
-            yield _Batch(number, here, _values(field, batch[line_of[word] :], shift), paired[field.block])
+class _Survey:
+    def __init__(self, timeline: Timeline) -> None:
+        self.readings, self._source = readings(timeline), FieldSource(timeline)
+        self.paired: dict[str, np.ndarray] = {}
+        """For each tick but the first: it follows the one before, and the object could be read in both."""
+        for block in RAW_BLOCKS:
+            readable = timeline.ticks.word(timeline.description.layout.marker[block] // WORD) == 1
+            self.paired[block] = readable[1:] & readable[:-1] & (timeline.span[1:] == 1)
+
+    def values(self, reading: Reading) -> np.ndarray:
+        column = self._source.column(reading.field.name, 0, len(self._source.timeline))
+        assert column
+        return column.values
+
+    def changed(self, reading: Reading) -> np.ndarray:
+        """For each tick but the first."""
+        values = np.ascontiguousarray(self.values(reading))
+        bits = values.view(f"u{values.itemsize}")  # as floats, NaN would differ from itself
+        return np.asarray((bits[1:] != bits[:-1]) & self.paired[reading.field.block])
 
 
-def _values(field: Field, words: np.ndarray, shift: int) -> np.ndarray:
-    """`words` begins with the one in which the field starts, `shift` bytes in."""
-    kind = field.type
-    if kind.kind in NUMBERS and kind.size == WORD and not shift:
-        return np.ascontiguousarray(words[0]).view(NUMBERS[kind.kind])
-    spanned = np.ascontiguousarray(words[: (shift + kind.size - 1) // WORD + 1].T)
-    return kind.column(spanned.view(np.uint8)[:, shift : shift + kind.size])
+class _Correlator:
+    """Holds one series against many others, in the usable ticks."""
+
+    def __init__(self, series: np.ndarray, usable: np.ndarray) -> None:
+        self._left_out, self._count = np.flatnonzero(~usable), max(int(np.count_nonzero(usable)), 1)
+        self._origin = int(usable.argmax()) if len(usable) else 0
+        self._centred = np.where(usable, series - series[usable].sum(dtype=float) / self._count, 0.0)
+        self._spread = float(self._centred @ self._centred)
+
+    def fit(self, series: np.ndarray) -> tuple[float, float]:
+        """Pearson's correlation, and how far the given series moves for each 1 of this one."""
+        # Measured from one of its values, so that a large and nearly constant series loses no precision.
+        values = np.subtract(series, series[self._origin], dtype=float)
+        values[self._left_out] = 0
+        together, spread = values @ self._centred, values @ values - values.sum() ** 2 / self._count
+        if not 0 < spread * self._spread < inf:
+            return 0.0, 0.0
+        return float(together / sqrt(spread * self._spread)), float(together / self._spread)
 
 
-def _ranked(found: list[Reading], scores: np.ndarray, changes: np.ndarray, details: list[str]) -> list[Place]:
+def _steps(values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.subtract(values[1:], values[:-1], dtype=float))
+
+
+def _ranked(scored: list[_Scored]) -> list[Place]:
     """The best reading of each stretch of bytes, best first."""
-    scores = np.minimum(np.nan_to_num(scores), 1).round(6)
     taken: set[tuple[str, int]] = set()
     places = []
-    for number in sorted(range(len(found)), key=lambda n: PIECE_HANDICAP * (not found[n].likeliest) - scores[n]):
-        field, named, _ = found[number]
+    for (field, named, _), score, changes, detail in sorted(
+        scored, key=lambda each: PIECE_HANDICAP * (not each.reading.likeliest) - each.score
+    ):
         covered = {(field.block, field.offset + n) for n in range(field.type.size)}
-        if scores[number] > 0 and not covered & taken:
+        if (score := round(score, 6)) > 0 and not covered & taken:
             taken |= covered
             where = field.block, field.offset, field.type.kind, field.name if named else None
-            places.append(Place(*where, float(scores[number]), field.name, int(changes[number]), details[number]))
+            places.append(Place(*where, score, field.name, changes, detail))
     return sorted(places, key=lambda place: (-place.score, RAW_BLOCKS.index(place.block), place.offset))

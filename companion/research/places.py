@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.rows import WORD, Field, Layout
+from companion.game.rows import WORD, Field
 from companion.memory.values import ValueType
 from companion.recording.field_source import RAW_BLOCKS, place_name
+from companion.recording.packing import changing_words
 from companion.recording.timeline import Timeline
-from companion.research.raw_bytes import block_words, names_of_bytes, tick_batches
+from companion.research.raw_bytes import block_words, names_of_bytes
 
 PLAUSIBLE_FLOATS = (1e-6, 1e8)
 """A whole number read as a float is almost always far smaller or far larger than this."""
@@ -24,39 +25,29 @@ class Reading(NamedTuple):
     """Otherwise it is a piece of a word, in case the word holds several small values."""
 
 
-def readings(timeline: Timeline, ticks: int) -> list[Reading]:
-    """Of every place that changes within the first so many ticks."""
-    layout, found = timeline.description.layout, []
-    moving_bits, largest = _survey(timeline, ticks)
-    for block in RAW_BLOCKS:
-        words = block_words(layout, block)[1:]
-        alive = moving_bits[words].view(np.uint8) != 0
+def readings(timeline: Timeline) -> list[Reading]:
+    """Of every place that changes. Their words are left unpacked in the timeline."""
+    ticks, layout, found = timeline.ticks, timeline.description.layout, []
+    changing = changing_words(timeline.store.packs())
+    blocks = {block: block_words(layout, block) for block in RAW_BLOCKS}
+    ticks.load_words({word for words in blocks.values() for word in words if word in changing or word == words[0]})
+    for block, (marker, *words) in blocks.items():
+        readable = ticks.word(marker) == 1
+        kept = slice(None) if readable.all() else readable
+        moving_bits, largest = np.zeros((2, len(words)), "<u4")
+        for number, word in enumerate(words):
+            if word in changing and len(values := ticks.word(word)[kept]):
+                moving_bits[number] = np.bitwise_or.reduce(values) & ~np.bitwise_and.reduce(values)
+                largest[number] = values.max()
+        alive = moving_bits.view(np.uint8) != 0
         for field in layout.fields.values():
             if field.block == block and field.type.numeric and alive[field.offset :][: field.type.size].any():
                 found.append(Reading(field, named=True, likeliest=True))
         named = np.isin(np.arange(len(alive)), list(names_of_bytes(layout, block)))
-        for offset in np.flatnonzero((alive & ~named).reshape(-1, WORD).any(axis=1)) * WORD:
-            here, sample = slice(offset, offset + WORD), largest[words[offset // WORD]]
-            found += _unnamed(block, int(offset), alive[here], named[here], sample)
+        for number in np.flatnonzero((alive & ~named).reshape(-1, WORD).any(axis=1)).tolist():
+            here = slice(number * WORD, (number + 1) * WORD)
+            found += _unnamed(block, here.start, alive[here], named[here], largest[number])
     return found
-
-
-def _survey(timeline: Timeline, ticks: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each word of a row, the bits that are not always the same, and its largest value."""
-    layout: Layout = timeline.description.layout
-    every_word = np.arange(max(block_words(layout, block).stop for block in RAW_BLOCKS))
-    ever_set, largest = np.zeros((2, len(every_word)), "<u4")
-    always_set = ~ever_set
-    for _, batch in tick_batches(timeline, every_word, 0, ticks):
-        for block in RAW_BLOCKS:
-            words = block_words(layout, block)
-            here, readable = slice(words.start, words.stop), batch[words.start] == 1
-            values = batch[here] if readable.all() else batch[here][:, readable]
-            if values.size:
-                ever_set[here] |= np.bitwise_or.reduce(values, axis=1)
-                always_set[here] &= np.bitwise_and.reduce(values, axis=1)
-                largest[here] = np.maximum(largest[here], values.max(axis=1))
-    return ever_set & ~always_set, largest
 
 
 def _unnamed(block: str, offset: int, alive: np.ndarray, named: np.ndarray, sample: np.uint32) -> list[Reading]:

@@ -16,7 +16,7 @@ def block_words(layout: Layout, block: str) -> range:
     return range(marker, marker + 1 + layout.blocks[block].padded_size // WORD)
 
 
-def tick_batches(timeline: Timeline, words: np.ndarray, start: int, stop: int) -> Iterator[tuple[int, np.ndarray]]:
+def _tick_batches(timeline: Timeline, words: np.ndarray, start: int, stop: int) -> Iterator[tuple[int, np.ndarray]]:
     """Some words of a range of ticks, a few thousand ticks at a time, as (first tick's index, (words, ticks) array)."""
     rows = timeline.ticks.rows[start:stop]
     if len(rows):
@@ -32,7 +32,7 @@ def raw_bytes(timeline: Timeline, block: str, start: int, stop: int) -> np.ma.Ma
         raise CompanionError(f"The object must be one of {', '.join(RAW_BLOCKS)}.")
     wanted = np.array(block_words(timeline.description.layout, block))
     words = np.empty((max(stop - start, 0), len(wanted)), "<u4")
-    for first, batch in tick_batches(timeline, wanted, start, stop):
+    for first, batch in _tick_batches(timeline, wanted, start, stop):
         words[first - start : first - start + batch.shape[1]] = batch.T
     data = np.ascontiguousarray(words[:, 1:]).view(np.uint8)
     return np.ma.MaskedArray(data, np.repeat(words[:, :1] != 1, data.shape[1], axis=1))

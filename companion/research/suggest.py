@@ -93,7 +93,7 @@ def unmodelled_kinds(comparison: Comparison) -> list[Cases]:
 def cases_among(comparison: Comparison, indexes: list[int]) -> Cases:
     """Of some unmodelled ticks, those that have the commonest reason."""
     verdicts = comparison.verdict[indexes]
-    return _unmodelled(comparison, Verdict(np.bincount(verdicts).argmax()), np.array(indexes))
+    return _unmodelled(comparison, Verdict(int(np.bincount(verdicts).argmax())), np.array(indexes))
 
 
 def _unmodelled(comparison: Comparison, verdict: Verdict, among: np.ndarray) -> Cases:

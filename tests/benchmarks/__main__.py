@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import capture, files, judge, level_view, library, play, window
+from tests.benchmarks import capture, files, judge, level_view, library, play, research, window
 
 GROUPS = {
     "held": capture.held,
@@ -18,6 +18,7 @@ GROUPS = {
     "library": library.ten_thousand,
     "simulate": files.simulation,
     "play": play.steps,
+    "research": research.research,
     "start": window.start_up,
     "live": window.live,
     "frames": window.frames,

@@ -45,20 +45,26 @@ def pandas_following(frame, places):
 
 
 def pandas_rule(frame):
-    """Far fewer formulas than ours: a term or a sum or difference of two, plus a number. Then up to two clauses."""
+    """Only some of our formulas: up to two terms and a number, divided. Then the best two clauses."""
     earlier = frame[[*VALUES, "action"]].shift().add_prefix("prev_")
     table = pd.concat([frame[["action", "size", *VALUES, *(f"predicted_{name}" for name in VALUES)]], earlier], axis=1)
     wrong = frame["verdict"] == "mismatch"
     cases, names = table[wrong], [name for name in table if name != "speed"]
     sums = [((name, 1),) for name in names]
     sums += [((a, 1), (b, sign)) for a, b in combinations(names, 2) for sign in (1, -1)]
-    rests = ((terms, cases["speed"] - sum(sign * cases[name] for name, sign in terms)) for terms in sums)
-    terms, rest = min(((terms, rest) for terms, rest in rests if rest.nunique() == 1), key=lambda each: len(each[0]))
-    formula = sum(sign * table[name] for name, sign in terms) + rest.iloc[0]
+    fits = []
+    for terms in sums:
+        total = sum(sign * cases[name] for name, sign in terms)
+        for divisor in range(1, 17):
+            rest = cases["speed"] * divisor - total
+            if rest.notna().all() and rest.max() - rest.min() < divisor:
+                fits.append((len(terms), divisor, terms, rest.max()))
+    _, divisor, terms, number = min(fits)
+    formula = (sum(sign * table[name] for name, sign in terms) + number) // divisor
     harmed = formula.notna() & (formula != table["speed"])
     clauses = [table[name] == cases[name].iloc[0] for name in names if cases[name].nunique() == 1]
-    assert min((a & b & harmed).sum() for a, b in combinations(clauses, 2)) == 0
-    return f"{terms[0][0]} - {-rest.iloc[0]:.0f}"
+    min(combinations(clauses, 2), key=lambda pair: (pair[0] & pair[1] & harmed).sum())
+    return f"{terms[0][0]} - {-number:.0f}"
 
 
 def research(folder):

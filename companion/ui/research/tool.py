@@ -32,4 +32,4 @@ class Tool(Panel):
     ) -> Job:
         """The work gets a session of its own, since the one on show may grow meanwhile."""
         copy, constants = self.workspace.timeline.copier(), self.workspace.session.constants
-        return self.context.jobs.run(title, lambda _: work(Session(copy(), constants)), done, failed)
+        return self.context.jobs.run(title, lambda _: work(Session(copy(), constants, lazily=True)), done, failed)
