@@ -34,17 +34,24 @@ def _same_kind(a: Column, b: Column) -> None:
         raise WrongKindError("one side is text and the other a number")
 
 
+def _both(a: Column, b: Column) -> np.ndarray:
+    """Where both are available. One side is often a single number, which numpy is slow to stretch for this."""
+    if len(b.present) == 1 and b.present[0]:
+        return a.present
+    return np.asarray(a.present & b.present)
+
+
 def _as_floats(function: np.ufunc, a: Column, b: Column) -> Column:
     _numbers(a, b)
     values = function(a.values, b.values, dtype=np.float64)
-    return Column(values, a.present & b.present & np.isfinite(values))
+    return Column(values, _both(a, b) & np.isfinite(values))
 
 
 def _arithmetic(function: np.ufunc, a: Column, b: Column) -> Column:
     if a.is_float or b.is_float:
         return _as_floats(function, a, b)
     _numbers(a, b)
-    values, present = function(a.values, b.values, dtype=np.int64), a.present & b.present
+    values, present = function(a.values, b.values, dtype=np.int64), _both(a, b)
     if max(a.values.itemsize, b.values.itemsize) > 4 or function is np.power:
         # An overflow wraps round by a multiple of 2**64, which even the rounded answer shows.
         rounded = function(a.values, b.values, dtype=np.float64)
@@ -65,7 +72,7 @@ def _divide(function: np.ufunc, a: Column, b: Column) -> Column:
 def _remainder(a: Column, b: Column) -> Column:
     _numbers(a, b)
     b = _only_where(b, b.values != 0)
-    return Column(np.remainder(a.values, b.values), a.present & b.present)
+    return Column(np.remainder(a.values, b.values), _both(a, b))
 
 
 def _power(a: Column, b: Column) -> Column:
@@ -75,13 +82,13 @@ def _power(a: Column, b: Column) -> Column:
 
 def _bitwise(function: np.ufunc, a: Column, b: Column) -> Column:
     _whole_numbers(a, b)
-    return Column(function(a.values, b.values), a.present & b.present)
+    return Column(function(a.values, b.values), _both(a, b))
 
 
 def _shift_right(a: Column, b: Column) -> Column:
     _whole_numbers(a, b)
     bits = np.clip(b.values.astype(np.int64), 0, WIDEST_SHIFT)
-    return Column(a.values >> bits, a.present & b.present & (b.values >= 0))
+    return Column(a.values >> bits, _both(a, b) & (b.values >= 0))
 
 
 def _shift_left(a: Column, b: Column) -> Column:
@@ -93,7 +100,7 @@ def _shift_left(a: Column, b: Column) -> Column:
 
 def _compare(function: np.ufunc, a: Column, b: Column) -> Column:
     _same_kind(a, b)
-    return Column(function(a.values, b.values), a.present & b.present)
+    return Column(function(a.values, b.values), _both(a, b))
 
 
 def _contains(text: Column, part: Column) -> Column:
@@ -105,7 +112,7 @@ def _contains(text: Column, part: Column) -> Column:
 
 def _extreme(function: np.ufunc, *columns: Column) -> Column:
     _numbers(*columns)
-    return reduce(lambda a, b: Column(function(a.values, b.values), a.present & b.present), columns)
+    return reduce(lambda a, b: Column(function(a.values, b.values), _both(a, b)), columns)
 
 
 def _negative(a: Column) -> Column:
@@ -132,7 +139,7 @@ def _choose(condition: Column, chosen: Column, otherwise: Column) -> Column:
 def _logical(deciding_truth: bool, a: Column, b: Column) -> Column:
     """`or` is decided by a true side and `and` by a false one, even if the other side is unavailable."""
     a_decides, b_decides = ((each.truth() if deciding_truth else ~each.truth()) & each.present for each in (a, b))
-    present = a_decides | b_decides | (a.present & b.present)
+    present = a_decides | b_decides | (_both(a, b))
     if a.is_text != b.is_text or a.values.dtype == b.values.dtype == bool:
         decided = a_decides | b_decides
         return Column(decided if deciding_truth else ~decided, present)
