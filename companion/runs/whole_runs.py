@@ -62,30 +62,33 @@ class RunLevel(NamedTuple):
 
 class WholeRun:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        levels = [list(each) for _, each in groupby(entries, lambda entry: entry.attempt.level_id)]
+        """Thousands are made at once, so whatever is not needed to list one is worked out later."""
         self.in_progress = entries[-1].growing and not _left_the_levels(entries[-1].attempt)
-        # Another go at the last level, begun after clearing it and then given up, is no part of the run.
-        if any(entry.attempt.completed for entry in levels[-1]):
-            while not levels[-1][-1].attempt.completed:
-                levels[-1].pop()
-        self.levels = [RunLevel(each) for each in levels]
-        self.level_ids = tuple(each[0].attempt.level_id or 0 for each in levels)
+        self._entries = entries = _up_to_last_clear(entries)
         self.first = entries[0].attempt
         self.player, self.began = Player(entries[0].friend, self.first.simulated), self.first.began
         self.partial = self.first.partial
         """Capture began after the run did, so its real time is not known."""
-        self.completed = levels[-1][-1].attempt.completed
-        self.cleared = len(levels) if self.completed else len(levels) - 1
-        self.struck = any(each[-1].note.struck for each in levels[: self.cleared])
+        self.completed = entries[-1].attempt.completed
+        lasts = [one for one, following in pairwise(entries) if one.attempt.level_id != following.attempt.level_id]
+        lasts.append(entries[-1])
+        self.level_ids = tuple(entry.attempt.level_id or 0 for entry in lasts)
+        self._clears = lasts if self.completed else lasts[:-1]
+        self.cleared = len(self._clears)
+        self.struck = any(entry.note.struck for entry in self._clears)
         """One of its clears is struck out."""
+
+    @cached_property
+    def levels(self) -> list[RunLevel]:
+        return [RunLevel(list(each)) for _, each in groupby(self._entries, lambda entry: entry.attempt.level_id)]
 
     @property
     def attempts(self) -> list[Attempt]:
-        return [entry.attempt for level in self.levels for entry in level.entries]
+        return [entry.attempt for entry in self._entries]
 
     @property
     def elapsed_seconds(self) -> float:
-        return round(max(self.levels[-1].last.ended - self.began, 0.0), 3)
+        return round(max(self._entries[-1].attempt.ended - self.began, 0.0), 3)
 
     @property
     def final_ticks(self) -> int | None:
@@ -127,11 +130,11 @@ class WholeRun:
 
     @cached_property
     def _game_segments(self) -> list[int | None]:
-        return [level.last.final_ticks for level in self.levels[: self.cleared]]
+        return [entry.attempt.final_ticks for entry in self._clears]
 
     @cached_property
     def _real_segments(self) -> list[int | None]:
-        moments = [self.began, *(level.last.ended for level in self.levels[: self.cleared])]
+        moments = [self.began, *(entry.attempt.ended for entry in self._clears)]
         segments: list[int | None] = [round(1000 * (now - before)) for before, now in pairwise(moments)]
         return [None, *segments[1:]] if self.partial and segments else segments
 
@@ -154,6 +157,16 @@ def find_runs(entries: Iterable[Entry], *, least_levels: int = 2) -> list[WholeR
             chains.append(chain)
         by_recording[recording] = by_player[player] = chain
     return [WholeRun(each) for each in chains if len({entry.attempt.level_id for entry in each}) >= least_levels]
+
+
+def _up_to_last_clear(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """Another go at the last level, begun after clearing it and then given up, is no part of the run."""
+    for place in reversed(range(len(entries))):
+        if entries[place].attempt.level_id != entries[-1].attempt.level_id:
+            break
+        if entries[place].attempt.completed:
+            return entries[: place + 1]
+    return entries
 
 
 def _left_the_levels(attempt: Attempt) -> bool:

@@ -4,6 +4,7 @@ from PySide6.QtGui import QResizeEvent
 
 from companion.runs.categories import Category, find_categories
 from companion.runs.categories import Split as RunSplit
+from companion.runs.library import Library
 from companion.runs.livesplit import write_splits
 from companion.runs.summaries import counted, when
 from companion.runs.whole_runs import Clock, WholeRun, find_runs
@@ -45,6 +46,15 @@ SPLIT_COLUMNS = (
     Column("Resets", True, "How many of these runs ended at this level."),
 )
 COLUMNS_WHEN_NARROW = 4
+
+
+def _categories_in(library: Library) -> list[Category]:
+    categories = find_categories(find_runs(library.entries))
+    for category in categories[:1]:  # the one most likely to be shown is worked out here, off the window's thread
+        for clock in Clock:
+            category.best(clock)
+            category.best_segments(clock)
+    return categories
 
 
 class RunsPage(RunnerPage):
@@ -107,7 +117,7 @@ class RunsPage(RunnerPage):
         library = self.workspace.library.current
         if self._finding:
             self._finding.cancel()
-        self._finding = self.context.jobs.run("", lambda _: find_categories(find_runs(library.entries)), self._take)
+        self._finding = self.context.jobs.run("", lambda _: _categories_in(library), self._take)
 
     def _take(self, categories: list[Category]) -> None:
         self._categories = categories
