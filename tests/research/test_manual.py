@@ -1,0 +1,26 @@
+"""The first evening of the manual, step by step."""
+
+import re
+import shlex
+
+from companion.sim.model_file import load_model
+from tests.paths import ROOT
+from tests.support.commands import run
+
+MANUAL = (ROOT / "docs" / "researchers.md").read_text("utf-8")
+
+
+def test_the_first_evening_in_a_terminal(tmp_path):
+    printed = {}
+    for line in re.findall(r"^edge-companion (.*)$", MANUAL, re.MULTILINE):
+        words = [tmp_path / word if word.endswith((".edgerec", ".toml")) else word for word in shlex.split(line)]
+        printed[words[0]] = run(*words).stdout
+    assert "tasks are done" in printed["check"]
+    assert {line.split(",")[1] for line in printed["ticks"].splitlines()[1:]} == {"match"}
+    assert "prisms" in printed["find"].splitlines()[2]
+    assert "pull" in printed["channel"]
+
+
+def test_the_example_of_a_rule_loads(tmp_path):
+    (tmp_path / "example.toml").write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1], "utf-8")
+    assert load_model(tmp_path / "example.toml").rules[0].name == "a climb costs speed"
