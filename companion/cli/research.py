@@ -82,15 +82,25 @@ def find(
 @options.recording
 @click.option("--finding", type=click.IntRange(1), metavar="N", help="Only for the Nth finding that compare lists.")
 @click.option("--reason", metavar="TEXT", help="For the ticks that are unmodelled for this reason, such as falling.")
+@options.output("-o", "--output", metavar="FILE.toml", help="Write the model in use, with the new rules added.")
 @options.as_json
 @options.model
 @options.table
+@options.force
 def suggest(
-    file: Path, finding: int | None, reason: str | None, as_json: bool, model: Path | None, table: Path | None
+    file: Path,
+    finding: int | None,
+    reason: str | None,
+    output: Path | None,
+    as_json: bool,
+    model: Path | None,
+    table: Path | None,
+    force: bool,
 ) -> None:
     """Suggest a rule for each finding, as text for a model file."""
     from companion.research.suggest import chosen_cases, suggest
-    from companion.sim.model_file import rule_text
+    from companion.sim.model_file import rule_text, save_model
+    from companion.sim.user_rules import rules_of, with_rules
 
     session, found = _open(file, model, table), []
     for cases in chosen_cases(session, finding, reason):
@@ -98,6 +108,12 @@ def suggest(
             found.append((cases, suggest(session, cases)))
         except CompanionError as error:
             say(f"{cases.title} {error}")
+    if output:
+        if not found:
+            raise CompanionError(f"There is no rule to suggest, so {output.name} was not written.")
+        rules = [*rules_of(session.constants), *(each.rule for _, each in found)]
+        save_model(output, with_rules(session.constants, rules), overwrite=force)
+        say(f"Wrote the model to {output}")
     if as_json:
         print_json([{"explains": cases.title} | each.as_json() for cases, each in found])
     elif found:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from companion.errors import CompanionError
 from companion.expressions.syntax import Expression, parse
+from companion.files import whole_or_nothing
 from companion.sim.constants import PUBLISHED, Constants
 from companion.sim.user_rules import CONSTANT_NAMES, RULED_VALUES, UserRule, rules_of, with_rules
 from companion.toml_file import as_list, as_table, as_whole_number, read_toml
@@ -31,6 +32,12 @@ MAX_RULE_PARTS = 1000
 def load_model(path: Path) -> Constants:
     """The published constants, with those in the file in their place, and its rules."""
     return _model(read_toml(path, LARGEST_FILE), path.name)
+
+
+def save_model(path: Path, constants: Constants, *, overwrite: bool) -> None:
+    check_model(constants, path.name)
+    with whole_or_nothing(path, overwrite=overwrite) as scratch:
+        scratch.write_text(model_text(constants, "Constants and rules for EDGE Companion's --model."), "utf-8")
 
 
 def check_model(constants: Constants, name: str = "in the best fit") -> None:

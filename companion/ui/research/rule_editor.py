@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from companion import folders
 from companion.errors import CompanionError, reason
-from companion.files import whole_or_nothing
 from companion.game.layout import OTHER
 from companion.research.suggest import free_name
 from companion.sim.constant_names import title
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.model_file import LARGEST_VALUE, MAX_RULE_NAME, check_model, model_text
+from companion.sim.model_file import LARGEST_VALUE, MAX_RULE_NAME, check_model, save_model
 from companion.sim.state import VALUES
 from companion.sim.user_rules import CONSTANT_NAMES, UserRule, rules_of, with_rules
 from companion.ui import theme
@@ -38,8 +37,7 @@ def use_edited(workspace: Workspace, constants: Constants) -> None:
             draft_path().parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise CompanionError(f"Cannot keep your edits in {draft_path()}: {reason(error)}.") from error
-        with whole_or_nothing(draft_path(), overwrite=True) as scratch:
-            scratch.write_text(model_text(constants, ""), "utf-8")
+        save_model(draft_path(), constants, overwrite=True)
 
 
 class _Form(Panel):

@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtGui import QFontDatabase
 
-from companion.files import refuse_overwriting, whole_or_nothing
+from companion.files import refuse_overwriting
 from companion.judge.session import Session
 from companion.research.effects import Effect, Unexplained, effect_on, open_with
 from companion.research.suggest import Cases, Suggestion, suggest
 from companion.runs.library import own_recordings
-from companion.sim.model_file import load_model, model_text
+from companion.sim.model_file import load_model, save_model
 from companion.ui import dialogs, theme
 from companion.ui.dialogs import reporting
 from companion.ui.jobs import Job
@@ -165,8 +165,7 @@ class RulesPage(Tool):
     def _save(self) -> None:
         if path := dialogs.ask_where_to_save(self, "Save the constants and rules", "my-model", [dialogs.MODELS]):
             refuse_overwriting(path, [self.workspace.session.path])
-            with whole_or_nothing(path, overwrite=True) as scratch:
-                scratch.write_text(model_text(self.workspace.constants, "For EDGE Companion's --model."), "utf-8")
+            save_model(path, self.workspace.constants, overwrite=True)
             self.workspace.use_constants(self.workspace.constants, path.name)
 
 
