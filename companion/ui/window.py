@@ -36,6 +36,7 @@ from companion.ui.widgets import column, fitting, holding, row
 
 PLAYBACK_INTERVAL = 16
 """Milliseconds."""
+SMALLEST = (440, 480)
 
 
 class MainWindow(QMainWindow):
@@ -73,6 +74,7 @@ class MainWindow(QMainWindow):
         workspace.cursor_moved.connect(self._start_or_stop_playing)
         workspace.source_changed.connect(self._show_title)
         QApplication.styleHints().colorSchemeChanged.connect(self.recolour)
+        self.setMinimumSize(*SMALLEST)  # or else the wide layout would not let the window become narrow in one step
         self.resize(fitting(self, 1280, 800))
         if isinstance(geometry := settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)

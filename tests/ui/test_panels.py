@@ -217,3 +217,9 @@ def test_a_panel_asked_for_before_there_are_ticks_is_in_front_once_there_are(ope
     window.replay(Session.open(EVENING), 0)
     settle()
     assert "Bytes" in on_show(window)
+
+
+def test_the_window_can_become_narrow_in_one_step(window):
+    window.resize(440, 600)
+    settle()
+    assert (window.width(), on_show(window)) == (440, {"Plots"})

@@ -59,7 +59,7 @@ class Calculator(Panel):
         self.cube, self.route = QComboBox(), QLineEdit("flat 4, prism, flat 6, climb 1, turn, flat 3, fall 1, flat 2")
         self.cube.addItems(list(CUBES))
         self.route.setPlaceholderText("For example: flat 5, prism, climb 2, stop 10, flat 3")
-        self.steps = QSpinBox(prefix="Steps since a prism: ", maximum=9999, value=STALE_STEPS)
+        self.steps = QSpinBox(prefix="Steps since last prism: ", maximum=9999, value=STALE_STEPS)
         self.boost = QSpinBox(prefix="Boost: ", maximum=9999)
         self.note, self.answer = Line(), Line(scale=1.15, bold=True)
         self.from_cursor = button(

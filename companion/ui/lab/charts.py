@@ -18,7 +18,7 @@ class Charts(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.charts = {
-            "How long fullspeed takes from rest": Chart("steps since a prism", "ticks"),
+            "How long fullspeed takes from rest": Chart("steps since last prism", "ticks"),
             "Ticks per step at a constant speed": Chart("speed", "ticks, on average"),
             "The last angle before the cube tips": Chart("speed", "angle, on average"),
             "The last angle before the cube lands": Chart("speed", "angle, on average"),

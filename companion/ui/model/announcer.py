@@ -25,7 +25,7 @@ class Announcer:
         if attempt is None or attempt.identity == self._announced:
             return
         self._announced = attempt.identity
-        if result := result_of(workspace, source, attempt, history_before(workspace, source, attempt)):
+        if result := result_of(workspace, attempt, history_before(workspace, attempt)):
             level = workspace.levels.info(attempt.level_id).name + " (simulated)" * attempt.simulated
             parts = (f"{level} cleared in {game_time(result.final_ticks)}", result.rank and f"Rank {result.rank}")
             self._say("  ·  ".join(filter(None, (*parts, result.best_words()))), result.best_in is not None)

@@ -84,7 +84,7 @@ class LiveStanding:
             self._known = known
             self._look_back(session, attempts)
         self.level_name = workspace.levels.info(attempt.level_id).name
-        self.result = result_of(workspace, workspace.live, attempt, self._before)
+        self.result = result_of(workspace, attempt, self._before)
         latest = self.result or (self._previous if attempt.ticks < NEW_BEST_STAYS else None)
         self.new_best = latest if latest and latest.best_in else None
         best = self._before.bests.any_percent if self._before else None
@@ -104,13 +104,13 @@ class LiveStanding:
     def _look_back(self, session: Session, attempts: Sequence[Attempt]) -> None:
         """What holds for the whole of an attempt."""
         workspace, attempt = self._workspace, attempts[-1]
-        self._before = before = history_before(workspace, workspace.live, attempt)
+        self._before = before = history_before(workspace, attempt)
         best = before.bests.any_percent if before else None
         self.best, self.number = best.attempt.final_ticks if best else None, len(before.entries) + 1 if before else 0
         self._previous = None
         for previous in attempts[-2:-1]:
-            history = history_before(workspace, workspace.live, previous)
-            self._previous = result_of(workspace, workspace.live, previous, history)
+            history = history_before(workspace, previous)
+            self._previous = result_of(workspace, previous, history)
         choice, run = workspace.ghosts.choice or Own.ANY_PERCENT, Run(session.timeline, attempt)
         self.against = "best" if choice is Own.ANY_PERCENT else choice_name(choice).removeprefix("my ")
         self._race = self.gap = None

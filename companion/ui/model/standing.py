@@ -27,7 +27,7 @@ class Result(NamedTuple):
         return f"New {what}" + ("" if self.saved is None else f" by {game_time(self.saved)}")
 
 
-def history_before(workspace: Workspace, source: Source, attempt: Attempt) -> History | None:
+def history_before(workspace: Workspace, attempt: Attempt) -> History | None:
     """The user's earlier attempts at the level. None until the library has been read."""
     if not workspace.library.loaded:
         return None
@@ -41,7 +41,7 @@ def has_finished(attempt: Attempt, cursor: int) -> bool:
     return attempt.final_ticks is not None and cursor >= attempt.stop - 1
 
 
-def result_of(workspace: Workspace, source: Source, attempt: Attempt, before: History | None) -> Result | None:
+def result_of(workspace: Workspace, attempt: Attempt, before: History | None) -> Result | None:
     """None unless the level was cleared in a known time."""
     final = attempt.final_ticks
     if final is None:

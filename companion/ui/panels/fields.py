@@ -29,7 +29,7 @@ class Fields(Tool):
         self.tree = QTreeWidget()
         self.tree.setUniformRowHeights(True)
         self.tree.setIndentation(12)
-        self.tree.setHeaderLabels(["Field (tick to plot)", "Value", "Change"])
+        self.tree.setHeaderLabels(["Field (check to plot)", "Value", "Change"])
         header, digit = self.tree.header(), self.fontMetrics().horizontalAdvance("0")
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -39,6 +39,7 @@ class Fields(Tool):
         self.tree.itemChanged.connect(self._toggled)
         self.tree.expanded.connect(self.refresh)
         self.tree.verticalScrollBar().valueChanged.connect(self.refresh)
+        self.tree.verticalScrollBar().rangeChanged.connect(self.refresh)  # more rows have come into view
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._offer_to_forget)
         add = reporting(self, self._add_channel)

@@ -7,13 +7,13 @@ from companion.judge.verdicts import Verdict
 from companion.sim.state import State
 from companion.ui import theme
 from companion.ui.glossary import explain
+from companion.ui.model.picture import TITLES
 from companion.ui.model.reading import forecast_at, ghost_gap, observed_at, signed, verdict_sentence
 from companion.ui.model.standing import gap_in_words, has_finished
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.cube_view import CubeView
 from companion.ui.widgets import STRETCH, Line, column, label, row, tint, tooltip
 
-NAMES = ("Speed", "Angle", "Angle speed", "Steps since prism", "Boost timer")
 NONE = "–"
 
 
@@ -37,11 +37,11 @@ class Readout(Panel):
         values = QGridLayout()
         values.setVerticalSpacing(2)
         self.headings = [Line(right=True, scale=theme.SMALL, room_for="Difference") for _ in range(3)]
-        self.cells = [[Line(right=True) for _ in self.headings] for _ in NAMES]
+        self.cells = [[Line(right=True) for _ in self.headings] for _ in TITLES]
         for line, cells in enumerate([self.headings, *self.cells]):
             for place, cell in enumerate(cells, 1):
                 values.addWidget(cell, line, place)
-        for line, name in enumerate(NAMES, 1):
+        for line, name in enumerate(TITLES, 1):
             values.addWidget(label(name), line, 0)
 
         ahead = QGridLayout()

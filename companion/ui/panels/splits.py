@@ -38,7 +38,7 @@ class Splits(Panel):
 
     def _recall(self) -> None:
         attempt = self.workspace.attempt
-        self._before = history_before(self.workspace, self.workspace.source, attempt) if attempt else None
+        self._before = history_before(self.workspace, attempt) if attempt else None
         self._splits = []
         self.table.show_rows([])
 

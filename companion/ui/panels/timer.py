@@ -42,7 +42,7 @@ class Timer(Panel):
     def _show_best(self) -> None:
         workspace, attempt = self.workspace, self.workspace.attempt
         self._attempt = attempt
-        self._before = history_before(workspace, workspace.source, attempt) if attempt else None
+        self._before = history_before(workspace, attempt) if attempt else None
         best = self._before.bests.any_percent if self._before else None
         if best is None or best.attempt.final_ticks is None:
             self.best.show_value(NONE, "no clear yet" if self._before else "")
@@ -67,7 +67,7 @@ class Timer(Panel):
         result = None
         prisms, deaths, edge = (ticks.at(name, cursor) or 0 for name in ("prisms", "deaths", "total_edge_time"))
         if attempt and has_finished(attempt, cursor):
-            result = result_of(workspace, workspace.source, attempt, self._before)
+            result = result_of(workspace, attempt, self._before)
             prisms, deaths, edge = attempt.prisms, attempt.deaths, attempt.edge_ticks
         self.rank.show_text(f"Rank {result.rank}" if result and result.rank else "", colours.accent)
         self.new_best.show_text(result.best_words() if result else "", colours.gold)

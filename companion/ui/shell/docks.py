@@ -133,6 +133,8 @@ class Docks(QMainWindow):
             self.resizeDocks(heads, [max(self.width() - side - theme.GAP, 1), side], ACROSS)
         for rows in columns:
             heights = {place: layout.heights.get(place, USUAL_HEIGHT) for place, _ in rows}
+            if Place.UNDER in heights:
+                heights[Place.UNDER] = round(heights[Place.UNDER] * self.height() / USUAL_HEIGHT)
             growing = next((place for place in (Place.MAIN, Place.SIDE) if place in heights), rows[0][0])
             heights[growing] += self.height() - sum(heights.values()) - theme.GAP * (len(rows) - 1)
             self.resizeDocks(

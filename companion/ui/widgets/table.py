@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu, QTableView
 
@@ -123,6 +123,8 @@ class Table(QTableView):
             self.setAutoScroll(scroll)
             self.selectionModel().setCurrentIndex(index, how.ClearAndSelect | how.Rows)
             self.setAutoScroll(True)
+            if scroll:  # again, in case the table has yet to be given its size
+                QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))
         self._quiet = False
 
     def copy(self, *, everything: bool = False) -> None:
