@@ -136,9 +136,8 @@ class PackTotals(NamedTuple):
 def record_sheet(save: Save, library: Library, levels: Levels, *, simulated: bool = False) -> list[LevelRecord]:
     """The game's levels in its order, then any others that have been cleared or attempted, by id.
 
-    Only the user's own attempts count. A `simulated` sheet has the simulated ones instead, and nothing of the save.
+    Only the user's own attempts count. A `simulated` sheet has the simulated ones instead.
     """
-    save = {} if simulated else save
     played = {
         each for each in library.levels if each is not None and library.history(each, simulated=simulated).entries
     }

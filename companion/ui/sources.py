@@ -12,7 +12,7 @@ from companion.capture.launch import Ancestor
 from companion.capture.messages import Stage, Status
 from companion.capture.sampler import Plan
 from companion.capture.simulated_history import record_history
-from companion.game import levels_folder
+from companion.game import levels_folder, steam
 from companion.judge.session import Session
 from companion.known_levels import known_levels
 from companion.runs.index import has_index
@@ -45,6 +45,7 @@ class Sources(QObject):
         self._unseen = QTimer(self, interval=UNSEEN_INTERVAL)
         self._unseen.timeout.connect(self.drain)
         workspace.library.wanted.connect(self._read_library)
+        workspace.library.wanted.connect(self._find_saves)
         self._read_soon = QTimer(self, singleShot=True, interval=READ_AFTER)
         self._read_soon.timeout.connect(self._read_library)
         if has_index():  # so that the pages are ready when they are first opened
@@ -160,6 +161,17 @@ class Sources(QObject):
         )
         self.reading.progressed.connect(library.note_progress)
         self.reading.ended.connect(lambda: self._read_library() if self._read_again else None)
+
+    def _find_saves(self) -> None:
+        levels = self._workspace.levels
+
+        def work(_: object) -> list[steam.Account]:
+            accounts = steam.find_accounts()
+            for level_id in {level_id for account in accounts for level_id in account.save}:
+                levels.info(level_id)  # a custom level's name is in its file, which is slow to find
+            return accounts
+
+        self._jobs.run("", work, self._workspace.saves.take_accounts)
 
     def _make_history(self) -> None:
         def take(paths: list[Path]) -> None:

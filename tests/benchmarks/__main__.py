@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import capture, files, judge, level_view, library, play, research, window
+from tests.benchmarks import capture, files, judge, level_view, library, play, research, runner_pages, window
 
 GROUPS = {
     "held": capture.held,
@@ -16,6 +16,7 @@ GROUPS = {
     "judge": judge.verdicts,
     "files": files.recordings,
     "library": library.ten_thousand,
+    "pages": runner_pages.records_and_runs,
     "simulate": files.simulation,
     "play": play.steps,
     "research": research.research,

@@ -7,7 +7,7 @@ from companion.game.save_file import SavedRecord
 from companion.level.catalogue import Levels
 from companion.runs.library import Library, load_library
 from companion.runs.notes import Note
-from companion.runs.records import pack_totals, record_sheet
+from companion.runs.records import pack_totals, record_sheet, within_reach
 from tests.support.commands import refusal, run, run_json
 from tests.support.plays import record
 from tests.support.saves import ACCOUNT, OTHER_ACCOUNT, all_text_in, save_bytes, steam_save, write_save
@@ -48,6 +48,12 @@ def test_the_distance_to_the_next_rank(saved, expected):
     assert str(first_contact(saved).next_rank) == expected
 
 
+def test_the_nearest_rank_is_the_one_that_takes_the_least_share_of_the_time():
+    save = {309: (209, 5, "S"), 300: (660, 7, "S"), 310: (950, 1, "A"), 36: (700, 4, "S+")}
+    sheet = record_sheet({each: SavedRecord(*saved) for each, saved in save.items()}, Library(), Levels())
+    assert [(level.level_id, wanted.ticks) for level, wanted in within_reach(sheet)] == [(300, 22), (309, 11), (310, 0)]
+
+
 def test_recordings_and_the_save_together_give_the_rank(tmp_path):
     library = load_library([record(tmp_path / "a.edgerec", "eeX", "*" + "e" * 34 + "X")])
     level = first_contact((600, 1, "A"), library)
@@ -65,8 +71,8 @@ def test_only_my_real_attempts_are_records(tmp_path):
     )
     library = library.with_note(library.entries[0].attempt, Note(struck=True))
     assert first_contact(None, library).any_percent == 25
-    simulated = record_sheet({309: SavedRecord(5, 5, "S+")}, library, Levels(), simulated=True)[0]
-    assert (simulated.any_percent, simulated.saved) == (19, None)
+    simulated = record_sheet({}, library, Levels(), simulated=True)[0]
+    assert simulated.any_percent == 19
 
 
 def test_the_command_joins_a_save_and_my_recordings(tmp_path):

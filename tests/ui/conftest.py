@@ -6,7 +6,14 @@ from PySide6.QtWidgets import QMessageBox
 from companion.judge.session import Session
 from companion.ui.request import Request
 from companion.ui.window import MainWindow
+from tests.support.saves import only_steam_in
 from tests.support.window import settle
+
+
+@pytest.fixture(autouse=True)
+def steam(tmp_path, monkeypatch):
+    """The one folder in which a window looks for the game's save."""
+    return only_steam_in(monkeypatch, tmp_path / "Steam")
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from companion.ui.model.overlay_items import ITEMS, Style, last_step_ticks
 from companion.ui.request import Request
 from tests.support.plays import NOON, record, rows_playing
 from tests.support.recordings import published_trace, row, rows_of, timeline_of
+from tests.support.saves import ACCOUNT, steam_save
 from tests.support.window import finish_jobs, settle
 
 ATTACHED = Status(Stage.ATTACHED, pid=1)
@@ -74,6 +75,15 @@ def test_a_new_best_is_shown_at_the_clear_and_for_a_moment_after(window):
     assert (lines(window)["New best by 0.54"], lines(window)["1st contact"]) == ("0.86", "attempt 4")
     tell(window, Rows(rows[30:], None), Status(Stage.ATTACHED, pid=2))
     assert lines(window)["Best"] == "0.86"
+
+
+@pytest.mark.parametrize(("saved", "words"), [(18, "Best"), (19, "New best by 0.54"), (20, "New best by 0.04")])
+def test_a_new_best_must_beat_the_games_saved_record_too(window, steam, saved, words):
+    steam_save(steam, ACCOUNT, {309: (saved, 0, 3)})
+    window.workspace.library.load()
+    finish_jobs(window)
+    play(window, rows_playing("eeCeX"))
+    assert words in lines(window)
 
 
 def test_a_run_is_paced_against_the_best_run(window):

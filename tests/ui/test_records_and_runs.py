@@ -9,13 +9,8 @@ from companion.judge.session import Session
 from companion.ui.request import Request
 from tests.runs.test_whole_runs import QUICK, RESET, SLOW
 from tests.support.plays import record
-from tests.support.saves import ACCOUNT, OTHER_ACCOUNT, all_text_in, only_steam_in, steam_save
+from tests.support.saves import ACCOUNT, OTHER_ACCOUNT, all_text_in, steam_save
 from tests.support.window import LEFT, answer_file_dialogs, click_row, finish_jobs, page, settle
-
-
-@pytest.fixture(autouse=True)
-def steam(tmp_path, monkeypatch):
-    return only_steam_in(monkeypatch, tmp_path / "Steam")
 
 
 @pytest.fixture
@@ -80,20 +75,22 @@ def test_a_dropped_save_fills_the_sheet_and_is_kept_without_its_path(start, tmp_
     path.write_bytes(b"TTSAV\0")
     drop(window, path)
     assert complaints(window) == ["savedata.ttsav is damaged: it ends early."]
+    drop(window, path.parent)
+    assert [ACCOUNT in each for each in complaints(window)] == [False]
     window.close()
     assert opened(start(), "Records").sheet[0].saved.ticks == 189
     assert ACCOUNT not in all_text_in(home)
 
 
 def test_a_simulated_sheet_is_labelled_and_holds_nothing_of_the_save(open_window, steam):
-    steam_save(steam, ACCOUNT, {309: (189, 5, 5)})
+    steam_save(steam, ACCOUNT, {850: (189, 5, 5)})
     path = record(folders.recordings() / "demo.edgerec", "eX", level_id=999002, simulated=True)
     records = opened(open_window(Request(replay=Session.open(path))), "Records")
     assert records.badge.text() == "Simulated"
-    assert [each.level_id for each in records.sheet if each.saved] == []
+    assert (records.sheet[0].saved is None, records.sheet[108].saved is None) == (False, True)
     assert records.packs["Custom"].totals.any_percent == (7, 1)
     choose(records.source, 0)
-    assert (records.badge.text(), [each.level_id for each in records.sheet if each.best]) == ("", [309])
+    assert (records.badge.text(), [each.level_id for each in records.sheet if each.best]) == ("", [850])
 
 
 def test_a_runs_splits_are_shown_against_the_best_and_a_click_opens_its_attempt(start):

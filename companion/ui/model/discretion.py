@@ -1,4 +1,4 @@
-"""Keeping the user's name out of the window's messages: the window may be on a stream."""
+"""Keeping the user's name and Steam account out of the window's messages: the window may be on a stream."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from companion import folders
 
 _BETWEEN = r"[\\/]"
 _IN_A_HOME = re.compile(rf"({_BETWEEN}(?:home|users|media|documents and settings){_BETWEEN})[^\\/:\n]+", re.IGNORECASE)
+_STEAM_ACCOUNT = re.compile(rf"({_BETWEEN}userdata{_BETWEEN})\d+", re.IGNORECASE)
 
 
 def without_user_name(text: str) -> str:
@@ -21,4 +22,4 @@ def without_user_name(text: str) -> str:
     names = {os.environ.get("USER"), os.environ.get("USERNAME"), Path.home().name}
     for name in filter(None, names):
         text = re.sub(rf"(?<={_BETWEEN}){re.escape(name)}(?![\w-])", "…", text, flags=re.IGNORECASE)
-    return _IN_A_HOME.sub(r"\1…", text)
+    return _IN_A_HOME.sub(r"\1…", _STEAM_ACCOUNT.sub(r"\1…", text))

@@ -34,6 +34,10 @@ class Saves:
             return self._opened or {}
         return self._account.save if self._account else {}
 
+    def own_record(self, level_id: int | None) -> SavedRecord | None:
+        """From Steam's save only, since an opened one may be a friend's."""
+        return self._account.save.get(level_id) if self._account and level_id is not None else None
+
     @property
     def choices(self) -> list[str]:
         names = [f"Steam: {account.description}" for account in self.accounts]

@@ -52,8 +52,14 @@ def result_of(workspace: Workspace, attempt: Attempt, before: History | None) ->
         categories = {"any%": before.bests.any_percent}
         if attempt.every_prism:
             categories["100%"] = before.bests.hundred_percent
+        # The game's save knows clears that were never recorded. It has no dates, so it cannot speak of a replay.
+        saved = workspace.saves.own_record(attempt.level_id) if source.status and not attempt.simulated else None
         for name, best in categories.items():
-            old = best.attempt.final_ticks if best else None
+            olds = [best.attempt.final_ticks if best else None]
+            # A saved time that equals this one may be this very clear.
+            if saved and saved.ticks != final and (name == "any%" or saved.prisms >= attempt.prisms):
+                olds.append(saved.ticks)
+            old = min(filter(None, olds), default=None)
             if old is None or final < old:
                 return Result(final, rank, name, None if old is None else old - final)
     return Result(final, rank, None, None)

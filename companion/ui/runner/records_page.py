@@ -1,8 +1,8 @@
 """Every level's records on one sheet: the game's own, and the bests among recordings."""
 
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent
 
-from companion.game import steam
+from companion.demo.save import made_up_save
 from companion.game.clock import game_time
 from companion.level.catalogue import PACKS, RANKS
 from companion.rates import TICKS_PER_GAME_SECOND
@@ -29,7 +29,7 @@ from companion.ui.widgets import (
     tint,
 )
 
-SIMULATED = "The demo's simulated attempts"
+SIMULATED = "The demo's made-up player"
 COLUMNS = (
     Column("Code"),
     Column("Level", stretch=True),
@@ -78,10 +78,6 @@ class RecordsPage(RunnerPage):
         changes = (saves.changed, workspace.source_changed, workspace.library.changed, workspace.levels_changed)
         self.follow(self._redraw, *changes)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._look_for_saves()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         narrow = self.window().width() < theme.NARROW
@@ -91,17 +87,6 @@ class RecordsPage(RunnerPage):
             self.table.set_columns(columns)
             self.table.show_lazily(len(self.sheet), self._cells)
             self.table.select(selected)
-
-    def _look_for_saves(self) -> None:
-        levels = self.workspace.levels
-
-        def work(_: object) -> list[steam.Account]:
-            accounts = steam.find_accounts()
-            for level_id in {level_id for account in accounts for level_id in account.save}:
-                levels.info(level_id)  # a custom level's name is in its file, which is slow to find
-            return accounts
-
-        self.context.jobs.run("", work, self.workspace.saves.take_accounts)
 
     def _ask_for_save(self) -> None:
         if path := dialogs.ask_for_save(self):
@@ -124,9 +109,8 @@ class RecordsPage(RunnerPage):
     def _redraw(self) -> None:
         workspace, before = self.workspace, self._current
         self._show_source()
-        self.sheet = record_sheet(
-            workspace.saves.save, workspace.library.current, workspace.levels, simulated=self._simulated
-        )
+        save = made_up_save() if self._simulated else workspace.saves.save
+        self.sheet = record_sheet(save, workspace.library.current, workspace.levels, simulated=self._simulated)
         for name, each in self.packs.items():
             each.show_records([record for record in self.sheet if record.pack == name])
         self.table.show_lazily(len(self.sheet), self._cells, grown=len(self.sheet) == len(self.table))
