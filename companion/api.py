@@ -355,7 +355,7 @@ def live_ticks(
     if demo and pid is not None:
         raise CompanionError("The demo reads no process, so it does not go with a pid.")
     layout = with_table(STANDARD, [] if table is None else read_table(file_path("table", table)))
-    plan = Plan(pid=pid, until_exit=until_exit, layout=layout, simulated=demo)
+    plan = Plan(pid=pid, until_exit=until_exit, layout=layout, simulated=demo, eager=True)
     return _ticks_among(live_events(plan, constants_of(model)))
 
 

@@ -40,6 +40,8 @@ class Plan:
     """The last status of a sampler that died, whose work this one carries on."""
     watched: bool = True
     """Whether someone is waiting to see each tick. If not, ticks come a frame later, for much less work."""
+    eager: bool = False
+    """Whether a program is waiting, to which a fraction of a millisecond matters. No screen shows that."""
     keep_private: bool = False
     """Whether to record a table's text, byte arrays and other keys too."""
     spare_folder: Path | None = None
@@ -186,7 +188,7 @@ class Sampler:
         return resumed
 
     def _obey(self, plan: Plan, settler: Settler) -> None:
-        settler.schedule.watched = plan.watched
+        settler.schedule.watched, settler.schedule.eager = plan.watched, plan.eager
         self._recorder.keep_private = plan.keep_private
 
     def _describe(self, **changes: Any) -> None:

@@ -15,6 +15,8 @@ SETTLE = 0.0005
 """A look counts once it has stayed the same for this long."""
 POLL, STALL_POLL = 0.0006, 0.002
 """Between looks while a tick is expected, and all through the frame in a game that stalls for long."""
+EAGER_POLL, EAGER_FOR = 0.00018, 0.002
+"""Between looks for a program that waits on each tick, and for how long around the moment that one is due."""
 LEAD = 0.0005
 """Polling starts this long before a tick is due."""
 IDLE_POLL, MENU_POLL, UNWATCHED_MENU_POLL = 0.004, 0.008, 0.016
@@ -36,7 +38,7 @@ SHORTEST_CRUISE, LONGEST_CRUISE = 2 * BASELINE, 256
 
 class Schedule:
     def __init__(self, rhythm: Rhythm) -> None:
-        self.watched = True
+        self.watched, self.eager = True, False
         self.cruising = False
         self.watch_next_tick = False
         """In a cruise: see the next tick arrive after all, because the newest may be unfinished."""
@@ -99,7 +101,12 @@ class Schedule:
 
     def shortest_wait(self, now: float, arrived: float) -> float:
         """Once the next tick is a whole period late, the game has probably stopped, and polling slows."""
+        if self.eager and abs(now - self._rhythm.due) < EAGER_FOR:
+            return EAGER_POLL
         return POLL if now < arrived + 2 * self._rhythm.period else IDLE_POLL
+
+    def while_settling(self) -> float:
+        return EAGER_POLL if self.eager else SETTLE
 
     def with_no_ticks(self, screen: int | None) -> float:
         if screen is not None and Screen.FIRST_MENU <= screen < Screen.LOADING:

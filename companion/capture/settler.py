@@ -60,7 +60,7 @@ class Settler:
             self._held[-1].last = now
         self._polled_at = now
         if not self._settled:
-            return SETTLE
+            return self.schedule.while_settling()
         return self._tend_tick(now) if self._held else self._tend_idle(look, now)
 
     def finish(self) -> None:

@@ -68,7 +68,7 @@ def watch(as_json: bool, pid: int | None, until_exit: bool, demo: bool, model: P
     from companion.cli.watcher import print_lines, show_panel
 
     _refuse_demo_with_pid(demo, pid)
-    plan = Plan(pid, until_exit, None, _layout(table), demo)
+    plan = Plan(pid, until_exit, None, _layout(table), demo, eager=as_json)
     on_interrupt(signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt, BrokenPipeError),

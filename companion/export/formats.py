@@ -100,7 +100,7 @@ def _write_csv(stretch: _Stretch, path: Path) -> Iterator[int]:
 def _with_verdict_codes(part: dict[str, Column]) -> dict[str, Column]:
     for name in ("verdict", OTHER + "verdict"):
         words, present = part[name]
-        part[name + "_code"] = Column(np.array([VERDICT_CODES[word] for word in words.tolist()], np.int8), present)
+        part[name + "_code"] = Column(np.fromiter(map(VERDICT_CODES.get, words), np.int8), present)
     return part
 
 

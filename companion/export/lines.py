@@ -82,4 +82,4 @@ def _joined(pieces: list[np.ndarray], part: Mapping[str, Column]) -> bytes:
         if len(piece) > 1:
             lines[:, at : at + piece.shape[1]] = piece
         at += piece.shape[1]
-    return lines.tobytes().replace(b"\0", b"")
+    return lines.tobytes().translate(None, b"\0")

@@ -17,9 +17,9 @@ def objects(row):
     return tuple(STANDARD.block_bytes(row, name) for name in ("world", "cube", "other"))
 
 
-def capture(game, watched=True):
+def capture(game, watched=True, eager=False):
     """The ticks that were missed, and those that were held wrongly."""
-    rows = final_rows(sample(game, Plan(until_exit=True, watched=watched)))
+    rows = final_rows(sample(game, Plan(until_exit=True, watched=watched, eager=eager)))
     ticks = [row for row in rows if row[0] & IS_TICK]
     held = {STANDARD.value(row, "tick"): objects(row) for row in ticks}
     assert len(held) == len(ticks)

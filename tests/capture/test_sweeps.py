@@ -127,3 +127,10 @@ def test_the_tick_in_whose_frame_play_breaks_off_is_held(counter, share, watched
 def test_a_break_in_a_ticks_frame_still_has_a_row_of_its_own():
     rows = final_rows(sample(VirtualGame(60, spread=0.002, breaks={30: (18, 1)})))
     assert 18 in [STANDARD.value(row, "screen") for row in rows if not row[0] & IS_TICK]
+
+
+@pytest.mark.parametrize("stall", [0, 0.002, 0.015])
+def test_looking_more_eagerly_costs_no_tick(stall):
+    for seed in range(6):
+        game = VirtualGame(200, ORDERS[seed % 3], stall=lambda frame: stall * (frame % 7 == 3), seed=seed)
+        assert capture(game, eager=True) == ([], [])
