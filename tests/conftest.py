@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 
 # These are about files, streams, encodings and processes throughout, which is where Windows differs.
 DIFFERENT_ON_WINDOWS = (
-    *("tests/cli/", "tests/export/", "tests/recording/test_file.py", "tests/memory/test_table_writer.py"),
+    *("tests/export/", "tests/recording/test_file.py", "tests/memory/test_table_writer.py"),
     *("tests/capture/test_recorder.py", "tests/test_api.py", "tests/ui/test_live.py", "tests/windows/"),
 )
 

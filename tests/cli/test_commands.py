@@ -52,6 +52,7 @@ def test_simulate_at_a_constant_speed_with_a_boost_that_stops_at_0():
     ]
 
 
+@pytest.mark.portability
 def test_table_prints_the_published_file_and_says_which_convention():
     result = run("table", "ticks-for-steps", "--csv")
     assert result.stdout == (PUBLISHED_DATA / "ticks-for-steps.csv").read_text()
@@ -59,6 +60,7 @@ def test_table_prints_the_published_file_and_says_which_convention():
     assert "first step" in run("table", "ticks-for-steps").stdout
 
 
+@pytest.mark.portability
 def test_compare_exits_1_and_lists_each_fault():
     found = run_json("compare", FAULTY, code=1)
     assert found["ticks"] == found["matched"] + found["mismatched"] + found["unmodelled"] == len(TRUTH)
@@ -79,6 +81,7 @@ def test_a_cut_recording_is_used_and_the_loss_is_said(tmp_path):
     assert "The end is missing" in result.stderr
 
 
+@pytest.mark.portability
 def test_record_demo_writes_exactly_so_many_ticks_and_overwrites_only_when_forced(tmp_path):
     path = tmp_path / "ü.edgerec"
     run("record", "--demo", "--ticks", 700, "-o", path)
@@ -88,12 +91,14 @@ def test_record_demo_writes_exactly_so_many_ticks_and_overwrites_only_when_force
     assert len(open_recording(path)) == 5
 
 
+@pytest.mark.portability
 def test_without_a_name_a_recording_goes_to_the_data_folder(home):
     run("record", "--demo", "--seconds", 1.5)
     (path,) = (home / "recordings").iterdir()
     assert (path.name.endswith(" simulated.edgerec"), len(open_recording(path)) > 0) == (True, True)
 
 
+@pytest.mark.portability
 def test_export_takes_an_attempt_or_a_range_and_overwrites_only_when_forced(tmp_path, demo_file):
     out = tmp_path / "a.csv"
     run("export", demo_file, "-o", out, "--from", 100, "--to", 102)
@@ -135,6 +140,7 @@ def test_evidence_gives_bounds_and_a_model_that_compares_clean(tmp_path):
     assert "| tipping angle | 57344 | between" in run("evidence", shifted, "--markdown").stdout
 
 
+@pytest.mark.portability
 def test_attempts_lists_files_or_the_whole_library(home):
     first = run_json("attempts", CLEAN)[0]
     expected = {"level_id": 309, "level": "1st contact", "completed": True, "prisms": 1, "deaths": 0, "rank": "A"}
@@ -145,6 +151,7 @@ def test_attempts_lists_files_or_the_whole_library(home):
     assert f"1st contact: 5 attempts; any% {first['final_time']}, 100% -, sum of best" in run("attempts").stdout
 
 
+@pytest.mark.portability
 def test_level_prints_what_the_file_holds_and_its_name_stays_text(tmp_path):
     write_level(tmp_path / "a.bin", id=7, name="\x1b[2Jsevén", spawn=(1, 1, 5), prisms=[(1, 2, 1)])
     found = run_json("level", tmp_path / "a.bin")
@@ -189,6 +196,7 @@ def test_what_cannot_be_done_exits_2_with_one_sentence(arguments, words):
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="attaching is refused there for another reason")
 @pytest.mark.parametrize("command", ["record", "watch"])
+@pytest.mark.portability
 def test_a_pid_that_is_not_running_is_named(command):
     assert refusal(command, "--pid", 2**31 - 4) == f"No process with id {2**31 - 4} is running."
 
@@ -206,6 +214,7 @@ def test_with_no_screen_or_no_qt_library_the_message_says_what_to_do(tmp_path):
     assert "libegl1" in refusal("demo", env={"LD_LIBRARY_PATH": str(tmp_path)})
 
 
+@pytest.mark.portability
 def test_watch_shows_the_demo_to_people():
     with started("watch", "--demo") as watcher:
         assert "SIMULATED" in next(line for line in watcher.stdout if "demo heights" in line)
@@ -231,6 +240,7 @@ def test_the_panel_of_watch_ends_normally_when_its_reader_does():
         assert watcher.wait(20) == 0
 
 
+@pytest.mark.portability
 def test_commands_with_no_window_never_import_qt(tmp_path):
     script = f"""
 import sys
@@ -253,10 +263,12 @@ def test_a_range_of_ticks_is_found_after_the_counter_has_restarted(tmp_path):
         assert [line["tick"] for line in rows((tmp_path / "a.csv").read_text())] == expected
 
 
+@pytest.mark.portability
 def test_a_file_given_twice_counts_once():
     assert len(run_json("attempts", CLEAN, CLEAN.parent / ".." / "fixtures" / CLEAN.name)) == 5
 
 
+@pytest.mark.portability
 def test_a_dropped_recording_keeps_its_options():
     assert "Cannot read missing.edgerec" in refusal(CLEAN, "--against=missing.edgerec")
 
@@ -276,6 +288,7 @@ def test_output_that_cannot_be_written_is_one_line():
         assert (command.wait(60), "No space left" in line) == (2, True)
 
 
+@pytest.mark.portability
 def test_wildcards_that_the_shell_left_are_expanded(tmp_path):
     for hour, name in enumerate(("a1", "a2", "a[1]", "b")):
         record(tmp_path / f"{name}.edgerec", "eeX", hour=hour)
