@@ -12,7 +12,7 @@ from companion.capture.messages import Stage, Status
 from companion.cli.output import plain, say
 from companion.errors import CompanionError
 from companion.export.lines import finite
-from companion.game.clock import game_time, real_time
+from companion.game.clock import game_time, played_time
 from companion.game.layout import STANDARD
 from companion.game.rows import Layout
 from companion.known_levels import known_levels
@@ -85,7 +85,8 @@ def _panel(tick: Tick, counts: Counter[str], layout: Layout, levels: Levels) -> 
     table = Table(
         "Value",
         *(Column(heading, justify="right", min_width=10) for heading in ("Live", "Predicted", "Other cube")),
-        title=f"{'SIMULATED  ' * bool(tick['simulated'])}{plain(name)}  {game_time(timer)} (real {real_time(timer)})",
+        title="SIMULATED  " * bool(tick["simulated"])
+        + f"{plain(name)}  {game_time(timer)} ({played_time(timer)} played)",
         caption=f"tick {tick['tick']}: {verdict}\n"
         + ", ".join(f"{counts[word]} {word}" for word in ("match", "mismatch", "unmodelled", "missed")),
         box=box.SIMPLE_HEAD,

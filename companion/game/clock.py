@@ -15,5 +15,6 @@ def game_time(ticks: int) -> str:
     return _shown(ticks, TICKS_PER_GAME_SECOND)
 
 
-def real_time(ticks: int) -> str:
+def played_time(ticks: int) -> str:
+    """At the game's true rate of 30 ticks a second. It is not real time, which also has the pauses."""
     return _shown(ticks, TICKS_PER_SECOND)

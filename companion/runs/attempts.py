@@ -20,6 +20,8 @@ LATEST_START = 6
 """An attempt first seen with its timer past this is partial."""
 MAX_ATTEMPTS = 20_000
 """In one recording: a retry every two seconds for eleven hours."""
+MAX_EVENTS = 100_000
+"""Splits and setbacks in one recording."""
 MAX_CHECKPOINTS = 1000
 """Changes of checkpoint in one attempt; later ones give no split."""
 
@@ -105,10 +107,12 @@ def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -
     if len(kept) > MAX_ATTEMPTS:
         raise CompanionError(f"The recording holds {len(kept):,} attempts; the limit is {MAX_ATTEMPTS:,}.")
     firsts = pairwise([*edges[kept].tolist(), stop])
-    return [
-        _attempt(timeline, first, end, following, has_next=following < stop)
-        for (first, following), end in zip(firsts, edges[kept + 1].tolist(), strict=True)
-    ]
+    attempts, events = [], 0
+    for (first, following), end in zip(firsts, edges[kept + 1].tolist(), strict=True):
+        attempts.append(attempt := _attempt(timeline, first, end, following, has_next=following < stop))
+        if (events := events + len(attempt.splits) + len(attempt.setbacks)) > MAX_EVENTS:
+            raise CompanionError(f"The recording holds more splits and deaths than the limit of {MAX_EVENTS:,}.")
+    return attempts
 
 
 def _cuts(timeline: Timeline, start: int, stop: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from companion.errors import CompanionError
 from companion.game.layout import Screen
 from companion.recording.columns import TIME_WORD
 from companion.recording.timeline import Timeline
@@ -22,15 +23,20 @@ class Attempts:
         self._timeline = timeline
         self._all: list[Attempt] = []
         self._seen: tuple[int, int | None] = (0, 0)
+        self._refused = False
 
     def all(self, stop: int | None = None) -> list[Attempt]:
         """Up to tick `stop`, which leaves out a tick that may still be corrected."""
         timeline = self._timeline
-        if self._seen != (len(timeline.store), stop):
+        if self._seen != (len(timeline.store), stop) and not self._refused:
             self._seen = len(timeline.store), stop
             last = self._all.pop() if self._all else None
             longer = last and self._one_tick_longer(last, len(timeline) if stop is None else stop)
-            self._all += [longer] if longer else find_attempts(timeline, last.start if last else 0, stop)
+            try:
+                self._all += [longer] if longer else find_attempts(timeline, last.start if last else 0, stop)
+            except CompanionError as error:  # its ticks can still be looked at
+                self._refused = True
+                timeline.losses.append(f"{error} None are listed.")
         return self._all
 
     def _one_tick_longer(self, attempt: Attempt, stop: int) -> Attempt | None:

@@ -21,6 +21,9 @@ from companion.runs.index import Indexed, Progress, index, no_collecting
 from companion.runs.notes import NO_NOTE, NOTES_FILE, Note, Notes, save_note
 from companion.runs.owners import OWNERS_FILE, Maker, Owners
 
+SCRATCH = (".edge-companion-", "._")
+"""How the names of half-written exports begin, and of what macOS leaves beside the files that it copies."""
+
 
 class History:
     """One player's attempts at one level, oldest first, less those struck out. All are real, or all simulated."""
@@ -134,14 +137,15 @@ class Library:
         attempts: Sequence[Attempt],
         *,
         live: bool = False,
+        growing: bool = False,
         skip: int = 0,
     ) -> "Library":
-        """With the attempts of a recording that is open or still being played, but for the first `skip`."""
+        """With the attempts of a recording that is open, but for the first `skip`. A `live` one is the user's own."""
         maker = Maker.of(description)
         at_home = description.simulated or (path is not None and is_at_home(path))
         friend = None if live else self.owners.friend(maker, at_home=at_home)
         added: dict[int | None, list[Entry]] = {}
-        for entry in _entries(path or Path(), maker, attempts, friend, live)[skip:]:
+        for entry in _entries(path or Path(), maker, attempts, friend, growing)[skip:]:
             added.setdefault(entry.attempt.level_id, []).append(entry)
         library = self._changed(self.notes)
         for level_id, new in added.items():
@@ -174,16 +178,21 @@ class Library:
     def _distinct(self, copies: Sequence[Entry]) -> list[Entry]:
         entries = []
         for places in group_copies(range(len(copies)), lambda place: copies[place].attempt.identity):
-            entry = copies[places[0]] if len(places) == 1 else self._best_copy([copies[at] for at in sorted(places)])
-            note = self.notes.of(entry.attempt.identity)
-            entries.append(entry if note is NO_NOTE else entry._replace(note=note))
+            group = [copies[place] for place in sorted(places)]
+            for entry in group if len(group) == 1 else self._kept_of(group):
+                note = self.notes.of(entry.attempt.identity)
+                entries.append(entry if note is NO_NOTE else entry._replace(note=note))
         return entries
 
-    def _best_copy(self, copies: Sequence[Entry]) -> Entry:
-        """A copy that is sure of its owner speaks for the others, and the user's own speaks for all."""
+    def _kept_of(self, copies: Sequence[Entry]) -> list[Entry]:
+        """The most complete copy, and any other attempt of its file: two in one file are never the same."""
+        best = max(copies, key=_completeness)
+        # Each reading of a file has a maker of its own, and live play may number attempts differently from its file.
+        kept = [each for each in copies if each.path == best.path and each.maker is best.maker]
+        # A copy that is sure of its owner speaks for the others, and the user's own speaks for all.
         sure = [each for each in copies if self.owners.is_sure(each.maker)] or copies
         friend = None if any(each.friend is None for each in sure) else sure[0].friend
-        return max(copies, key=_completeness)._replace(friend=friend)
+        return [each._replace(friend=friend) for each in kept]
 
 
 def _entries(path: Path, maker: Maker, attempts: Sequence[Attempt], friend: str | None, growing: bool) -> list[Entry]:
@@ -211,10 +220,10 @@ def is_at_home(path: Path) -> bool:
 
 
 def own_recordings() -> list[Path]:
-    """Every recording in the user's folder or below it. Hidden files, such as half-written exports, are left out."""
+    """Every recording in the user's folder or below it."""
     found = []
     for folder, _, names in os.walk(folders.recordings()):
-        found += [(folder, name) for name in names if name.lower().endswith(SUFFIX) and not name.startswith(".")]
+        found += [(folder, name) for name in names if name.lower().endswith(SUFFIX) and not name.startswith(SCRATCH)]
     return [Path(folder, name) for folder, name in sorted(found)]
 
 

@@ -59,7 +59,9 @@ class Owners:
 
         A recording from before there were owners is the user's if it is `at_home`: among their own recordings.
         """
-        for key in ((maker.owner, maker.started), (maker.owner, None)):
+        # A cut-out of such a recording gets the user's own id, even if they have said that it is a friend's.
+        unowned = [(None, maker.started)] if maker.owner == self._me else []
+        for key in ((maker.owner, maker.started), *unowned, (maker.owner, None)):
             if key in self._said:
                 return self._said[key]
         if maker.owner is None:

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.game.clock import game_time, real_time
+from companion.game.clock import game_time, played_time
 
 
 @pytest.mark.parametrize(
@@ -10,5 +10,5 @@ def test_the_games_clock_has_22_ticks_to_a_second_and_rounds_down(ticks, shown):
     assert game_time(ticks) == shown
 
 
-def test_real_time_has_30():
-    assert real_time(482) == "16.06"
+def test_time_played_has_30():
+    assert played_time(482) == "16.06"

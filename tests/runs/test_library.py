@@ -22,7 +22,7 @@ from companion.runs.notes import Note
 from companion.runs.owners import say_whose
 from tests.paths import FIXTURES
 from tests.support.plays import NOON, record, rows_playing
-from tests.support.recordings import write
+from tests.support.recordings import rows_of, write
 
 ROUTES = ("eeCeeeeeeeeX", "eeCeee", "ee.CeeeeeeeeX")
 
@@ -122,6 +122,20 @@ def test_the_user_can_say_whose_a_recording_or_an_owner_is(folder):
     assert ([friend for *_, friend in listed()], my_best()) == ([None, None, "Kim", None], 19)
     say_whose([b], "Kim", only_these=True)
     assert ([friend for *_, friend in listed()], my_best()) == ([None, "Kim", "Kim", None], 25)
+
+
+def test_a_cut_out_of_an_old_recording_that_is_a_friends_stays_theirs(folder):
+    path = record(folder / "old.edgerec", *ROUTES)
+    say_whose([library().recordings[0].maker], "Kim")
+    open_recording(path).export(folder / "cut.edgerec", 0, 61)
+    assert Timeline.open(folder / "cut.edgerec").description.owner == this_user()
+    assert ([friend for *_, friend in listed()], my_best()) == (["Kim"] * 3, None)
+
+
+def test_two_attempts_in_one_file_are_never_one(folder):
+    write(folder / "a.edgerec", rows_of([{}] * 20) * 2)
+    shutil.copy(folder / "a.edgerec", folder / "b.edgerec")
+    assert listed() == [("a", 1, None), ("a", 2, None)]
 
 
 def test_an_old_recording_opened_from_elsewhere_is_not_mine_unless_it_is_a_copy(folder, tmp_path):

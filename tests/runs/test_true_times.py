@@ -184,8 +184,16 @@ def test_an_attempt_with_a_tick_still_to_be_confirmed_is_unfinished():
 
 def test_a_file_of_countless_attempts_is_refused():
     pair = [row(timer=2), row(timer=1)]
+    timeline = timeline_of(pair * (MAX_ATTEMPTS + 1))
     with pytest.raises(CompanionError, match="the limit is 20,000"):
-        find_attempts(timeline_of(pair * (MAX_ATTEMPTS + 1)))
+        find_attempts(timeline)
+    assert (Attempts(timeline).all(), "the limit is 20,000" in timeline.losses[0]) == ([], True)
+
+
+def test_a_file_of_countless_splits_is_refused():
+    one = rows_of([{"checkpoint": number} for number in range(-1, 1000)])
+    with pytest.raises(CompanionError, match="limit of 100,000"):
+        find_attempts(timeline_of(one * 101))
 
 
 @needs_offline

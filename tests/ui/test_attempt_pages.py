@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMenu
 
-from companion.capture.messages import Began, Rows
+from companion.capture.messages import Began, Rows, Stage, Status
 from companion.judge.session import Session
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
@@ -122,13 +122,16 @@ def test_a_live_attempt_is_in_progress_and_moves_no_row(window):
     attempts, workspace, rows = opened(window, "Attempts"), window.workspace, rows_playing("eeCeeX", "ee")
     click_row(attempts.attempts, 2)
     before = column(attempts.attempts, 3)
-    workspace.receive(workspace.game, [Began(Description()), Rows(rows[:20], rows[20])])
+    workspace.receive(workspace.game, [Status(Stage.ATTACHED), Began(Description()), Rows(rows[:20], rows[20])])
     finish(window)
     assert column(attempts.attempts, 2)[-1] == "in progress"
     workspace.receive(workspace.game, [Rows(rows[20:], None)])
     finish(window)
     assert (column(attempts.attempts, 3), attempts.attempts.current) == ([*before, "1.13", ""], 2)
     assert attempts.tiles["Any%"].text() == "1.13"
+    workspace.receive(workspace.game, [Status(Stage.WAITING)])
+    finish(window)
+    assert attempts.attempts.text_at(10)[2::5] == ["unfinished", "0.59"]
 
 
 def test_any_attempt_can_be_the_ghost_and_a_double_click_replays(window):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from psygnal import Signal
 
+from companion.capture.messages import Stage
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, Ending
@@ -47,29 +48,32 @@ class LibraryModel:
         self.progress: tuple[int, int] | None = None
         """While it is being read: the recordings done, and their total."""
         self._current = self.contents
-        self._merged: dict[Session, _Merged] = {}
+        self._merged: dict[tuple[Session, bool], _Merged] = {}
+        """By session, and whether it is still being played."""
         self._live_outline = _Merged()
         self._opened: dict[Path, Timeline] = {}
         self._judged: Session | None = None
         workspace.attempts_changed.connect(self.changed.emit)
+        workspace.status_changed.connect(self._notice_status)
         workspace.live_advanced.connect(self._notice_live)
 
     @property
     def current(self) -> Library:
         """With the attempts of the live game and of what is on show. One in progress is as it was when it began."""
         sources = self._sources()
-        if not self._merged.keys() <= {source.session for source in sources}:
+        if not self._merged.keys() <= {(source.session, _is_playing(source)) for source in sources}:
             self._current, self._merged = self.contents, {}
         for source in sources:
-            session, attempts = source.session, source.attempts()
-            merged = self._merged.get(session, _Merged())
+            session, playing, attempts = source.session, _is_playing(source), source.attempts()
+            merged = self._merged.get((session, playing), _Merged())
             if merged != (outline := _outline(attempts)):
-                self._merged[session] = outline
+                self._merged[session, playing] = outline
                 self._current = self._current.including(
                     session.path,
                     session.timeline.description,
                     attempts,
                     live=source.status is not None,
+                    growing=playing,
                     skip=max(merged.attempts - 1, 0),
                 )
         return self._current
@@ -148,6 +152,15 @@ class LibraryModel:
         workspace = self._workspace
         return list(dict.fromkeys((workspace.game, workspace.live, workspace.source)))
 
+    def _notice_status(self) -> None:
+        if any(
+            playing != _is_playing(source)
+            for source in self._sources()
+            for session, playing in self._merged
+            if session is source.session
+        ):
+            self.changed.emit()
+
     def _notice_live(self) -> None:
         """While a recording is on show, the game's attempts still begin and end."""
         workspace = self._workspace
@@ -156,6 +169,10 @@ class LibraryModel:
             if outline != self._live_outline:
                 self._live_outline = outline
                 self.changed.emit()
+
+
+def _is_playing(source: Source) -> bool:
+    return source.status is not None and source.status.stage not in (Stage.WAITING, Stage.REFUSED, Stage.ENDED)
 
 
 def _outline(attempts: Sequence[Attempt]) -> _Merged:
