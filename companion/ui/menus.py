@@ -164,7 +164,7 @@ GO_TO = (
 )
 PLAYBACK = (
     _move("play", "Play or pause", Viewport.toggle_play, "Space", "K"),
-    Action("live", "Back to the game", lambda w: w.back_to_live(), ["L"], lambda w: w.current not in w.pages),
+    Action("live", "Back to live", lambda w: w.back_to_live(), ["L"], lambda w: w.current not in w.pages),
     _move("end", "To the end", Viewport.follow, "End"),
     _move("start", "To the start", lambda view: view.seek(0), "Home"),
     None,

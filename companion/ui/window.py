@@ -156,6 +156,7 @@ class MainWindow(QMainWindow):
         narrow = self.width() < theme.NARROW
         self.rail.set_narrow(narrow)
         self.stage.set_narrow(narrow)
+        self.banner.toast.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -28,15 +28,18 @@ class Toast(QWidget):
         self._text, self._icon, self._colour = text, icon, colour
         self.setFont(theme.font(bold=bool(icon)))
         self.setAccessibleName(text)
-        around = self._indent + theme.MARGIN
-        room = QRect(0, 0, min(WIDEST, self._window.width() - 2 * theme.MARGIN) - around, 1000)
-        needed = self.fontMetrics().boundingRect(room, WRAPPED, text)
-        self.resize(needed.width() + around + 2, needed.height() + 2 * theme.GAP + 2)
-        self.move((self._window.width() - self.width()) // 2, TOP)
+        self.place()
         self.setVisible(bool(text))
         self.raise_()
         self.update()
         self._ends.start()
+
+    def place(self) -> None:
+        around = self._indent + theme.MARGIN
+        room = QRect(0, 0, min(WIDEST, self._window.width() - 2 * theme.MARGIN) - around, 1000)
+        needed = self.fontMetrics().boundingRect(room, WRAPPED, self._text)
+        self.resize(needed.width() + around + 2, needed.height() + 2 * theme.GAP + 2)
+        self.move((self._window.width() - self.width()) // 2, TOP)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.hide()
