@@ -78,6 +78,7 @@ class RulesPage(Tool):
         self.setLayout(column(Split(holding(editor), holding(results))))
         self._say(INVITATION)
         self.follow(self._show_name, workspace.constants_changed)
+        self.follow(self._forget_the_last_recording, workspace.source_changed)
         self.follow(self._measure, workspace.verdicts_changed)
         self.follow(self._keep_up, workspace.attempts_changed)
         workspace.rule_wanted.connect(self.suggest_for)
@@ -101,6 +102,10 @@ class RulesPage(Tool):
         name, colours = self.workspace.model_name, theme.current()
         self.in_use.show_text("Not saved" if name == EDITED else name[:40], colours.accent)
         self.resume.setVisible(name != EDITED and draft_path().is_file())
+
+    def _forget_the_last_recording(self) -> None:
+        self.unexplained = []
+        self.table.show_rows([])
 
     def _keep_up(self) -> None:
         if self.workspace.source.status is not None and not self.scope.currentIndex():
