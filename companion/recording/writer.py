@@ -106,13 +106,15 @@ class RecordingWriter:
     @property
     def needs_a_file(self) -> bool:
         """Whether it has none, or one that has been deleted or fails for another reason than lack of room."""
-        if self._file is None:
+        if self._file is None or self.path is None:
             return True
         try:
             found = os.fstat(self._file.fileno())
+            # Some file systems count no links at all, so the name must be gone or be another file's too.
+            deleted = found.st_nlink == 0 and self.path.stat().st_nlink != 0
         except OSError:
             return True
-        return stat.S_ISREG(found.st_mode) and (self._failed or found.st_nlink == 0)
+        return stat.S_ISREG(found.st_mode) and (self._failed or deleted)
 
     def describe(self, description: Description) -> None:
         self._queue(Kind.DESCRIPTION, payload=_packed(description))

@@ -1,4 +1,7 @@
-"""Exactness, latency and cost of capture, against the tearing stand-in."""
+"""Exactness, latency and cost of capture, against the tearing stand-in.
+
+With BENCHMARK_TICKS=900, each group takes about a minute or less.
+"""
 
 import json
 import os
@@ -6,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 from tests.benchmarks.tools import HOUR, cpu_share, helper, running, spread
 from tests.paths import ROOT
@@ -16,6 +20,7 @@ from tests.support.truth import audit
 
 RATES = {2: "Cheat Engine", 10: "Dolphin", 30: "30 Hz", 60: "LiveSplit scripts", 120: "LiveSplit runtime"}
 TICKS = int(os.environ.get("BENCHMARK_TICKS", 18_000))
+SECONDS = min(TICKS // 30, 60)
 
 
 def _pollers(stack, game, rates):
@@ -72,7 +77,7 @@ def held_when_busy(folder):
 
 def latency(folder):
     with ExitStack() as stack:
-        game = stack.enter_context(StandIn(folder, "--tear", "--ticks", 1200, wait=True))
+        game = stack.enter_context(StandIn(folder, "--tear", "--ticks", min(TICKS, 1200), wait=True))
         watcher = stack.enter_context(started("watch", "--json", "--pid", game.pid))
         (poller,) = _pollers(stack, game, [120]).values()
         wait_to_say(watcher, "Attached")
@@ -85,34 +90,46 @@ def latency(folder):
     theirs = spread([(line["seen_ns"] - written[line["tick"]]) / 1e6 for line in polled if line["tick"] in written])
     yield (
         "Last write to the judged line of `watch --json`",
-        "median {:.2f} ms, 99th percentile {:.2f} ms".format(*ours),
-        "120 Hz poller, unjudged: {:.2f} and {:.2f} ms".format(*theirs),
+        f"median {ours[0]:.2f} ms ({theirs[0] / ours[0]:.1f} times as soon), 99th percentile {ours[1]:.2f} ms",
+        "3 times, under 3 ms; 120 Hz poller, unjudged: {:.2f} and {:.2f} ms".format(*theirs),
     )
 
 
-def cpu(folder):
+def waiting(folder):
+    """No edge.exe may be running: it would be attached to."""
     with started("record", "-o", folder / "waiting.edgerec") as recorder:
         time.sleep(2)
         yield "CPU, waiting for the game", f"{cpu_share(recorder.pid, 10):.2f}% of a core", "0.3%"
+
+
+def cpu(folder):
     with ExitStack() as stack:
         game = stack.enter_context(StandIn(folder, "--tear"))
         recorder = stack.enter_context(started("record", "--pid", game.pid))
-        game.wait_for_tick(60)
-
-        def reads():
-            with open(f"/proc/{recorder.pid}/io") as file:  # noqa: PTH123
-                return int(dict(line.split() for line in file)["syscr:"]), len(game.truth())
-
-        before, share, after = reads(), cpu_share(recorder.pid, 20), reads()
         (poller,) = _pollers(stack, game, [120]).values()
-        time.sleep(2)
-        polling = cpu_share(poller.pid, 20)
-    yield "CPU, `record` in a level", f"{share:.2f}% of a core", f"2%; 120 Hz poller, recording nothing: {polling:.2f}%"
+        game.wait_for_tick(240)
+        before = [_usage(each.pid) for each in (recorder, poller)]
+        time.sleep(SECONDS)
+        ours, theirs = (
+            [(after - earlier) / (SECONDS * 30) for earlier, after in zip(start, _usage(each.pid), strict=True)]
+            for start, each in zip(before, (recorder, poller), strict=True)
+        )
+    each_tick = "{:.0f} µs of CPU, {:.1f} wakes and {:.0f} reads a tick".format
     yield (
-        "Reads for each tick, all fields",
-        f"{(after[0] - before[0]) / (after[1] - before[1]):.0f}",
-        "120 Hz poller, six values: 68",
+        "`record` during play, beside a 120 Hz poller that keeps nothing",
+        f"{ours[0] / theirs[0]:.2f} of its CPU: {each_tick(*ours)}",
+        f"half; the poller: {each_tick(*theirs)}",
     )
+
+
+def _usage(pid):
+    """Microseconds of CPU, wakes and reads so far, of a process with one busy thread."""
+    process = Path("/proc", str(pid))
+    counts = dict(
+        line.partition(":")[::2] for name in ("status", "io") for line in (process / name).read_text().splitlines()
+    )
+    microseconds = int((process / "schedstat").read_text().split()[0]) / 1000
+    return microseconds, int(counts["voluntary_ctxt_switches"]), int(counts["syscr"])
 
 
 def under_wine(folder):

@@ -1,9 +1,13 @@
 """Whole commands on recordings, and the simulation."""
 
 import shutil
+import statistics
+import time
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import pandas as pd
 
 import companion
 from companion import folders
@@ -57,6 +61,27 @@ def recordings(folder):
         f"{align(HOUR):.2f} s, {align(TEN_HOURS):.2f} s",
         "hour under 2 s",
     )
+
+
+def exports(folder):
+    """CPU time in one process, so that start-up does not blur the ratio."""
+
+    def cpu(work):
+        def once():
+            began = time.process_time()
+            work()
+            return time.process_time() - began
+
+        return statistics.median(once() for _ in range(3))
+
+    path = simulated(HOUR)
+    recording = companion.open_recording(path)
+    frame = pd.DataFrame(recording.columns())
+    theirs = cpu(lambda: frame.to_csv(folder / "pandas.csv", index=False))
+    csv, mcap = (cpu(partial(recording.export, folder / f"a.{kind}", overwrite=True)) for kind in ("csv", "mcap"))
+    yield "CSV of an hour", f"{csv:.2f} s, {theirs / csv:.1f} times as quick", f"twice; `pandas.to_csv`: {theirs:.2f} s"
+    yield "MCAP of an hour", f"{mcap:.2f} s", "1.5 s"
+    yield "Opening and judging that hour first", f"{cpu(lambda: companion.open_recording(path)):.2f} s", ""
 
 
 def plain_loop(steps, ticks):
