@@ -24,12 +24,17 @@ from companion.recording.writer import SUFFIX, RecordingWriter, check_recordable
 
 PATIENCE, RETRY_INTERVAL = 10.0, 0.1
 """Seconds to go on trying a full disk once the recording has ended."""
+OTHER_FORMATS = (
+    *(".csv", ".tsv", ".mcap", ".json", ".jsonl", ".txt", ".md", ".xml", ".xls", ".xlsx", ".parquet"),
+    *(".toml", ".ct", ".bin", ".lss", ".png", ".svg", ".mp4", ".zip"),
+)
+"""A recording under such a name would be taken for something that it is not."""
 
 
 def record_to(output: Path | None, plan: Plan, demo_ticks: int | None, force: bool) -> None:
-    if output and output.suffix.lower() not in (SUFFIX, ""):
+    if output and output.suffix.lower() in OTHER_FORMATS:
         raise CompanionError(
-            f"A recording's name must end in {SUFFIX}, not {output.suffix}; `export` turns one into CSV or MCAP."
+            f"`record` does not write {output.suffix} files: end the name in {SUFFIX}, then `export` it as CSV or MCAP."
         )
     check_recordable(plan.layout)
     clock: Clock = time

@@ -1,11 +1,12 @@
 import csv
 import json
+import shutil
 import struct
 
 import pytest
 from mcap.reader import make_reader
 
-from companion import CompanionError, open_recording
+from companion import CompanionError, folders, open_recording
 from companion.export import table
 from companion.game.layout import STANDARD
 from companion.game.rows import Block, Field
@@ -13,6 +14,8 @@ from companion.judge.session import Session
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 from companion.recording.description import Description
+from companion.recording.owner import this_user
+from companion.recording.timeline import Timeline
 from tests.support.recordings import VALUES, row, standin_fixture, write
 from tests.support.truth import LOGGED
 
@@ -119,3 +122,28 @@ def test_a_recording_with_no_ticks_exports(tmp_path, suffix):
 def test_a_recording_is_never_exported_onto_itself(demo_file):
     with pytest.raises(CompanionError, match="being read"):
         open_recording(demo_file).export(demo_file, 0, 5, overwrite=True)
+
+
+def test_mcap_has_a_number_beside_each_verdict(tmp_path):
+    open_recording(SOURCE).export(tmp_path / "a.mcap")
+    with (tmp_path / "a.mcap").open("rb") as file:
+        ticks = [json.loads(message.data) for _, _, message in make_reader(file).iter_messages()]
+    assert {(each["verdict"], each["verdict_code"]) for each in ticks} == {
+        ("match", 1),
+        ("unmodelled", 0),
+        ("mismatch", -1),
+    }
+
+
+def test_a_negative_start_counts_from_the_end_in_every_format(tmp_path):
+    last = open_recording(SOURCE).columns("tick")["tick"][-10:].tolist()
+    open_recording(SOURCE).export(tmp_path / "a.edgerec", -10)
+    assert open_recording(tmp_path / "a.edgerec").columns("tick")["tick"].tolist() == last
+    assert [int(line["tick"]) for line in exported(SOURCE, tmp_path / "a.csv", -10)] == last
+
+
+def test_an_old_recording_becomes_mine_only_if_it_is_among_mine(tmp_path):
+    folders.recordings().mkdir(parents=True)
+    for source, owner in ((SOURCE, None), (shutil.copy(SOURCE, folders.recordings()), this_user())):
+        open_recording(source).export(tmp_path / "a.edgerec", 0, 50, overwrite=True)
+        assert Timeline.open(tmp_path / "a.edgerec").description.owner == owner

@@ -1,3 +1,6 @@
+import pytest
+
+from companion.errors import CompanionError
 from companion.game.layout import STANDARD
 from companion.game.watches import as_entries, missing_entries, with_table
 from companion.memory.chains import Chain
@@ -50,3 +53,11 @@ def test_the_communitys_table_is_watched_whole_and_mostly_for_free(reference_dat
     layout = with_table(STANDARD, read_table(reference_data / "community" / "edge.CT"))
     assert len(added(layout)) == 173
     assert sum(field.block in STANDARD.blocks for field in added(layout).values()) > 120
+
+
+def test_only_readable_entries_count_against_the_limit():
+    skipped = [Entry(n, f"script {n}", skipped="it is a script") for n in range(3000)]
+    readable = [Entry(3000 + n, f"value {n}", (), Chain(4 * n), ValueType()) for n in range(2001)]
+    assert len(added(with_table(STANDARD, skipped + readable[:2000]))) == 2000
+    with pytest.raises(CompanionError, match="2,001 readable entries"):
+        with_table(STANDARD, readable)
