@@ -13,7 +13,7 @@ from companion.runs.race import Race, Run
 from tests.level.level_builder import floor, write_level
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
-from tests.support.recordings import all_rows, timeline_of
+from tests.support.recordings import all_rows, rows_of, timeline_of
 
 pytestmark = needs_offline
 
@@ -78,6 +78,11 @@ def test_free_play_is_never_made_slower_and_ends_where_it_did(play, switches):
     ghost = played_perfectly(ours).run
     assert ghost.attempt.final_ticks < ours.attempt.final_ticks
     assert (ghost.attempt.last_place, ghost.attempt.prisms) == (ours.attempt.last_place, ours.attempt.prisms)
+
+
+def test_a_ride_is_kept_even_with_no_level_file():
+    ride = timeline_of(rows_of([{"x": 0}] * 10 + [{"x": 1}] * 10 + [{"x": 2}] * 10))
+    assert played_perfectly(Run(ride, *find_attempts(ride))).run.attempt.ticks == 30
 
 
 def test_an_attempt_joined_late_has_no_known_route(play):

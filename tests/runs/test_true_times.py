@@ -170,6 +170,30 @@ def test_the_levels_behind_the_credits_are_no_attempts():
     assert attempt.after.credits == pytest.approx(111 / 30, abs=0.05)
 
 
+def test_a_clear_is_kept_if_its_level_goes_on_under_the_credits():
+    cleared = {"screen": 19, "level_clear": 1, "final_time": 20}
+    (attempt,) = find_attempts(timeline_of(rows_of([{}] * 19 + [cleared] + [{"screen": 20}] * 30)))
+    assert (attempt.ticks, attempt.final_ticks) == (20, 20)
+
+
+def test_an_attempt_joined_after_the_game_restarted_is_another_one():
+    rows = rows_of([{"tick": 900 + timer} for timer in range(1, 21)]) + rows_of([{}] * 60)[40:]
+    assert [(each.ending, each.partial) for each in find_attempts(timeline_of(rows))] == [
+        *(("unfinished", False), ("unfinished", True))
+    ]
+
+
+def test_a_leap_straight_after_a_pause_is_a_return_even_far_from_where_the_checkpoint_was_reached():
+    rows = rows_of([{"x": 0}] * 5 + [{"x": 6}] * 5)
+    rows.insert(5, row(False, tick=5, timer=5, screen=18))
+    assert [each.stop for each in find_attempts(timeline_of(rows))[0].setbacks] == [5]
+
+
+def test_a_block_reached_in_an_edge_that_may_yet_be_credited_gives_no_gap():
+    carried = timeline_of(rows_of([{}] * 6 + [{"edging": 1}] * 30 + [{"edging": 1, "x": 1}] * 3))
+    assert Race(Run(carried, *find_attempts(carried)), run_of("eeX")).places[1].tolist() == [0]
+
+
 def test_elapsed_time_is_the_wall_clocks_and_waits_are_kept_by_screen():
     first, second = find_attempts(timeline_of(rows_playing("eepeeeXM", "ee")))
     assert (first.ticks, first.elapsed_seconds, first.during) == (31, 6.0, Waits(paused=5.0))

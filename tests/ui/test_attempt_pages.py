@@ -245,6 +245,17 @@ def test_my_route_played_perfectly_is_labelled_simulated(open_window):
     assert "no claim about the best route" in compare.remark.text()
 
 
+def test_a_new_attempt_is_compared_unless_one_is_being_looked_into(window):
+    compare, workspace, rows = opened(window, "Compare"), window.workspace, rows_playing("eeCeeX", "eeCe.eX")
+    workspace.receive(workspace.game, [Status(Stage.ATTACHED), Began(Description()), Rows(rows[:27], None)])
+    finish(window)
+    assert compare.splits.text_at(1)[1] == "1.13"
+    click_row(compare.splits, 0)
+    workspace.receive(workspace.game, [Rows(rows[27:], None)])
+    finish(window)
+    assert compare.splits.text_at(1)[1] == "1.13"
+
+
 def test_the_latest_attempt_of_many_is_in_view(window, home):
     record(home / "recordings" / "more.edgerec", *["eX"] * 60, hour=5)
     table = opened(window, "Attempts").attempts

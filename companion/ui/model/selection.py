@@ -69,6 +69,10 @@ class Selection:
         self._against, self.segment = against or self._against, segment
         self.changed.emit()
 
+    def hold(self) -> None:
+        """The user is looking into the attempt, so a newer one must not take its place."""
+        self._level, self._entry = LevelAttempts(self.level.level_id), self.entry
+
     def catch_up(self) -> None:
         """For a page that is being opened: what was picked is dropped if another level has been played since."""
         if self._overtaken:

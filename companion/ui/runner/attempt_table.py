@@ -66,12 +66,20 @@ class AttemptTable(Table):
             value = _SORTED_BY.get(COLUMNS[column].heading)
             return np.array([value(entry.attempt) for entry in entries]) if value else None
 
+        bar, had = self.verticalScrollBar(), len(self)
+        at_foot = bar.value() == bar.maximum()
         self.show_lazily(len(entries), cells, grown=same_level, sort_values=sort_values)
         number = next((at for at in reversed(range(len(entries))) if entries[at] is chosen), None)
-        if number != self.current:
+        moved = number != self.current
+        if moved:
             self.select(number, scroll=False)
-            if not (same_level and self.underMouse()):  # once Qt has laid the new rows out
-                QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))
+        if (moved or (at_foot and len(entries) > had)) and not (same_level and self.underMouse()):
+            QTimer.singleShot(0, self, self._scroll_to_latest)  # once Qt has laid the new rows out
+
+    def _scroll_to_latest(self) -> None:
+        """As near to the foot as leaves the chosen attempt in view."""
+        self.scrollToBottom()
+        self.scrollTo(self.currentIndex())
 
 
 def _cells(number: int, entry: Entry, levels: Levels, *, best: bool) -> list[Cell]:

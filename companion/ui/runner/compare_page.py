@@ -79,6 +79,8 @@ class ComparePage(RunnerPage):
         self.chart.pointed.connect(self.go_to)
         self.view.route_clicked.connect(self._route_clicked)
         self.splits.chosen.connect(self._go_to_split)
+        for touched in (self.chart.pointed, self.view.route_clicked, self.splits.chosen, self.play.clicked):
+            touched.connect(lambda *_: self.selection.hold())
         self._playing, self._played_at = QTimer(self, interval=FRAME), 0.0
         self._playing.timeout.connect(self._advance)
 
@@ -87,6 +89,7 @@ class ComparePage(RunnerPage):
         controls = row(self.play, self.reading, self.line_up, grow=self.reading)
         names = Flow(self.ours_badge, self.theirs_badge)
         charts = card("", column(names, self.chart, controls, self.remark, grow=self.chart))
+        charts.setMinimumHeight(3 * LEAST_HEIGHT)
         side = Split(card("", self.view), card("Splits", self.splits), shares=(3, 2), upright=True)
         both = FillingSplit(charts, side, shares=(3, 2))
         choosing = Flow(self.level_box, self.first_box, label("against", faint=True), self.other_box, self.swap)
