@@ -53,7 +53,9 @@ def result_of(workspace: Workspace, attempt: Attempt, before: History | None) ->
         if attempt.every_prism:
             categories["100%"] = before.bests.hundred_percent
         # The game's save knows clears that were never recorded. It has no dates, so it cannot speak of a replay.
-        live = workspace.source.status is not None and not attempt.simulated
+        live = not attempt.simulated and any(
+            each.began == attempt.began for each in reversed(workspace.live.attempts())
+        )
         saved = workspace.saves.own_record(attempt.level_id) if live else None
         for name, best in categories.items():
             olds = [best.attempt.final_ticks if best else None]

@@ -23,7 +23,7 @@ class Timer(Panel):
         self.clock.setToolTip(tooltip(explain("game time")))
         self.details, self.rank, self.new_best = Line(faint=True), Badge(), Badge()
         self.gap = Tile("Gap", noted=True, in_panel=True)
-        self.best = Tile("Best", "Your quickest clear before this attempt.", noted=True, in_panel=True)
+        self.best = Tile("Best", "Your quickest recorded clear before this attempt.", noted=True, in_panel=True)
         badges = column(STRETCH, row(STRETCH, self.rank), row(STRETCH, self.new_best), STRETCH)
         badges.setSpacing(theme.TIGHT)
         times = column(row(self.clock, badges, grow=self.clock), self.details)
@@ -45,7 +45,7 @@ class Timer(Panel):
         self._before = history_before(workspace, attempt) if attempt else None
         best = self._before.bests.any_percent if self._before else None
         if best is None or best.attempt.final_ticks is None:
-            self.best.show_value(NONE, "no clear yet" if self._before else "")
+            self.best.show_value(NONE, "none recorded" if self._before else "")
         else:
             rank = best.attempt.rank(workspace.levels)
             self.best.show_value(game_time(best.attempt.final_ticks), f"rank {rank}" if rank else "")
