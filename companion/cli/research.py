@@ -1,5 +1,6 @@
 """The commands that ask questions of a recording."""
 
+import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -117,9 +118,8 @@ def suggest(
     if as_json:
         print_json([{"explains": cases.title} | each.as_json() for cases, each in found])
     elif found:
-        # The text is meant to be saved as a model file, which is UTF-8 whatever the system's own encoding.
         text = "\n".join(f"# {cases.title}\n# {each.sentence}\n{rule_text(each.rule)}" for cases, each in found)
-        sys.stdout.buffer.write(text.encode())
+        print(text, end="")
     else:
         say("There is no rule to suggest.")
 
@@ -140,7 +140,7 @@ def check(file: Path, output: Path | None, force: bool) -> None:
         kept = stretch_to_attach(checklist(session), len(session))
         export(session, output, kept.start, kept.stop, overwrite=force)
         say(f"Wrote {len(kept):,} ticks to {output}")
-    sys.stdout.buffer.write(report.encode())
+    print(report, end="")
 
 
 @click.command(epilog=EXAMPLES)
@@ -181,6 +181,8 @@ def _as_text(column: "Column") -> Iterator[str]:
 def _open(file: Path, model: Path | None, table: Path | None) -> "Session":
     from companion.api import open_session
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # what these commands print is often saved, and files are UTF-8
+        sys.stdout.reconfigure(encoding="utf-8")
     session = open_session(file, model, table)
     for loss in session.timeline.losses:
         say(f"{file.name}: {loss}")

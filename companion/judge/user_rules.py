@@ -87,11 +87,15 @@ class RuledComparison(Comparison):
             for line, where, values in self._predictions(rule, start, stop):
                 predicted[line, where], authors[line, where] = values[where], number
 
-        for at in np.flatnonzero((authors != NO_RULE).any(axis=0)).tolist():
-            judgement = self._amended(
-                self.distinct[numbers[at]], *(each[:, at].tolist() for each in (seen, predicted, authors))
-            )
-            numbers[at] = self._number_of(judgement)
+        touched = np.flatnonzero((authors != NO_RULE).any(axis=0))
+        lists = (each.T[touched].tolist() for each in (seen, predicted, authors))
+        made: dict[object, int] = {}
+        for at, shown, expected, by in zip(touched.tolist(), *lists, strict=True):
+            # Where the rules are right, the judgement does not depend on the values, so it is made only once.
+            key = (numbers.item(at), *by) if shown == expected else at
+            if key not in made:
+                made[key] = self._number_of(self._amended(self.distinct[numbers[at]], shown, expected, by))
+            numbers[at] = made[key]
         self._keep(start, numbers, seen)
 
     def _predictions(self, rule: UserRule, start: int, stop: int) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:

@@ -107,3 +107,9 @@ def test_the_api_gives_the_raw_bytes(tmp_path):
 )
 def test_a_search_that_cannot_work_says_why(demo_file, arguments, words):
     assert words in refusal("find", demo_file, *arguments)
+
+
+@pytest.mark.parametrize("at", [1, 21, 30, 294, 299])
+def test_a_single_change_is_seen_wherever_it_falls_among_the_files_chunks(tmp_path, at):
+    recording = recording_with(tmp_path, ("world", 0x20, "i", [7 + (tick >= at) for tick in range(TICKS)]))
+    assert [(place.name, place.changes) for place in recording.find()] == [("world_20_i32", 1)]

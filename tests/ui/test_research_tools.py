@@ -30,7 +30,7 @@ def enter(box, text):
     box.clear()
     QTest.keyClicks(box, text)
     QTest.keyClick(box, Qt.Key.Key_Return)
-    box._completer.popup().hide()
+    box._popup.hide()
     settle()
 
 

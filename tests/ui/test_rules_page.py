@@ -57,7 +57,7 @@ def test_from_a_finding_to_a_saved_rule(window, quirky, tmp_path, monkeypatch):
     answer_file_dialogs(monkeypatch, tmp_path / "mine.toml")
     rules._save()
     assert open_recording(quirky, model=tmp_path / "mine.toml").compare().clean
-    assert f"({CLIMBS} by your rules)" in page(window, "Findings").totals.text()
+    assert page(window, "Findings").yours.text() == f"{CLIMBS} of the matches are by your rules."
 
 
 def test_a_rule_is_in_use_as_it_is_written_and_is_not_lost(window, open_window, quirky):

@@ -31,7 +31,7 @@ class Findings(Panel):
         self.chosen: Entry | None = None
         self._counted, self._counts = 0, np.zeros(len(Verdict), int)
         self._troubles, self._grouped_troubles, self._group_after = 0, 0, 0.0
-        self._by_your_rules = 0
+        self._by_your_rules, self.yours = 0, Line(faint=True)
         self.totals, self.summary = Line(), label(bold=True, wrap=True)
         self.totals.setToolTip(tooltip(VERDICTS_HINT))
         self.table = Table([Column("Finding", stretch=True), Column("Ticks", numeric=True)], lines=3)
@@ -41,7 +41,9 @@ class Findings(Panel):
         self.ticks.chosen.connect(lambda number: self._go_to(self.chosen, number))
         both = Split(self.table, self.ticks, shares=(3, 2), upright=True)
         self.suggest = button("Suggest a rule", self._suggest, "Search for a formula that explains the chosen finding.")
-        self.setLayout(column(self.totals, self.summary, both, row(self.suggest, STRETCH), margin=theme.GAP, grow=both))
+        self.setLayout(
+            column(self.totals, self.yours, self.summary, both, row(self.suggest, STRETCH), margin=theme.GAP, grow=both)
+        )
         self.follow(self._begin_again, workspace.verdicts_changed)
         self.follow(self._take_new_ticks, workspace.verdicts_changed, workspace.ticks_added)
         self.follow(self._select_the_cursors_tick, workspace.verdicts_changed, workspace.cursor_moved)
@@ -58,8 +60,9 @@ class Findings(Panel):
         matched, mismatched = self._counts[Verdict.MATCH], self._counts[Verdict.MISMATCH]
         unmodelled = self._counts.sum() - matched - mismatched
         self._by_your_rules += matched_by_user_rules(comparison, new)
-        yours = f" ({self._by_your_rules:,} by your rules)" if self._by_your_rules else ""
-        self.totals.show_text(f"{matched:,} matched{yours}  ·  {mismatched:,} mismatched  ·  {unmodelled:,} unmodelled")
+        self.yours.show_text(f"{self._by_your_rules:,} of the matches are by your rules.")
+        self.yours.setVisible(self._by_your_rules > 0)
+        self.totals.show_text(f"{matched:,} matched  ·  {mismatched:,} mismatched  ·  {unmodelled:,} unmodelled")
         self._troubles += sum(
             count
             for judgement, count in comparison.tally(new).items()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit
+from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QListView
 
 from companion.errors import CompanionError
 from companion.expressions.column import Source
@@ -42,6 +42,9 @@ class ExpressionBox(QLineEdit):
         self.choices = QStringListModel(self)
         self._completer = QCompleter(self.choices, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self._popup = QListView(uniformItemSizes=True)
+        self._popup.setObjectName("completions")
+        self._completer.setPopup(self._popup)
         self._completer.setWidget(self)
         self._completer.activated.connect(self._insert)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_IN_TYPING)
@@ -92,8 +95,8 @@ class ExpressionBox(QLineEdit):
         self.update()
 
     def event(self, event: QEvent) -> bool:
-        popup = self._completer.popup() if isinstance(event, QKeyEvent) else None
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and popup and popup.isVisible():
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._popup.isVisible():
+            popup = self._popup
             row, entered = popup.currentIndex().row(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
             if event.key() == Qt.Key.Key_Tab or (entered and row >= 0):
                 popup.hide()
@@ -124,8 +127,7 @@ class ExpressionBox(QLineEdit):
         replaces, choices = complete(self.text(), self.cursorPosition(), self._source().names())
         finished = choices[:1] == [self.text()[replaces.start : replaces.stop]]
         self.choices.setStringList(choices)
-        popup = self._completer.popup()
-        assert popup
+        popup = self._popup
         if choices and not (finished and len(choices) == 1):
             place = self.cursorRect()
             place.setWidth(popup.sizeHintForColumn(0) + 3 * theme.MARGIN)

@@ -47,7 +47,8 @@ class Find(Tool):
         top = row(self.way, self.box, self.find_button, grow=self.box)
         foot = row(self.unnamed, self.name, self.name_button, grow=self.name)
         self.setLayout(column(top, self.box.problem, self.table, self.detail, foot, margin=6, grow=self.table))
-        self.follow(self._clear, self.workspace.source_changed)
+        self.workspace.source_changed.connect(self._clear, max_args=0)
+        self.follow(lambda: self._show(self.places, self.table.empty))
 
     def search(self) -> None:
         way = self.way.currentIndex()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox
 
 from companion import folders
 from companion.errors import CompanionError, reason
@@ -18,7 +18,7 @@ from companion.ui import theme
 from companion.ui.model.workspace import Workspace
 from companion.ui.panel import Context, Panel
 from companion.ui.research.expression_box import ExpressionBox
-from companion.ui.widgets import choice, column, label, row, tint, tool_button, tooltip
+from companion.ui.widgets import STRETCH, Flow, choice, column, holding, label, row, tint, tool_button, tooltip
 
 EDITED = "your edits"
 VALUE_WORDS = ("Speed", "Angle", "Angle speed", "Steps since a prism", "Boost timer")
@@ -66,20 +66,19 @@ class ConstantsForm(_Form):
         self._labels = {name: label(title(name).capitalize()) for name in CONSTANT_NAMES}
         steps = [f"Acceleration at {number} step{'s' * (number != 1)}" for number in range(STALE_STEPS + 1)]
         self.steps, self.acceleration = choice(steps, lambda _: self._show(), "Steps since a prism"), self._box()
-        lines: list[tuple[QWidget, QWidget]] = [(self._labels[name], self.boxes[name]) for name in CONSTANT_NAMES]
-        grid = QGridLayout()
-        grid.setSpacing(theme.TIGHT)
-        for number, (name, box) in enumerate(lines):
-            grid.addWidget(name, number // 2, number % 2 * 3)
-            grid.addWidget(box, number // 2, number % 2 * 3 + 1)
-        grid.setColumnMinimumWidth(2, theme.GAP)
-        grid.addLayout(row(self.steps, self.acceleration, None), grid.rowCount(), 0, 1, 5)
-        self.setLayout(column(grid, self.problem, margin=theme.GAP))
+        widest = max(map(self.fontMetrics().horizontalAdvance, map(title, CONSTANT_NAMES)))
+        for each in self._labels.values():
+            each.setFixedWidth(widest + theme.GAP)
+        pairs = [holding(row(self._labels[name], self.boxes[name], STRETCH)) for name in CONSTANT_NAMES]
+        self.setLayout(
+            column(Flow(*pairs), row(self.steps, self.acceleration, STRETCH), self.problem, margin=theme.GAP)
+        )
         self.follow(self._show, self.workspace.constants_changed)
 
     def _box(self) -> QSpinBox:
         box = QSpinBox(maximum=LARGEST_VALUE)
         box.setKeyboardTracking(False)
+        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 12)
         box.valueChanged.connect(self._edited)
         return box
 
@@ -89,7 +88,7 @@ class ConstantsForm(_Form):
         for name, box in self.boxes.items():
             value, published = getattr(constants, name), getattr(PUBLISHED, name)
             shown.append((box, value, published))
-            self._labels[name].setFont(theme.font(bold=value != published))
+            self._labels[name].setText(title(name).capitalize() + "*" * (value != published))
             tint(self._labels[name], colours.accent if value != published else colours.text)
         for box, value, published in shown:
             box.blockSignals(True)

@@ -31,9 +31,9 @@ from companion.ui.widgets import (
     card,
     choice,
     column,
-    holding,
     label,
     row,
+    scrolling,
     tint,
 )
 
@@ -62,6 +62,7 @@ class RulesPage(Tool):
         self.tiles = Tiles(*(Tile(name, room_for="0,000,000", noted=True) for name in TILES.values()))
         self.tallies, self.simulated = label(wrap=True, faint=True), Badge()
         self.table = Table([Column("Ticks", numeric=True), Column("What the rules do not give", stretch=True)])
+        self.table.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
         self.table.opened.connect(lambda _: self._suggest_for_chosen())
         self.suggest_button = button("Suggest a rule", self._suggest_for_chosen, INVITATION, primary=True)
         self.use_button = button("Use this rule", self._use_suggestion, "Add it to your rules, where you can edit it.")
@@ -75,7 +76,7 @@ class RulesPage(Tool):
             self.formula, self.support, row(self.suggest_button, self.use_button, STRETCH), margin=theme.GAP
         )
         results = column(effect, listed, card("", advice), grow=listed)
-        self.setLayout(column(Split(holding(editor), holding(results))))
+        self.setLayout(column(Split(scrolling(editor), scrolling(results))))
         self._say(INVITATION)
         self.follow(self._show_name, workspace.constants_changed)
         self.follow(self._forget_the_last_recording, workspace.source_changed)
