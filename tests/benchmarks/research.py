@@ -70,7 +70,12 @@ def pandas_rule(frame):
 def research(folder):
     path, _ = played(folder, "--script", f"free:{HOUR}", "--hidden-fields", "--quirk", "climb-landing")
     plain, wide = folder / "plain.csv", folder / "wide.csv"
-    companion.open_recording(path).export(plain)
+    exporting, _ = cpu(lambda: companion.open_recording(path).export(plain), 1)
+    yield (
+        "The export that pandas needs first, which includes judging the hour",
+        f"{exporting:.2f} s",
+        "not counted below",
+    )
     # To search the same bytes, pandas needs an export in which every word has a name.
     words = [
         Field(place_name(block, offset, "i32"), block, offset, ValueType())

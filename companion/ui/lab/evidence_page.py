@@ -12,6 +12,7 @@ from companion.files import whole_or_nothing
 from companion.judge.session import Session
 from companion.runs.library import own_recordings
 from companion.sim.constant_names import title
+from companion.sim.user_rules import rules_of, with_rules
 from companion.ui import dialogs, theme
 from companion.ui.dialogs import reporting
 from companion.ui.panel import Context, Panel
@@ -145,7 +146,8 @@ class EvidencePage(Panel):
 
     def _try_best(self) -> None:
         if self.found and self.found.model():
-            self.workspace.use_constants(self.found.best, "the best fit")
+            rules = rules_of(self.workspace.constants)
+            self.workspace.use_constants(with_rules(self.found.best, rules), "the best fit")
 
     def _save_best(self) -> None:
         path = dialogs.ask_where_to_save(self, "Save the best fit", "best-fit.toml", [dialogs.MODELS])
