@@ -4,7 +4,7 @@ import pytest
 
 from companion import folders
 from companion.game.save_file import SavedRecord
-from companion.level.catalogue import Levels
+from companion.level.catalogue import Levels, rank
 from companion.runs.library import Library, load_library
 from companion.runs.notes import Note
 from companion.runs.records import pack_totals, record_sheet, within_reach
@@ -46,6 +46,11 @@ def test_the_sheet_has_the_games_levels_in_order_and_then_the_others():
 )
 def test_the_distance_to_the_next_rank(saved, expected):
     assert str(first_contact(saved).next_rank) == expected
+
+
+def test_a_time_exactly_on_a_threshold_earns_the_rank():
+    """A real save gives S for 814 ticks on "climbing", whose threshold is 37 seconds."""
+    assert [rank(Levels().info(536).thresholds, ticks, every_prism=True) for ticks in (814, 815)] == ["S", "A"]
 
 
 def test_the_nearest_rank_is_the_one_that_takes_the_least_share_of_the_time():

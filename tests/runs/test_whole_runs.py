@@ -94,7 +94,25 @@ def test_a_run_does_not_go_on_across_a_gap_that_could_hide_a_reset(tmp_path_fact
     assert joined([(309, "eX"), (300, "eX")], 9, 9, late=60)
     assert not joined([(309, "eX"), (300, "eX")], 9, 9, late=600)
     assert not joined([(309, "eX"), (36, "eX")], 9, 9, late=60)
+    assert joined([(309, "eX"), (36, "eX")], 10, 9)
     assert not joined([(309, "eX"), (300, "eeeeee"), "eX"], 9, 47)
+
+
+def test_two_games_recorded_at_once_keep_their_runs_apart(tmp_path, history):
+    other = record(tmp_path / "other.edgerec", (36, "eeeeX"), (201, "eeeeX"), hour=1 / 3600)
+    assert outline(runs_in(history, other))[:2] == [((309, 300, 310), True), ((36, 201), True)]
+
+
+def test_a_run_that_is_being_played_is_not_a_reset(tmp_path):
+    *done, playing = load_library([record(tmp_path / "a.edgerec", (309, "eX"), (300, "e"))]).entries
+    (category,) = find_categories(find_runs([*done, playing._replace(growing=True)]))
+    assert (category.resets, category.result(category.runs[0], Levels())) == ([0, 0], "in progress")
+
+
+@needs_offline
+def test_the_credits_end_a_run(tmp_path):
+    path, _ = played(tmp_path, "--script", "level:309 roll clear level:300 roll clear credits level:310 roll clear")
+    assert outline(runs_in(path)) == [((309, 300), True)]
 
 
 def test_a_run_whose_start_was_missed_has_no_real_time(tmp_path):

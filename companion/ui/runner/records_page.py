@@ -30,14 +30,17 @@ from companion.ui.widgets import (
 )
 
 SIMULATED = "The demo's made-up player"
+TIME = "0:00.00"
 COLUMNS = (
     Column("Code"),
     Column("Level", stretch=True),
     Column("Rank"),
-    Column("Saved", True, "The game's own record: your best time among the clears with the most prisms."),
-    Column("Prisms", True, "In the saved record."),
-    Column("any%", True, "Your quickest recorded clear."),
-    Column("100%", True, "Your quickest recorded clear with every prism."),
+    Column(
+        "Saved", True, "The game's own record: your best time among the clears with the most prisms.", room_for=TIME
+    ),
+    Column("Prisms", True, "In the saved record.", room_for="20 of 20"),
+    Column("any%", True, "Your quickest recorded clear.", room_for=TIME),
+    Column("100%", True, "Your quickest recorded clear with every prism.", room_for=TIME),
     Column("Next rank", hint="How much quicker you must be.", stretch=True),
 )
 WHEN_NARROW = ("Level", "Rank", "Saved", "any%", "100%")

@@ -83,6 +83,7 @@ class RunsPage(RunnerPage):
         self.history.current_changed.connect(self._choose_run)
         self.splits, self.pace, self.spent = Table(SPLIT_COLUMNS), PaceChart(), TimeSpent()
         self.splits.chosen.connect(self._open_level)
+        self.pace.empty = "Finish a run, and the others are drawn against it here."
         self.pace.picked.connect(self.splits.select)
         self._lay_out()
         workspace = self.workspace
@@ -188,7 +189,6 @@ class RunsPage(RunnerPage):
             self._show_total(category, run, each)
         self.spent.show_seconds(run.spent(len(category)))
         others = [category.splits(each, clock) for each in category.runs[-OTHERS_DRAWN:] if each is not run]
-        self.pace.empty = "Finish a run, and the others are drawn against it here."
         self.pace.show_pace(names, splits, others, clock)
         self._show_splits(category, run, names, splits)
 

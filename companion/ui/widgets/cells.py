@@ -19,6 +19,8 @@ class Column(NamedTuple):
     """The heading's tooltip, if the glossary does not have it."""
     stretch: bool = False
     """Takes the spare width, and gives it up first. If no column does, the last one of text does."""
+    room_for: str = ""
+    """A text that must fit. Only the first and last rows are measured, and the others may hold more."""
 
 
 class Cell(NamedTuple):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter, 
 from PySide6.QtWidgets import QApplication, QMenu, QTableView
 
 from companion.ui import theme
-from companion.ui.widgets.cells import Column, as_cell, for_spreadsheet
+from companion.ui.widgets.cells import Cell, Column, as_cell, for_spreadsheet
 from companion.ui.widgets.table_rows import CellPainter, CellsOfRow, Index, Rows, SortValues
 
 WIDEST, LEAST_STRETCHED, ROWS_MEASURED = 420, 110, 50
@@ -189,7 +189,11 @@ class Table(QTableView):
         rows, count = self._rows, self._rows.count
         if afresh:
             self._widths = [
-                self.fontMetrics().horizontalAdvance(each.heading) + 2 * theme.GAP + 4 for each in rows.columns
+                max(
+                    self.fontMetrics().horizontalAdvance(each.heading) + 2 * theme.GAP + 4,
+                    self._painter.width_of(Cell(each.room_for, bold=True)),
+                )
+                for each in rows.columns
             ]
         first = range(min(count, ROWS_MEASURED)) if afresh or count < ROWS_MEASURED else ()
         for place in {*first, *range(max(count - 5, 0), count)}:
