@@ -13,8 +13,8 @@ from companion.runs.entry import Entry
 from companion.runs.identity import CLOCK_SLACK, LONGEST_UNSEEN_PAUSE
 from companion.runs.screens import Waits
 
-MOST_UNSEEN_TICKS = TICKS_PER_SECOND
-"""Between two recordings of one run. More could hide an attempt."""
+UNSEEN_TICKS = range(-2, TICKS_PER_SECOND)
+"""Between two recordings of one run. More could hide an attempt; the timer and the counter may be a little apart."""
 QUICKEST_MENU_VISIT = 2
 """Seconds."""
 
@@ -185,7 +185,7 @@ def _carries_on(earlier: Entry, later: Entry) -> bool:
     unseen_ticks = after.identity.first_origin - (before.identity.last_origin + before.ticks)
     gap = after.began - after.identity.first_timer / TICKS_PER_SECOND - before.ended
     unseen_seconds = gap - sum(before.after)
-    if abs(unseen_ticks) > MOST_UNSEEN_TICKS or gap < -CLOCK_SLACK or unseen_seconds > LONGEST_UNSEEN_PAUSE:
+    if unseen_ticks not in UNSEEN_TICKS or gap < -CLOCK_SLACK or unseen_seconds > LONGEST_UNSEEN_PAUSE:
         return False
     return same_level or unseen_seconds < QUICKEST_MENU_VISIT or _next_levels().get(before.level_id) == after.level_id
 
