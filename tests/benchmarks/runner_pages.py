@@ -66,7 +66,8 @@ def measure(folder):
             app.processEvents()
         app.processEvents()
 
-    settle()
+    while not window.workspace.library.loaded:  # the window reads its empty folder first
+        settle()
     window.workspace.library.wanted.disconnect()  # the index is given, and there are no files to read again
     window.workspace.library.take(library)
     settle()

@@ -27,8 +27,8 @@ class LevelRecordView(QWidget):
         self._record: LevelRecord | None = None
         self._replay = replay
         self.name, self.details = Line(scale=theme.HEADING, bold=True), Line(faint=True)
-        self.best = Tile("Best", "Your quickest clear, in the save or in a recording.", noted=True)
-        self.rank = Tile("Rank", noted=True)
+        self.best = Tile("Best", "Your quickest clear, in the save or in a recording.", noted=True, in_panel=True)
+        self.rank = Tile("Rank", noted=True, in_panel=True)
         self.ranks = Table(COLUMNS, empty="The thresholds are in the level's file, which was not found.")
         self.ranks.setFixedHeight((len(RANKS) + 1) * self.ranks.verticalHeader().defaultSectionSize() + theme.GAP)
         self.any_percent = button("Replay any%", lambda: self._replay_best(every_prism=False))
