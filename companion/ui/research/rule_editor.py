@@ -15,13 +15,13 @@ from companion.sim.model_file import LARGEST_VALUE, MAX_RULE_NAME, check_model, 
 from companion.sim.state import VALUES
 from companion.sim.user_rules import CONSTANT_NAMES, UserRule, rules_of, with_rules
 from companion.ui import theme
+from companion.ui.model.picture import TITLES
 from companion.ui.model.workspace import Workspace
 from companion.ui.panel import Context, Panel
 from companion.ui.research.expression_box import ExpressionBox
 from companion.ui.widgets import STRETCH, Flow, choice, column, holding, label, row, tint, tool_button, tooltip
 
 EDITED = "your edits"
-VALUE_WORDS = ("Speed", "Angle", "Angle speed", "Steps since a prism", "Boost timer")
 
 
 def draft_path() -> Path:
@@ -121,7 +121,7 @@ class RulesForm(_Form):
         grid.setSpacing(theme.TIGHT)
         grid.addWidget(label("Name"), 0, 0)
         grid.addLayout(row(self.name, self.cube, grow=self.name), 0, 1)
-        for line, (words, box) in enumerate(zip(("When", *VALUE_WORDS), self._boxes(), strict=True), 1):
+        for line, (words, box) in enumerate(zip(("When", *TITLES), self._boxes(), strict=True), 1):
             grid.addWidget(label(words), line, 0)
             grid.addLayout(column(box, box.problem), line, 1)
         top = row(self.which, self.remove, grow=self.which)

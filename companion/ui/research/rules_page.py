@@ -56,10 +56,10 @@ class RulesPage(Tool):
             self.resume,
             button("Published only", context.actions["published"].trigger, "Put every edit aside."),
         )
-        editor = column(files, card("Your rules", self.rules, self.in_use), card("Constants", self.constants), STRETCH)
+        editor = column(card("Your rules", self.rules, self.in_use), card("Constants", self.constants), STRETCH)
 
         self.scope = choice(("This recording", "All my recordings"), lambda _: self._measure())
-        self.tiles = Tiles(*(Tile(name, room_for="0,000,000", noted=True) for name in TILES.values()))
+        self.tiles = Tiles(*(Tile(name, room_for="0,000,000", noted=True, in_panel=True) for name in TILES.values()))
         self.tallies, self.simulated = label(wrap=True, faint=True), Badge()
         self.table = Table([Column("Ticks", numeric=True), Column("What the rules do not give", stretch=True)])
         self.table.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
@@ -76,7 +76,8 @@ class RulesPage(Tool):
             self.formula, self.support, row(self.suggest_button, self.use_button, STRETCH), margin=theme.GAP
         )
         results = column(effect, listed, card("", advice), grow=listed)
-        self.setLayout(column(Split(scrolling(editor), scrolling(results))))
+        both = Split(scrolling(editor), scrolling(results))
+        self.setLayout(column(files, both, grow=both))
         self._say(INVITATION)
         self.follow(self._show_name, workspace.constants_changed)
         self.follow(self._forget_the_last_recording, workspace.source_changed)
