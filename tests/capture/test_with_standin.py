@@ -15,10 +15,11 @@ from tests.paths import FIXTURES, ROOT
 from tests.standin.fixtures import ALTERNATIVES
 from tests.standin.harness import StandIn, needs_standin
 from tests.support.commands import linux_only, refusal, run, run_json, started, wait_to_say
+from tests.support.timed_reader import without_a_stall
 from tests.support.truth import LOGGED, audit, record_standin
 
 pytestmark = [needs_standin, linux_only]
-TICKS, FRAME_NS = int(os.environ.get("STANDIN_TICKS", 450)), 10**9 // 30
+TICKS = int(os.environ.get("STANDIN_TICKS", 450))
 QUICK = ("--hz", 90, "--ticks", 950)
 
 
@@ -32,19 +33,10 @@ def test_no_torn_tick_is_wrong_and_each_miss_comes_with_a_measured_stall(tmp_pat
             game.go()
             game.wait(timeout=TICKS)
             recorder.communicate(timeout=60)
-    found, written = audit(path, game.truth()), {line["tick"]: line["written_ns"] for line in game.truth()}
+    found = audit(path, game.truth())
     assert found.wrong == found.invented == found.unfound == found.false_alarms == []
     assert (len(found.faults) >= TICKS // 60, found.judged_share >= 0.97) == (True, True)
-
-    def reader_stalled(tick):
-        first, last = written.get(tick - 1, written[tick]), written.get(tick + 1, written[tick] + FRAME_NS)
-        return any(start < last and first < end for start, end in json.loads(log.read_text()))
-
-    def game_stalled(tick):
-        frames = [written[n + 1] - written[n] for n in (tick - 1, tick) if {n, n + 1} <= written.keys()]
-        return any(abs(frame - FRAME_NS) > FRAME_NS / 4 for frame in frames)
-
-    assert [tick for tick in found.missed if not (reader_stalled(tick) or game_stalled(tick))] == []
+    assert without_a_stall(found.missed, game.truth(), log) == []
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,23 @@ from pathlib import Path
 from companion.cli import main
 
 SHORTEST_STALL_NS = 3_000_000
+FRAME_NS = 10**9 // 30
+
+
+def without_a_stall(missed, truth, log):
+    """The missed ticks around which neither the reader nor the game was held up."""
+    written, stalls = {line["tick"]: line["written_ns"] for line in truth}, json.loads(log.read_text())
+
+    def reader_stalled(tick):
+        first, last = written.get(tick - 1, written[tick]), written.get(tick + 1, written[tick] + FRAME_NS)
+        return any(start < last and first < end for start, end in stalls)
+
+    def game_stalled(tick):
+        frames = [written[n + 1] - written[n] for n in (tick - 1, tick) if {n, n + 1} <= written.keys()]
+        return any(abs(frame - FRAME_NS) > FRAME_NS / 4 for frame in frames)
+
+    return [tick for tick in missed if not (reader_stalled(tick) or game_stalled(tick))]
+
 
 if __name__ == "__main__":
     log, stalls, sleep, woke = Path(sys.argv.pop(1)), [], time.sleep, time.time_ns()

@@ -1,21 +1,25 @@
 """`record` and `watch` on the stand-in, through the real pymem."""
 
 import json
+import sys
 import time
 
 import pytest
 
 from tests.standin.harness import StandIn, needs_standin
+from tests.support import timed_reader
 from tests.windows.programs import COMPANION, Program, on_windows, run
 from tests.windows.truth import assert_true_to, missed, recorded
 
 pytestmark = [on_windows, needs_standin]
+STALLS = "stalls.json"
+TIMED_COMPANION = (sys.executable, timed_reader.__file__, STALLS)
 
 
 def record(tmp_path, *switches):
     with (
         StandIn(tmp_path, *switches, wait=True) as game,
-        Program(tmp_path, *COMPANION, "record", "--pid", game.pid, "-o", "run.edgerec", "--force") as recorder,
+        Program(tmp_path, *TIMED_COMPANION, "record", "--pid", game.pid, "-o", "run.edgerec") as recorder,
     ):
         recorder.wait_to_say("Attached")
         game.go()
@@ -26,13 +30,9 @@ def record(tmp_path, *switches):
 
 @pytest.mark.parametrize("counter", ["first", "last"])
 def test_the_recording_of_a_tearing_game_equals_its_log(tmp_path, counter):
-    # A busy machine can hold the recorder up for a whole tick, so a gap earns another try. A wrong value never does.
-    for _ in range(3):
-        truth, captured = record(tmp_path, "--tear", "--counter", counter, "--ticks", 450)
-        assert_true_to(truth, captured)
-        if not missed(truth, captured):
-            break
-    assert missed(truth, captured) == set()
+    truth, captured = record(tmp_path, "--tear", "--counter", counter, "--ticks", 450)
+    assert_true_to(truth, captured)
+    assert timed_reader.without_a_stall(missed(truth, captured), truth, tmp_path / STALLS) == []
 
 
 def test_objects_are_followed_as_they_move_above_two_gigabytes(tmp_path):
