@@ -223,3 +223,13 @@ def test_the_window_can_become_narrow_in_one_step(window):
     window.resize(440, 600)
     settle()
     assert (window.width(), on_show(window)) == (440, {"Plots"})
+
+
+def test_a_corrected_tick_is_drawn_again_but_a_message_with_no_row_costs_no_frame(window):
+    workspace, source = window.workspace, Source(Session(timeline_of([row(tick=0)])), Status(Stage.ATTACHED))
+    workspace.show(source)
+    _, frames = probe(window, workspace.ticks_added, every_frame=True)
+    for message in (Rows([], row(tick=1, x=1)), Status(Stage.ATTACHED, pid=7), Rows([], row(tick=1, x=2))):
+        workspace.receive(source, [message])
+        settle()
+    assert frames == [0, 1, 1]

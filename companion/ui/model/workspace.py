@@ -100,20 +100,21 @@ class Workspace:
     def receive(self, source: Source, messages: Iterable[Message]) -> None:
         """Hands a sampler's messages to its source, and signals what they changed."""
         session, status, layout = source.session, source.status, source.session.timeline.description.layout
+        rows = _extent(session)
         source.receive(messages)
         if source is self.source and source.session is not session:
             self._begin_showing()
         elif source is self.source:
             if self.timeline.description.layout is not layout:
                 self.fields.changed.emit()
-            self.notice_ticks()
+            if _extent(session) != rows:  # many messages bring no row, and must not cost a frame
+                self._notice_ticks()
         if source.status != status:
             self.status_changed.emit()
         if source is self.live:
             self.live_advanced.emit()
 
-    def notice_ticks(self) -> None:
-        """To be called when the timeline on show has grown."""
+    def _notice_ticks(self) -> None:
         self.ticks_added.emit()
         if self.viewport.following:
             self.cursor_moved.emit()
@@ -158,7 +159,7 @@ class Workspace:
         self.source_changed.emit()
         self.status_changed.emit()
         self.cursor_moved.emit()
-        self.notice_ticks()
+        self._notice_ticks()
 
     def _judge_with_constants(self) -> None:
         if self.session.constants != self.constants:
@@ -183,3 +184,7 @@ class Workspace:
         if outline != self._last_attempt:
             self._last_attempt = outline
             self.attempt_changed.emit()
+
+
+def _extent(session: Session) -> tuple[int, int, int]:
+    return len(session.timeline.store), session.final_length, session.corrections
