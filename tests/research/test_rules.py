@@ -188,3 +188,18 @@ def test_a_model_is_written_as_it_was_read(model):
     )
     assert load_model(model(model_text(loaded, "mine"))) == loaded
     assert [rule.name for rule in loaded.rules] == ["the rest", json.loads(name)]
+
+
+def test_a_rule_says_nothing_of_a_cube_that_is_not_there(standing, model):
+    assert companion.open_recording(standing, model=model("[[rule]]\nwhen = true\nother_speed = 8")).compare().clean
+
+
+@needs_offline
+def test_a_tick_that_the_judge_thinks_over_again_keeps_up_under_rules(tmp_path, model):
+    # The world counts each prism a tick late, so only the next tick settles the verdict on a prism's.
+    path, _ = played(tmp_path, "--script", "roll:2 prism roll:2", "--prism-count", "after")
+    whole = Session.open(path, load_model(model(CLIMB.format(0))))
+    live = Session(Timeline(whole.timeline.description), whole.constants)
+    for row in all_rows(whole.timeline):
+        live.take([row])
+    assert live.player.tally() == whole.player.tally()
