@@ -15,7 +15,7 @@ from companion.sim.model_file import load_model, model_text
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import refusal, run, run_json
-from tests.support.recordings import VALUES, all_rows, published_trace, rows_of, write
+from tests.support.recordings import VALUES, all_rows, published_trace, rows_of, timeline_of, write
 
 CLIMB = '[[rule]]\nname = "a climb costs speed"\nwhen = "action == 2 and angle == 0"\nspeed = "predicted_speed - {}"\n'
 STANDING = "[[rule]]\nname = 'still'\nwhen = 'action == 0'\nspeed = {}\n"
@@ -194,12 +194,10 @@ def test_a_rule_says_nothing_of_a_cube_that_is_not_there(standing, model):
     assert companion.open_recording(standing, model=model("[[rule]]\nwhen = true\nother_speed = 8")).compare().clean
 
 
-@needs_offline
-def test_a_tick_that_the_judge_thinks_over_again_keeps_up_under_rules(tmp_path, model):
-    # The world counts each prism a tick late, so only the next tick settles the verdict on a prism's.
-    path, _ = played(tmp_path, "--script", "roll:2 prism roll:2", "--prism-count", "after")
-    whole = Session.open(path, load_model(model(CLIMB.format(0))))
-    live = Session(Timeline(whole.timeline.description), whole.constants)
-    for row in all_rows(whole.timeline):
-        live.take([row])
-    assert live.player.tally() == whole.player.tally()
+def test_a_tick_that_the_judge_thinks_over_again_keeps_up_under_rules(model):
+    # It looks like a prism's tick and passes for now. Only the next one shows that the world never counted a prism.
+    rows = rows_of(tick | {"prisms": 0} for tick in published_trace(prism=1)[:5])
+    live = Session(timeline_of(rows[:2]), load_model(model(CLIMB.format(0))))
+    assert live.player.mismatches.tolist() == []
+    live.take(rows[2:])
+    assert live.player.mismatches.tolist() == [1]
