@@ -108,13 +108,14 @@ class Workspace:
             if self.timeline.description.layout is not layout:
                 self.fields.changed.emit()
             if _extent(session) != rows:  # many messages bring no row, and must not cost a frame
-                self._notice_ticks()
+                self.notice_ticks()
         if source.status != status:
             self.status_changed.emit()
         if source is self.live:
             self.live_advanced.emit()
 
-    def _notice_ticks(self) -> None:
+    def notice_ticks(self) -> None:
+        """To be called when the timeline on show has grown."""
         self.ticks_added.emit()
         if self.viewport.following:
             self.cursor_moved.emit()
@@ -159,7 +160,7 @@ class Workspace:
         self.source_changed.emit()
         self.status_changed.emit()
         self.cursor_moved.emit()
-        self._notice_ticks()
+        self.notice_ticks()
 
     def _judge_with_constants(self) -> None:
         if self.session.constants != self.constants:
