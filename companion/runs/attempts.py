@@ -14,10 +14,12 @@ from companion.recording.timeline import Timeline
 from companion.runs.identity import Identity, trail_of
 from companion.runs.screens import Waits, in_credits, in_menu, outside_level, screens_shown, waits
 from companion.runs.setbacks import Place, Setback, find_setbacks, place_on_ground
-from companion.runs.timing import CountedTime, counted_time
+from companion.runs.timing import CountedTime, counted_time, steadied
 
 LATEST_START = 6
 """An attempt first seen with its timer past this is partial."""
+NEXT_TICK_WITHIN = 100
+"""Milliseconds."""
 MAX_ATTEMPTS = 20_000
 """In one recording: a retry every two seconds for eleven hours."""
 MAX_EVENTS = 100_000
@@ -121,8 +123,10 @@ def _cuts(timeline: Timeline, start: int, stop: int) -> np.ndarray:
     timer, counter = (ticks.values(name, start, stop).astype(np.int64) for name in ("timer", "tick"))
     span, elapsed = timeline.span[start + 1 : stop], np.diff(timer)
     in_step = elapsed == np.diff(counter)
-    # A gap may hide a restart if it is long enough to hold all of the timer.
-    cuts = (elapsed < 0) | (~in_step & ((span == 0) | ((timer[1:] <= span) & (span > 1))))
+    # A gap may hide a restart if it is long enough to hold all of the timer; a counter that leaps at once hides none.
+    hides_restart = ~in_step & ((span == 0) | ((timer[1:] <= span) & (span > 1)))
+    hides_restart &= (elapsed != 1) | (np.diff(ticks.word(TIME_WORD)[start:stop]) > NEXT_TICK_WITHIN)
+    cuts = (elapsed < 0) | hides_restart
     level, known = ticks.values("level_id", start, stop), ticks.readable("level_id", start, stop)
     cuts |= (level[1:] != level[:-1]) & known[1:] & known[:-1]
     credits = in_credits(ticks.values("screen", start, stop))
@@ -230,7 +234,7 @@ def _cleared(columns: Columns, start: int, stop: int) -> np.ndarray:
 
 
 def _splits(timeline: Timeline, start: int, stop: int, timer: int, final: int | None) -> tuple[tuple[int, int], ...]:
-    checkpoint = timeline.ticks.values("checkpoint", start, stop)
+    checkpoint = steadied(timeline.ticks.values("checkpoint", start, stop))
     changes = np.flatnonzero((checkpoint[1:] != checkpoint[:-1]) & (checkpoint[1:] >= 0)) + 1
     if not len(changes):
         return ()

@@ -15,6 +15,7 @@ import numpy as np
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
 from companion.runs.bests import EXIT, START
+from companion.runs.timing import steadied
 
 NEAREST_VISITS = 6
 """Where the ghost crossed a block more often than this, only its visits nearest our progress are tried."""
@@ -44,7 +45,7 @@ def arrival(run: Run, mark: int) -> int:
     attempt = run.attempt
     if mark in (START, EXIT):
         return attempt.start if mark == START else attempt.stop - 1
-    shown = run.timeline.ticks.values("checkpoint", attempt.start, attempt.stop)
+    shown = steadied(run.timeline.ticks.values("checkpoint", attempt.start, attempt.stop))
     return attempt.start + 1 + int(((shown[1:] == mark) & (shown[:-1] != mark)).argmax())
 
 

@@ -25,11 +25,19 @@ class CountedTime(NamedTuple):
     """True where the tick itself came off the time."""
 
 
+def steadied(values: np.ndarray) -> np.ndarray:
+    """Without any value that shows for one tick and is gone again: a misreading must not make a best."""
+    steady = values.astype(np.int64)
+    flickers = np.flatnonzero((values[:-2] == values[2:]) & (values[1:-1] != values[2:])) + 1
+    steady[flickers] = values[flickers - 1]
+    return steady
+
+
 def counted_time(timeline: Timeline, start: int, stop: int, last_timer: int, final_ticks: int | None) -> CountedTime:
     """The timer and final time at a clear settle an edge that lasts to the last tick."""
     ticks = timeline.ticks
     timer = ticks.values("timer", start, stop).astype(np.int64)
-    total = ticks.values("total_edge_time", start, stop).astype(np.int64)
+    total = steadied(ticks.values("total_edge_time", start, stop))
     edging = ticks.values("edging", start, stop) != 0
     length, span = len(timer), timeline.span[start:stop]
     if final_ticks is not None:  # as if one more tick followed the clear, and showed the credit

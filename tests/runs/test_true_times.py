@@ -92,6 +92,13 @@ def test_no_gap_to_a_ghost_is_taken_from_a_tick_after_a_gap():
         assert set(Race(ours, theirs).places[1].tolist()) == {0}
 
 
+@pytest.mark.parametrize("misread", [{"total_edge_time": 2**31 - 1}, {"total_edge_time": 9}, {"checkpoint": 1}])
+def test_a_value_misread_for_one_tick_changes_no_split(misread):
+    ticks = [{}] * 20 + [{"checkpoint": 0}] * 20 + [{"checkpoint": 1}] * 5
+    ticks[23] = ticks[23] | misread
+    assert find_attempts(timeline_of(rows_of(ticks)))[0].splits == ((0, 21), (1, 41))
+
+
 def test_a_later_attempts_clear_screen_is_not_taken_for_this_ones():
     first, both = rows_playing("eeeC"), rows_playing("eeeC", "eeeeX")
     (attempt,) = find_attempts(timeline_of([*first, both[-1]]))
@@ -181,6 +188,12 @@ def test_an_attempt_joined_after_the_game_restarted_is_another_one():
     assert [(each.ending, each.partial) for each in find_attempts(timeline_of(rows))] == [
         *(("unfinished", False), ("unfinished", True))
     ]
+
+
+@pytest.mark.parametrize("leap", [-500, 500, 2**25])
+def test_a_counter_that_leaps_does_not_end_the_attempt(leap):
+    rows = rows_of([{"tick": 1000 + timer + leap * (timer > 20)} for timer in range(1, 41)])
+    assert [each.ticks for each in find_attempts(timeline_of(rows))] == [40]
 
 
 def test_a_leap_straight_after_a_pause_is_a_return_even_far_from_where_the_checkpoint_was_reached():
