@@ -15,6 +15,8 @@ SETTLE = 0.0005
 """A look counts once it has stayed the same for this long."""
 POLL, STALL_POLL = 0.0006, 0.002
 """Between looks while a tick is expected, and all through the frame in a game that stalls for long."""
+UNEVEN_POLL = 0.002
+"""Between looks while a tick is expected, in an unwatched game whose beat is too uneven to cruise."""
 EAGER_POLL, EAGER_FOR = 0.00018, 0.002
 """Between looks for a program that waits on each tick, and for how long around the moment that one is due."""
 LEAD = 0.0005
@@ -46,13 +48,15 @@ class Schedule:
         self._ticks_left = STEADY_ENOUGH
         self._cruise_length = SHORTEST_CRUISE
         self._slack = 0.0
+        self._too_uneven = False
 
     def note_timed_tick(self, *, game_stalls: bool) -> None:
-        self._ticks_left -= 1
+        self._ticks_left, self._too_uneven = self._ticks_left - 1, False
         if self._ticks_left > 0 or self.watched or game_stalls:
             return
         self._slack = self._rhythm.slack
-        if self._slack < FIRST_CHECK * self._rhythm.period:
+        self._too_uneven = self._slack >= FIRST_CHECK * self._rhythm.period
+        if not self._too_uneven:
             self._rhythm.refine()
             self.cruising, self._ticks_left = True, self._cruise_length
 
@@ -103,7 +107,9 @@ class Schedule:
         """Once the next tick is a whole period late, the game has probably stopped, and polling slows."""
         if self.eager and abs(now - self._rhythm.due) < EAGER_FOR:
             return EAGER_POLL
-        return POLL if now < arrived + 2 * self._rhythm.period else IDLE_POLL
+        if now >= arrived + 2 * self._rhythm.period:
+            return IDLE_POLL
+        return UNEVEN_POLL if self._too_uneven else POLL
 
     def while_settling(self) -> float:
         return EAGER_POLL if self.eager else SETTLE

@@ -103,9 +103,10 @@ def _timer_out_of_step(previous: Look, look: Look, following: SteadyLook | None)
 
 
 def _last_of_play(seen: list[SteadyLook]) -> int:
-    """The index of the last look that moved a cube or the timer. What follows it only brought up another screen."""
+    """The index of the last look that is in play, or moved a cube or the timer. Later ones only change the screen."""
     play = [(each.look.cube, each.look.other, timer_of(each.look)) for each in seen]
-    return max((index for index in range(1, len(play)) if play[index] != play[index - 1]), default=0)
+    later = range(1, len(seen))
+    return max((n for n in later if screen_of(seen[n].look) == Screen.LEVEL or play[n] != play[n - 1]), default=0)
 
 
 class Tearing:

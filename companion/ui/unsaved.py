@@ -31,7 +31,9 @@ class UnsavedTicks(QObject):
         if not (self._may_ask and self._sources.game and status and status.unsaved_ticks):
             return False
         text = f"{status.unsaved_ticks:,} ticks of your play are not saved yet. {status.recording_problem}"
-        box = dialogs.message_box(self._window, f"{text}\n\nThey are saved by themselves as soon as that is mended.")
+        box = dialogs.message_box(
+            self._window, f"{text}\n\nIf you keep the window open, they are saved as soon as writing works again."
+        )
         box.addButton(ELSEWHERE, QMessageBox.ButtonRole.AcceptRole).clicked.connect(self._save_elsewhere)
         box.addButton(LOSE, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self._lose)
         box.setDefaultButton(box.addButton(WAIT, QMessageBox.ButtonRole.RejectRole))

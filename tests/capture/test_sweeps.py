@@ -10,6 +10,7 @@ from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK, milliseconds_of
 from companion.recording.timeline import Timeline
 from tests.capture.test_settler import ORDERS, capture
+from tests.support.snapshot import Snapshot
 from tests.support.virtual_game import VirtualGame, final_rows, sample
 
 BOTH = pytest.mark.parametrize("watched", [True, False], ids=["watched", "unwatched"])
@@ -119,8 +120,9 @@ def test_ticks_come_at_once_again_when_someone_watches():
 @pytest.mark.parametrize("counter", ORDERS)
 @pytest.mark.parametrize("share", [0, 0.5, 1], ids=["early", "midway", "last"])
 def test_the_tick_in_whose_frame_play_breaks_off_is_held(counter, share, watched):
-    for spread in (0.001, 0.002, 0.003):
-        game = VirtualGame(110, counter, spread=spread, breaks={30: (18, share), 51: (19, share), 100: (18, share)})
+    breaks = {frame: (18 + frame % 2, share) for frame in (*range(20, 60, 3), 140)}
+    for spread, stall in ((0.002, 0), (0.0003, 0.001), (0.001, 0.002), (0.0003, 0.003)):
+        game = VirtualGame(145, counter, lambda frame, stall=stall: stall, spread=spread, breaks=breaks)
         assert capture(game, watched) == ([], [])
 
 
@@ -134,3 +136,32 @@ def test_looking_more_eagerly_costs_no_tick(stall):
     for seed in range(6):
         game = VirtualGame(200, ORDERS[seed % 3], stall=lambda frame: stall * (frame % 7 == 3), seed=seed)
         assert capture(game, eager=True) == ([], [])
+
+
+def test_a_last_write_after_a_stall_is_part_of_the_tick_before_a_pause():
+    def script(image):
+        frames, into = divmod(min(image.now, 0.99) * 30, 1)
+        image.word(image.at["world"] + 4, int(frames))
+        image.word(image.at["world"] + 0x10C, int(frames) + 1)
+        image.word(image.at["world"] + 0x11C, int(frames == 29 and into > 0.15))
+        image.word(image.at["interface"] + 0x50, 18 if image.now > 1 else 17)
+
+    ticks = [row for row in final_rows(sample(Snapshot(script=script))) if row[0] & IS_TICK]
+    assert [STANDARD.value(ticks[-1], name) for name in ("tick", "prisms", "screen")] == [29, 1, 17]
+
+
+def test_a_first_stall_of_nearly_a_frame_gives_an_unwatched_game_no_more_wrong_ticks_than_a_watched_one():
+    def game(seed):
+        return VirtualGame(
+            125, ORDERS[seed % 3], lambda frame: 0.029 * (frame == 78 + seed), seed=seed, timer_first=True
+        )
+
+    watched, unwatched = (totals(map(game, range(30)), each) for each in (True, False))
+    assert (unwatched[1] <= watched[1], unwatched[2] <= watched[2]) == (True, True)
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+def test_an_unwatched_game_with_a_very_uneven_beat_is_held_whole_with_fewer_wakes(counter):
+    watched, unwatched = (VirtualGame(400, counter, screen_hz=64) for _ in range(2))
+    assert capture(watched) == capture(unwatched, watched=False) == ([], [])
+    assert unwatched.wakes < 0.7 * watched.wakes
