@@ -292,7 +292,7 @@ def simulate(
         values = np.empty((len(VALUES), ticks, len(steps)), np.int64)
         for number in range(len(steps)):
             ruled = roll_by_user_rules(State(*(each[number].item() for each in start)), kind, phase, constants)
-            values[:, :, number] = np.fromiter(ruled, (np.int64, len(VALUES)), ticks).T
+            values[:, :, number] = np.fromiter((state for state, _ in ruled), (np.int64, len(VALUES)), ticks).T
         values = values if starts[0].ndim else values[:, :, 0]
     elif starts[0].ndim == 0:
         rolling = roll(State(*(each.item() for each in start)), kind, phase, constants)

@@ -71,7 +71,8 @@ Typed keys are a list such as "east 20, wait 5, north 3 steps":
 
 The directions are north, east, south and west; n, e, s and w; or the arrows up, right, down and left, in that order.
 Letter case and separators do not matter: "E20 wait5 N8" will do. The keys begin once the cube has dropped in from the
-spawn point, and may take up to an hour.
+spawn point, and may take up to an hour. Nobody knows what the opposite key does in mid-step, so the rows end there:
+to go back, type "east 20, let go, west 20".
 """
 
 

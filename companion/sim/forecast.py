@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from companion.sim.constants import Constants
 from companion.sim.rolling import roll
+from companion.sim.ruled_tick import roll_by_user_rules
 from companion.sim.state import Cube, Phase, State
+from companion.sim.user_rules import rules_of
 
 SHOWN_TICKS = 45
 HORIZON = 400
@@ -25,7 +27,11 @@ def forecast(state: State, cube: Cube, phase: Phase, constants: Constants) -> Fo
     to_fullspeed = 0 if fullspeed is not None and state.speed >= fullspeed else None
     to_landing, halves = None, 2 if phase is Phase.FIRST_HALF else 1
     states = []
-    for ticks, (after, landed) in enumerate(roll(state, cube, phase, constants), 1):
+    if rules_of(constants):
+        future = roll_by_user_rules(state, cube, phase, constants, from_rest=False)
+    else:
+        future = roll(state, cube, phase, constants)
+    for ticks, (after, landed) in enumerate(future, 1):
         states.append(after)
         halves -= landed
         if to_landing is None and not halves:

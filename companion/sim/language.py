@@ -39,7 +39,7 @@ UNITS |= {"block": "blocks", "blocks": "blocks"}
 """The kind of leg that each unit makes of a direction."""
 OWN_UNITS = {"stop": ("hold",), "let go": ("hold",), "fall": ("blocks",), "climb": ("flat", "blocks")}
 """The units that may follow an action's number and add nothing to it."""
-PADDING = {"for", "go", "x", "×", "*", ":", "="}
+PADDING = {"for", "go", "x", "×", "*", ":", "=", "'", '"'}
 
 
 class Leg(NamedTuple):
@@ -59,7 +59,7 @@ def parse_route(text: str) -> list[Leg]:
     if seconds := re.search(r"\d\.\d+|(?<=[a-z]{2} )\d{1,9} ?s\b(?! ?\d)|\bsec(ond)?s?\b", text):
         raise CompanionError(f"“{seconds[0]}” is not a count of ticks: give whole ticks, 30 to a real second.")
     legs = []
-    for part in re.split(r"[,;.|/>\n]|\bthen\b|\band\b", text):
+    for part in re.split(r"[,;.|/\n]|-?>|\bthen\b|\band\b", text):
         words = [word for word in re.findall(r"[a-z]+|\d{1,9}|\S", part) if word not in PADDING]
         words.reverse()  # the next word is then the cheap one to take
         while words:

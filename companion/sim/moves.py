@@ -9,6 +9,7 @@ from companion.sim.constants import Constants
 from companion.sim.rolling import has_tipped, restarted, roll_tick, standing
 from companion.sim.rules import Rule
 from companion.sim.state import Phase
+from companion.sim.world import NotKnown
 
 
 class Around(NamedTuple):
@@ -53,7 +54,9 @@ def _begin(cube: Actor, key: Direction, around: Around, constants: Constants) ->
     elif cube.doing is Doing.FALLING:
         rules += (Rule.ROLL_ON,)
     if around.ahead:
-        rules += (Rule.WALL, Rule.BLOCK_BEHIND) if around.behind else (Rule.WALL,)
+        if around.behind:
+            raise NotKnown(f"There is a block behind {cube.name}, and whether it can climb then is not known.")
+        rules += (Rule.WALL,)
     phase = Phase.FIRST_HALF if around.ahead else Phase.FLAT
     return cube._replace(state=state, direction=key, in_step=True, phase=phase, rules=rules)
 
@@ -66,7 +69,10 @@ def _go_on(cube: Actor, key: Direction | None, around: Around, constants: Consta
     if key is None:
         return _roll(climbing.held_back(cube.using(Rule.SINK), constants), False, around, constants)
     if key.opposite() is cube.direction:
-        cube = cube.using(Rule.OPPOSITE_KEY)
+        raise NotKnown(
+            f"What the opposite key does to {cube.name} in mid-step is not known: "
+            "let the step end first, as in “east 20, let go, west 20”."
+        )
     if has_tipped(cube.state.angle, cube.phase, constants):
         return _roll(cube.using(Rule.FINISH_STEP), False, around, constants)
     return rest(cube, Rule.ABANDON)

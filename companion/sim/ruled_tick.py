@@ -1,6 +1,7 @@
 """The user's rules in a simulation, which knows less than a recording does and remembers only the tick before."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,16 +56,28 @@ def check_simulable(constants: Constants, *, other: bool) -> None:
             rule.check(ticks)
 
 
-def roll_by_user_rules(state: State, cube: Cube, phase: Phase, constants: Constants) -> Iterator[State]:
-    """Every tick of a cube that starts from rest with the key held."""
-    resting = State(0, 0, 0, state.steps_since_last_prism, state.prism_boost_timer)
-    before = Actor(_NOWHERE, resting, mini=cube is Cube.MINI, scripted=cube is Cube.OTHER)
+def roll_by_user_rules(
+    state: State, cube: Cube, phase: Phase, constants: Constants, *, from_rest: bool = True
+) -> Iterator[tuple[State, bool]]:
+    """Every following tick with the key held, and whether it landed."""
+    before = Actor(_NOWHERE, state, mini=cube is Cube.MINI, scripted=cube is Cube.OTHER)
+    if from_rest:
+        before = before._replace(state=state._replace(speed=0, angle=0, angle_speed=0))
+    else:
+        before = before._replace(doing=_doing_in(phase))
     while True:
         state, landed, _ = roll_tick(state, cube, phase, constants)
-        doing = Doing.ROLLING if phase is Phase.FLAT else Doing.CLIMBING
-        before = with_user_rules(before, before._replace(state=state, doing=doing), constants)
+        before = _remembered(before, before._replace(state=state, doing=_doing_in(phase)), constants)
         state, phase = before.state, phase_after_landing(phase) if landed else phase
-        yield state
+        yield state, landed
+
+
+# Each tick's forecast goes over nearly the same ticks as the one before it.
+_remembered = lru_cache(maxsize=2048)(with_user_rules)
+
+
+def _doing_in(phase: Phase) -> Doing:
+    return Doing.ROLLING if phase is Phase.FLAT else Doing.CLIMBING
 
 
 class _TwoTicks:

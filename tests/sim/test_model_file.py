@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED, Constants
+from companion.sim.forecast import forecast
 from companion.sim.model_file import load_model, model_text
+from companion.sim.state import Cube, Phase, State
 
 
 @pytest.fixture(scope="module")
@@ -96,3 +98,10 @@ def test_a_mistake_is_named(load, text, message):
         load(text)
     assert str(error.value).startswith("model.toml")
     assert message in str(error.value)
+
+
+def test_the_forecast_follows_the_users_rules(tmp_path):
+    model = tmp_path / "model.toml"
+    model.write_text('[[rule]]\nname = "landing"\nwhen = "angle == 0"\nspeed = "predicted_speed - 300"\n', "utf-8")
+    ahead = forecast(State(8192, 115549, 38511, 22, 0), Cube.NORMAL, Phase.FLAT, load_model(model))
+    assert [each.speed for each in ahead.states[:2]] == [8192 - 300, 8192 - 300 + 25]

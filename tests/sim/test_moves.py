@@ -40,11 +40,19 @@ def test_let_go_only_gravity_acts_so_a_tipped_cube_lands_and_another_falls_back(
     assert [cubes(FIELD, f"east {ticks}, let go")[-1].block.x for ticks in (3, 8)] == [0, 1]
 
 
-@pytest.mark.parametrize("key", ["south", "west"])
-def test_another_key_before_tipping_abandons_the_step_and_uses_the_tick(key):
-    *_, abandoned, started = cubes(FIELD, f"east 4, {key} 2")
+def test_another_key_before_tipping_abandons_the_step_and_uses_the_tick():
+    *_, abandoned, started = cubes(FIELD, "east 4, south 2")
     assert (abandoned.doing, abandoned.block, started.state[:3]) == (Doing.STANDING, (0, 0, 1), FIRST_TICK)
-    assert (Rule.OPPOSITE_KEY in abandoned.rules) == (key == "west")
+
+
+@pytest.mark.parametrize("ticks", [4, 8])
+def test_the_opposite_key_in_mid_step_stops_the_simulation(ticks):
+    with pytest.raises(NotKnown, match="opposite key"):
+        cubes(FIELD, f"east {ticks}, west 2")
+
+
+def test_the_opposite_key_between_steps_is_a_turn():
+    assert cubes(FIELD, "east 2 steps, west 1 step")[-1].block == (1, 0, 1)
 
 
 def test_after_tipping_the_step_is_finished_first_with_no_push():
@@ -83,9 +91,9 @@ def test_a_block_overhead_or_above_and_ahead_stops_a_roll(block, rule):
     assert (end.player.doing, end.player.block, end.rules) == (Doing.STANDING, (0, 0, 1), {rule})
 
 
-def test_a_block_behind_is_noted_as_a_guess():
-    played = cubes(track("212", spawn=Point(1, 0, 1)), "east 1 step")
-    assert (Rule.BLOCK_BEHIND in played[1].rules, played[-1].block) == (True, (2, 0, 2))
+def test_a_block_behind_a_climb_stops_the_simulation():
+    with pytest.raises(NotKnown, match="block behind"):
+        cubes(track("212", spawn=Point(1, 0, 1)), "east 1 step")
 
 
 @pytest.mark.parametrize(("blocks", "ticks"), [(1, 5), (2, 9), (3, 10), (4, 12), (8, 12)])
