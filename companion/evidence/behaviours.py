@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.evidence.transitions import earlier
+from companion.evidence.transitions import earlier, key_surely_held
 from companion.game.layout import Action
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Stage, Trial, Verdict
@@ -79,7 +79,13 @@ def _while_rolling(player: Comparison) -> dict[str, dict[str, np.ndarray]]:
     stale_landing = rolling_on & player.landed & (boost <= 0) & (earlier(steps) >= STALE_STEPS)
     second_half = matched & (player.phase == Phase.SECOND_HALF) & ~player.landed & (angle != 0)
     stood = (player.verdict == Verdict.STANDING) & earlier(matched)
-    was_forward = earlier(player.where(lambda each: each.belief.stage is Stage.IN_MID_STEP))
+    could_land = earlier(
+        player.where(lambda each: each.belief.stage is Stage.IN_MID_STEP and each.belief.phase is not Phase.FIRST_HALF)
+    )
+    hid_landing = stood & could_land & (earlier(angle) >= player.constants.tipping_angle)
+    showed_landing = stood & earlier(player.landed)
+    if hid_landing.any():  # even such a game shows a landing in which the key is still held
+        showed_landing &= earlier(player.by_rule(Rule.LET_GO))
     return {
         "first_moving_tick": {
             "the first update": matched & player.started & (angle_speed != 0),
@@ -94,10 +100,7 @@ def _while_rolling(player: Comparison) -> dict[str, dict[str, np.ndarray]]:
             "2 (climbing)": second_half & (action == Action.CLIMBING),
             "1 (moving)": second_half & (action == Action.MOVING),
         },
-        "last_landing": {
-            "the landed values": stood & earlier(player.landed),
-            "zeros at once": stood & was_forward & (earlier(angle) >= player.constants.tipping_angle),
-        },
+        "last_landing": {"the landed values": showed_landing, "zeros at once": hid_landing},
     }
 
 
@@ -119,9 +122,8 @@ def _at_prisms(player: Comparison) -> dict[str, dict[str, np.ndarray]]:
 def _when_the_key_changes(player: Comparison) -> dict[str, dict[str, np.ndarray]]:
     speed, matched = _column(player, "speed"), player.verdict == Verdict.MATCH
     by_gravity = matched & player.by_rule(Rule.LET_GO) & np.isin(player.move, (Move.LET_GO, Move.FALLING_BACK))
-    key_shown = player.where(lambda each: each.key_shown_held)
     back_at_rest = matched & player.by_rule(Rule.FALL_BACK)
-    was_going_back = earlier(_column(player, "angle_speed") < player.constants.gravity)
+    was_going_back = earlier(_column(player, "angle_speed") < 0)
     falling = player.verdict == Verdict.FALLING
     # The first tick of a fall may still be the landing at the ledge, so the second one is asked.
     fell_with_speed = falling & earlier(falling & earlier(~falling & (speed != 0)))
@@ -139,7 +141,7 @@ def _when_the_key_changes(player: Comparison) -> dict[str, dict[str, np.ndarray]
             "it still lands": by_gravity & player.landed,
             "it still lands, off the rules": (player.verdict == Verdict.KEY_LET_GO) & player.landed,
             "it balances": player.verdict == Verdict.BALANCING_ON_AN_EDGE,
-            "gravity alone acts, though a key shows as held": by_gravity & key_shown,
+            "gravity alone acts, though a key shows as held": by_gravity & key_surely_held(player),
         },
         "speed_when_let_go": {"it is kept": by_gravity & (speed != 0), "it is 0": by_gravity & (speed == 0)},
         "speed_in_a_fall": {"it is kept": fell_with_speed & (speed != 0), "it is 0": fell_with_speed & (speed == 0)},

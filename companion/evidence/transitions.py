@@ -56,9 +56,7 @@ NO_TRANSITIONS = Transitions(_NO_VALUES, _NO_VALUES, *[_NO_NUMBERS] * 3, *[_NO_F
 def transitions(session: Session, so_far: Transitions = NO_TRANSITIONS, fresh: np.ndarray | None = None) -> Transitions:
     """`fresh` leaves out ticks that another recording has already given."""
     for comparison in (session.player, session.other):
-        key_shown = comparison.where(lambda judgement: judgement.key_shown_held)
-        # A key's byte may lag behind the game, so it must show as held in the ticks on both sides too.
-        key_shown &= earlier(key_shown) & np.append(key_shown[1:], False)
+        key_shown = key_surely_held(comparison)
         # Gravity alone with the key held is no letting go: it tells of the angle-speed limit.
         published = comparison.by_rule(Rule.ROLL, Rule.CLIMB, Rule.START) | comparison.by_rule(Rule.LET_GO) & key_shown
         published &= comparison.judged() & (session.timeline.span[: len(comparison)] == 1)
@@ -66,6 +64,12 @@ def transitions(session: Session, so_far: Transitions = NO_TRANSITIONS, fresh: n
         for first in range(0, len(wanted), BATCH):
             so_far = _merged(so_far, _at(comparison, wanted[first : first + BATCH], published, key_shown))
     return so_far
+
+
+def key_surely_held(comparison: Comparison) -> np.ndarray:
+    """A key's byte may be a tick out of step with the game, so it must show as held in the ticks on both sides too."""
+    shown = comparison.where(lambda judgement: judgement.key_shown_held)
+    return np.asarray(shown & earlier(shown) & np.append(shown[1:], False))
 
 
 def earlier(values: np.ndarray) -> np.ndarray:

@@ -7,7 +7,9 @@ from companion.game.tick import Tick
 from companion.judge.exemptions import Exemption, Misfit, is_balancing
 from companion.judge.verdicts import AT_REST, BETWEEN_STEPS, IN_A_FALL, IN_MID_STEP, Belief, Stage, Verdict, Wall
 from companion.judge.ways import Way
+from companion.sim.constants import Constants
 from companion.sim.rolling import phase_after_landing
+from companion.sim.rules import Rule
 from companion.sim.state import FIRST_HALF, FLAT, SECOND_HALF, Phase
 
 LANDING_DROP = 30000
@@ -21,7 +23,7 @@ class PrismChance(NamedTuple):
     certain: bool = False
     due: int = 0
     """Prisms that the world has counted by now, less those that the cube showed before this tick."""
-    hangs_on_the_next_tick: bool = False
+    awaits_the_next_count: bool = False
 
     def left(self, taken: bool) -> int:
         """For `Belief.prisms_due`. A prism that did not show in its second tick is given up on."""
@@ -37,7 +39,7 @@ def timer_rose(old: Tick, new: Tick) -> bool:
     return new.values.prism_boost_timer > max(old.values.prism_boost_timer, 0)
 
 
-def prism_chance(old: Tick, new: Tick, belief: Belief, other: bool) -> PrismChance:
+def prism_chance(old: Tick, new: Tick, belief: Belief, constants: Constants, other: bool) -> PrismChance:
     due = belief.prisms_due + max(new.prisms_gained, 0)
     seen = new.values
     refilled = seen.prism_boost_timer > max(old.values.prism_boost_timer - new.span, 0)
@@ -45,9 +47,12 @@ def prism_chance(old: Tick, new: Tick, belief: Belief, other: bool) -> PrismChan
         # The count is the world's: another cube took the prism only if its own timer shows it.
         if other:
             return PrismChance(refilled, due=due if new.prisms_gained else 0)
-        return PrismChance(True, certain=belief.prisms_due > 0, due=due)
-    if refilled and seen.steps_since_last_prism == 0:
-        return PrismChance(new.prisms_gained_next != 0, hangs_on_the_next_tick=True)
+        certain = belief.prisms_due > 0
+        timer_ran_on = new.span == 1 and seen.prism_boost_timer == old.values.prism_boost_timer - 1
+        return PrismChance(certain or not timer_ran_on, certain, due)
+    full = constants.boost_length - new.span <= seen.prism_boost_timer <= constants.boost_length
+    if refilled and (seen.steps_since_last_prism == 0 or full):
+        return PrismChance(new.prisms_gained_next != 0, awaits_the_next_count=True)
     return NO_PRISM
 
 
@@ -84,9 +89,15 @@ def at_first_sight(new: Tick) -> Belief:
 
 def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
     prisms_due = 0
-    if new.span == 1 and not new.respawned:
-        prisms_due = max(new.prisms_gained, 0) - timer_rose(old, new)
-        prisms_due = 0 if belief.prisms_due else max(-1, min(prisms_due, 1))
+    if new.span and not new.respawned and not belief.prisms_due:
+        counted, shown = new.prisms_gained > 0, timer_rose(old, new)
+        if shown and not counted:
+            prisms_due = -1
+        elif counted and not shown and new.span == 1:  # a gap may have hidden the timer's rise
+            prisms_due = 1
+    if new.action == Action.STANDING and belief.stage is IN_A_FALL:
+        # The tick in which a fall ends may show as standing, and yet be no stop.
+        return Belief(controls=belief.controls, kept_speed=old.values.speed or belief.kept_speed, prisms_due=prisms_due)
     if new.action != Action.FALLING:
         return Belief(controls=belief.controls, prisms_due=prisms_due)
     if new.respawned:
@@ -98,26 +109,32 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
 def after_a_match(way: Way, old: Tick, new: Tick, belief: Belief, prism: PrismChance) -> Belief:
     same_step = belief.stage is IN_MID_STEP and new.span == 1
     controls = belief.controls
+    push_began = way.pushed and (not same_step or belief.let_go)
     if way.pushed:
         # A key's byte can change a tick before the game acts on it, so in mid-step a change must last.
-        if not same_step or controls is None or new.controls == old.controls or belief.let_go:
+        lasted = new.controls == old.controls
+        caught_up = belief.push_just_began and bool(new.controls.keys)
+        if push_began or controls is None or lasted or caught_up:
             controls = new.controls
     elif new.span > 1:
         controls = None
 
+    # Rolling straight on from a landing takes no new key.
+    controls_may_lag = belief.stage is not BETWEEN_STEPS or belief.let_go or way.rule is Rule.TURN
     mid_step = way.stage is IN_MID_STEP
     phase = phase_after_landing(way.phase) if way.landed else way.phase
     return Belief(
-        way.stage,
-        phase if mid_step else FLAT,
+        stage=way.stage,
+        phase=phase if mid_step else FLAT,
         # Until it lands, a climb's second half can pass for a flat step or for the first half.
-        way.landed or not mid_step or (belief.phase_is_sure and new.span == 1),
-        controls,
-        not way.pushed,
-        way.kept_speed,
-        belief.wall if mid_step and not way.landed and way.phase is FIRST_HALF else Wall.NO,
-        is_balancing(old, new, belief),
-        prism.left(way.prism),
+        phase_is_sure=way.landed or not mid_step or (belief.phase_is_sure and new.span == 1),
+        controls=controls,
+        let_go=not way.pushed,
+        kept_speed=way.kept_speed,
+        wall=belief.wall if mid_step and not way.landed and way.phase is FIRST_HALF else Wall.NO,
+        balancing=is_balancing(old, new, belief),
+        prisms_due=prism.left(way.prism),
+        push_just_began=push_began and controls_may_lag,
     )
 
 
@@ -138,7 +155,7 @@ def after_a_misfit(case: Misfit, closest: Way, exemption: Exemption | None, pris
     stage, phase, wall = _stage_by_values(new), closest.phase, Wall.NO
     if verdict in (Verdict.HANGING_ON_A_WALL, Verdict.SINKING_DOWN_A_WALL) and stage is IN_MID_STEP:
         phase, wall = FIRST_HALF, Wall.HUNG if new.span == 1 else Wall.SLIPPED_BACK
-    elif verdict is Verdict.ROLLING_BACK and belief.phase is SECOND_HALF and new.values.angle > old.values.angle:
+    elif verdict is Verdict.ROLLING_BACK and new.values.angle > old.values.angle:
         phase, wall = FIRST_HALF, Wall.SLIPPED_BACK
     elif seen_landing(case, closest):
         stage = IN_MID_STEP if phase is FIRST_HALF else BETWEEN_STEPS
@@ -156,8 +173,9 @@ def after_a_misfit(case: Misfit, closest: Way, exemption: Exemption | None, pris
         kept_speed=0 if new.values.speed else old.values.speed or belief.kept_speed,
         wall=wall,
         balancing=is_balancing(old, new, belief),
-        prisms_due=prism.left(closest.prism or timer_rose(old, new)) if prism.possible else 0,
+        prisms_due=prism.left(closest.prism or timer_rose(old, new)) if prism.possible or prism.due else 0,
         expected=None if exemption else case.predicted,
+        push_just_began=began_a_step and not let_go,
     )
 
 

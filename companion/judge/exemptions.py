@@ -82,6 +82,8 @@ class Misfit(NamedTuple):
     turned: bool
     plainly_pushed: bool
     """That tick gives all values but one, and no other way comes as close."""
+    plainly_let_go: bool
+    """Gravity alone gives all values but one, and no published tick comes as close."""
 
 
 class Exemption(NamedTuple):
@@ -97,26 +99,42 @@ def balancing(case: Misfit) -> Exemption | None:
 
 
 def on_a_wall(case: Misfit) -> Exemption | None:
-    old, new, constants = case.old.values, case.new.values, case.constants
-    near_the_top = new.angle >= NEAR_THE_TOP * constants.landing_angle
+    old, new = case.old.values, case.new.values
+    # The wall may refuse the whole of the tick that would have gone over, and leave the cube where it was.
+    at_the_top = _near_the_top(new, case.constants) or new.angle == old.angle
     mid_step = case.belief.stage is IN_MID_STEP
-    on_it = mid_step and case.belief.wall is not Wall.NO
-    if mid_step and near_the_top and case.new.climbing and FIRST_HALF in (case.phase, case.belief.phase):
-        would_have_gone_over = roll_tick(old, case.cube, FIRST_HALF, constants).landed
-        held_back = new.angle < case.predicted.angle and new.angle_speed != case.predicted.angle_speed
-        on_it = on_it or would_have_gone_over or (held_back and new.angle != old.angle + new.angle_speed)
+    was_on_it = mid_step and case.belief.wall is not Wall.NO
+    has_met_it = mid_step and at_the_top and _held_back_by_a_wall(case)
     # Missed ticks of a climb can hide the top of the wall.
-    if case.new.span > 1 and (case.old.climbing or case.new.climbing) and not case.plainly_pushed:
-        on_it = True
-    if not on_it:
+    gap_in_a_climb = case.new.span > 1 and (case.old.climbing or case.new.climbing)
+    may_have_met_it = gap_in_a_climb and (not case.plainly_pushed or (at_the_top and new.angle != case.predicted.angle))
+    if not (was_on_it or has_met_it or may_have_met_it):
         return None
-    return Exemption(Verdict.HANGING_ON_A_WALL if near_the_top and new.speed else Verdict.SINKING_DOWN_A_WALL)
+    return Exemption(Verdict.HANGING_ON_A_WALL if at_the_top and new.speed else Verdict.SINKING_DOWN_A_WALL)
+
+
+def _held_back_by_a_wall(case: Misfit) -> bool:
+    old, new, predicted = case.old.values, case.new.values, case.predicted
+    if not case.new.climbing or FIRST_HALF not in (case.phase, case.belief.phase):
+        return False
+    if roll_tick(old, case.cube, FIRST_HALF, case.constants).landed:
+        return True
+    if not _near_the_top(new, case.constants):
+        return False
+    stays_there = new.angle == old.angle and new.angle_speed == 0
+    stopped_short = new.angle < predicted.angle and new.angle_speed != predicted.angle_speed
+    return stays_there or (stopped_short and new.angle != old.angle + new.angle_speed)
+
+
+def _near_the_top(values: State, constants: Constants) -> bool:
+    return values.angle >= NEAR_THE_TOP * constants.landing_angle
 
 
 def slipping_back(case: Misfit) -> Exemption | None:
     """From a climb's second half to the top of its first. Where exactly is not known."""
     old, new, constants = case.old.values, case.new.values, case.constants
-    if case.belief.phase is not SECOND_HALF or new.angle < NEAR_THE_TOP * constants.landing_angle:
+    may_be_second_half = case.belief.phase is SECOND_HALF or (not case.belief.phase_is_sure and old.angle_speed < 0)
+    if not may_be_second_half or not _near_the_top(new, constants):
         return None
     rolled_there = new.angle == old.angle + new.angle_speed or case.plainly_pushed
     return None if rolled_there or has_tipped(old.angle, SECOND_HALF, constants) else Exemption(Verdict.ROLLING_BACK)
@@ -131,15 +149,23 @@ def timer_stood_still(case: Misfit) -> Exemption | None:
 
 
 def after_resizing_or_an_unknown_action(case: Misfit) -> Exemption | None:
-    if not case.old.rolling and case.old.action not in (Action.STANDING, Action.FALLING):
-        return Exemption(by_action(case.old))
-    return Exemption(Verdict.RESIZING) if case.old.size != case.new.size else None
+    before = None if case.old.rolling else by_action(case.old)
+    if before is Verdict.UNKNOWN_ACTION:
+        return Exemption(before)
+    if before is not Verdict.RESIZING and case.old.size == case.new.size:
+        return None
+    # What resizing leaves of the movement is not known, but that cannot put one value alone wrong, unless it is speed.
+    only_one_wrong = case.plainly_pushed and case.new.values.speed == case.predicted.speed
+    return None if only_one_wrong and not case.old.rolling else Exemption(Verdict.RESIZING)
 
 
 def began_from_other_values(case: Misfit) -> Exemption | None:
     """What a fall, a turn or a stop leaves of the speed and the angle speed is not published. The tick after is."""
     old, new = case.old.values, case.new.values
-    if case.belief.stage is IN_A_FALL and not case.turned:
+    stood_after_a_fall = (
+        case.belief.stage is AT_REST and case.belief.kept_speed != 0 and case.old.action == Action.STANDING
+    )
+    if (case.belief.stage is IN_A_FALL or stood_after_a_fall) and not case.turned:
         exemption = Exemption(Verdict.AFTER_A_FALL, Rule.ROLL_ON)
     elif case.belief.stage in (BETWEEN_STEPS, IN_A_FALL) and case.turned:
         exemption = Exemption(
@@ -158,6 +184,8 @@ def key_let_go_or_changed(case: Misfit) -> Exemption | None:
     old, new, belief = case.old, case.new, case.belief
     if not old.rolling and new.span == 1:
         return None
+    if belief.push_just_began and case.plainly_pushed and new.controls.keys:
+        return None  # the key's byte has only caught up with the game
     if new.span == 1 and shows_another_key(new.controls, belief.controls):
         if belief.stage is not IN_MID_STEP:  # the other key may have begun a step of its own
             failed = Rule.ABANDON if belief.stage is AT_REST else Rule.TURN
@@ -171,7 +199,8 @@ def key_let_go_or_changed(case: Misfit) -> Exemption | None:
         or (old.rolling and belief.stage is AT_REST)
         or (belief.controls is not None and not belief.controls == old.controls == new.controls)
     )
-    if not shows_key_let_go(new.controls, belief.controls) and (case.plainly_pushed or not hinted):
+    shown = case.plainly_let_go or shows_key_let_go(new.controls, belief.controls)
+    if not shown and (case.plainly_pushed or not hinted):
         return None
     if old.values.angle_speed < 0 or (new.values.angle_speed <= 0 and new.values.angle <= old.values.angle):
         return Exemption(Verdict.ROLLING_BACK, Rule.FALL_BACK)

@@ -58,7 +58,7 @@ def judge(
     if barrier:
         return _unjudged(barrier, old, new, beliefs.at_first_sight(new))
 
-    prism = beliefs.prism_chance(old, new, belief, other)
+    prism = beliefs.prism_chance(old, new, belief, constants, other)
     scene = _scene(new, belief, constants, other, prism.possible)
     misfits = []
     for way in _ways_between(old, new, belief, scene):
@@ -80,14 +80,19 @@ def _count_wrong(predicted: State, seen: State) -> int:
     return sum(map(ne, predicted, seen))
 
 
+def _same_motion(one: State, another: State) -> bool:
+    return (one.speed, one.angle, one.angle_speed) == (another.speed, another.angle, another.angle_speed)
+
+
 def _scene(new: Tick, belief: Belief, constants: Constants, other: bool, may_collect: bool) -> Scene:
     cube = OTHER_CUBE if other else MINICUBE if new.size == MINI_SIZE else NORMAL_CUBE
     if new.span > 1:
-        return Scene(cube, constants, (FLAT, FIRST_HALF), True, False, may_collect)
+        return Scene(cube, constants, (FLAT, FIRST_HALF), may_turn=True, must_turn=False, may_collect=may_collect)
     # After a gap the heading of the last step may not be known, and then a turn is neither sure nor ruled out.
     turned = belief.controls is not None and belief.controls.heading != new.controls.heading
     new_step = FIRST_HALF if new.climbing else FLAT
-    return Scene(cube, constants, (new_step,), turned or belief.controls is None, turned, may_collect)
+    may_turn = turned or belief.controls is None
+    return Scene(cube, constants, (new_step,), may_turn, must_turn=turned, may_collect=may_collect)
 
 
 def _ways_between(old: Tick, new: Tick, belief: Belief, scene: Scene) -> Iterator[Way]:
@@ -124,11 +129,19 @@ def _match(way: Way, old: Tick, new: Tick, belief: Belief, scene: Scene, prism: 
     rule = rule_of(way, old, new, belief, scene)
     after = beliefs.after_a_match(way, old, new, belief, prism)
     if after.wall is Wall.HUNG and not way.pushed:
-        return Judgement(Verdict.SINKING_DOWN_A_WALL, Move.SINKING, after, None, way.phase)
-    trials = trials_of(way, rule, old, new, belief, scene)
-    move, provisional, held = _move(way, rule), prism.hangs_on_the_next_tick, _key_shown_held(new, belief)
-    landed = way.landed or (new.span > 1 and beliefs.angle_dropped(old, new))
-    return Judgement(Verdict.MATCH, move, after, rule, way.phase, landed, way.prism, trials, None, provisional, held)
+        return Judgement(Verdict.SINKING_DOWN_A_WALL, Move.SINKING, after, phase=way.phase)
+    return Judgement(
+        verdict=Verdict.MATCH,
+        move=_move(way, rule),
+        belief=after,
+        rule=rule,
+        phase=way.phase,
+        landed=way.landed or (new.span > 1 and beliefs.angle_dropped(old, new)),
+        prism=way.prism,
+        trials=trials_of(way, rule, old, new, belief, scene),
+        provisional=prism.awaits_the_next_count,
+        key_shown_held=_key_shown_held(new, belief),
+    )
 
 
 def _key_shown_held(new: Tick, belief: Belief) -> bool:
@@ -146,45 +159,52 @@ def _move(way: Way, rule: Rule) -> Move:
 def _misfit(
     tried: list[Way], old: Tick, new: Tick, belief: Belief, scene: Scene, prism: beliefs.PrismChance
 ) -> Judgement:
-    if prism.hangs_on_the_next_tick and not new.prisms_gained_next:
+    if prism.awaits_the_next_count and not new.prisms_gained_next:
         tried = [way for way in tried if not way.prism]  # only an exact fit is reason to expect one
     wrong_values = [(_count_wrong(_with_accepted_counters(way, old, new, belief), new.values), way) for way in tried]
     wrong, closest = min((each for each in wrong_values if each[1].pushed), key=lambda each: each[0])
-    plainly_pushed = wrong == 1 and not any(
-        count == 1 and way.values[:3] != closest.values[:3] for count, way in wrong_values if not way.pushed
-    )
+    nearly_let_go = [way for count, way in wrong_values if count == 1 and not way.pushed]
+    plainly_pushed = wrong == 1 and all(_same_motion(way.values, closest.values) for way in nearly_let_go)
     predicted, phase = _with_accepted_counters(closest, old, new, belief), closest.phase
-    case = Misfit(old, new, belief, scene.cube, scene.constants, phase, predicted, scene.must_turn, plainly_pushed)
+    case = Misfit(
+        old,
+        new,
+        belief,
+        cube=scene.cube,
+        constants=scene.constants,
+        phase=phase,
+        predicted=predicted,
+        turned=scene.must_turn,
+        plainly_pushed=plainly_pushed,
+        plainly_let_go=wrong > 1 and any(way.stage is not AT_REST for way in nearly_let_go),
+    )
     exemption = exemption_for(case)
-    after = beliefs.after_a_misfit(case, closest, exemption, prism)
-    landed, provisional = beliefs.seen_landing(case, closest), prism.hangs_on_the_next_tick
-    took_prism = beliefs.timer_rose(old, new) if exemption else closest.prism
-
+    mismatch = Judgement(
+        verdict=Verdict.MISMATCH,
+        move=_move(closest, closest.rule),
+        belief=beliefs.after_a_misfit(case, closest, exemption, prism),
+        rule=closest.rule,
+        phase=phase,
+        landed=beliefs.seen_landing(case, closest),
+        prism=closest.prism,
+        provisional=prism.awaits_the_next_count,
+    )
     if exemption is None:
         assert closest.began_from
-        miss, move = Miss(closest.began_from, predicted), _move(closest, closest.rule)
-        return Judgement(
-            Verdict.MISMATCH,
-            move,
-            after,
-            closest.rule,
-            phase,
-            landed,
-            took_prism,
-            (),
-            miss,
-            provisional,
-            _key_shown_held(new, belief),
-        )
-    verdict, failed = exemption
-    trials = (Trial(failed, False),) if failed and new.span == 1 else ()
-    move = _MOVE_WHEN_UNMODELLED.get(verdict, _move(closest, closest.rule))
-    return Judgement(verdict, move, after, failed, phase, landed, took_prism, trials, None, provisional)
+        miss = Miss(closest.began_from, predicted)
+        return mismatch._replace(miss=miss, key_shown_held=_key_shown_held(new, belief))
+    return mismatch._replace(
+        verdict=exemption.verdict,
+        move=_MOVE_WHEN_UNMODELLED.get(exemption.verdict, mismatch.move),
+        rule=exemption.failed,
+        prism=beliefs.timer_rose(old, new),
+        trials=(Trial(exemption.failed, False),) if exemption.failed and new.span == 1 else (),
+    )
 
 
 def _judge_a_stop(old: Tick, new: Tick, belief: Belief, constants: Constants, other: bool) -> Judgement:
     """A cube that stands although it was in mid-step has fallen back or abandoned the step, or hides its landing."""
-    prism = beliefs.prism_chance(old, new, belief, other)
+    prism = beliefs.prism_chance(old, new, belief, constants, other)
     # A cube that stands may show no heading at all.
     if belief.controls:
         new = new._replace(controls=new.controls._replace(heading=belief.controls.heading))
@@ -193,7 +213,7 @@ def _judge_a_stop(old: Tick, new: Tick, belief: Belief, constants: Constants, ot
         if way.stage is AT_REST and not way.pushed and _with_accepted_counters(way, old, new, belief) == new.values:
             return _match(way, old, new, belief, scene, prism)
     standing = _unjudged(Verdict.STANDING, old, new, beliefs.when_not_rolling(old, new, belief))
-    return standing._replace(provisional=prism.hangs_on_the_next_tick)
+    return standing._replace(provisional=prism.awaits_the_next_count)
 
 
 def _unjudged(verdict: Verdict, old: Tick, new: Tick, after: Belief) -> Judgement:

@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.game.layout import MINI_SIZE
 from companion.judge.comparison import Comparison
-from companion.judge.verdicts import Stage
+from companion.judge.verdicts import Stage, Wall
 from companion.sim.rules import Rule
 from companion.sim.state import Phase
 
@@ -24,11 +24,16 @@ def situations(comparison: Comparison) -> list[Situation]:
     """The first holds every tick that could be a mismatch."""
     ticks, prefix, phase = comparison.timeline.ticks, comparison.prefix, comparison.phase
     count, landed = len(comparison), comparison.landed
-    pushed = comparison.judged() & ~comparison.where(lambda judgement: judgement.belief.let_go)
+    pushed = comparison.judged() & comparison.where(
+        lambda judgement: not judgement.belief.let_go and judgement.belief.wall is not Wall.HUNG
+    )
     pushed[comparison.mismatches] = True
     climb_landing = landed & (phase == Phase.SECOND_HALF)
     step_landing = landed & (phase != Phase.FIRST_HALF)
     new_step = _next(comparison.where(lambda judgement: judgement.belief.stage is not Stage.IN_MID_STEP))
+    turn = comparison.by_rule(Rule.TURN)
+    after_a_fall = _next(comparison.where(lambda judgement: judgement.belief.stage is Stage.IN_A_FALL))
+    after_a_fall |= comparison.by_rule(Rule.ROLL_ON)
     speed, boost = (ticks.values(prefix + name, 0, count) for name in ("speed", "prism_boost_timer"))
 
     moments = [
@@ -38,12 +43,10 @@ def situations(comparison: Comparison) -> list[Situation]:
         ("first half of a climb", "ticks in the first half of a climb", phase == Phase.FIRST_HALF),
         ("second half of a climb", "ticks in the second half of a climb", phase == Phase.SECOND_HALF),
         ("first tick", "first ticks from rest", comparison.started),
-        ("turn", "turns", comparison.by_rule(Rule.TURN)),
-        (
-            "after a fall",
-            "first ticks after a fall",
-            _next(comparison.where(lambda j: j.belief.stage is Stage.IN_A_FALL)),
-        ),
+        ("turn", "turns", turn),
+        ("turn after a landing", "turns straight after a landing", turn & ~after_a_fall),
+        ("after a fall", "first ticks after a fall", after_a_fall),
+        ("straight on after a fall", "first ticks straight on after a fall", after_a_fall & ~turn),
         ("start of a step", "first ticks of a step", new_step),
         ("start of a climb", "first ticks of a climb", new_step & (phase == Phase.FIRST_HALF)),
         ("after a landing", "ticks after a landing", _next(step_landing)),

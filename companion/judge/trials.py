@@ -1,5 +1,6 @@
 """What a matching tick says of the rules that are not published."""
 
+from companion.game.layout import Action
 from companion.game.tick import Tick
 from companion.judge.exemptions import shows_another_key, shows_key_let_go
 from companion.judge.verdicts import AT_REST, IN_A_FALL, IN_MID_STEP, Belief, Trial
@@ -25,6 +26,8 @@ def trials_of(way: Way, rule: Rule, old: Tick, new: Tick, belief: Belief, scene:
     if new.span > 1:
         return ()
     if rule is Rule.ROLL or rule is Rule.CLIMB:
+        if old.action == Action.STANDING:  # it stood, and went on with the speed that it had
+            return (Trial(Rule.STOP, False),)
         return () if new.controls == belief.controls else _pushed_on_regardless(way, old, new, belief, scene)
     if rule is Rule.ABANDON and belief.stage is AT_REST:
         return ()  # its second tick
@@ -36,11 +39,13 @@ def trials_of(way: Way, rule: Rule, old: Tick, new: Tick, belief: Belief, scene:
     speed_tells = scene.cube is not MINICUBE
     speed_was_reset = way.began_from.speed == scene.constants.start_speed
     had_speed = speed_tells and (old.values.speed or belief.kept_speed) not in (0, scene.constants.start_speed)
+    if rule is Rule.TURN and belief.stage is IN_A_FALL:
+        return ()  # the fall or the turn may have reset either value
     if rule is Rule.TURN:
         of_angle_speed = Trial(Rule.TURN_ANGLE_SPEED, way.began_from.angle_speed == 0)
         return (Trial(Rule.TURN, speed_was_reset), of_angle_speed) if had_speed else (of_angle_speed,)
-    if belief.stage is IN_A_FALL:
-        return (Trial(Rule.ROLL_ON, not speed_was_reset),) if had_speed and not scene.must_turn else ()
+    if belief.stage is IN_A_FALL or rule is Rule.ROLL_ON:
+        return (Trial(Rule.ROLL_ON, not speed_was_reset),) if had_speed else ()
     if rule is Rule.START and speed_tells and belief.controls is not None:
         return (Trial(Rule.STOP, True),)
     return ()
@@ -48,7 +53,7 @@ def trials_of(way: Way, rule: Rule, old: Tick, new: Tick, belief: Belief, scene:
 
 def _pushed_on_regardless(way: Way, old: Tick, new: Tick, belief: Belief, scene: Scene) -> tuple[Trial, ...]:
     """The published tick ran although the controls have shown for two ticks that its key is not the one held."""
-    if belief.stage is not IN_MID_STEP or belief.let_go or new.controls != old.controls:
+    if belief.stage is not IN_MID_STEP or belief.let_go or belief.push_just_began or new.controls != old.controls:
         return ()
     if roll_tick(old.values, scene.cube, way.phase, scene.constants, key_held=False).state == way.values:
         return ()  # near the angle-speed limit the key makes no difference

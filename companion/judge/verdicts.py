@@ -95,13 +95,15 @@ class Belief(NamedTuple):
     """As they were when the key last pushed the cube; None if that was not seen."""
     let_go: bool = False
     kept_speed: int = 0
-    """The speed to go on with, while the game shows 0."""
+    """The speed to go on with, while the game shows 0 or stands for a tick after a fall."""
     wall: Wall = Wall.NO
     balancing: bool = False
     prisms_due: int = 0
     """1 if the world has counted a prism that the cube has yet to show, and -1 the other way round."""
     expected: State | None = None
     """After a mismatch, what it should have shown. A return to that course is no second fault."""
+    push_just_began: bool = False
+    """This was the key's first tick, in which its byte may not show yet."""
 
 
 class Trial(NamedTuple):

@@ -119,28 +119,42 @@ def _in_mid_step(way: Way, scene: Scene, unseen: bool) -> Iterator[Way]:
 
 
 def _beginning_a_step(way: Way, scene: Scene, unseen: bool) -> Iterator[Way]:
-    values, constants = way.values, scene.constants
+    values = way.values
     for phase in scene.new_steps:
         if way.stage is AT_REST:
-            if values.speed:  # it came back to angle 0 with the key held, and never stopped
-                yield _updated(way, values, phase, _published_rule(phase), scene)
-            yield from _setting_off(way, restarted(values, constants), phase, Rule.START, scene)
+            yield from _from_rest(way, phase, scene)
         elif way.stage is IN_A_FALL:
-            if speed := values.speed or way.kept_speed:
-                entry = restarted(values, constants)._replace(speed=speed)
-                yield from _setting_off(way, entry, phase, Rule.ROLL_ON, scene)
-            yield from _setting_off(way, restarted(values, constants), phase, Rule.START, scene)
+            yield from _after_a_fall(way, phase, scene)
         else:
             yield from _after_a_landing(way, phase, scene)
 
     # These show in the cube's action, so they are possible only in a tick that was not seen.
     if unseen:
         speed = 0 if way.stage is AT_REST else values.speed or way.kept_speed
-        yield Way(standing(values), AT_REST, FLAT, 0, way.prism, way.idle_ticks + 1)
+        yield Way(standing(values), AT_REST, FLAT, prism=way.prism, idle_ticks=way.idle_ticks + 1)
         if speed:
-            yield Way(falling(values), IN_A_FALL, FLAT, speed, way.prism, way.idle_ticks + 1)
+            yield Way(
+                falling(values), IN_A_FALL, FLAT, kept_speed=speed, prism=way.prism, idle_ticks=way.idle_ticks + 1
+            )
     elif way.stage is AT_REST:  # abandoning a step may use a second tick
         yield from _back_at_rest(way, way.phase, Rule.ABANDON, scene, unseen)
+
+
+def _from_rest(way: Way, phase: Phase, scene: Scene) -> Iterator[Way]:
+    start = restarted(way.values, scene.constants)
+    yield from _setting_off(way, start, phase, Rule.START, scene)
+    if way.kept_speed:
+        yield from _setting_off(way, start._replace(speed=way.kept_speed), phase, Rule.ROLL_ON, scene)
+    if way.values.speed:  # it came back to angle 0 with the key held, or a stop does not reset speed
+        yield _updated(way, way.values, phase, _published_rule(phase), scene)
+
+
+def _after_a_fall(way: Way, phase: Phase, scene: Scene) -> Iterator[Way]:
+    start = restarted(way.values, scene.constants)
+    if speed := way.values.speed or way.kept_speed:
+        rule = Rule.TURN if scene.must_turn else Rule.ROLL_ON
+        yield from _setting_off(way, start._replace(speed=speed), phase, rule, scene)
+    yield from _setting_off(way, start, phase, Rule.TURN if scene.must_turn else Rule.START, scene)
 
 
 def _after_a_landing(way: Way, phase: Phase, scene: Scene) -> Iterator[Way]:
@@ -186,14 +200,23 @@ def _setting_off(way: Way, entry: State, phase: Phase, rule: Rule, scene: Scene)
     """The first tick of a movement shows its first update, or the values that it starts from."""
     yield _updated(way, entry, phase, rule, scene)
     shown = entry._replace(prism_boost_timer=count_down(entry.prism_boost_timer))
-    yield Way(shown, IN_MID_STEP, phase, 0, way.prism, way.idle_ticks + 1, False, rule, True, entry)
+    yield Way(
+        shown,
+        IN_MID_STEP,
+        phase,
+        prism=way.prism,
+        idle_ticks=way.idle_ticks + 1,
+        rule=rule,
+        pushed=True,
+        began_from=entry,
+    )
 
 
 def _back_at_rest(way: Way, phase: Phase, rule: Rule, scene: Scene, unseen: bool) -> Iterator[Way]:
     """Rest may show as zeros, as the start values, or with the old speed still in place."""
-    zeros = Way(standing(way.values), AT_REST, phase, 0, way.prism, way.idle_ticks + 1, rule=rule)
+    zeros = Way(standing(way.values), AT_REST, phase, prism=way.prism, idle_ticks=way.idle_ticks + 1, rule=rule)
     yield zeros
     if not unseen:
         start_speed, start_angle = scene.constants.start_speed, scene.constants.start_angle
-        for speed, angle in (start_speed, start_angle), (start_speed, 0), (way.values.speed, 0):
+        for speed, angle in (start_speed, start_angle), (start_speed, 0), (way.values.speed or way.kept_speed, 0):
             yield zeros._replace(values=zeros.values._replace(speed=speed, angle=angle))

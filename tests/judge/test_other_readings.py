@@ -1,0 +1,123 @@
+"""Games that fill what nobody has published in other ways than the stand-in does. The figures are worked by hand."""
+
+import pytest
+
+from companion.evidence.behaviours import answers_of, behaviours
+from companion.evidence.report import report
+from companion.judge.session import Session
+from companion.judge.verdicts import Verdict
+from companion.sim.rules import Rule
+from tests.support.recordings import published_trace, rows_of, timeline_of
+
+STANDING, MOVING, CLIMBING, FALLING, GROWING = 0, 1, 2, 3, 7
+
+
+def tick(speed, angle, angle_speed, action=MOVING, steps=22, boost=0, direction=1, **more):
+    values = {"speed": speed, "angle": angle, "angle_speed": angle_speed, "prism_boost_timer": boost}
+    return values | {"steps_since_last_prism": steps, "action": action, "direction": direction} | more
+
+
+def judged(*ticks):
+    return Session(timeline_of(rows_of(ticks)))
+
+
+def verdicts(session):
+    return [Verdict(each) for each in session.player.verdict]
+
+
+REST = tick(0, 0, 0, STANDING)
+FIRST, SECOND, THIRD = tick(4530, 6169, 2073), tick(4555, 10340, 4171), tick(4580, 16634, 6294)
+ONE_STEP = [each | {"direction": 1} for each in published_trace()[:11]]
+"""It lands at speed 4755, 23 steps after a prism."""
+FALL = [tick(4755, 0, 0, FALLING, steps=23)] * 2
+
+
+def test_a_wall_may_leave_the_cube_where_the_last_whole_tick_did():
+    fast = [tick(8192, 76814, 27806, CLIMBING), tick(8192, 110355, 33541, CLIMBING)]
+    earlier = [tick(0, 0, 0, STANDING), tick(4505, 6144, 2048, CLIMBING)]
+    session = judged(*earlier, *fast, *[tick(8192, 110355, 0, CLIMBING)] * 3)
+    assert verdicts(session)[3:] == [Verdict.MATCH, *[Verdict.HANGING_ON_A_WALL] * 3]
+
+
+def test_a_fall_may_end_with_a_tick_of_standing_that_hides_the_speed():
+    session = judged(*ONE_STEP, *FALL, tick(0, 0, 0, STANDING, steps=23), tick(4780, 6419, 2323, steps=23))
+    assert (verdicts(session)[-1], session.player.judgement_at(-1).rule) == (Verdict.MATCH, Rule.ROLL_ON)
+
+
+def test_a_stop_that_keeps_speed_is_counted_against_the_rule_for_stopping():
+    session = judged(*ONE_STEP, *[tick(4755, 0, 0, STANDING, steps=23)] * 2, tick(4780, 6419, 2323, steps=23))
+    assert [(each.rule, each.failed) for each in report(session).failed_rules] == [(Rule.STOP, 1)]
+
+
+def test_the_start_speed_may_show_at_rest():
+    session = judged(*[tick(4505, 0, 0, STANDING)] * 2, FIRST)
+    assert behaviours(answers_of(session.player))["first_moving_tick"].seen == ["the first update"]
+
+
+def test_a_key_byte_that_shows_a_tick_late_is_no_other_key():
+    down = {"key_d": 1}
+    assert not report(judged(REST, FIRST, SECOND | down, THIRD | down)).failed_rules
+    assert verdicts(judged(REST, FIRST, SECOND | down | {"angle": 11000}))[-1] is Verdict.MISMATCH
+
+
+def test_a_fault_in_the_first_tick_after_resizing_is_found():
+    assert verdicts(judged(REST, tick(0, 0, 0, GROWING), FIRST | {"angle": 7000}))[-1] is Verdict.MISMATCH
+
+
+def test_a_turn_is_a_turn_after_a_fall_too():
+    turned = FIRST | {"direction": 3, "steps_since_last_prism": 23, "angle": 6669}
+    respawn = {"deaths": 1}
+    again = [each | respawn for each in (*ONE_STEP, *FALL, turned)]
+    (finding,) = report(judged(*ONE_STEP, turned, *again)).findings
+    assert finding.sentence == "In 2 of 2 turns, angle was 500 higher."
+
+
+def test_letting_go_off_the_rule_is_no_mismatch_even_where_no_key_shows():
+    by_gravity = tick(4580, 16634 + 3837, 6294 - 2457)
+    session = judged(REST, FIRST, SECOND, THIRD, by_gravity | {"prism_boost_timer": 5})
+    assert verdicts(session)[-1] is Verdict.KEY_LET_GO
+
+
+def test_a_prism_that_is_counted_late_and_leaves_other_steps_is_one_mismatch():
+    taken = tick(5553, 11338, 5169, steps=3, boost=99)
+    session = judged(REST, FIRST, taken, tick(6439, 20489, 9151, steps=3, boost=98, prisms=1))
+    assert verdicts(session)[2:] == [Verdict.MISMATCH, Verdict.MATCH]
+
+
+def test_a_prism_that_is_counted_early_is_not_taken_for_the_tick_after_the_one_before():
+    first = FIRST | {"steps_since_last_prism": 0, "prism_boost_timer": 100, "prisms": 1}
+    counted = tick(5553, 11338, 5169, steps=0, boost=99, prisms=2)
+    taken = tick(6576, 20626, 9288, steps=0, boost=100, prisms=2)
+    assert verdicts(judged(REST, first, counted, taken))[1:] == [Verdict.MATCH] * 3
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_landing_with_the_key_held_says_little_of_the_last_landing(hidden):
+    stopped = tick(0, 0, 0, STANDING, steps=23)
+    ticks = [*ONE_STEP, stopped, *(ONE_STEP[:-1] if hidden else ONE_STEP), stopped]
+    ticks = [each | {"deaths": int(at >= 12)} for at, each in enumerate(ticks)]
+    seen = behaviours(answers_of(judged(*ticks).player))["last_landing"].seen
+    assert seen == ["zeros at once" if hidden else "the landed values"]
+
+
+def test_a_snap_back_from_the_first_tick_is_no_rolling_back():
+    seen = behaviours(answers_of(judged(REST, FIRST, REST).player))["letting_go"].seen
+    assert seen == ["it is back at rest at once"]
+
+
+def test_a_cube_may_reach_the_top_of_a_wall_in_a_missed_tick():
+    climb = [REST, tick(8192, 47925, 21710, CLIMBING), tick(8192, 75370, 27445, CLIMBING)]
+    top = tick(8192, 126976, 27445 + 2 * (8192 - 2457), CLIMBING, tick=5, timer=5)
+    assert verdicts(judged(*climb, top))[-1] is Verdict.HANGING_ON_A_WALL
+
+
+def test_a_cube_that_stays_at_the_top_with_no_angle_speed_hangs():
+    hang = tick(8192, 126976, 0, CLIMBING)
+    assert verdicts(judged(REST, hang, hang, hang))[2:] == [Verdict.HANGING_ON_A_WALL] * 2
+
+
+def test_a_prism_taken_at_rest_in_a_gap_may_be_counted_late():
+    taken = tick(0, 0, 0, STANDING, steps=0, boost=99, tick=3, timer=3)
+    first = tick(5528, 7167, 3071, steps=0, boost=98, prisms=1, tick=4, timer=4)
+    second = tick(6551, 14332, 7165, steps=0, boost=97, prisms=1, tick=5, timer=5)
+    assert verdicts(judged(REST, taken, first, second))[2:] == [Verdict.MATCH] * 2
