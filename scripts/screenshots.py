@@ -14,7 +14,7 @@ from pathlib import Path
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from companion import folders
 from companion.capture.recorder import Recorder
@@ -27,7 +27,6 @@ from companion.known_levels import known_levels
 from companion.runs.library import load_library
 from companion.ui import theme
 from companion.ui.request import Request
-from companion.ui.shell.holder import Holder
 from companion.ui.start import application
 from companion.ui.window import MainWindow
 
@@ -84,11 +83,9 @@ def review(window: MainWindow, folder: Path) -> None:
         for name in window.rail.stops:
             show(window, name)
             picture_of(window).save(folder / f"{name}-{colours}-{width}.png".lower(), compress_level=1)
-            for holder in window.findChildren(Holder):
-                if holder.isVisible() and holder.panel.width() > holder.width():
-                    print(
-                        f"{type(holder.panel).__name__} needs {holder.panel.width()} pixels, and has {holder.width()}"
-                    )
+            for area in window.findChildren(QScrollArea):
+                if area.isVisible() and (excess := area.horizontalScrollBar().maximum()):
+                    print(f"{name}, {width} wide: something is {excess} pixels too wide")
 
 
 def manual(window: MainWindow) -> None:

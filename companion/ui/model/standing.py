@@ -85,5 +85,5 @@ def splits_at(
 def gap_in_words(gap: int) -> str:
     """Such as "3 ticks behind"."""
     if not gap:
-        return "level with"
+        return "even with"
     return f"{abs(gap):,} tick{'s' * (abs(gap) != 1)} {'behind' if gap > 0 else 'ahead of'}"

@@ -79,4 +79,4 @@ class Timer(Panel):
             self.gap.show_value(NONE, "" if workspace.ghosts.race() else "no ghost")
         else:
             words = f"{abs(gap):,} tick{'s' * (abs(gap) != 1)} {'behind' if gap > 0 else 'ahead'}"
-            self.gap.show_value(signed_time(gap), words if gap else "level", colours.split(gap, gap))
+            self.gap.show_value(signed_time(gap), words if gap else "even", colours.split(gap, gap))

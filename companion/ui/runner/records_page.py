@@ -54,7 +54,6 @@ class RecordsPage(RunnerPage):
         self._columns = list(COLUMNS)
         self._simulated = workspace.timeline.description.simulated and not saves.prefers_opened
         self.source = choice([], self._choose_source, "Where the saved records come from")
-        self.source.setMinimumWidth(200)
         self.badge, self.notice = Badge(), label(wrap=True)
         self.packs = {name: PackCard(name) for name in (*PACKS.values(), CUSTOM)}
         for each in self.packs.values():
@@ -70,7 +69,7 @@ class RecordsPage(RunnerPage):
         self.totals = label(faint=True, scale=theme.SMALL, wrap=True)
 
         open_save = button("Open a save…", dialogs.reporting(self, self._ask_for_save), "The file is only read.")
-        top = row(self.source, open_save, self.badge, self.note, grow=self.note)
+        top = row(Flow(self.source, open_save, self.badge), self.note, grow=self.note)
         footer = row(self.totals, margin=theme.TIGHT)
         reach = card("Within reach", self.reach)
         side = holding(column(card("", self.level), reach, grow=reach))
