@@ -3,6 +3,7 @@
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.ui.jobs import Job, Jobs, Progress
+from companion.ui.model.compact_lanes import KEYS
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
@@ -26,6 +27,7 @@ class Opener:
         start = self._start = self._workspace.session
         path, constants, channels = start.path, start.constants, start.timeline.channels
         named = list(self._workspace.fields.named)
+        plotted = [*KEYS, *self._workspace.plots.plotted]
         assert path
 
         def read(progress: Progress) -> Source:
@@ -33,7 +35,9 @@ class Opener:
             timeline.add_fields(named)  # the user's rules may name them
             timeline.channels = channels
             whole = Source(Session(timeline, constants, path))
-            whole.attempts()  # found here, since thousands would hold the window up
+            # The first frame needs these, and they would hold the window up.
+            whole.attempts()
+            timeline.ticks.load([name for name in plotted if name in timeline.description.layout.fields])
             return whole
 
         self._say(READING)

@@ -43,6 +43,7 @@ def key_bands(timeline: Timeline, start: int, stop: int) -> Bands:
     ticks = timeline.ticks
     if stop > start and not ticks.readable("key_w", start, stop).any():
         return excused("no keys were recorded here")
+    ticks.load(KEYS)  # in one pass over the recording, not one for each
     # Each key is a bit, so that keys held together make one number, and one band.
     down = np.array([ticks.values(name, start, stop) for name in KEYS]) != 0
     left, right, kinds = _stretches(timeline, start, (1 << np.arange(len(KEYS))) @ down)
