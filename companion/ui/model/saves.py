@@ -11,6 +11,7 @@ from companion.game import steam
 from companion.game.save_file import RANKS_BY_NUMBER, Save, SavedRecord, read_save, summary
 from companion.game.steam import Account
 from companion.runs import kept
+from companion.ui.model.discretion import without_user_name
 
 KEPT_RECORDS = "opened-save.json"
 """A save's path must not be stored, so an opened file's records are kept instead."""
@@ -56,7 +57,7 @@ class Saves:
         if self._uses_opened or not self.searched:
             return ""
         if self._account:
-            return self._account.problem
+            return without_user_name(self._account.problem)
         if self.accounts:
             return "Several Steam accounts have played EDGE here. Choose yours above; it is remembered."
         return self._problem or "No save was found through Steam. Drop the game's savedata.ttsav on this window."
@@ -66,7 +67,7 @@ class Saves:
             try:
                 self._opened = dict(kept.load(KEPT_RECORDS, _parse)) or None
             except CompanionError as error:
-                self._problem = str(error)
+                self._problem = without_user_name(str(error))
         # The choice holds for now even if the settings cannot be written.
         as_before = [each for each in accounts if self._account and each.secret_id == self._account.secret_id]
         self._account = as_before[0] if as_before else steam.chosen_account(accounts)

@@ -7,6 +7,7 @@ from companion.capture import launch_option
 from companion.capture.messages import Stage, Status
 from companion.ui import theme
 from companion.ui.icons import program_icon
+from companion.ui.model.discretion import without_user_name
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import STRETCH, Flow, button, card, column, holding, label, row
 
@@ -50,7 +51,7 @@ class Welcome(Panel):
         status = self.workspace.source.status
         heading, advice = _words(status)
         self.heading.setText(heading)
-        self.advice.setText(advice)
+        self.advice.setText(without_user_name(advice))
         searching = status is not None and not status.simulated and status.stage in (Stage.WAITING, Stage.REFUSED)
         self.check.setText(
             "Why is EDGE not found?" if searching and status and not status.problem else "Check the connection"
