@@ -24,6 +24,7 @@ class PrismChance(NamedTuple):
     due: int = 0
     """Prisms that the world has counted by now, less those that the cube showed before this tick."""
     awaits_the_next_count: bool = False
+    """The cube shows a prism that the world has not counted yet."""
 
     def left(self, taken: bool) -> int:
         """For `Belief.prisms_due`. A prism that did not show in its second tick is given up on."""
@@ -48,6 +49,8 @@ def prism_chance(old: Tick, new: Tick, belief: Belief, constants: Constants, oth
         if other:
             return PrismChance(refilled, due=due if new.prisms_gained else 0)
         certain = belief.prisms_due > 0
+        if certain and not refilled and old.values.prism_boost_timer >= constants.boost_length - 1:
+            return NO_PRISM  # the tick before may have shown it, right after another
         timer_ran_on = new.span == 1 and seen.prism_boost_timer == old.values.prism_boost_timer - 1
         return PrismChance(certain or not timer_ran_on, certain, due)
     full = constants.boost_length - new.span <= seen.prism_boost_timer <= constants.boost_length
@@ -161,13 +164,14 @@ def after_a_misfit(case: Misfit, closest: Way, exemption: Exemption | None, pris
         stage = IN_MID_STEP if phase is FIRST_HALF else BETWEEN_STEPS
         phase = phase_after_landing(phase)
 
+    still_in_second_half = belief.phase is phase is SECOND_HALF and stage is IN_MID_STEP and not closest.landed
     let_go = verdict in (Verdict.ROLLING_BACK, Verdict.KEY_LET_GO, Verdict.ANOTHER_KEY_PRESSED)
     began_a_step = belief.stage is not IN_MID_STEP or new.span > 1
     controls = new.controls if began_a_step and not let_go else belief.controls
     return Belief(
         stage=stage,
         phase=phase,
-        phase_is_sure=False,
+        phase_is_sure=still_in_second_half and belief.phase_is_sure and not exemption and new.span == 1,
         controls=controls,
         let_go=let_go or wall is not Wall.NO,
         kept_speed=0 if new.values.speed else old.values.speed or belief.kept_speed,

@@ -61,8 +61,16 @@ def _case_at(comparison: Comparison, index: int) -> _Case:
     assert judgement.miss
     assert predicted
     cube = Cube.OTHER if comparison.other else Cube.MINI if tick.size == MINI_SIZE else Cube.NORMAL
-    before, phase = judgement.miss.began_from, judgement.phase
-    return _Case(before, seen, predicted, phase, cube, judgement.landed, judgement.prism, comparison.constants)
+    return _Case(
+        before=judgement.miss.began_from,
+        seen=seen,
+        predicted=predicted,
+        phase=judgement.phase,
+        cube=cube,
+        landed=judgement.landed,
+        prism=judgement.prism,
+        constants=comparison.constants,
+    )
 
 
 def also_explains(cause: Cause, comparison: Comparison, index: int) -> bool:

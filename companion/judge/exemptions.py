@@ -192,6 +192,8 @@ def key_let_go_or_changed(case: Misfit) -> Exemption | None:
             return None if case.plainly_pushed else Exemption(Verdict.ANOTHER_KEY_PRESSED, failed)
         tipped = has_tipped(old.values.angle, case.phase, case.constants)
         return Exemption(Verdict.ANOTHER_KEY_PRESSED, Rule.FINISH_STEP if tipped else Rule.ABANDON)
+    if new.span == 1 and new.controls.keys and belief.controls == old.controls == new.controls:
+        return None  # the step's key shows as held, whatever the values suggest
     # These are signs that the key was up a moment ago, so it may still be.
     hinted = (
         belief.let_go

@@ -93,8 +93,8 @@ def _errors(comparison: Comparison, indexes: np.ndarray) -> dict[str, np.ndarray
 
 def _split(indexes: np.ndarray, amounts: np.ndarray, known: list[Situation]) -> list[np.ndarray]:
     """Sets apart each situation that goes wrong regularly, the largest first. What is left stays together."""
-    if len(set(amounts.tolist())) == 1:
-        known = [_narrowest(indexes, known)] if _is_one_rule(indexes, known) else known
+    if len(set(amounts.tolist())) == 1 and _is_one_rule(indexes, known):
+        return [indexes]
     groups: list[np.ndarray] = []
     while len(indexes):
         hits = [(int(each.ticks[indexes].sum()), int(each.ticks.sum()), each) for each in known]
@@ -108,11 +108,12 @@ def _split(indexes: np.ndarray, amounts: np.ndarray, known: list[Situation]) -> 
 
 
 def _is_one_rule(indexes: np.ndarray, known: list[Situation]) -> bool:
-    """Of ticks that are all off by one amount: unless a regular situation holds most of them, they belong together."""
-    return not any(
-        (count := each.ticks[indexes].sum()) >= REGULAR_SHARE * len(indexes) and count >= USUAL_SHARE * each.ticks.sum()
-        for each in known
-    )
+    """Ticks that are all off by one amount belong together, unless most are in a situation that usually goes wrong."""
+    for situation in known:
+        inside = situation.ticks[indexes].sum()
+        if inside >= REGULAR_SHARE * len(indexes) and inside >= USUAL_SHARE * situation.ticks.sum():
+            return False
+    return True
 
 
 def _narrowest(indexes: np.ndarray, known: list[Situation]) -> Situation:

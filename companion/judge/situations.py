@@ -50,6 +50,7 @@ def situations(comparison: Comparison) -> list[Situation]:
         ("start of a step", "first ticks of a step", new_step),
         ("start of a climb", "first ticks of a climb", new_step & (phase == Phase.FIRST_HALF)),
         ("after a landing", "ticks after a landing", _next(step_landing)),
+        ("straight on after a landing", "ticks straight on after a landing", _next(step_landing) & ~turn),
         ("after a climb", "ticks after a climb", _next(climb_landing)),
         ("key pressed again", "ticks with the key pressed again", _next(~pushed & comparison.judged()) & ~new_step),
         ("landing", "landings", step_landing),

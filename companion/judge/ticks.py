@@ -66,19 +66,19 @@ class TickReader:
             self._head.unpack_from(data)
         )
         return Tick(
-            State._make(values),
-            _controls(self._inputs, data[self._head.size :]),
-            readable == 1,
-            action,
-            size,
-            balance,
-            bool(edging),
-            screen,
-            span,
-            timer,
-            deaths != 0 or level != 0 or timer < 0,
-            prisms,
-            None if prisms_next == NOT_SEEN_YET else prisms_next,
+            values=State._make(values),
+            controls=_controls(self._inputs, data[self._head.size :]),
+            readable=readable == 1,
+            action=action,
+            size=size,
+            balance_time=balance,
+            edging=bool(edging),
+            screen=screen,
+            span=span,
+            timer_advance=timer,
+            respawned=deaths != 0 or level != 0 or timer < 0,
+            prisms_gained=prisms,
+            prisms_gained_next=None if prisms_next == NOT_SEEN_YET else prisms_next,
         )
 
 

@@ -193,6 +193,7 @@ def _updated(way: Way, entry: State, phase: Phase, rule: Rule, scene: Scene, *, 
     elif fell_back:
         stage = AT_REST
     kept_speed = 0 if key_held else way.kept_speed
+    # By position, for speed: every tick comes through here.
     return Way(values, stage, phase, kept_speed, way.prism, way.idle_ticks, landed, rule, key_held, entry)
 
 

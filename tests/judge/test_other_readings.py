@@ -121,3 +121,24 @@ def test_a_prism_taken_at_rest_in_a_gap_may_be_counted_late():
     first = tick(5528, 7167, 3071, steps=0, boost=98, prisms=1, tick=4, timer=4)
     second = tick(6551, 14332, 7165, steps=0, boost=97, prisms=1, tick=5, timer=5)
     assert verdicts(judged(REST, taken, first, second))[2:] == [Verdict.MATCH] * 2
+
+
+def test_values_that_suggest_letting_go_are_a_mismatch_while_the_key_shows_as_held():
+    ticks = (FIRST, SECOND, THIRD, tick(4580, 16634 + 3837, 6294 - 2457, boost=5))
+    assert verdicts(judged(REST, *(each | {"key_d": 1} for each in ticks)))[-1] is Verdict.MISMATCH
+
+
+def test_a_mismatch_in_a_climbs_second_half_does_not_make_it_the_first():
+    ticks = published_trace(climb=1)
+    halfway = next(at for at in range(2, len(ticks)) if ticks[at]["angle"] < ticks[at - 1]["angle"])
+    wrong = ticks[halfway + 1] | {"speed": 5000}
+    angle_speed = wrong["angle_speed"] - 2457 + 5000
+    no_gain = wrong | {"angle_speed": angle_speed, "angle": wrong["angle"] + angle_speed}
+    assert verdicts(judged(*ticks[: halfway + 1], wrong, no_gain))[-2:] == [Verdict.MISMATCH] * 2
+
+
+def test_a_prism_that_finds_the_timer_full_is_not_waited_for():
+    full = tick(0, 0, 0, STANDING, steps=0, boost=100, prisms=1)
+    first = tick(5528, 7167, 3071, steps=0, boost=99, prisms=2)
+    second = tick(6551, 14332, 7165, steps=0, boost=98, prisms=2)
+    assert verdicts(judged(REST, full, first, second))[2:] == [Verdict.MATCH] * 2
