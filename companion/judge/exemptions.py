@@ -136,7 +136,8 @@ def slipping_back(case: Misfit) -> Exemption | None:
     may_be_second_half = case.belief.phase is SECOND_HALF or (not case.belief.phase_is_sure and old.angle_speed < 0)
     if not may_be_second_half or not _near_the_top(new, constants):
         return None
-    rolled_there = new.angle == old.angle + new.angle_speed or case.plainly_pushed
+    went_below_zero = case.predicted.angle == 0
+    rolled_there = new.angle == old.angle + new.angle_speed or (case.plainly_pushed and not went_below_zero)
     return None if rolled_there or has_tipped(old.angle, SECOND_HALF, constants) else Exemption(Verdict.ROLLING_BACK)
 
 

@@ -142,3 +142,9 @@ def test_a_prism_that_finds_the_timer_full_is_not_waited_for():
     first = tick(5528, 7167, 3071, steps=0, boost=99, prisms=2)
     second = tick(6551, 14332, 7165, steps=0, boost=98, prisms=2)
     assert verdicts(judged(REST, full, first, second))[2:] == [Verdict.MATCH] * 2
+
+
+def test_a_cube_may_slip_back_to_the_top_of_the_wall_with_no_angle_speed():
+    sinking = [tick(8192, 20706, -10775, CLIMBING), tick(8192, 7474, -13232, CLIMBING)]
+    session = judged(tick(0, 0, 0, STANDING), *sinking, tick(8192, 126976, 0, CLIMBING))
+    assert verdicts(session)[-1] is Verdict.ROLLING_BACK
