@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from companion.game.layout import Action
 from companion.game.tick import Tick
-from companion.judge.exemptions import Exemption, Misfit, is_balancing
+from companion.judge.exemptions import LONGEST_SPAN, Exemption, Misfit, is_balancing
 from companion.judge.verdicts import AT_REST, BETWEEN_STEPS, IN_A_FALL, IN_MID_STEP, Belief, Stage, Verdict, Wall
 from companion.judge.ways import Way
 from companion.sim.constants import Constants
@@ -40,10 +40,15 @@ def timer_rose(old: Tick, new: Tick) -> bool:
     return new.values.prism_boost_timer > max(old.values.prism_boost_timer, 0)
 
 
+def _refilled(old: Tick, new: Tick) -> bool:
+    """The boost timer is higher than counting down would have left it."""
+    return new.values.prism_boost_timer > max(old.values.prism_boost_timer - new.span, 0)
+
+
 def prism_chance(old: Tick, new: Tick, belief: Belief, constants: Constants, other: bool) -> PrismChance:
     due = belief.prisms_due + max(new.prisms_gained, 0)
     seen = new.values
-    refilled = seen.prism_boost_timer > max(old.values.prism_boost_timer - new.span, 0)
+    refilled = _refilled(old, new)
     if due > 0:
         # The count is the world's: another cube took the prism only if its own timer shows it.
         if other:
@@ -96,7 +101,7 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
         counted, shown = new.prisms_gained > 0, timer_rose(old, new)
         if shown and not counted:
             prisms_due = -1
-        elif counted and not shown and new.span == 1:  # a gap may have hidden the timer's rise
+        elif counted and not shown and (new.span == 1 or _gap_hid_no_prism(old, new)):
             prisms_due = 1
     if new.action == Action.STANDING and belief.stage is IN_A_FALL:
         # The tick in which a fall ends may show as standing, and yet be no stop.
@@ -107,6 +112,10 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
         return Belief(IN_A_FALL)
     kept_speed = 0 if new.values.speed else old.values.speed or belief.kept_speed
     return Belief(IN_A_FALL, controls=belief.controls, kept_speed=kept_speed, prisms_due=prisms_due)
+
+
+def _gap_hid_no_prism(old: Tick, new: Tick) -> bool:
+    return new.span <= LONGEST_SPAN and not _refilled(old, new)
 
 
 def after_a_match(way: Way, old: Tick, new: Tick, belief: Belief, prism: PrismChance) -> Belief:

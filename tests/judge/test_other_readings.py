@@ -80,15 +80,16 @@ def test_letting_go_off_the_rule_is_no_mismatch_even_where_no_key_shows():
 
 def test_a_prism_that_is_counted_late_and_leaves_other_steps_is_one_mismatch():
     taken = tick(5553, 11338, 5169, steps=3, boost=99)
-    session = judged(REST, FIRST, taken, tick(6439, 20489, 9151, steps=3, boost=98, prisms=1))
-    assert verdicts(session)[2:] == [Verdict.MISMATCH, Verdict.MATCH]
+    counted = tick(6439, 20489, 9151, steps=3, boost=98, prisms=1)
+    session = judged(REST, FIRST, taken, counted, tick(7325, 34508, 14019, steps=3, boost=97, prisms=1))
+    assert verdicts(session)[2:] == [Verdict.MISMATCH, Verdict.MATCH, Verdict.MATCH]
 
 
 def test_a_prism_that_is_counted_early_is_not_taken_for_the_tick_after_the_one_before():
     first = FIRST | {"steps_since_last_prism": 0, "prism_boost_timer": 100, "prisms": 1}
     counted = tick(5553, 11338, 5169, steps=0, boost=99, prisms=2)
     taken = tick(6576, 20626, 9288, steps=0, boost=100, prisms=2)
-    assert verdicts(judged(REST, first, counted, taken))[1:] == [Verdict.MATCH] * 3
+    assert verdicts(judged(REST, first, counted, taken, REST | {"prisms": 2}))[1:4] == [Verdict.MATCH] * 3
 
 
 @pytest.mark.parametrize("hidden", [False, True])
@@ -148,3 +149,9 @@ def test_a_cube_may_slip_back_to_the_top_of_the_wall_with_no_angle_speed():
     sinking = [tick(8192, 20706, -10775, CLIMBING), tick(8192, 7474, -13232, CLIMBING)]
     session = judged(tick(0, 0, 0, STANDING), *sinking, tick(8192, 126976, 0, CLIMBING))
     assert verdicts(session)[-1] is Verdict.ROLLING_BACK
+
+
+def test_a_prism_may_be_counted_early_at_the_end_of_a_gap_at_rest():
+    counted = REST | {"prisms": 1, "tick": 4, "timer": 4}
+    taken = tick(5528, 7167, 3071, steps=0, boost=99, prisms=1, tick=5, timer=5)
+    assert verdicts(judged(REST, counted, taken, counted | {"tick": 6, "timer": 6}))[2] is Verdict.MATCH
