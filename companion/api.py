@@ -28,16 +28,15 @@ from companion.export.formats import export
 from companion.export.table import column_names, parts, row
 from companion.files import refuse_overwriting
 from companion.game.layout import STANDARD
-from companion.game.rows import Layout
 from companion.game.watches import with_table
 from companion.judge.session import Session
 from companion.memory.cheat_table.reader import read_table
 from companion.memory.values import Value
 from companion.recording import named_fields
-from companion.recording.description import Description
 from companion.recording.privacy import private_in
-from companion.recording.timeline import Progress, Timeline
+from companion.recording.timeline import Progress
 from companion.research.finding_fields import Place, find_places
+from companion.research.opening import empty_session, open_session
 from companion.research.queries import query
 from companion.research.raw_bytes import raw_bytes
 from companion.research.suggest import Suggestion, chosen_cases, suggest
@@ -216,31 +215,11 @@ class Recording:
         return rows.start, max(rows.start, rows.stop)
 
 
-def open_session(path: Path, model: Model = None, table: File | None = None) -> Session:
-    constants = constants_of(model)
-    return _session(Timeline.open(path), constants, table, path)
-
-
-def empty_session(constants: Constants = PUBLISHED, table: File | None = None, layout: Layout = STANDARD) -> Session:
-    """It has no ticks, but all the names that a recording would have."""
-    return _session(Timeline(Description(layout)), constants, table, None)
-
-
-def _session(timeline: Timeline, constants: Constants, table: File | None, path: Path | None) -> Session:
-    timeline.add_fields(named_fields.load())
-    timeline.channels = named_fields.load_channels()
-    if table is not None:
-        layout = with_table(timeline.description.layout, read_table(file_path("table", table)), capturing=False)
-        timeline.add_fields(layout.fields.values())
-    session = Session(timeline, constants, path, lazily=True)
-    session.check_rules()
-    return session
-
-
 @checked_call
 def open_recording(path: File, *, model: Model = None, table: File | None = None) -> Recording:
     """`table` is a Cheat Engine table; its entries that lie within the recorded bytes become columns."""
-    session = open_session(file_path("path", path), model, table)
+    table_path = None if table is None else file_path("table", table)
+    session = open_session(file_path("path", path), constants_of(model), table_path)
     return Recording(
         session, [Path(each).absolute() for each in (path, model, table) if isinstance(each, str | PathLike)]
     )

@@ -99,7 +99,7 @@ def suggest(
     force: bool,
 ) -> None:
     """Suggest a rule for each finding, as text for a model file."""
-    from companion.research.suggest import chosen_cases, suggest
+    from companion.research.suggest import chosen_cases, suggest, unmodelled_kinds
     from companion.sim.model_file import rule_text, save_model
     from companion.sim.user_rules import rules_of, with_rules
 
@@ -120,6 +120,9 @@ def suggest(
     elif found:
         text = "\n".join(f"# {cases.title}\n# {each.sentence}\n{rule_text(each.rule)}" for cases, each in found)
         print(text, end="")
+    elif finding is None and reason is None and (kinds := unmodelled_kinds(session.player)):
+        reasons = ", ".join(f"{each.reason} ({len(each.indexes):,})" for each in kinds)
+        say(f"There is no rule to suggest for a mismatch. For unmodelled ticks, give --reason: {reasons}.")
     else:
         say("There is no rule to suggest.")
 
@@ -153,9 +156,9 @@ def channel(name: str | None, expression: str | None, forget: bool, table: Path 
 
     A channel is a column of every recording from then on.
     """
-    from companion.api import empty_session
     from companion.recording.named_fields import load_channels
-    from companion.research.queries import define_channel, forget_channel
+    from companion.research.channels import define_channel, forget_channel
+    from companion.research.opening import empty_session
 
     if name is None and not forget:
         channels = load_channels()
@@ -179,11 +182,13 @@ def _as_text(column: "Column") -> Iterator[str]:
 
 
 def _open(file: Path, model: Path | None, table: Path | None) -> "Session":
-    from companion.api import open_session
+    from companion.research.opening import open_session
+    from companion.sim.constants import PUBLISHED
+    from companion.sim.model_file import load_model
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # what these commands print is often saved, and files are UTF-8
         sys.stdout.reconfigure(encoding="utf-8")
-    session = open_session(file, model, table)
+    session = open_session(file, load_model(model) if model else PUBLISHED, table)
     for loss in session.timeline.losses:
         say(f"{file.name}: {loss}")
     if session.timeline.description.simulated:

@@ -163,9 +163,10 @@ def _request(model: Path | None, table: Path | None, against: Path | None, pid: 
 
     constants, entries = PUBLISHED, read_table(table) if table else []
     if model:
-        from companion.api import constants_of, empty_session  # slow to import, and the window has no other use for it
+        from companion.research.opening import empty_session
+        from companion.sim.model_file import load_model
 
-        constants = constants_of(model)
+        constants = load_model(model)
         empty_session(constants, layout=with_table(STANDARD, entries))  # checks the names in its rules
     return Request(
         pid=pid,

@@ -5,9 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from companion.errors import CompanionError
 from companion.expressions.column import Column
-from companion.expressions.evaluation import evaluate
 from companion.game.layout import OTHER
 from companion.game.rows import Layout
 from companion.judge.columns import MOVES, PREDICTED, REASONS, WORDS, JudgedSource
@@ -37,26 +35,14 @@ class Table(JudgedSource):
     """The columns that expressions may name: the export's, places in the raw bytes, and the constants."""
 
     def __init__(self, session: Session, channels: Sequence[str] | None = None, hidden: Collection[str] = ()) -> None:
-        super().__init__(session.timeline, session.constants, session.cube)
+        super().__init__(session.timeline, session.constants, session.cube, channels)
         self.session, self._hidden = session, hidden
-        self._channels = list(session.timeline.channels) if channels is None else channels
-
-    def names(self) -> Collection[str]:
-        return list(dict.fromkeys([*super().names(), *self._channels]))
 
     def column(self, name: str, start: int, stop: int) -> Column | None:
-        if name in self._hidden and (column := super().column(name, start, stop)):
+        column = super().column(name, start, stop)
+        if column and name in self._hidden:
             return Column(np.zeros_like(column.values), np.zeros_like(column.present))
-        return super().column(name, start, stop) or self._derived(name, start, stop)
-
-    def _derived(self, name: str, start: int, stop: int) -> Column | None:
-        if name not in self._channels:
-            return None
-        earlier = Table(self.session, self._channels[: self._channels.index(name)], self._hidden)
-        try:
-            return evaluate(self.timeline.channels[name], earlier, start, stop)
-        except CompanionError:  # it was written for a recording that has other fields
-            return Column.unavailable(stop - start)
+        return column
 
 
 def parts(

@@ -59,5 +59,9 @@ class Source(Protocol):
     def column(self, name: str, start: int, stop: int) -> Column | None:
         """None if there is no such name."""
 
+    def possible_texts(self, name: str) -> Collection[str]:
+        """Every text that a column can hold, or none if they are not known beforehand."""
+        return ()
+
     def follows(self, start: int, stop: int) -> np.ndarray:
         """Whether each tick comes straight after the one held before it."""

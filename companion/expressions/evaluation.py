@@ -12,7 +12,6 @@ from companion.expressions.syntax import FUNCTIONS, LARGEST_NUMBER, Expression, 
 
 PART_TICKS = 2**17
 """Ticks worked on at once, so that the longest recording needs little memory."""
-VERDICT_WORDS = ("match", "mismatch", "unmodelled")
 
 
 def evaluate(expression: Expression, source: Source, start: int, stop: int) -> Column:
@@ -89,7 +88,8 @@ class _Stretch:
             if node.operation == "diff":
                 return OPERATIONS["-"](operands[0], self._earlier(operands[0], int(node.value)))
             if node.operation in ("==", "!=") and operands[0].is_text:
-                self._check_verdict_word(*node.operands)
+                self._check_text(*node.operands)
+                self._check_text(*reversed(node.operands))
             return OPERATIONS[node.operation](*operands)
         except WrongKindError as error:
             raise ExpressionError(self._expression.text, node.place, "The wrong kind of value", str(error)) from None
@@ -118,18 +118,22 @@ class _Stretch:
 
     def _advice(self, name: str) -> str:
         if name.lower() in FUNCTIONS:
-            return f"write {FUNCTIONS[name.lower()][2]}"
-        if name.lower() in VERDICT_WORDS:
+            return f"write {FUNCTIONS[name.lower()].usage}"
+        if any(name.lower() in self._source.possible_texts(each) for each in self._source.names()):
             return f'text goes in quotes, as in "{name.lower()}"'
         names = {each.lower(): each for each in self._source.names()}
         nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.7)
         nearest = nearest or sorted((each for each in names if name.lower() in each), key=len)
         return f"did you mean {spelled(names[nearest[0]])}?" if nearest else "the names are the export's columns"
 
-    def _check_verdict_word(self, *sides: Node) -> None:
-        """A misspelt verdict would quietly never be found."""
-        if any(side.operation == "name" and str(side.value).lower() in ("verdict", "other_verdict") for side in sides):
-            for side in sides:
-                if side.operation == "literal" and side.value not in VERDICT_WORDS:
-                    advice = 'write "match", "mismatch" or "unmodelled"'
-                    raise ExpressionError(self._expression.text, side.place, "No such verdict", advice)
+    def _check_text(self, column: Node, text: Node) -> None:
+        """A misspelt verdict, reason or move would quietly never be found."""
+        while column.operation == "prev":
+            column = column.operands[0]
+        name = str(column.value).lower()
+        possible = self._source.possible_texts(name) if column.operation == "name" else ()
+        if possible and text.operation == "literal" and text.value not in possible:
+            nearest = get_close_matches(str(text.value).lower(), possible, n=1)
+            listed = ", ".join(f'"{each}"' for each in possible if each)
+            advice = f'did you mean "{nearest[0]}"?' if nearest else f"write one of {listed}"
+            raise ExpressionError(self._expression.text, text.place, f"No such {name}", advice)

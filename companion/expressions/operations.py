@@ -35,7 +35,7 @@ def _same_kind(a: Column, b: Column) -> None:
 
 
 def _both(a: Column, b: Column) -> np.ndarray:
-    """Where both are available. One side is often a single number, which numpy is slow to stretch for this."""
+    """Where both are available. The short cut is for speed: the right side is often one number, as in `x > 0`."""
     if len(b.present) == 1 and b.present[0]:
         return a.present
     return np.asarray(a.present & b.present)
@@ -53,7 +53,7 @@ def _arithmetic(function: np.ufunc, a: Column, b: Column) -> Column:
     _numbers(a, b)
     values, present = function(a.values, b.values, dtype=np.int64), _both(a, b)
     if max(a.values.itemsize, b.values.itemsize) > 4 or function is np.power:
-        # An overflow wraps round by a multiple of 2**64, which even the rounded answer shows.
+        # numpy wraps round silently on overflow. The same sum in floats then differs from it by about 2**64.
         rounded = function(a.values, b.values, dtype=np.float64)
         present = present & (np.abs(rounded - values) < 2.0**62)
     return Column(values, present)

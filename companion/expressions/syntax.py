@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from keyword import iskeyword
+from typing import NamedTuple
 
 from companion.errors import CompanionError
 
@@ -14,15 +15,21 @@ MAX_LENGTH, MAX_PARTS, MAX_TICKS_BACK = 1000, 200, 1000
 LARGEST_NUMBER = 2**63 - 1
 LONGEST_QUOTE = 60
 
+
+class Function(NamedTuple):
+    fewest_arguments: int
+    most_arguments: int
+    usage: str
+
+
 FUNCTIONS = {
-    "prev": (1, 2, "prev(x) or prev(x, ticks)"),
-    "diff": (1, 2, "diff(x) or diff(x, ticks)"),
-    "abs": (1, 1, "abs(x)"),
-    "min": (2, MAX_PARTS, "min(x, y, ...)"),
-    "max": (2, MAX_PARTS, "max(x, y, ...)"),
-    "available": (1, 1, "available(x)"),
+    "prev": Function(1, 2, "prev(x) or prev(x, ticks)"),
+    "diff": Function(1, 2, "diff(x) or diff(x, ticks)"),
+    "abs": Function(1, 1, "abs(x)"),
+    "min": Function(2, MAX_PARTS, "min(x, y, ...)"),
+    "max": Function(2, MAX_PARTS, "max(x, y, ...)"),
+    "available": Function(1, 1, "available(x)"),
 }
-"""The fewest and the most arguments of each, and how it is written."""
 SYMBOLS: dict[type[ast.AST], str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
     ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
@@ -128,7 +135,10 @@ def parse(text: str) -> Expression:
 
 
 def _as_python(text: str) -> str:
-    """One line of ASCII with every character in its place. Names and text are later read from the original."""
+    """The same text as Python's parser can take it. Odd names and quoted text become underscores of the same length.
+
+    So the parser's positions fit the original, from which names and text are then read.
+    """
 
     def replaced(token: re.Match[str]) -> str:
         word, place = token.group(), range(*token.span())
@@ -156,13 +166,15 @@ def _syntax_error(text: str, error: SyntaxError) -> ExpressionError:
         return ExpressionError(text, place, "Unclosed bracket")
     if "unmatched" in error.msg:
         return ExpressionError(text, place, "A bracket that closes nothing")
+    if "too many nested" in error.msg:
+        return ExpressionError(text, place, "Too many brackets within brackets")
     if "leading zeros" in error.msg:
         return ExpressionError(text, place, "A number with a leading zero", "drop it, or write hex as 0x1F")
     if start == len(text):
         return ExpressionError(text, place, "Something is missing")
     spaced_name = re.search(r"\w\s+$", text[:start]) and text[start].isalnum()
     advice = "an operator is missing, or a name with spaces needs `backticks`" if spaced_name else ""
-    return ExpressionError(text, place, "Cannot read on", advice)
+    return ExpressionError(text, place, "Cannot understand this", advice)
 
 
 class _Reader:

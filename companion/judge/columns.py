@@ -1,10 +1,13 @@
 """What the judge says of each tick, as columns that expressions can name."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from copy import copy
 
 import numpy as np
 
+from companion.errors import CompanionError
 from companion.expressions.column import Column
+from companion.expressions.evaluation import evaluate
 from companion.game.layout import OTHER
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Verdict
@@ -24,22 +27,48 @@ REASONS = np.array([verdict.reason for verdict in Verdict], object)
 
 
 class JudgedSource(FieldSource):
-    """The fields, the verdicts and predictions of both cubes, and the constants."""
+    """The fields, the verdicts and predictions of both cubes, the constants, and the derived channels."""
 
-    def __init__(self, timeline: Timeline, constants: Constants, cube: Callable[[bool], Comparison]) -> None:
-        """`cube` gives the other cube's comparison, or the player's."""
+    def __init__(
+        self,
+        timeline: Timeline,
+        constants: Constants,
+        cube: Callable[[bool], Comparison],
+        channels: Sequence[str] | None = None,
+    ) -> None:
+        """`cube` gives the other cube's comparison, or the player's. `channels` limits those that may be named."""
         super().__init__(timeline)
-        self._constants, self._cube = constants, cube
+        self._constants, self._cube, self._only_channels = constants, cube, channels
 
     def names(self) -> Collection[str]:
-        return list(dict.fromkeys([*super().names(), *JUDGED_NAMES, *CONSTANT_NAMES]))
+        return list(dict.fromkeys([*super().names(), *JUDGED_NAMES, *CONSTANT_NAMES, *self._channels()]))
+
+    def possible_texts(self, name: str) -> Collection[str]:
+        texts = {"verdict": WORDS, "reason": REASONS, "move": MOVES}.get(name.removeprefix(OTHER), ())
+        return list(dict.fromkeys(texts))
 
     def column(self, name: str, start: int, stop: int) -> Column | None:
         return (
             super().column(name, start, stop)
             or self._judged(name, start, stop)
             or constant_column(self._constants, name, stop - start)
+            or self._derived(name, start, stop)
         )
+
+    def _channels(self) -> Sequence[str]:
+        return list(self.timeline.channels) if self._only_channels is None else self._only_channels
+
+    def _derived(self, name: str, start: int, stop: int) -> Column | None:
+        channels = self._channels()
+        if name not in channels:
+            return None
+        # A channel sees only those before it, so none can depend on itself.
+        earlier = copy(self)
+        earlier._only_channels = channels[: channels.index(name)]
+        try:
+            return evaluate(self.timeline.channels[name], earlier, start, stop)
+        except CompanionError:  # it was written for a recording that has other fields
+            return Column.unavailable(stop - start)
 
     def _judged(self, name: str, start: int, stop: int) -> Column | None:
         if name not in JUDGED_NAMES:

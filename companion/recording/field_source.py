@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from companion.expressions.column import Column
+from companion.expressions.column import Column, Source
 from companion.game.rows import WORD, Field, Layout
 from companion.memory.values import NUMBERS, ValueType
 from companion.recording.timeline import Timeline
@@ -26,7 +26,7 @@ def place_named(name: str, layout: Layout) -> Field | None:
     return field if field and layout.holds(field) else None
 
 
-class FieldSource:
+class FieldSource(Source):
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
 

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from companion.errors import CompanionError
-from companion.game.rows import Field
 from companion.judge.comparison import Comparison
 from companion.judge.findings import Finding, findings
 from companion.judge.session import Session
 from companion.judge.user_rules import RuleTally, rule_tallies
 from companion.judge.verdicts import Verdict
 from companion.recording.timeline import Timeline
+from companion.research.opening import with_users_names
 from companion.research.suggest import Cases, finding_cases, unmodelled_kinds
 from companion.sim.constants import PUBLISHED, Constants
 
@@ -71,21 +71,18 @@ class Effect:
             entry.cases = cases
 
 
-def open_with(path: Path, constants: Constants, named: Sequence[Field]) -> Session:
-    timeline = Timeline.open(path)
-    timeline.add_fields(named)
-    return Session(timeline, constants, path)
+def open_with(path: Path, constants: Constants) -> Session:
+    """Unlike `open_session`, it accepts a rule that names a field which this recording lacks."""
+    return Session(with_users_names(Timeline.open(path)), constants, path)
 
 
-def effect_on(
-    paths: Sequence[Path], constants: Constants, named: Sequence[Field], progress: Callable[[int, int], None]
-) -> Effect:
+def effect_on(paths: Sequence[Path], constants: Constants, progress: Callable[[int, int], None]) -> Effect:
     """Only one recording is in memory at a time."""
     effect = Effect()
     for done, path in enumerate(paths):
         progress(done, len(paths))
         try:
-            effect.add(open_with(path, constants, named), path)
+            effect.add(open_with(path, constants), path)
         except CompanionError:
             effect.unreadable += 1
     return effect

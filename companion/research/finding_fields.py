@@ -1,5 +1,6 @@
 """Ranking the places in the raw bytes, to find where the game keeps something."""
 
+from collections.abc import Iterator
 from math import inf, sqrt
 from typing import NamedTuple
 
@@ -15,9 +16,10 @@ from companion.research.places import Reading, readings
 from companion.research.queries import whole_column
 
 PIECE_HANDICAP = 0.05
-"""A piece of a word is listed in the word's place only if it scores this much better."""
+"""One or two bytes of a 4-byte word are listed instead of the word only if they score this much better."""
+NEAR_MISS, CONVINCING = 0.8, 0.7
 SAMPLE, PROMISING = 4096, 0.3
-"""A piece is tried on about so many ticks first, and on them all only if it correlates at least so well there."""
+"""To save time, such a piece is tried on SAMPLE ticks first, and dropped if it correlates less than PROMISING."""
 
 
 class Place(NamedTuple):
@@ -49,25 +51,36 @@ def find_places(session: Session, when: str | None, follows: str | None, *, unna
 
 
 def coinciding(timeline: Timeline, condition: Column) -> list[Place]:
-    """Scored by the correlation between changing and the condition: 1 changes when it holds, and only then."""
+    """Scored by the correlation between changing and the condition: 1 changes when it holds, and only then.
+
+    A place that goes with the condition in another way, such as a tick late, gets NEAR_MISS of that correlation.
+    """
     # A condition that is unavailable, such as a comparison with no prediction, counts as one that does not hold.
     holds = condition.holds()
     if not holds.any():
         raise CompanionError("The condition holds in no tick of this recording, so nothing can coincide with it.")
     survey, scored = _Survey(timeline), []
-    pairs = {block: np.count_nonzero(paired) for block, paired in survey.paired.items()}
-    held_at = {block: np.flatnonzero(paired & holds[1:]) for block, paired in survey.paired.items()}
+    tests = {block: _Coincidence(holds[1:], paired) for block, paired in survey.paired.items()}
     for reading in survey.readings:
-        changed, block = survey.changed(reading), reading.field.block
-        ticks, held = int(pairs[block]), len(held_at[block])
-        changes, both = int(np.count_nonzero(changed)), int(np.count_nonzero(changed[held_at[block]]))
-        spread = sqrt(changes * (ticks - changes) * held * (ticks - held))
-        score = (ticks * both - changes * held) / spread if spread else 0.0
-        if held == ticks > 0:  # a condition that always holds correlates with nothing
-            score = both / ticks
-        detail = f"changed in {both:,} of {held:,} ticks where it holds, and in {changes - both:,} others"
-        scored.append(_Scored(reading, score, changes, detail))
+        changed, test = survey.changed(reading), tests[reading.field.block]
+        score, detail = test.of("changed", changed)
+        near_misses = _near_misses(survey.values(reading), changed) if score < NEAR_MISS and test.varies else ()
+        for verb, happened in near_misses:
+            near_score, near_detail = test.of(verb, happened)
+            # A weak near miss is mostly chance, and would crowd the list.
+            if near_score >= CONVINCING and NEAR_MISS * near_score > score:
+                score, detail = NEAR_MISS * near_score, near_detail
+        scored.append(_Scored(reading, score, int(np.count_nonzero(changed)), detail))
     return _ranked(scored)
+
+
+def _near_misses(values: np.ndarray, changed: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+    """What else a place may do when a condition holds, each for every tick but the first."""
+    yield "changed one tick later", np.append(changed[1:], False)
+    yield "changed one tick earlier", np.append(False, changed[:-1])
+    yield "rose", values[1:] > values[:-1]
+    yield "fell", values[1:] < values[:-1]
+    yield "was not 0", values[1:] != 0
 
 
 def following(timeline: Timeline, target: Column) -> list[Place]:
@@ -129,6 +142,25 @@ class _Survey:
         values = np.ascontiguousarray(self.values(reading))
         bits = values.view(f"u{values.itemsize}")  # as floats, NaN would differ from itself
         return np.asarray((bits[1:] != bits[:-1]) & self.paired[reading.field.block])
+
+
+class _Coincidence:
+    """Holds a condition against many events, in the usable ticks."""
+
+    def __init__(self, holds: np.ndarray, usable: np.ndarray) -> None:
+        self._usable, self._ticks = usable, int(np.count_nonzero(usable))
+        self._held_at = np.flatnonzero(usable & holds)
+        self.varies = len(self._held_at) < self._ticks
+
+    def of(self, verb: str, happened: np.ndarray) -> tuple[float, str]:
+        """Their correlation, and the counts behind it in words."""
+        ticks, held = self._ticks, len(self._held_at)
+        times, both = int(np.count_nonzero(happened & self._usable)), int(np.count_nonzero(happened[self._held_at]))
+        spread = sqrt(times * (ticks - times) * held * (ticks - held))
+        score = (ticks * both - times * held) / spread if spread else 0.0
+        if held == ticks > 0:  # a condition that always holds correlates with nothing, so the share of ticks serves
+            score = both / ticks
+        return score, f"{verb} in {both:,} of {held:,} ticks where it holds, and in {times - both:,} others"
 
 
 class _Correlator:

@@ -1,4 +1,4 @@
-"""The ticks where a condition holds, and derived channels."""
+"""The ticks where a condition holds."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,14 +8,11 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.export.table import Table
 from companion.expressions.column import Column
-from companion.expressions.evaluation import check, evaluate, holds
-from companion.expressions.syntax import Expression, parse
-from companion.game.watches import name_is_free
+from companion.expressions.evaluation import evaluate, holds
+from companion.expressions.syntax import parse
 from companion.judge.session import Session
-from companion.recording import named_fields
-from companion.recording.field_source import place_named
 
-MAX_SHOWN, MAX_NAME_LENGTH = 200, 200
+MAX_SHOWN = 200
 
 
 class Answer(NamedTuple):
@@ -36,31 +33,3 @@ def query(session: Session, where: str | None, show: Sequence[str]) -> Answer:
     else:
         indices = np.flatnonzero(holds(parse(where), Table(session), 0, len(session)))
     return Answer(indices, [whole_column(session, text).at(indices) for text in show])
-
-
-def define_channel(session: Session, name: str, text: str) -> dict[str, Expression]:
-    """Remembers a derived channel, in place of any with that name. Returns them all."""
-    name, expression, channels = name.strip(), parse(text), named_fields.load_channels()
-    layout, order = session.timeline.description.layout, list(channels)
-    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or "`" in name:
-        raise CompanionError(f"A channel needs a name of 1 to {MAX_NAME_LENGTH} characters, without backticks.")
-    if name in Table(session, []).names() or not name_is_free(layout, name) or place_named(name, layout):
-        raise CompanionError(f"The name “{name}” is taken: choose another.")
-    session.timeline.channels = channels
-    check(expression, Table(session, order[: order.index(name)] if name in order else order))
-    channels = channels | {name: expression}
-    named_fields.save_channels(channels)
-    session.timeline.channels = channels
-    return channels
-
-
-def forget_channel(name: str) -> dict[str, Expression]:
-    """Returns the channels that are left."""
-    channels = named_fields.load_channels()
-    if channels.pop(name, None) is None:
-        raise CompanionError(f"There is no derived channel named “{name}”.")
-    for other, expression in channels.items():
-        if name in expression.names:
-            raise CompanionError(f"The channel “{other}” uses “{name}”: forget that one first.")
-    named_fields.save_channels(channels)
-    return channels

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from companion.errors import CompanionError
-from companion.expressions.column import Column
+from companion.expressions.column import Column, Source
 from companion.expressions.evaluation import evaluate, holds
 from companion.expressions.syntax import Expression
 from companion.level.model import Point
@@ -80,7 +80,7 @@ def _doing_in(phase: Phase) -> Doing:
     return Doing.ROLLING if phase is Phase.FLAT else Doing.CLIMBING
 
 
-class _TwoTicks:
+class _TwoTicks(Source):
     """As a source for expressions: tick 0 is the one before, and tick 1 the one being made."""
 
     def __init__(self, before: Actor, after: Actor, constants: Constants) -> None:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.rolling import at_rest, roll
-from companion.sim.state import Cube, State
+from companion.sim.ruled_tick import check_simulable, roll_by_user_rules
+from companion.sim.state import Cube, Phase, State
+from companion.sim.user_rules import rules_of
 from companion.tables.pattern import Pattern, counted_as_the_wiki_does, find_cycle, shortest_pattern
 
 LONGEST_WAIT = 10_000
@@ -29,9 +31,17 @@ class Step(NamedTuple):
     landing: State
 
 
+def _roll_from_rest(cube: Cube, steps_since_prism: int, constants: Constants) -> Iterator[tuple[State, bool]]:
+    start = at_rest(steps_since_prism, constants=constants)
+    if not rules_of(constants):
+        return roll(start, cube, constants=constants)
+    check_simulable(constants, other=cube is Cube.OTHER)
+    return roll_by_user_rules(start, cube, Phase.FLAT, constants)
+
+
 def time_to_fullspeed(steps_since_prism: int, constants: Constants = PUBLISHED) -> Fullspeed | None:
     """None if the normal cube does not get there within `LONGEST_WAIT` ticks."""
-    rolling = roll(at_rest(steps_since_prism, constants=constants), constants=constants)
+    rolling = _roll_from_rest(Cube.NORMAL, steps_since_prism, constants)
     steps = 0
     for ticks, (state, landed) in enumerate(islice(rolling, LONGEST_WAIT), 1):
         steps += landed
@@ -42,7 +52,7 @@ def time_to_fullspeed(steps_since_prism: int, constants: Constants = PUBLISHED) 
 
 def steps_from_rest(cube: Cube, steps_since_prism: int, constants: Constants = PUBLISHED) -> Iterator[Step]:
     """Each step, until the cube stalls or `LONGEST_ROLL` ticks have passed."""
-    rolling = roll(at_rest(steps_since_prism, constants=constants), cube, constants=constants)
+    rolling = _roll_from_rest(cube, steps_since_prism, constants)
     ticks = 0
     for state, landed in islice(rolling, LONGEST_ROLL):
         ticks += 1
@@ -55,6 +65,12 @@ def steps_from_rest(cube: Cube, steps_since_prism: int, constants: Constants = P
 
 def step_pattern(cube: Cube, steps_since_prism: int, constants: Constants = PUBLISHED) -> Pattern:
     """The ticks of every step of a normal cube or a minicube, the first counted as the wiki does."""
+    for rule in rules_of(constants):
+        # The search for a cycle takes every count of steps past STALE_STEPS to be alike, which such a rule may deny.
+        if any("steps_since_last_prism" in each.text.lower() for each in rule.expressions.values()):
+            raise CompanionError(
+                f"The rule {rule.name!r} reads steps_since_last_prism, so the steps may never repeat: use simulate."
+            )
     searched, steps = tee(steps_from_rest(cube, steps_since_prism, constants))
     repeating = find_cycle(_deciding_values(step.landing) for step in searched)
     if repeating is None:

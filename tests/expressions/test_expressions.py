@@ -29,6 +29,9 @@ class Columns:
         values = np.array([cell or 0 for cell in cells], self.dtype) if name != "verdict" else np.array(cells, object)
         return Column(values, np.array([cell is not None for cell in cells])).at(slice(start, stop))
 
+    def possible_texts(self, name):
+        return ("match", "mismatch", "unmodelled") * (name == "verdict")
+
     def follows(self, start, stop):
         return np.array([index not in self.gaps for index in range(start, stop)], bool)
 

@@ -113,3 +113,24 @@ def test_a_search_that_cannot_work_says_why(demo_file, arguments, words):
 def test_a_single_change_is_seen_wherever_it_falls_among_the_files_chunks(tmp_path, at):
     recording = recording_with(tmp_path, ("world", 0x20, "i", [7 + (tick >= at) for tick in range(TICKS)]))
     assert [(place.name, place.changes) for place in recording.find()] == [("world_20_i32", 1)]
+
+
+@pytest.mark.parametrize(
+    ("letter", "values", "evidence"),
+    [
+        ("i", [max(tick - 1, 0) // 25 for tick in range(TICKS)], "changed one tick later"),
+        ("i", [min(tick + 1, TICKS - 1) // 25 for tick in range(TICKS)], "changed one tick earlier"),
+        ("i", [100 - tick % 25 for tick in range(TICKS)], "rose"),
+        ("f", [1 + tick % 25 / 30 for tick in range(TICKS)], "fell"),
+    ],
+)
+def test_a_field_that_nearly_coincides_is_found_below_one_that_does(tmp_path, letter, values, evidence):
+    exact, near = recording_with(tmp_path, ("cube", 0x90, letter, values)).find("diff(prisms) > 0")[:2]
+    assert (exact.field, exact.score, near.offset, near.score) == ("prisms", 1, 0x90, 0.8)
+    assert near.detail == f"{evidence} in 11 of 11 ticks where it holds, and in 0 others"
+
+
+@needs_offline
+def test_a_flag_is_found_by_the_condition_under_which_it_is_set(hidden):
+    best = run_json("find", hidden[0], "--when", "action == 2", "--unnamed")[0]
+    assert (best["block"], best["offset"], best["type"]) == ("world", 0xA1, "u8")

@@ -11,6 +11,7 @@ import pytest
 import companion
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
+from companion.sim.constants import PUBLISHED
 from companion.sim.model_file import load_model, model_text
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
@@ -201,3 +202,40 @@ def test_a_tick_that_the_judge_thinks_over_again_keeps_up_under_rules(model):
     assert live.player.mismatches.tolist() == []
     live.take(rows[2:])
     assert live.player.mismatches.tolist() == [1]
+
+
+@needs_offline
+def test_a_rule_may_use_a_derived_channel(quirky, model):
+    run("channel", "cost", "predicted_speed - 300")
+    run("channel", "climbed", "action == 2 and angle == 0")
+    rules = model("[[rule]]\nwhen = 'climbed'\nspeed = 'cost'")
+    assert run_json("compare", quirky[0], "--model", rules)["matched_by_your_rules"] == len(quirky[1])
+
+
+@pytest.mark.parametrize(
+    ("condition", "advice"),
+    [
+        ('move == "roling"', 'did you mean "rolling"?'),
+        ('"Falling" != prev(other_reason)', 'did you mean "falling"?'),
+        ('verdict in ("match", "xyz")', 'write one of "match", "mismatch", "unmodelled"'),
+        ("move == climbing", 'text goes in quotes, as in "climbing"'),
+    ],
+)
+def test_a_word_that_a_column_never_holds_is_refused(standing, condition, advice):
+    with pytest.raises(companion.CompanionError) as raised:
+        companion.open_recording(standing).ticks(where=condition)
+    assert advice in str(raised.value)
+
+
+@pytest.mark.parametrize("name", ["ticks-per-step", "ticks-for-steps", "minicube"])
+def test_a_table_follows_a_rule_as_it_does_the_same_constant(model, name):
+    def rows(text):
+        return run("table", name, "--csv", "--model", model(text)).stdout
+
+    by_rule = "[[rule]]\nwhen = 'angle == 0'\nangle_speed = 'predicted_angle_speed // 2'"
+    assert rows(by_rule) == rows(f"landing_divisor = {2 * PUBLISHED.landing_divisor}") != rows("")
+
+
+def test_a_table_refuses_a_rule_that_it_cannot_follow(model):
+    for when, words in (("diff(prisms)", "cannot be simulated"), ("steps_since_last_prism > 50", "never repeat")):
+        assert words in refusal("table", "ticks-per-step", "--model", model(f"[[rule]]\nwhen = '{when}'\nspeed = 1"))

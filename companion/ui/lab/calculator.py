@@ -12,6 +12,7 @@ from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.language import Leg, parse_route
 from companion.sim.rolling import at_rest
 from companion.sim.route import Journey, Piece, travel
+from companion.sim.ruled_tick import check_simulable
 from companion.sim.rules import Grade, Rule
 from companion.sim.state import VALUES, Cube, Phase
 from companion.ui import theme
@@ -128,6 +129,10 @@ class Calculator(Panel):
         guessed = sorted({rule.title for each in journey.pieces for rule in each.rules if rule.grade is Grade.GUESSED})
         if guessed:
             self.note.show_text(f"Starts {origin}. Guessed rules used: {', '.join(guessed)}.", theme.current().faint)
+        try:
+            check_simulable(constants, other=start.cube is Cube.OTHER)
+        except CompanionError as error:
+            self.note.show_text(str(error), theme.current().warning)
         self.table.show_rows(
             [(_name(each), each.ticks, each.ends_at, each.state.speed, each.grade.value) for each in journey.pieces]
         )

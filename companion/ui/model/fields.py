@@ -14,7 +14,7 @@ from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.privacy import private_blocks
 from companion.recording.writer import check_recordable
-from companion.research import queries
+from companion.research.channels import define_channel, forget_channel
 from companion.sim.user_rules import rules_of
 
 if TYPE_CHECKING:
@@ -93,25 +93,29 @@ class Fields:
     def define_channel(self, name: str, text: str) -> None:
         """With no name, the expression serves as one."""
         name = name.strip() or " ".join(text.replace("`", "").split())
-        self.channels = queries.define_channel(self._workspace.session, name, text)
+        self.channels = define_channel(self._workspace.session, name, text)
         self.add_to_what_is_shown()
         self._workspace.plots.plot(name, shown=True)
 
     def forget_channel(self, name: str) -> None:
-        self.channels = queries.forget_channel(name)
+        for rule in rules_of(self._workspace.constants):
+            if any(name in each.names for each in rule.expressions.values()):
+                raise CompanionError(f"Your rule “{rule.name}” uses “{name}”: change that rule first.")
+        self.channels = forget_channel(name)
         self._workspace.plots.plot(name, shown=False)
         self.add_to_what_is_shown()
 
     def add_to_what_is_shown(self) -> None:
         source = self._workspace.source
-        source.session.timeline.channels = self.channels
-        names = set(source.session.timeline.description.layout.fields)
+        timeline = source.session.timeline
+        before = set(timeline.description.layout.fields), timeline.channels
+        timeline.channels = self.channels
         source.add_fields(self.named)
         if source.status is None:  # a live source gets the table's fields from its sampler
             layout = source.session.timeline.description.layout
             source.add_fields(with_table(layout, self.entries, capturing=False).fields.values())
         session = source.session
-        if rules_of(session.constants) and names != set(session.timeline.description.layout.fields):
-            session.use(session.constants)  # a rule may name one of the new fields
+        if rules_of(session.constants) and before != (set(timeline.description.layout.fields), timeline.channels):
+            session.use(session.constants)  # a rule may name one of the new fields or channels
             self._workspace.verdicts_changed.emit()
         self.changed.emit()

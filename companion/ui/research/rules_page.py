@@ -89,7 +89,7 @@ class RulesPage(Tool):
         title, failed = "Searching for a rule…", self._say
         self._say(f"Searching… {cases.title}")
         if path := cases.path:
-            opened = partial(open_with, path, self.workspace.constants, self.workspace.fields.named)
+            opened = partial(open_with, path, self.workspace.constants)
             job = self.context.jobs.run(title, lambda _: suggest(opened(), cases), self._show_suggestion, failed)
         else:
             job = self.in_background(title, partial(suggest, cases=cases), self._show_suggestion, failed)
@@ -115,7 +115,7 @@ class RulesPage(Tool):
 
     def _measure(self) -> None:
         if self.scope.currentIndex():
-            work = partial(effect_on, own_recordings(), self.workspace.constants, self.workspace.fields.named)
+            work = partial(effect_on, own_recordings(), self.workspace.constants)
             job = self.context.jobs.run("Judging your recordings…", work, self._show_effect)
         else:
             job = self.in_background("", _effect_on_one, self._show_effect, self._say)

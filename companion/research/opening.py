@@ -1,0 +1,41 @@
+"""Opening a recording with all that the user adds: a model, a table, named fields and derived channels."""
+
+from pathlib import Path
+
+from companion.game.layout import STANDARD
+from companion.game.rows import Layout
+from companion.judge.session import Session
+from companion.recording import named_fields
+from companion.recording.description import Description
+from companion.recording.timeline import Timeline
+from companion.sim.constants import PUBLISHED, Constants
+
+
+def open_session(path: Path, constants: Constants = PUBLISHED, table: Path | None = None) -> Session:
+    """A cube is judged only once its verdicts are asked for."""
+    return _session(Timeline.open(path), constants, table, path)
+
+
+def empty_session(constants: Constants = PUBLISHED, table: Path | None = None, layout: Layout = STANDARD) -> Session:
+    """It has no ticks, but all the names that a recording would have."""
+    return _session(Timeline(Description(layout)), constants, table, None)
+
+
+def with_users_names(timeline: Timeline) -> Timeline:
+    timeline.add_fields(named_fields.load())
+    timeline.channels = named_fields.load_channels()
+    return timeline
+
+
+def _session(timeline: Timeline, constants: Constants, table: Path | None, path: Path | None) -> Session:
+    with_users_names(timeline)
+    if table is not None:
+        # Importing the XML parser takes as long as a whole query, so it waits until there is a table.
+        from companion.game.watches import with_table
+        from companion.memory.cheat_table.reader import read_table
+
+        layout = with_table(timeline.description.layout, read_table(table), capturing=False)
+        timeline.add_fields(layout.fields.values())
+    session = Session(timeline, constants, path, lazily=True)
+    session.check_rules()
+    return session
