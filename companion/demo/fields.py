@@ -11,7 +11,7 @@ from companion.sim.state import Phase
 Fields = dict[str, int]
 
 QUARTER_TURN = 131072
-NO_CUBE: Fields = dict.fromkeys((name for name, _, _ in CUBE_FIELDS), 0)
+NO_CUBE: Fields = dict.fromkeys((name for name, *_ in CUBE_FIELDS), 0)
 DIRECTIONS = {Direction.NORTH: 1, Direction.SOUTH: 2, Direction.WEST: 3, Direction.EAST: 4}
 CLIMBING_DIRECTIONS = 4
 KEYS = {Direction.NORTH: "key_w", Direction.WEST: "key_a", Direction.SOUTH: "key_s", Direction.EAST: "key_d"}

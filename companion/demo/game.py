@@ -87,7 +87,7 @@ class _Film(NamedTuple):
 
 @lru_cache(maxsize=24)
 def _film(plan: Plan, base: int) -> _Film:
-    world = GameObject(WORLD, (*layout.WORLD_FIELDS, (FAULT_MARK.name, FAULT_MARK.offset, FAULT_MARK.type)))
+    world = GameObject(WORLD, (*layout.WORLD_FIELDS, (FAULT_MARK.name, FAULT_MARK.offset, FAULT_MARK.type, "")))
     player, other, keys = CubeObject(CUBE), CubeObject(OTHER), GameObject(base, layout.KEY_FIELDS)
     frames: list[list[Write] | None] = []
     for frame in play(plan):

@@ -22,10 +22,10 @@ _FORMATS = {4: struct.Struct("<i"), 2: struct.Struct("<h"), 1: struct.Struct("<B
 class GameObject:
     """Turns the values of its fields into the writes that bring memory up to date."""
 
-    def __init__(self, address: int, fields: tuple[tuple[str, int, ValueType], ...]) -> None:
+    def __init__(self, address: int, fields: tuple[tuple[str, int, ValueType, str], ...]) -> None:
         self.address = address
         self.values: Fields = {}
-        self._places = {name: (address + offset, _FORMATS[kind.size]) for name, offset, kind in fields}
+        self._places = {name: (address + offset, _FORMATS[kind.size]) for name, offset, kind, _ in fields}
 
     def update(self, values: Fields) -> list[Write]:
         writes = []

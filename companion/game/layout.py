@@ -1,6 +1,7 @@
 """Where EDGE keeps its values. From the EDGE wiki's memory map, by robin-mu.
 
-A line added here appears in recordings, old ones too, and in exports and the field list.
+A line added here appears in recordings, old ones too, and in exports and the field list. Each gives a name, an offset,
+a type and a meaning. `python -m scripts.fields_page` then rewrites docs/fields.md.
 """
 
 from enum import IntEnum
@@ -51,67 +52,70 @@ SCREEN = ValueType(
 )
 
 WORLD_FIELDS = (
-    ("tick", 0x4, INT),
-    ("timer", 0x10C, INT),
-    ("edging", 0x6C, BYTE),
-    ("edge_time", 0x78, INT),
-    ("total_edge_time", 0x108, INT),
-    ("final_time", 0x110, INT),
-    ("deaths", 0x104, INT),
-    ("level_clear", 0xB5, BYTE),
-    ("prisms", 0x11C, INT),
-    ("checkpoint", 0x120, INT),
-    ("checkpoint_steps_since_last_prism", 0x124, INT),
-    ("checkpoint_total_steps", 0x128, INT),
-    ("checkpoint_size", 0x12C, SIZE),
-    ("checkpoint_prisms", 0x130, INT),
+    ("tick", 0x4, INT, "Ticks spent in levels since the game was started"),
+    ("timer", 0x10C, INT, "The level's timer, in ticks"),
+    ("edging", 0x6C, BYTE, "Set while the cube is on an edge"),
+    ("edge_time", 0x78, INT, "Ticks of the current edge"),
+    ("total_edge_time", 0x108, INT, "Edge time earned in this attempt, in ticks"),
+    ("final_time", 0x110, INT, "The timer less the total edge time"),
+    ("deaths", 0x104, INT, "Deaths in this attempt"),
+    ("level_clear", 0xB5, BYTE, "Set once the level is finished"),
+    ("prisms", 0x11C, INT, "Prisms collected"),
+    ("checkpoint", 0x120, INT, "The last checkpoint passed; -1 for none"),
+    ("checkpoint_steps_since_last_prism", 0x124, INT, "Steps since a prism, at that checkpoint"),
+    ("checkpoint_total_steps", 0x128, INT, "Total steps, at that checkpoint"),
+    ("checkpoint_size", 0x12C, SIZE, "The cube's size at that checkpoint"),
+    ("checkpoint_prisms", 0x130, INT, "Prisms collected, at that checkpoint"),
 )
 CUBE_FIELDS = (
-    ("speed", 0x148, INT),
-    ("angle", 0x140, INT),
-    ("angle_speed", 0x144, INT),
-    ("steps_since_last_prism", 0x160, INT),
-    ("prism_boost_timer", 0x168, INT),
-    ("action", 0x4, ACTION),
-    ("last_action", 0x8, ACTION),
-    ("direction", 0xC, DIRECTION),
-    ("last_direction", 0x10, DIRECTION),
-    ("step_progress", 0x14, ValueType("i16")),
-    ("x", 0x28, INT),
-    ("y", 0x2C, INT),
-    ("z", 0x30, INT),
-    ("fine_x", 0x4C, INT),
-    ("fine_y", 0x50, INT),
-    ("fine_z", 0x54, INT),
-    ("fall_speed", 0x60, INT),
-    ("render_size", 0x134, INT),
-    ("size", 0x138, SIZE),
-    ("step_length", 0x13C, INT),
-    ("start_speed", 0x14C, INT),
-    ("total_steps", 0x164, INT),
-    ("input_axis", 0x184, INT),
-    ("input_direction", 0x188, INT),
-    ("gravity", 0x194, INT),
-    ("balance_time", 0x1A8, INT),
-    ("climb_time", 0x1B4, INT),
-    ("falling_from_spawn", 0x1C1, BYTE),
+    ("speed", 0x148, INT, "What a held key adds to the angle speed in each tick"),
+    ("angle", 0x140, INT, "How far the cube has turned over in this step"),
+    ("angle_speed", 0x144, INT, "What is added to the angle in each tick"),
+    ("steps_since_last_prism", 0x160, INT, "The fewer, the faster the speed grows"),
+    ("prism_boost_timer", 0x168, INT, "Ticks left in which steps since a prism are not counted"),
+    ("action", 0x4, ACTION, "What the cube is doing"),
+    ("last_action", 0x8, ACTION, "Its previous action"),
+    ("direction", 0xC, DIRECTION, "The way that it is moving"),
+    ("last_direction", 0x10, DIRECTION, "Its previous direction"),
+    ("step_progress", 0x14, ValueType("i16"), "How far through the step it is"),
+    ("x", 0x28, INT, "Its block, from NW to SE"),
+    ("y", 0x2C, INT, "Its block, from NE to SW"),
+    ("z", 0x30, INT, "Its height, in blocks"),
+    ("fine_x", 0x4C, INT, "x in thirtieths of a block"),
+    ("fine_y", 0x50, INT, "y in thirtieths of a block"),
+    ("fine_z", 0x54, INT, "z in thirtieths of a block"),
+    ("fall_speed", 0x60, INT, "How fast it is falling"),
+    ("render_size", 0x134, INT, "The size at which it is drawn"),
+    ("size", 0x138, SIZE, "Steps to a block"),
+    ("step_length", 0x13C, INT, "A step, in thirtieths of a block"),
+    ("start_speed", 0x14C, INT, "The speed that a movement starts from; always 4505"),
+    ("total_steps", 0x164, INT, "Steps taken in this attempt"),
+    ("input_axis", 0x184, INT, "The axis along which it is being steered"),
+    ("input_direction", 0x188, INT, "Which way along that axis"),
+    ("gravity", 0x194, INT, "The pull on the angle speed in each tick; always 2457"),
+    ("balance_time", 0x1A8, INT, "How long it has been balancing"),
+    ("climb_time", 0x1B4, INT, "How long it has been climbing"),
+    ("falling_from_spawn", 0x1C1, BYTE, "Set in the fall with which a level begins"),
 )
-LEVEL_FIELDS = (("level_id", 0x78, INT), ("level_prisms", 0x30, INT))
-INTERFACE_FIELDS = (("screen", 0x50, SCREEN),)
+LEVEL_FIELDS = (
+    ("level_id", 0x78, INT, "The level's number; -1 in menus and while loading"),
+    ("level_prisms", 0x30, INT, "Prisms in the level"),
+)
+INTERFACE_FIELDS = (("screen", 0x50, SCREEN, "What the game is showing"),)
 KEY_FIELDS = (
-    ("key_w", 0x1F8C27, BYTE),
-    ("key_a", 0x1F8C11, BYTE),
-    ("key_s", 0x1F8C23, BYTE),
-    ("key_d", 0x1F8C14, BYTE),
-    ("key_escape", 0x1F8BEB, BYTE),
-    ("key_space", 0x1F8BF0, BYTE),
-    ("key_enter", 0x1F8BDD, BYTE),
-    ("key_shift", 0x1F8BE0, BYTE),
+    ("key_w", 0x1F8C27, BYTE, "W is down"),
+    ("key_a", 0x1F8C11, BYTE, "A is down"),
+    ("key_s", 0x1F8C23, BYTE, "S is down"),
+    ("key_d", 0x1F8C14, BYTE, "D is down"),
+    ("key_escape", 0x1F8BEB, BYTE, "Esc is down"),
+    ("key_space", 0x1F8BF0, BYTE, "Space is down"),
+    ("key_enter", 0x1F8BDD, BYTE, "Enter is down"),
+    ("key_shift", 0x1F8BE0, BYTE, "Shift is down"),
     # Inferred: each key above lies at the keyboard's start plus its Windows virtual-key code.
-    ("key_left", 0x1F8BF5, BYTE),
-    ("key_up", 0x1F8BF6, BYTE),
-    ("key_right", 0x1F8BF7, BYTE),
-    ("key_down", 0x1F8BF8, BYTE),
+    ("key_left", 0x1F8BF5, BYTE, "The left arrow is down (its offset is inferred)"),
+    ("key_up", 0x1F8BF6, BYTE, "The up arrow is down (its offset is inferred)"),
+    ("key_right", 0x1F8BF7, BYTE, "The right arrow is down (its offset is inferred)"),
+    ("key_down", 0x1F8BF8, BYTE, "The down arrow is down (its offset is inferred)"),
 )
 
 # Objects kept whole let unknown fields be found later. The others could hold a path, the
@@ -129,12 +133,15 @@ OBJECTS = (
 def _standard() -> Layout:
     blocks, fields = [], []
     for name, chain, members, group, whole in OBJECTS:
-        spans = tuple(sorted((offset, offset + kind.size) for _, offset, kind in members))
+        spans = tuple(sorted((offset, offset + kind.size) for _, offset, kind, _ in members))
         kept = ((0, -(-spans[-1][1] // 4) * 4),) if whole else spans
         blocks.append(Block(name, chain, kept))
         prefix = OTHER if name == "other" else ""
-        fields += [Field(prefix + member, name, offset, kind, (group,)) for member, offset, kind in members]
+        fields += [Field(prefix + member, name, offset, kind, (group,)) for member, offset, kind, _ in members]
     return Layout(blocks, fields)
 
 
 STANDARD = _standard()
+MEANINGS = {
+    OTHER * (block == "other") + name: meaning for block, _, members, *_ in OBJECTS for name, _, _, meaning in members
+}

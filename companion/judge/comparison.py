@@ -141,6 +141,12 @@ class Comparison:
                 remembered.clear()
             self._judge(start, min(start + BATCH, total), remembered)
 
+    def move_to(self, timeline: Timeline, shared: int) -> None:
+        """Goes on with another timeline, whose first `shared` ticks are the same as those judged so far."""
+        self.timeline, self._reader = timeline, TickReader(timeline, other=self.other)
+        self.truncate(shared)
+        self.update()
+
     def truncate(self, length: int) -> None:
         for columns in (self._tick_numbers, self._notes, self._predicted):
             columns.truncate(length)

@@ -65,6 +65,14 @@ class Session:
         for other in () if self._lazily else (False, True):
             self.cube(other)
 
+    def adopt(self, judged: "Session", shared: int) -> None:
+        """Like `use`, but takes over the work done on a copy, whose first `shared` ticks are this session's."""
+        self._numbers = judged._numbers
+        self._built_in = {other: judged._built_in_cube(other) for other in (False, True)}
+        for comparison in self._built_in.values():
+            comparison.move_to(self.timeline, shared)
+        self.use(judged.constants)
+
     def check_rules(self) -> None:
         """Raises CompanionError if one of the user's rules cannot be used on this timeline."""
         for rule in rules_of(self.constants):

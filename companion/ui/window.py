@@ -18,6 +18,7 @@ from companion.ui import dialogs, theme
 from companion.ui.contents import DOCKS, LAYOUTS, PAGES, PHYSICS_PAGES, RUNNER_PAGES
 from companion.ui.documents import Documents
 from companion.ui.jobs import Jobs
+from companion.ui.judging import BackgroundJudge
 from companion.ui.menus import Menus
 from companion.ui.model import navigation
 from companion.ui.model.announcer import Announcer
@@ -49,6 +50,7 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace = Workspace(request.constants, request.model_name)
         workspace = self.workspace
         self.jobs: Jobs = Jobs(self, lambda sentence: dialogs.message_box(self, sentence).open())
+        self._judge = BackgroundJudge(workspace, self.jobs)
         self.redraws = Redraws(self, workspace)
         ancestor = Ancestor() if request.launched and sys.platform == "linux" else None
         self.sources: Sources = Sources(self, workspace, self.jobs, request.pid, ancestor)

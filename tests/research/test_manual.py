@@ -4,6 +4,7 @@ import re
 import shlex
 
 from companion.sim.model_file import load_model
+from scripts import fields_page
 from tests.paths import ROOT
 from tests.support.commands import run
 
@@ -24,3 +25,11 @@ def test_the_first_evening_in_a_terminal(tmp_path):
 def test_the_example_of_a_rule_loads(tmp_path):
     (tmp_path / "example.toml").write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1], "utf-8")
     assert load_model(tmp_path / "example.toml").rules[0].name == "a climb costs speed"
+
+
+def test_the_list_of_fields_is_that_of_the_layout():
+    assert fields_page.PAGE.read_text("utf-8") == fields_page.page(), "run: python -m scripts.fields_page"
+    assert (
+        "At `[[edge.exe+1F9064]+34]`.\n\n| Name | Offset | Type | Meaning |\n|---|---|---|---|\n| `speed` | 148 |"
+        in (fields_page.page())
+    )

@@ -11,11 +11,11 @@ from tests.support.recordings import write
 ROWS_PER_CHUNK = 600
 
 
-def played(folder, *switches, layout=STANDARD):
+def played(folder, *switches, layout=STANDARD, rows_per_chunk=ROWS_PER_CHUNK):
     """Returns the path of a recording that is labelled simulated, and the stand-in's log."""
     frames, truth, own_files = dumped(folder, *switches)
     rows = (row.tobytes() for row in _rows(frames, layout))
-    return write(own_files / "played.edgerec", rows, Description(layout, simulated=True), ROWS_PER_CHUNK), truth
+    return write(own_files / "played.edgerec", rows, Description(layout, simulated=True), rows_per_chunk), truth
 
 
 def _rows(frames, layout):

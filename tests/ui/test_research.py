@@ -30,6 +30,7 @@ def test_a_field_is_found_read_and_plotted(window):
         *("action", "last_action", "other_action", "other_last_action")
     }
     assert fields.items["action"].text(1) == "1 (moving)"
+    assert "What the cube is doing. At other+4." in fields.items["other_action"].toolTip(0)
     fields.search.setText("speed")
     settle()
     assert [fields.items["speed"].text(n) for n in (1, 2)] == [str(TRUTH[14]["speed"]), "+25"]

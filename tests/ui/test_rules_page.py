@@ -5,7 +5,8 @@ import shutil
 import pytest
 from PySide6.QtTest import QTest
 
-from companion import folders, open_recording
+from companion import CompanionError, Constants, folders, open_recording
+from companion.capture.messages import Began, Rows
 from companion.judge.session import Session
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
@@ -131,3 +132,59 @@ def test_the_check_opens_with_no_ticks(open_window):
     assert not window.findChild(Check).save.isEnabled()
     assert page(window, "Rules").suggestion is None
     assert mismatches(window)[0] == 0
+
+
+def test_a_long_session_is_judged_in_the_background_while_it_grows(open_window, quirky, monkeypatch):
+    monkeypatch.setattr("companion.ui.model.workspace.JUDGED_AT_ONCE", 10)
+    whole = Timeline.open(quirky)
+    rows, session = all_rows(whole), Session(Timeline(whole.description))
+    session.take(rows[:100])
+    window = open_window(Request(replay=session))
+    for gravity in (2300, 2400):
+        window.workspace.use_constants(Constants(gravity=gravity), "tried")
+    assert session.constants.gravity == 2457
+    session.take(rows[100:150])
+    finish_jobs(window)
+    session.take(rows[150:])
+    expected = Session(whole, Constants(gravity=2400)).player
+    assert session.player.verdict.tolist() == expected.verdict.tolist()
+    assert session.player.predicted.tolist() == expected.predicted.tolist()
+
+
+def test_the_check_carries_on_when_the_game_is_restarted(open_window, tmp_path, monkeypatch):
+    whole = Timeline.open(played(tmp_path, "--script", "roll:2 block roll:2 stop:4")[0])
+    window = open_window(Request(replay=Session(Timeline(whole.description))))
+    workspace = window.workspace
+    workspace.show(workspace.game)
+    window.action("check").trigger()
+    check = window.findChild(Check)
+    climb = next(entry for entry in check.entries if entry.title.text() == "Climb")
+
+    def start_the_game():
+        workspace.receive(workspace.game, [Began(whole.description), Rows(all_rows(whole), None)])
+        settle()
+
+    start_the_game()
+    assert climb.progress.text() == "1 of 3"
+    check.hide()
+    start_the_game()
+    start_the_game()
+    check.show()
+    assert climb.progress.text() == "done"
+    answer_file_dialogs(monkeypatch, tmp_path / "report.md")
+    check.save.click()
+    finish_jobs(window)
+    saved = open_recording(tmp_path / "report.edgerec")
+    assert (len(saved), saved.compare().clean, saved.compare().player.missed) == (3 * len(whole), True, 0)
+
+
+def test_a_rule_follows_the_channel_that_it_uses(window):
+    fields, form = window.workspace.fields, page(window, "Rules").rules
+    fields.define_channel("cost", "200")
+    write(form.when, "action == 2 and angle == 0")
+    write(form.formulas["speed"], "predicted_speed - cost")
+    assert mismatches(window)[0] == CLIMBS
+    fields.define_channel("cost", "300")
+    assert mismatches(window)[0] == 0
+    with pytest.raises(CompanionError, match="change that rule first"):
+        fields.forget_channel("cost")

@@ -94,6 +94,7 @@ class Fields:
         """With no name, the expression serves as one."""
         name = name.strip() or " ".join(text.replace("`", "").split())
         self.channels = define_channel(self._workspace.session, name, text)
+        self._apply_rules_again()
         self.add_to_what_is_shown()
         self._workspace.plots.plot(name, shown=True)
 
@@ -114,8 +115,13 @@ class Fields:
         if source.status is None:  # a live source gets the table's fields from its sampler
             layout = source.session.timeline.description.layout
             source.add_fields(with_table(layout, self.entries, capturing=False).fields.values())
-        session = source.session
-        if rules_of(session.constants) and before != (set(timeline.description.layout.fields), timeline.channels):
-            session.use(session.constants)  # a rule may name one of the new fields or channels
-            self._workspace.verdicts_changed.emit()
+        if before != (set(timeline.description.layout.fields), timeline.channels):
+            self._apply_rules_again()
         self.changed.emit()
+
+    def _apply_rules_again(self) -> None:
+        """A rule may name a field or a channel that has just come or changed."""
+        session = self._workspace.session
+        if rules_of(session.constants):
+            session.use(session.constants)
+            self._workspace.verdicts_changed.emit()

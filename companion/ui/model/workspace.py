@@ -12,6 +12,7 @@ from companion.level.catalogue import Levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
 from companion.sim.constants import PUBLISHED, Constants
+from companion.sim.user_rules import with_rules
 from companion.ui.model.bookmarks import Bookmarks
 from companion.ui.model.fields import Fields
 from companion.ui.model.ghosts import Ghosts
@@ -22,6 +23,9 @@ from companion.ui.model.saves import Saves
 from companion.ui.model.selection import Selection
 from companion.ui.model.source import Source
 from companion.ui.model.viewport import Viewport
+
+JUDGED_AT_ONCE = 5000
+"""Ticks: few enough to judge without holding up the window."""
 
 
 class Workspace:
@@ -40,6 +44,8 @@ class Workspace:
     verdicts_changed = Signal()
     """`comparison` is another one: for other constants, the other cube or another session."""
     constants_changed = Signal()
+    judging_wanted = Signal()
+    """A copy of the session is to be judged by `constants` in the background, and handed to `adopt_verdicts`."""
     rule_wanted = Signal(object)
     """With the `Cases` for which the Rules page, which must have been opened, is to suggest one."""
     levels_changed = Signal()
@@ -145,9 +151,19 @@ class Workspace:
         self.verdicts_changed.emit()
 
     def use_constants(self, constants: Constants, name: str) -> None:
+        """New numbers take a while to judge a long session by, so its verdicts follow a moment later."""
         self.constants, self.model_name = constants, name
-        self._judge_with_constants()
+        if len(self.session) > JUDGED_AT_ONCE and with_rules(constants, ()) != with_rules(self.session.constants, ()):
+            self.judging_wanted.emit()
+        else:
+            self._judge_with_constants()
         self.constants_changed.emit()
+
+    def adopt_verdicts(self, session: Session, judged: Session, shared: int) -> None:
+        """Answers `judging_wanted`, unless the user has since gone on to other constants or another session."""
+        if session is self.session and judged.constants == self.constants:
+            session.adopt(judged, shared)
+            self.verdicts_changed.emit()
 
     def use_levels(self, levels: Levels) -> None:
         self.levels = levels

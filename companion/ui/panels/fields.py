@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem
 
+from companion.game.layout import MEANINGS
 from companion.game.rows import Layout
 from companion.game.watches import TABLE_GROUP, missing_entries
 from companion.memory.values import Value, ValueType
@@ -121,6 +122,8 @@ class Fields(Tool):
         for field in sorted(layout.fields.values(), key=lambda field: order.get("".join(field.group[:1]), 3)):
             item = self.items[field.name] = self._add(field.group, field.name)
             item.setData(0, NAME, field.name)
+            if field.name in MEANINGS:
+                item.setToolTip(0, tooltip(f"{MEANINGS[field.name]}. At {field.block}+{field.offset:X}."))
             if field.type.numeric:
                 item.setCheckState(0, Qt.CheckState.Unchecked)
         for entry in missing_entries(layout, self.workspace.fields.entries):

@@ -1,5 +1,6 @@
 """The guided check, in a window of its own so that it can stand beside the game."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -11,10 +12,9 @@ from companion.judge.session import Session
 from companion.rates import TICKS_PER_SECOND
 from companion.research.check_report import check_report, stretch_to_attach
 from companion.research.checklist import Task, checklist
-from companion.sim.constants import PUBLISHED
+from companion.research.joined_play import JoinedPlay
 from companion.ui import dialogs, icons, theme
-from companion.ui.panel import Context
-from companion.ui.research.tool import Tool
+from companion.ui.panel import Context, Panel
 from companion.ui.widgets import STRETCH, Badge, Flow, button, card, column, fitting, label, row, scrolling, tint
 
 INTRODUCTION = (
@@ -45,12 +45,13 @@ class _Entry:
         tint(self.text, colours.text if task.done else colours.faint)
 
 
-class Check(Tool):
+class Check(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.setParent(context.window, Qt.WindowType.Window)
         self.setWindowTitle("Check the rules")
-        self.tasks, self._looked_at = checklist(self.workspace.session), 0
+        self._play = JoinedPlay()
+        self.tasks, self._looked_at = checklist(self._session()), 0
         grid = QGridLayout()
         grid.setContentsMargins(theme.GAP, theme.GAP, theme.GAP, theme.GAP)
         grid.setSpacing(theme.GAP)
@@ -68,6 +69,15 @@ class Check(Tool):
         self.resize(fitting(self, 640, 800))
         self.follow(self._look, self.workspace.verdicts_changed, self.workspace.attempts_changed)
         self.follow(self._keep_up, self.workspace.ticks_added)
+        self.workspace.live_advanced.connect(self._note_the_game)  # `follow` would rest while this is hidden
+
+    def _note_the_game(self) -> None:
+        self._play.note(self.workspace.game.session)
+
+    def _session(self) -> Session:
+        """The recording on show, or all that the game has played since the check was first opened."""
+        workspace = self.workspace
+        return self._play.session(workspace.session) if workspace.source is workspace.game else workspace.session
 
     def _keep_up(self) -> None:
         length = len(self.workspace.session)
@@ -75,8 +85,8 @@ class Check(Tool):
             self._look()
 
     def _look(self) -> None:
-        session = self.workspace.session
-        self.tasks, self._looked_at = checklist(session), len(session)
+        session = self._session()
+        self.tasks, self._looked_at = checklist(session), len(self.workspace.session)
         for entry, task in zip(self.entries, self.tasks, strict=True):
             entry.show_task(task)
         done = sum(task.done for task in self.tasks)
@@ -91,21 +101,21 @@ class Check(Tool):
             QApplication.clipboard().setText(report)
             self.note.setText("The report is on the clipboard.")
 
-        self.in_background("Writing the report…", _published_report, copied, self.note.setText)
+        self._in_background(check_report, copied)
 
     def _save(self) -> None:
         if path := dialogs.ask_where_to_save(self, "Save the report", "edge-rules-check", [REPORTS]):
             refuse_overwriting(path, [self.workspace.session.path])
-            self.in_background("Writing the report…", lambda session: _save(session, path), *[self.note.setText] * 2)
+            self._in_background(lambda session: _save(session, path), self.note.setText)
 
-
-def _published_report(session: Session) -> str:
-    session.use(PUBLISHED)
-    return check_report(session)
+    def _in_background(self, work: Callable[[Session], str], done: Callable[[str], None]) -> None:
+        """The work gets a copy of the play, judged by the published rules."""
+        copy = self._session().timeline.copier()
+        self.context.jobs.run("Writing the report…", lambda _: work(Session(copy())), done, self.note.setText)
 
 
 def _save(session: Session, path: Path) -> str:
-    report = _published_report(session)
+    report = check_report(session)
     # The dialog asked only about the report, so the recording takes a name that is free.
     recording, number = path.with_suffix(".edgerec"), 1
     while recording.exists():
