@@ -116,7 +116,7 @@ def _write_mcap(stretch: _Stretch, path: Path) -> Iterator[int]:
         "type": "object",
         "properties": {name: {"type": kinds[column.values.dtype.kind]} for name, column in sample.items()},
     }
-    began = int(timeline.description.started.timestamp()) * 10**9
+    began = round(timeline.description.started.timestamp() * 1000) * 10**6
     with path.open("wb") as file:
         writer = Writer(file)
         writer.start(library="edge-companion")

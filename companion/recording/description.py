@@ -33,7 +33,8 @@ USUAL_FIELDS = (
 
 def _now() -> datetime:
     """A computer whose clock is not set still makes recordings that open."""
-    now = datetime.now(UTC).replace(microsecond=0)
+    now = datetime.now(UTC)
+    now = now.replace(microsecond=now.microsecond // 1000 * 1000)  # the rows' times are whole milliseconds too
     return min(max(now, datetime(FIRST_YEAR, 1, 2, tzinfo=UTC)), datetime(LAST_YEAR, 1, 1, tzinfo=UTC))
 
 

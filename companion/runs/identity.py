@@ -19,10 +19,13 @@ from companion.sim.state import VALUES
 T = TypeVar("T")
 
 CLOCK_SLACK = 1.25
-"""Seconds by which two recordings of one tick may differ: a recording's start is kept to the whole second."""
+"""Seconds by which two recordings of one tick may differ: version 0.1.0 kept a recording's start to the second."""
+SIMULATED_CLOCK_SLACK = 0.0005
+"""Only one companion ever sees a simulated game, so every copy of a tick has the same time, to the millisecond."""
 LONGEST_UNSEEN_PAUSE = 300
 """Seconds that may lie, beyond the ticks between them, between two parts of an attempt that share no tick."""
 TRAIL_STEP, UNSEEN = 16, " "
+"""See `Identity.trail`."""
 TORN_SHARE = 0.1
 """Of two trails of one play, this share may differ, since either recording may hold a torn tick."""
 NEAREST = 8
@@ -41,7 +44,7 @@ class Identity(NamedTuple):
     ended: float
     final_ticks: int | None
     trail: str
-    """A letter made from the cube's state at every 16th tick of the timer, or a space where that tick is missing."""
+    """A fingerprint of the play: a letter for the cube's state at every 16th tick, or a space if that was missed."""
 
     @property
     def origins(self) -> tuple[int, int]:
@@ -58,12 +61,16 @@ class Identity(NamedTuple):
         )
 
 
+def _slack(simulated: bool) -> float:
+    return SIMULATED_CLOCK_SLACK if simulated else CLOCK_SLACK
+
+
 def _clocks_agree(one: Identity, other: Identity) -> bool:
     """Whether no tick of `one` came after a later tick of `other`, and `other` can follow on from it."""
     ours = ((one.first_timer, one.began), (one.last_timer, one.ended))
     theirs = ((other.first_timer, other.began), (other.last_timer, other.ended))
     for (timer, clock), (their_timer, their_clock) in product(ours, theirs):
-        if timer <= their_timer and clock > their_clock + CLOCK_SLACK:
+        if timer <= their_timer and clock > their_clock + _slack(one.simulated):
             return False
     unseen = other.first_timer - one.last_timer
     if unseen <= 0:
@@ -138,19 +145,20 @@ class SeenTicks:
 
     def fresh(self, timeline: Timeline) -> np.ndarray:
         """For each tick, whether no timeline given before held it. Give the longest first: it has most context."""
-        stretches = self._stretches[timeline.description.simulated]
+        simulated = timeline.description.simulated
+        stretches, slack = self._stretches[simulated], _slack(simulated)
         clock = timeline.description.started.timestamp() + timeline.ticks.word(TIME_WORD) / 1000
         counter, digest = timeline.ticks["tick"], _digests(timeline, slice(None)).astype(np.int32)
         fresh, added = np.ones(len(timeline), bool), []
         # The counter only rises between one start of the game and the next.
         for start, stop in pairwise([*np.flatnonzero(timeline.span == 0).tolist(), len(timeline)]):
             ours = slice(start, stop)
-            low, high = float(clock[start]) - CLOCK_SLACK, float(clock[stop - 1]) + CLOCK_SLACK
+            low, high = float(clock[start]) - slack, float(clock[stop - 1]) + slack
             for other in stretches[bisect_left(stretches, low, key=lambda each: each.last_clock) :]:
                 if other.first_clock <= high:
                     at = other.counter.searchsorted(counter[ours]).clip(max=len(other.counter) - 1)
                     same = (other.counter[at] == counter[ours]) & (other.digest[at] == digest[ours])
-                    fresh[ours] &= ~(same & (abs(other.clock[at] - clock[ours]) <= CLOCK_SLACK))
+                    fresh[ours] &= ~(same & (abs(other.clock[at] - clock[ours]) <= slack))
             if len(new := np.flatnonzero(fresh[ours]) + start):
                 added.append(_Stretch(clock[new[0]], clock[new[-1]], counter[new], clock[new], digest[new]))
         stretches += added

@@ -57,15 +57,16 @@ class Owners:
     def friend(self, maker: Maker, *, at_home: bool = True) -> str | None:
         """The friend's name, or None for the user's own.
 
-        A recording from before there were owners is the user's if it is `at_home`: among their own recordings.
+        A recording from before there were owners belongs to whoever put their name on it. With no name, it is the
+        user's if it is `at_home`: among their own recordings.
         """
-        # A cut-out of such a recording gets the user's own id, even if they have said that it is a friend's.
+        # Exporting part of such a recording puts the user's id on it. What they said of the whole still holds for it.
         unowned = [(None, maker.started)] if maker.owner == self._me else []
         for key in ((maker.owner, maker.started), *unowned, (maker.owner, None)):
             if key in self._said:
                 return self._said[key]
         if maker.owner is None:
-            return None if at_home else maker.player or A_FRIEND
+            return maker.player or (None if at_home else A_FRIEND)
         if maker.owner == self._me:
             return None
         return self._names.get(maker.owner) or maker.player or f"player {maker.owner[:4]}"

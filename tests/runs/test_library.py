@@ -22,7 +22,7 @@ from companion.runs.notes import Note
 from companion.runs.owners import say_whose
 from tests.paths import FIXTURES
 from tests.support.plays import NOON, record, rows_playing
-from tests.support.recordings import rows_of, write
+from tests.support.recordings import record_simulated, rows_of, write
 
 ROUTES = ("eeCeeeeeeeeX", "eeCeee", "ee.CeeeeeeeeX")
 
@@ -253,3 +253,17 @@ def test_an_entry_is_not_opened_from_a_file_that_has_changed(folder):
     record(path.with_name("b"), "ssssssX").replace(path)
     with pytest.raises(CompanionError, match="has changed"):
         entry.open()
+
+
+def test_the_simulated_game_recorded_twice_at_once_is_two_plays_and_a_copy_is_not(folder):
+    first, second = (record_simulated(folder / f"{name}.edgerec", 60) for name in "ab")
+    open_recording(first).export(folder / "part of a.edgerec", 20, 50)
+    assert listed() == [("a", 1, None), ("b", 1, None)]
+    seen = SeenTicks()
+    assert [int(seen.fresh(Timeline.open(path)).sum()) for path in (first, second, first)] == [60, 60, 0]
+
+
+def test_an_old_recording_that_a_friend_shared_under_their_name_is_theirs_in_my_folder(folder, tmp_path):
+    open_recording(record(tmp_path / "old.edgerec", "eeX")).export(folder / "shared.edgerec", player="Sam")
+    assert Timeline.open(folder / "shared.edgerec").description.owner is None
+    assert (listed(), my_best()) == ([("shared", 1, "Sam")], None)
