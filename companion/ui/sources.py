@@ -1,6 +1,7 @@
 """Starting, stopping and switching between the game, the demo and recordings."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +16,7 @@ from companion.capture.simulated_history import record_history
 from companion.game import levels_folder, steam
 from companion.judge.session import Session
 from companion.known_levels import known_levels
+from companion.runs.entry import Entry
 from companion.runs.index import has_index
 from companion.runs.library import load_library, own_recordings
 from companion.ui.feed import Feed
@@ -46,6 +48,7 @@ class Sources(QObject):
         self._unseen.timeout.connect(self.drain)
         workspace.library.wanted.connect(self._read_library)
         workspace.library.wanted.connect(self._find_saves)
+        workspace.library.ghost_wanted.connect(self._open_ghost)
         self._read_soon = QTimer(self, singleShot=True, interval=READ_AFTER)
         self._read_soon.timeout.connect(self._read_library)
         if has_index():  # so that the pages are ready when they are first opened
@@ -161,6 +164,10 @@ class Sources(QObject):
         )
         self.reading.progressed.connect(library.note_progress)
         self.reading.ended.connect(lambda: self._read_library() if self._read_again else None)
+
+    def _open_ghost(self, entry: Entry) -> None:
+        take = partial(self._workspace.library.take_ghost, entry.path)
+        self._jobs.run("", lambda _: entry.open(), take, take)
 
     def _find_saves(self) -> None:
         levels = self._workspace.levels

@@ -8,12 +8,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from companion.capture.messages import Began, Rows, Stage, Status
+from companion.errors import CompanionError
 from companion.judge.session import Session
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
 from companion.runs import index
 from companion.runs.attempts import find_attempts
+from companion.runs.entry import Entry
 from companion.ui import theme
+from companion.ui.model import library
 from companion.ui.request import Request
 from tests.runs.test_progress import EVENING as ROUTES
 from tests.support.plays import record, rows_playing
@@ -146,6 +149,36 @@ def test_any_attempt_can_be_the_ghost_and_a_double_click_replays(window):
     window.workspace.go_to(54)
     settle()
     assert window.panel("Values").gap.text() == "+6"
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_ghosts_long_recordings_are_opened_in_the_background(window, home, monkeypatch, damaged):
+    """The sum of best needs both files, and only one is otherwise kept open."""
+    monkeypatch.setattr(library, "LONG_RECORDING", 0)
+    monkeypatch.setattr(library, "KEPT_OPEN", 1)
+    record(home / "recordings" / "a.edgerec", "eCe.eX", level_id=300, hour=3)
+    second = record(home / "recordings" / "b.edgerec", "e.CeeX", level_id=300, hour=4)
+    window.workspace.library.load()
+    finish(window)
+    threads, open_entry = [], Entry.open
+
+    def open_and_note(entry):
+        threads.append(threading.current_thread())
+        if damaged and entry.path == second:
+            raise CompanionError("b.edgerec has gone.")
+        return open_entry(entry)
+
+    monkeypatch.setattr(Entry, "open", open_and_note)
+    window.open_file(record(home / "raced.edgerec", "e..Ce..eX", level_id=300, hour=5))
+    finish(window)
+    window.action("sum of best ghost").trigger()
+    ghosts = window.workspace.ghosts
+    for _ in range(3):
+        ghosts.race()
+        finish(window)
+    assert (ghosts.name, "b.edgerec" in ghosts.why_not) == ("" if damaged else "your sum of best 0.86", damaged)
+    assert threads
+    assert threading.main_thread() not in threads
 
 
 def test_the_ghosts_on_offer_and_the_one_remembered(window, open_window, home):

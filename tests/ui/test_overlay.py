@@ -6,8 +6,10 @@ from companion.capture.messages import Began, Rows, Stage, Status
 from companion.game.layout import STANDARD
 from companion.judge.session import Session
 from companion.recording.description import Description
+from companion.runs.ghosts import Own
 from companion.runs.splits import Pace
 from companion.ui import desktop
+from companion.ui.model import library
 from companion.ui.model.overlay_items import ITEMS, Style, last_step_ticks
 from companion.ui.request import Request
 from tests.support.plays import NOON, record, rows_playing
@@ -63,6 +65,20 @@ def test_it_shows_the_live_attempt_against_the_best_while_the_window_replays(win
         "Exit": "1.40",
     }.items() <= lines(window).items()
     assert window.overlay.size() == size
+
+
+def test_the_gap_appears_once_a_long_recording_of_the_best_has_opened(window, monkeypatch):
+    monkeypatch.setattr(library, "LONG_RECORDING", 0)
+    play(window, rows_playing("e.eCe"))
+    assert lines(window)["Gap to best"] == "+0.27"
+
+
+def test_the_route_played_perfectly_is_that_of_the_best_since_the_live_one_is_not_over(window):
+    window.workspace.ghosts.race_against(Own.PERFECT)
+    play(window, rows_playing("e.e"))
+    # The best, less the tick that it stood still at its start.
+    assert {"Checkpoint 1": "0.54", "Exit": "1.36"}.items() <= lines(window).items()
+    assert "Gap to simulation" in lines(window)
 
 
 def test_a_new_best_is_shown_at_the_clear_and_for_a_moment_after(window):

@@ -10,6 +10,7 @@ from companion.runs.ghosts import Choice, Ghost, Opener, Own, ghost_for, perfect
 from companion.runs.race import Race, Run
 from companion.sim.constants import Constants
 from companion.ui.model.discretion import without_user_name
+from companion.ui.model.library import StillOpening
 
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace
@@ -32,6 +33,7 @@ class Ghosts:
         changes = (
             workspace.attempt_changed,
             workspace.library.changed,
+            workspace.library.ghost_opened,
             workspace.levels_changed,
             workspace.constants_changed,
         )
@@ -55,15 +57,26 @@ class Ghosts:
         if not self._chosen:
             self._race, self._chosen, self.name, self.why_not = None, True, "", ""
             try:
-                ghost = self.make(
-                    run, self.choice, workspace.library.timeline_of, live=workspace.source.status is not None
-                )
+                ghost = self.make_soon(run, self.choice, live=workspace.source.status is not None)
                 self._race, self.name = Race(run, ghost.run), ghost.name
+            except StillOpening:
+                self.why_not = "Opening the ghost's recording…"
             except CompanionError as error:
                 self.why_not = without_user_name(str(error))
         if self._race and self._race.run != run:
             self._race.update(run)
         return self._race
+
+    def make_soon(self, run: Run, choice: Choice, *, live: bool = False) -> Ghost:
+        """Raises `StillOpening` rather than wait for a long recording."""
+        library = self._workspace.library
+        try:
+            ghost = self.make(run, choice, library.timeline_for_ghost, live=live)
+        except CompanionError:
+            library.release_ghost_files()
+            raise
+        library.release_ghost_files()
+        return ghost
 
     def make(self, run: Run, choice: Choice, open_entry: Opener, *, live: bool = False) -> Ghost:
         """An attempt that is `live` has no route yet, so the one played perfectly is then that of the best."""

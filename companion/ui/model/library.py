@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from psygnal import Signal
 
 from companion.capture.messages import Stage
+from companion.errors import CompanionError
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, Ending
@@ -24,6 +25,12 @@ LARGE = 500
 """Recordings, past which even looking for new ones takes a noticeable time."""
 KEPT_OPEN = 6
 """Recordings that stay in memory, such as those of a ghost and of two attempts being compared."""
+LONG_RECORDING = 500_000
+"""Bytes, past which opening a ghost's file would hold up the window for more than a frame or so."""
+
+
+class StillOpening(Exception):
+    """A ghost's recording is being opened in the background."""
 
 
 class _Merged(NamedTuple):
@@ -39,6 +46,9 @@ class LibraryModel:
     progressed = Signal()
     wanted = Signal()
     """Somebody has asked for the recordings to be read."""
+    ghost_wanted = Signal(Entry)
+    """Its recording is to be opened in the background, and handed to `take_ghost`."""
+    ghost_opened = Signal()
 
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
@@ -52,6 +62,8 @@ class LibraryModel:
         """By session, and whether it is still being played."""
         self._live_outline = _Merged()
         self._opened: dict[Path, Timeline] = {}
+        self._for_ghost: dict[Path, Timeline | str | None] = {}
+        """Each long recording that a ghost is waiting for: None while it is being opened, or why it cannot be."""
         self._judged: Session | None = None
         workspace.attempts_changed.connect(self.changed.emit)
         workspace.status_changed.connect(self._notice_status)
@@ -109,6 +121,31 @@ class LibraryModel:
         if timeline is None:
             self.keep_open(entry.path, timeline := entry.open())
         return timeline
+
+    def timeline_for_ghost(self, entry: Entry) -> Timeline:
+        """For a long recording this raises `StillOpening`: ask again at `ghost_opened`."""
+        if self.timeline_in_memory(entry) is not None or not _is_long(entry.path):
+            return self.timeline_of(entry)
+        if entry.path not in self._for_ghost:
+            self._for_ghost[entry.path] = None
+            self.ghost_wanted.emit(entry)
+        opened = self._for_ghost[entry.path]
+        if opened is None:
+            raise StillOpening
+        if isinstance(opened, str):
+            raise CompanionError(opened)
+        return opened if entry.is_in(opened) else self.timeline_of(entry)
+
+    def take_ghost(self, path: Path, opened: Timeline | str) -> None:
+        """`opened` is the recording, or why it could not be opened."""
+        self._for_ghost[path] = opened
+        if isinstance(opened, Timeline):
+            self.keep_open(path, opened)
+        self.ghost_opened.emit()
+
+    def release_ghost_files(self) -> None:
+        """Until a ghost is made they are all held, since a sum of best may need more than are otherwise kept open."""
+        self._for_ghost = {path: None for path, opened in self._for_ghost.items() if opened is None}
 
     def keep_open(self, path: Path, timeline: Timeline) -> None:
         self._opened.pop(path, None)
@@ -169,6 +206,13 @@ class LibraryModel:
             if outline != self._live_outline:
                 self._live_outline = outline
                 self.changed.emit()
+
+
+def _is_long(path: Path) -> bool:
+    try:
+        return path.stat().st_size > LONG_RECORDING
+    except OSError:  # opening it will say what is wrong
+        return False
 
 
 def _is_playing(source: Source) -> bool:

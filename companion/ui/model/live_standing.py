@@ -12,16 +12,23 @@ from companion.rates import TICKS_PER_SECOND
 from companion.runs.attempts import Attempt
 from companion.runs.categories import agree, find_categories
 from companion.runs.entry import Entry
-from companion.runs.ghosts import Own, choice_name
+from companion.runs.ghosts import Own
 from companion.runs.library import History
 from companion.runs.race import Race, Run
 from companion.runs.splits import SplitRow
 from companion.runs.whole_runs import Clock, WholeRun, find_runs
+from companion.ui.model.library import StillOpening
 from companion.ui.model.standing import Result, history_before, result_of, splits_at
 from companion.ui.model.workspace import Workspace
 
 NEW_BEST_STAYS = 4 * TICKS_PER_SECOND
 """Into the next attempt, since runners leave the clear screen at once."""
+SHORT_NAMES = {
+    Own.ANY_PERCENT: "best",
+    Own.HUNDRED_PERCENT: "100%",
+    Own.SUM_OF_BEST: "sum of best",
+    Own.PERFECT: "simulation",
+}
 
 
 class RunPace(NamedTuple):
@@ -39,6 +46,7 @@ class LiveStanding:
         self._stored_runs: Sequence[WholeRun] = ()
         self._forget()
         workspace.status_changed.connect(self._notice_leaving)
+        workspace.library.ghost_opened.connect(self._look_again)
 
     def _forget(self) -> None:
         self.attempt: Attempt | None = None
@@ -69,7 +77,8 @@ class LiveStanding:
         return session if self.attached and length and (session, length) != self._left else None
 
     def use_stored_runs(self, runs: Sequence[WholeRun]) -> None:
-        self._stored_runs, self._known = runs, None
+        self._stored_runs = runs
+        self._look_again()
 
     def update(self) -> None:
         """Brings every attribute up to the newest tick."""
@@ -96,6 +105,9 @@ class LiveStanding:
             self.gap = int(gap) if gap == gap else None
         self.splits = splits_at(workspace.live, attempt, attempt.stop - 1, against, self._before)
 
+    def _look_again(self) -> None:
+        self._known = None
+
     def _notice_leaving(self) -> None:
         if not self.attached:
             session = self._workspace.live.session
@@ -112,10 +124,10 @@ class LiveStanding:
             history = history_before(workspace, previous)
             self._previous = result_of(workspace, previous, history)
         choice, run = workspace.ghosts.choice or Own.ANY_PERCENT, Run(session.timeline, attempt)
-        self.against = "best" if choice is Own.ANY_PERCENT else choice_name(choice).removeprefix("my ")
+        self.against = SHORT_NAMES[choice] if isinstance(choice, Own) else choice.name
         self._race = self.gap = None
-        with suppress(CompanionError):  # there is nobody to race yet
-            self._race = Race(run, workspace.ghosts.make(run, choice, workspace.library.timeline_of).run)
+        with suppress(CompanionError, StillOpening):  # there is nobody to race yet
+            self._race = Race(run, workspace.ghosts.make_soon(run, choice, live=True).run)
         self.run = self._run_pace(attempts)
 
     def _run_pace(self, attempts: Sequence[Attempt]) -> RunPace | None:

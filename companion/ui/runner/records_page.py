@@ -193,4 +193,4 @@ def _next_rank(record: LevelRecord) -> Cell:
     if record.rank != RANKS[0] or ticks is None or not thresholds:
         return Cell("")
     spare = thresholds[0] * TICKS_PER_GAME_SECOND - ticks
-    return Cell(f"S+ by {game_time(spare)}" * (spare >= 0), "", theme.current().faint)
+    return Cell(f"{game_time(spare)} inside S+" * (spare >= 0), "", theme.current().faint)
