@@ -1,5 +1,6 @@
 """The `progress` command."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,20 +24,22 @@ MOST_ADVICE = 10
 
 @click.command()
 @options.recordings(required=False)
-@click.option("--level", "level_id", type=int, metavar="ID", help="Only this level, by the id that --json gives.")
+@click.option("--level", metavar="ID", help="Only this level: its id, its code such as N01, or its name.")
 @click.option("--friend", metavar="NAME", help="This friend's attempts, not yours.")
 @options.as_json
 @levels_option
 def progress(
-    files: list[Path], level_id: int | None, friend: str | None, as_json: bool, levels_folder: Path | None
+    files: list[Path], level: str | None, friend: str | None, as_json: bool, levels_folder: Path | None
 ) -> None:
     """Show your usual time, spread, finish rate and segments, and what to practise.
 
     With no file: all your recordings.
     """
+    from companion.level.catalogue import published_levels
     from companion.runs.practice import advice_across, advice_for
 
     levels, library = read_levels(levels_folder), read_library(files)
+    level_id = None if level is None else _level_called(level, [*published_levels(), *library.levels], levels)
     players = {entry.friend for entry in library.entries}
     if friend is not None:
         name = next((each for each in players if each and each.casefold() == friend.strip().casefold()), None)
@@ -45,6 +48,8 @@ def progress(
         friend = name
     elif files and len(players) == 1:  # whoever's files they are, they are what was asked about
         (friend,) = players
+    if friend is None and (others := library.friends):
+        say(plain(f"Attempts by {', '.join(others)} are left out. For theirs, add --friend NAME."))
     histories = [history for history in library.histories(friend) if level_id in (None, history.level_id)]
     advice = advice_across(histories) if level_id is None else [line for each in histories for line in advice_for(each)]
     if as_json:
@@ -60,6 +65,18 @@ def progress(
         _print_advice(advice, levels)
     if not histories:
         say("No attempts found." if level_id is None else f"No attempts found at {levels.info(level_id).name}.")
+
+
+def _level_called(text: str, level_ids: list[int | None], levels: "Levels") -> int:
+    """A number is always an id, although one level is named 404."""
+    with suppress(ValueError):
+        return int(text)
+    for level_id in level_ids:
+        info = levels.info(level_id)
+        names = [name.casefold() for name in (info.name, info.code) if name]
+        if level_id is not None and text.strip().casefold() in names:
+            return level_id
+    raise CompanionError(f"No level has the id, code or name {text}.")
 
 
 def _print_level(history: "History", friend: str | None, levels: "Levels") -> None:

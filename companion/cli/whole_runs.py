@@ -1,5 +1,6 @@
 """The command that lists runs through several levels."""
 
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,6 +57,8 @@ def runs(
         say(f"Wrote {lss.name}: {counted(len(chosen.runs), 'run')} of {chosen.name(levels)}.")
     if as_json:
         print_json([_as_json(run, levels) for run in found if not number or (chosen and run in chosen.runs)])
+    elif chosen is None and found:
+        say("Every run has a clear that is struck out.")
     elif chosen is None:
         say("No runs found. A run is two or more levels in a row, with no return to the menus.")
     elif not lss:
@@ -102,6 +105,8 @@ def _print_splits(category: "Category", levels: "Levels", clock: "Clock") -> Non
 
 
 def _as_json(run: "WholeRun", levels: "Levels") -> dict[str, Any]:
+    from companion.runs.whole_runs import Clock
+
     return {
         "began": iso_time(run.began),
         "completed": run.completed,
@@ -119,11 +124,11 @@ def _as_json(run: "WholeRun", levels: "Levels") -> dict[str, Any]:
                 "ticks": sum(entry.attempt.ticks for entry in level.entries),
                 "final_ticks": level.last.final_ticks,
                 "elapsed_seconds": level.elapsed_seconds,
-                "split_seconds": round(level.last.ended - run.began, 3) if level.last.completed else None,
+                "split_seconds": None if split is None else split / 1000,
                 "attempts": len(level.entries),
                 "file": str(level.entries[-1].path),
                 "number": level.entries[-1].number,
             }
-            for level in run.levels
+            for level, split in zip_longest(run.levels, run.splits(Clock.REAL))
         ],
     }

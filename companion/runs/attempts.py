@@ -19,7 +19,9 @@ from companion.runs.timing import CountedTime, counted_time, steadied
 LATEST_START = 6
 """An attempt first seen with its timer past this is partial."""
 NEXT_TICK_WITHIN = 100
-"""Milliseconds."""
+"""Milliseconds. A tick seen this soon after another is the next one, whatever the game's counter says."""
+SHORTEST_CLEAR_SCREEN = 0.3
+"""Seconds. A hole in the recording that is shorter than this hides no clear."""
 MAX_ATTEMPTS = 20_000
 """In one recording: a retry every two seconds for eleven hours."""
 MAX_EVENTS = 100_000
@@ -33,7 +35,7 @@ class Ending(StrEnum):
     RETRY = "retry"
     QUIT = "quit"
     UNFINISHED = "unfinished"
-    """Still being played, or the recording stops."""
+    """Still being played, or its end was not recorded."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Attempt:
     """Each checkpoint whose first arrival was seen, and the timer less edge time then."""
     partial: bool
     """Capture began after the attempt did."""
+    end_seen: bool
+    """No tick was missed just before its last one, or between that and its clear, so `ended` is when it ended."""
     simulated: bool
     identity: Identity
     setbacks: tuple[Setback, ...]
@@ -118,12 +122,12 @@ def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -
 
 
 def _cuts(timeline: Timeline, start: int, stop: int) -> np.ndarray:
-    """The ticks that do not carry on from the one before."""
+    """The ticks that begin a new attempt: the timer has started again, or the level has changed."""
     ticks, between = timeline.ticks, timeline.between
     timer, counter = (ticks.values(name, start, stop).astype(np.int64) for name in ("timer", "tick"))
     span, elapsed = timeline.span[start + 1 : stop], np.diff(timer)
     in_step = elapsed == np.diff(counter)
-    # A gap may hide a restart if it is long enough to hold all of the timer; a counter that leaps at once hides none.
+    # Where the timer and the counter part ways over a gap that is longer than the timer, the level began again unseen.
     hides_restart = ~in_step & ((span == 0) | ((timer[1:] <= span) & (span > 1)))
     hides_restart &= (elapsed != 1) | (np.diff(ticks.word(TIME_WORD)[start:stop]) > NEXT_TICK_WITHIN)
     cuts = (elapsed < 0) | hides_restart
@@ -153,6 +157,8 @@ def _attempt(timeline: Timeline, start: int, stop: int, following: int, *, has_n
     menus = tuple(dict.fromkeys(screens[in_menu(screens)].tolist()))
     if clear:
         ending = Ending.CLEAR
+    elif has_next and seconds[0] > SHORTEST_CLEAR_SCREEN and _origin(ticks, following) > ticks["tick"][stop - 1]:
+        ending = Ending.UNFINISHED  # play went on unseen, and may have ended in a clear
     elif menus or (has_next and ticks.at("level_id", following) != level_id):
         ending = Ending.QUIT
     elif has_next and timeline.span[following] > 0:
@@ -179,12 +185,13 @@ def _attempt(timeline: Timeline, start: int, stop: int, following: int, *, has_n
         deaths=int(columns["deaths"][last]),
         splits=_splits(timeline, start, stop, timer, final),
         partial=timers[0] > LATEST_START,
+        end_seen=bool(timeline.span[stop - 1] == 1 and columns["tick"][last] == ticks["tick"][stop - 1]),
         simulated=simulated,
         identity=Identity(
             level_id=level_id,
             simulated=simulated,
-            first_origin=int(ticks["tick"][start]) - timers[0],
-            last_origin=int(ticks["tick"][stop - 1]) - timers[1],
+            first_origin=_origin(ticks, start),
+            last_origin=_origin(ticks, stop - 1),
             first_timer=timers[0],
             last_timer=timers[1],
             began=began,
@@ -199,6 +206,11 @@ def _attempt(timeline: Timeline, start: int, stop: int, following: int, *, has_n
         after=waits(screens, seconds),
         menus_after=menus,
     )
+
+
+def _origin(ticks: Columns, index: int) -> int:
+    """What the game's tick counter showed when the attempt of that tick began."""
+    return int(ticks["tick"][index]) - int(ticks["timer"][index])
 
 
 def _clear(timeline: Timeline, start: int, stop: int) -> tuple[Columns, int, int | None] | None:

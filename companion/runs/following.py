@@ -53,4 +53,4 @@ class Attempts:
             return None
         ended = self._timeline.description.started.timestamp() + int(ticks.word(TIME_WORD)[new]) / 1000
         identity = attempt.identity._replace(last_timer=timer, ended=ended)
-        return replace(attempt, stop=stop, ticks=timer, ended=ended, identity=identity)
+        return replace(attempt, stop=stop, ticks=timer, ended=ended, end_seen=True, identity=identity)

@@ -28,7 +28,7 @@ from companion.runs.screens import Waits
 from companion.runs.setbacks import Setback
 from companion.runs.workers import on_every_core
 
-FILE_NAME = "attempts-2.sqlite"
+FILE_NAME = "attempts-3.sqlite"
 """Change the number whenever attempts are cut or described differently."""
 NO_END = "The end is missing"
 SAVE_EVERY = 200

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cache, cached_property
 from itertools import groupby, pairwise
+from math import ceil
 from typing import NamedTuple
 
 from companion.level.catalogue import packs
@@ -14,9 +15,12 @@ from companion.runs.identity import CLOCK_SLACK, LONGEST_UNSEEN_PAUSE
 from companion.runs.screens import Waits
 
 UNSEEN_TICKS = range(-2, TICKS_PER_SECOND)
-"""Between two recordings of one run. More could hide an attempt; the timer and the counter may be a little apart."""
+"""The ticks that may be missing between two recordings of one run: more could hide a whole attempt.
+
+The range starts below 0 since the game's timer and its counter may be read a little apart.
+"""
 QUICKEST_MENU_VISIT = 2
-"""Seconds."""
+"""Seconds. In less unseen time than this, nobody went to the menus and chose another level."""
 
 
 class Clock(Enum):
@@ -100,9 +104,12 @@ class WholeRun:
 
     def splits(self, clock: Clock) -> list[int | None]:
         """For each level cleared, the time since the run began."""
+        if clock is Clock.REAL:
+            start, *clears = self._moments
+            return [_between(start, clear) for clear in clears]
         total: int | None = 0
         splits = []
-        for segment in self.segments(clock):
+        for segment in self._game_segments:
             total = None if total is None or segment is None else total + segment
             splits.append(total)
         return splits
@@ -134,9 +141,20 @@ class WholeRun:
 
     @cached_property
     def _real_segments(self) -> list[int | None]:
-        moments = [self.began, *(entry.attempt.ended for entry in self._clears)]
-        segments: list[int | None] = [round(1000 * (now - before)) for before, now in pairwise(moments)]
-        return [None, *segments[1:]] if self.partial and segments else segments
+        return [_between(before, now) for before, now in pairwise(self._moments)]
+
+    @cached_property
+    def _moments(self) -> list[int | None]:
+        """The wall clock in milliseconds at its start and at each clear; None where that was not seen."""
+        # A few first ticks that were missed count at the game's own pace, so that missing them gains nothing.
+        missed = max(self.first.identity.first_timer - 1, 0)
+        start = None if self.partial else round(1000 * self.began) - ceil(1000 * missed / TICKS_PER_SECOND)
+        clears = (entry.attempt for entry in self._clears)
+        return [start, *(round(1000 * clear.ended) if clear.end_seen else None for clear in clears)]
+
+
+def _between(earlier: int | None, later: int | None) -> int | None:
+    return None if earlier is None or later is None else later - earlier
 
 
 def find_runs(entries: Iterable[Entry], *, least_levels: int = 2) -> list[WholeRun]:

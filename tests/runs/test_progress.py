@@ -112,7 +112,16 @@ def test_the_progress_command(evening):
     assert level["practise"][0]["example"] == {"file": str(evening), "number": 1}
     assert "1. Checkpoint 1 to exit, 0.81 an attempt." in run("progress", evening).stdout
     assert run_json("progress", evening, "--level", 300)["levels"] == []
+    for name in ("n01", " 1st Contact"):
+        assert run_json("progress", evening, "--level", name)["levels"] == [level]
+    assert "nowhere" in refusal("progress", evening, "--level", "nowhere")
     assert "Nobody" in refusal("progress", evening, "--friend", "Nobody")
+
+
+def test_progress_says_whose_attempts_it_leaves_out(evening, tmp_path):
+    theirs = record(tmp_path / "theirs.edgerec", "eX", hour=1, owner="abc", player="Sam")
+    assert "Attempts by Sam are left out" in run("progress", evening, theirs).stderr
+    assert "1 attempt by Sam" in run("progress", theirs).stdout
 
 
 def test_attempts_are_numbered_timed_noted_and_owned_from_the_command_line(home):

@@ -264,3 +264,14 @@ def test_attempts_followed_live_are_always_those_found_afresh(script, tentative)
         stop = len(timeline) - (tentative and HEADER.unpack_from(each)[0] & IS_TICK)
         found = live.all(stop)
         assert number % 3 or found == find_attempts(timeline, 0, stop)
+
+
+def test_an_attempt_whose_end_is_lost_is_not_called_a_reset():
+    def first_ending(route, lost):
+        rows = rows_playing(route, (300, "e"))
+        del rows[lost]
+        return find_attempts(timeline_of(rows))[0].ending
+
+    # Rows 1 to 19 are its ticks, and row 20 is the clear screen.
+    assert first_ending("eeeX", slice(15, 21)) == "unfinished"
+    assert first_ending("eeeM", slice(19, 20)) == "quit"

@@ -212,3 +212,22 @@ def test_the_stand_ins_runs_agree_with_its_log(tmp_path):
     assert (whole["completed"], whole["final_ticks"], whole["ticks"]) == (True, sum(finals), starts[3])
     assert whole["elapsed_seconds"] == pytest.approx((ends[2]["written_ns"] - truth[0]["written_ns"]) / 1e9, abs=0.01)
     assert (reset["completed"], reset["final_ticks"], len(reset["levels"])) == (False, None, 2)
+
+
+def test_missing_ticks_never_make_a_runs_real_times_better(tmp_path):
+    rows = rows_playing(*QUICK)
+
+    def real_times(kept):
+        path = write(tmp_path / f"{len(list(tmp_path.iterdir()))}.edgerec", kept, Description(started=NOON))
+        (found,) = runs_in(path)
+        return found.segments(Clock.REAL) + found.splits(Clock.REAL)
+
+    # Frames from the first tick to each last one: 6, then 60 + 3 + 7 more, then 60 + 3 + 19 more.
+    true = real_times(rows)
+    assert true == pytest.approx([frames * 1000 / 30 for frames in (6, 70, 82, 6, 76, 158)], abs=1)
+    ticks = [at for at, row in enumerate(rows) if HEADER.unpack_from(row)[0]]
+    for first in range(len(ticks) - 2):
+        times = real_times([row for at, row in enumerate(rows) if at not in ticks[first : first + 3]])
+        assert all(time is None or 0 <= time - right <= 1 for time, right in zip(times, true, strict=True))
+    # The first clear's moment is lost, and the later splits are not.
+    assert real_times(rows[: ticks[5]] + rows[ticks[6] + 1 :]) == [None, None, true[2], None, *true[4:]]
