@@ -174,6 +174,7 @@ def _request(model: Path | None, table: Path | None, against: Path | None, pid: 
         model_name=model.name if model else "",
         entries=entries,
         rival=Rival.open(against) if against else None,
+        inputs=[path for path in (model, table, against) if path],
     )
 
 

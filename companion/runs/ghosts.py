@@ -8,7 +8,7 @@ from typing import NamedTuple
 from companion.errors import CompanionError
 from companion.game.clock import game_time
 from companion.level.model import Level
-from companion.recording.timeline import Timeline
+from companion.recording.timeline import Progress, Timeline, unreported
 from companion.runs.attempts import Attempt, find_attempts
 from companion.runs.bests import best_segments, quickest_way
 from companion.runs.entry import Entry
@@ -56,8 +56,8 @@ class Rival(NamedTuple):
     attempts: Sequence[Attempt]
 
     @classmethod
-    def open(cls, path: Path) -> "Rival":
-        timeline = Timeline.open(path)
+    def open(cls, path: Path, progress: Progress = unreported) -> "Rival":
+        timeline = Timeline.open(path, progress)
         attempts = find_attempts(timeline)
         if not attempts:
             raise CompanionError(f"{path.name} holds no attempt to race against.")

@@ -1,6 +1,7 @@
 """Opening and saving files from the window."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from textwrap import shorten
 
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from companion import folders
 from companion.errors import CompanionError, reason
 from companion.export.formats import export
-from companion.files import whole_or_nothing
+from companion.files import refuse_overwriting, whole_or_nothing
 from companion.game import levels_folder
 from companion.game.save_file import is_named_as_save
 from companion.game.watches import as_entries
@@ -24,7 +25,7 @@ from companion.recording.timeline import Timeline
 from companion.runs.ghosts import Rival
 from companion.sim.model_file import load_model
 from companion.ui import dialogs
-from companion.ui.jobs import Jobs, Progress
+from companion.ui.jobs import Job, Jobs, Progress
 from companion.ui.model import naming
 from companion.ui.model.workspace import Workspace
 from companion.ui.opener import Opener
@@ -32,7 +33,6 @@ from companion.ui.sources import Sources
 
 MAX_RECENT = 10
 TICK_FORMATS = ("CSV, for spreadsheets (*.csv)", "MCAP, for Foxglove and PlotJuggler (*.mcap)", dialogs.RECORDINGS)
-PICTURE_FORMATS = ("PNG (*.png)", "SVG (*.svg)")
 
 
 def _some(names: list[str]) -> str:
@@ -51,6 +51,9 @@ class Documents:
     ) -> None:
         self._window, self._workspace, self._sources, self._settings = window, workspace, sources, settings
         self._jobs, self._notify, self._opener = jobs, notify, Opener(workspace, jobs)
+        self.inputs: set[Path] = set()
+        """The tables, constants, saves and ghosts that the window has been given. Nothing is saved over them."""
+        self._opening_rival: Job | None = None
 
     def recent(self) -> list[Path]:
         return [Path(name) for name in self._settings.value("recent", [], list) if isinstance(name, str)]  # type: ignore[attr-defined]
@@ -60,12 +63,15 @@ class Documents:
         workspace = self._workspace
         if is_named_as_save(path):
             workspace.saves.open(path)
+            self.inputs.add(path)
         elif path.suffix.lower() == ".ct":
             workspace.fields.use_table(read_table(path))
+            self.inputs.add(path)
             if not workspace.fields.keep_private and (private := workspace.fields.private_names()):
                 self._notify(f"Shown but not recorded, as they may be personal: {_some(private)}")
         elif path.suffix.lower() == ".toml":
             workspace.use_constants(load_model(path), path.name)
+            self.inputs.add(path)
             workspace.session.check_rules()
         elif (start := Timeline.open_start(path)) is not None:
             self.replay(Session(start, workspace.constants, path), only_its_start=True)
@@ -83,9 +89,36 @@ class Documents:
     def ask(self, title: str, kind: str) -> Path | None:
         return dialogs.ask_for_file(self._window, title, kind)
 
+    def ask_where_to_save(
+        self, title: str, name: str, kinds: Sequence[str], more_inputs: Iterable[Path] = ()
+    ) -> Path | None:
+        """Raises if the answer is a file that is being read or recorded to."""
+        path, workspace = dialogs.ask_where_to_save(self._window, title, name, kinds), self._workspace
+        if path is None or not path.exists():
+            return path
+        for source in (workspace.game, workspace.live):
+            if source.status and source.status.recording and path.resolve() == source.status.recording.resolve():
+                raise CompanionError(f"{path.name} is being recorded to: choose another name.")
+        library = (each.path for each in workspace.library.contents.recordings)
+        refuse_overwriting(path, [workspace.session.path, *self.inputs, *more_inputs, *library])
+        return path
+
+    def save_in_background(self, path: Path, content: Callable[[], bytes]) -> None:
+        def work(progress: Progress) -> None:
+            data = content()
+            progress(1, 1)  # a cancelled job stops here, with nothing replaced
+            with whole_or_nothing(path, overwrite=True) as scratch:
+                scratch.write_bytes(data)
+
+        self._jobs.run("Saving…", work, lambda _: self._notify(f"Saved {path.name}."))
+
     def choose_rival(self) -> None:
         if path := self.ask("Race against", dialogs.RECORDINGS):
-            self._workspace.ghosts.race_against(Rival.open(path))
+            if self._opening_rival:
+                self._opening_rival.cancel()
+            self.inputs.add(path)
+            race = self._workspace.ghosts.race_against
+            self._opening_rival = self._jobs.run("Opening the ghost…", partial(Rival.open, path), race)
 
     def choose_levels_folder(self) -> None:
         if folder := dialogs.ask_for_folder(self._window, "Choose the game's folder, or the levels folder in it"):
@@ -125,21 +158,13 @@ class Documents:
             raise CompanionError("Place the second cursor first: right-click the plots, or press B.")
         self._export(*between)
 
-    def export_picture(self, name: str, save: Callable[[Path], None]) -> None:
-        if path := dialogs.ask_where_to_save(self._window, "Save the plots", name, PICTURE_FORMATS):
-            save(path)
-
     def export_table(self) -> None:
-        if path := dialogs.ask_where_to_save(self._window, "Save the fields", "edge-companion", [dialogs.TABLES]):
-            with whole_or_nothing(path, overwrite=True) as scratch:
-                scratch.write_bytes(table_xml(as_entries(self._workspace.timeline.description.layout)))
+        if path := self.ask_where_to_save("Save the fields", "edge-companion", [dialogs.TABLES]):
+            self.save_in_background(path, partial(table_xml, as_entries(self._workspace.timeline.description.layout)))
 
     def _export(self, start: int, stop: int, formats: Sequence[str] = TICK_FORMATS, player: str | None = None) -> None:
         session, name = self._workspace.session, naming.file_name(self._workspace, start, stop)
-        if path := dialogs.ask_where_to_save(self._window, "Export ticks", name, formats):
-            recording = self._workspace.game.status and self._workspace.game.status.recording
-            if recording and path.resolve() == recording.resolve():
-                raise CompanionError(f"{path.name} is being recorded to: choose another name.")
+        if path := self.ask_where_to_save("Export ticks", name, formats):
             private = private_in(session.timeline).fields
             question = f"These fields may hold personal text or keys: {_some(private)}. Export them too?"
             keep_private = bool(private) and dialogs.agrees(self._window, question, "Export them", "Leave them out")

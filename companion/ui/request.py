@@ -1,6 +1,7 @@
 """What the window is asked to open."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from companion.judge.session import Session
@@ -24,3 +25,5 @@ class Request(NamedTuple):
     entries: Sequence[Entry] = ()
     keep_private: bool = False
     rival: Rival | None = None
+    inputs: Sequence[Path] = ()
+    """The files that the constants, the entries and the rival came from."""

@@ -201,6 +201,7 @@ class MainWindow(QMainWindow):
         dialogs.reporting(self, workspace.fields.load)()
         workspace.plots.plotted = [str(name) for name in self.settings.value("plots/fields", [], list)]  # type: ignore[attr-defined]
         workspace.plots.restore(str(self.settings.value("plots/lanes", "")))
+        self.documents.inputs.update(request.inputs)
         workspace.fields.keep_private = request.keep_private
         workspace.fields.use_table(request.entries)
         workspace.ghosts.race_against(request.rival or remembered_ghost(self.context, usually=request.demo))

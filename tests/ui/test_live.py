@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from companion import open_recording
+from companion.recording.timeline import Timeline
 from companion.ui.panel import FIGURES_INTERVAL
 from companion.ui.request import Request
 from tests.paths import FIXTURES
@@ -103,6 +104,23 @@ def test_a_table_opened_while_live_is_sampled_and_recorded_from_then_on(demo, qt
     assert columns["Speed"].tolist() == columns["speed"].tolist()
     angle = columns["Camera angle (°)"]
     assert (angle[0] != angle[0], angle[-1]) == (True, 0)
+
+
+def test_a_table_closed_while_live_is_recorded_no_more_and_what_was_recorded_stays(demo, qtbot):
+    path, name = demo.workspace.session.path, "Camera angle (°)"
+    demo.open_file(FIXTURES / "sample.CT")
+    qtbot.waitUntil(lambda: name in demo.workspace.timeline.description.layout.fields, timeout=LONG)
+    wait_for_ticks(qtbot, demo, 5)
+    demo.action("close table").trigger()
+    wait_for_ticks(qtbot, demo, 10)
+    assert name not in page(demo, "Fields").items
+    demo.close()
+    ticks = Timeline.open(path).ticks
+    assert (ticks.readable(name).sum() >= 5, ticks.readable(name)[-1], ticks.readable("speed")[-1]) == (
+        True,
+        False,
+        True,
+    )
 
 
 def test_minimised_it_catches_up_when_shown_again(demo, qtbot):

@@ -19,7 +19,18 @@ from companion.ui.model.picture import Mark
 from companion.ui.model.plot_options import STANDARD_LANES, PlotOptions
 from companion.ui.request import Request
 from tests.support.recordings import published_trace, rows_of, standin_fixture, timeline_of
-from tests.support.window import LEFT, answer_file_dialogs, click_row, lanes, page, pixels_of, point_of, press, settle
+from tests.support.window import (
+    LEFT,
+    answer_file_dialogs,
+    click_row,
+    finish_jobs,
+    lanes,
+    page,
+    pixels_of,
+    point_of,
+    press,
+    settle,
+)
 
 EVENING, TRUTH = standin_fixture("standin-evening")
 STARTS = [at for at, line in enumerate(TRUTH) if line["timer"] == 1]
@@ -365,6 +376,7 @@ def test_an_exported_picture_says_what_it_shows_and_has_every_lane(window, tmp_p
     for name in ("a.svg", "a.png"):
         answer_file_dialogs(monkeypatch, tmp_path / name)
         window.action("export picture").trigger()
+        finish_jobs(window)
     words = [each.strip() for each in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()]
     assert {"1st contact, attempt 2", "observed", "predicted", *USUAL, *FIELDS} <= set(words)
     details = QImage(tmp_path / "a.png").text("Description")

@@ -1,7 +1,7 @@
 """Fields, raw bytes, the calculator, the charts, evidence and the cog."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from companion import cog, open_recording
@@ -36,6 +36,34 @@ def test_a_field_is_found_read_and_plotted(window):
     assert [fields.items["speed"].text(n) for n in (1, 2)] == [str(TRUTH[14]["speed"]), "+25"]
     fields.items["speed"].setCheckState(0, Qt.CheckState.Checked)
     assert lanes(window)[-1].title == "speed"
+
+
+def test_fields_sort_within_their_groups_and_copy_even_the_rows_out_of_sight(window, qtbot):
+    tree = (fields := page(window, "Fields")).tree
+    header = tree.header()
+
+    def click_and_copy(column):
+        middle = QPoint(header.sectionPosition(column) + header.sectionSize(column) // 2, header.height() // 2)
+        qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+        return copied()
+
+    def copied():
+        qtbot.keyClick(tree, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+        return [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+
+    given = copied()
+    assert ["timer", str(TRUTH[14]["timer"]), "+1"] in given
+    fields.search.setText("cube")
+    listed, size = copied(), fields.items["speed"].parent().childCount()
+    assert (listed[:2], len(listed) < len(given)) == ([["Field", "Value", "Change"], ["Cube", "", ""]], True)
+    for descending in (False, True):
+        cube = click_and_copy(1)[2 : 2 + size]
+        values = [int(value.lstrip("'").split()[0]) for _, value, _ in cube]
+        assert (values, sorted(cube)) == (sorted(values, reverse=descending), sorted(listed[2 : 2 + size]))
+    assert click_and_copy(1) == listed
+    assert fields.items["speed"].parent().isExpanded()
+    fields.items["speed"].setSelected(True)
+    assert copied()[1:] == [["speed", str(TRUTH[14]["speed"]), "+25"]]
 
 
 def test_a_table_shows_its_groups_and_what_an_old_recording_lacks(window):

@@ -1,5 +1,6 @@
 """The window's side of losing no tick and leaking nothing."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from companion.ui.model.discretion import without_user_name
 from companion.ui.request import Request
 from companion.ui.sources import Sources
 from tests.export.test_export import strangers_file  # noqa: F401
+from tests.paths import FIXTURES
 from tests.support.window import answer_file_dialogs, finish_jobs
 
 LONG = 30_000
@@ -94,6 +96,47 @@ def test_an_attempt_is_shared_under_a_name(replay, tmp_path, monkeypatch):
     finish_jobs(replay)
     assert Timeline.open(tmp_path / "mine.edgerec").description.player == "Zoë"
     assert len(open_recording(tmp_path / "mine.edgerec").attempts()) == 1
+
+
+@pytest.mark.portability
+@pytest.mark.parametrize(
+    ("action", "name"),
+    [
+        ("export table", "mine.CT"),
+        ("export table", "mine.toml"),
+        ("export table", "mine.edgerec"),
+        ("export all", "ghost.edgerec"),
+        ("export picture", "from the command.png"),
+    ],
+)
+def test_nothing_is_saved_over_a_file_that_is_open(open_window, tmp_path, monkeypatch, complaints, action, name):
+    for each in ("mine.edgerec", "ghost.edgerec"):
+        shutil.copy(FIXTURES / "version-1.edgerec", tmp_path / each)
+    shutil.copy(FIXTURES / "sample.CT", tmp_path / "mine.CT")
+    for each in ("mine.toml", "from the command.png"):
+        (tmp_path / each).write_text("gravity = 2400\n")
+    before = (tmp_path / name).read_bytes()
+    request = Request(replay=Session.open(tmp_path / "mine.edgerec"), inputs=[tmp_path / "from the command.png"])
+    window = open_window(request)
+    window.open_file(tmp_path / "mine.CT")
+    window.open_file(tmp_path / "mine.toml")
+    for each, file in (("file ghost", "ghost.edgerec"), (action, name)):
+        answer_file_dialogs(monkeypatch, tmp_path / file)
+        window.action(each).trigger()
+        finish_jobs(window)
+    assert complaints(window) == [f"{name} is one of the files being read: choose another name."]
+    assert (tmp_path / name).read_bytes() == before
+
+
+def test_a_ghost_is_opened_in_the_background_and_can_be_cancelled(replay, monkeypatch):
+    answer_file_dialogs(monkeypatch, FIXTURES / "version-1.edgerec")
+    replay.action("file ghost").trigger()
+    next(job for job in replay.jobs.running if job.title).cancel()
+    finish_jobs(replay)
+    assert replay.workspace.ghosts.choice is None
+    replay.action("file ghost").trigger()
+    finish_jobs(replay)
+    assert replay.stage.ghost.box.currentText() == "version-1"
 
 
 @pytest.mark.portability

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QTabWidget
 from companion.evidence import evidence
 from companion.evidence.evidence import Evidence
 from companion.evidence.gather import NamedRecording, gather
-from companion.files import whole_or_nothing
 from companion.judge.session import Session
 from companion.runs.library import own_recordings
 from companion.sim.constant_names import title
@@ -43,6 +42,7 @@ class EvidencePage(Panel):
         super().__init__(context)
         self.found: Evidence | None = None
         self._examined: Session | None = None
+        self._files: Sequence[Path] = ()
         self.summary = label(INTRODUCTION, wrap=True)
         self.constants, self.rules = Table(CONSTANT_COLUMNS), Table(RULE_COLUMNS, lines=2)
         self.behaviours = Table(evidence.BEHAVIOUR_HEADINGS, lines=2)
@@ -59,7 +59,7 @@ class EvidencePage(Panel):
         for name, table in self._tables.items():
             self.tabs.addTab(table, name)
 
-        self.this_run = button("Examine what is on show", reporting(self, self._examine_what_is_on_show))
+        self.this_run = button("Examine this recording", reporting(self, self._examine_what_is_on_show), primary=True)
         sources = (
             self.this_run,
             button("All my recordings", reporting(self, lambda: self.examine(own_recordings(), strict=False))),
@@ -77,6 +77,7 @@ class EvidencePage(Panel):
 
     def examine(self, paths: Sequence[Path], *, strict: bool = True) -> None:
         if paths or not strict:
+            self._files = paths
             self._gather([NamedRecording.of_file(path) for path in paths], None, skip_unreadable=not strict)
 
     def _examine_what_is_on_show(self) -> None:
@@ -150,10 +151,10 @@ class EvidencePage(Panel):
             self.workspace.use_constants(with_rules(self.found.best, rules), "the best fit")
 
     def _save_best(self) -> None:
-        path = dialogs.ask_where_to_save(self, "Save the best fit", "best-fit.toml", [dialogs.MODELS])
+        documents = self.context.documents
+        path = documents.ask_where_to_save("Save the best fit", "best-fit.toml", [dialogs.MODELS], self._files)
         if path and self.found:
-            with whole_or_nothing(path, overwrite=True) as scratch:
-                scratch.write_text(self.found.model(), "utf-8")
+            documents.save_in_background(path, self.found.model().encode)
 
 
 def _answer(agrees: bool | None) -> Cell:

@@ -1,10 +1,11 @@
-"""Every known field and derived channel, with its value at the cursor. Tick one to plot it."""
+"""Every known field and derived channel, with its value at the cursor. Its box plots it."""
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem
+from collections.abc import Iterable, Iterator
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTreeWidgetItem
 
 from companion.game.layout import MEANINGS
-from companion.game.rows import Layout
 from companion.game.watches import TABLE_GROUP, missing_entries
 from companion.memory.values import Value, ValueType
 from companion.recording import named_fields
@@ -13,10 +14,13 @@ from companion.ui.model.reading import signed
 from companion.ui.panel import Context
 from companion.ui.research.expression_box import ExpressionBox
 from companion.ui.research.tool import Tool
-from companion.ui.widgets import RIGHT, button, column, row, tooltip
+from companion.ui.widgets import button, column, row, tooltip
+from companion.ui.widgets.tree import Tree, children
 
 NAME = Qt.ItemDataRole.UserRole
 CHANNELS = ("Derived channels",)
+DEEPEST_GROUP = 16
+"""A table may nest deeper, but the indented names would then have no room."""
 
 
 class Fields(Tool):
@@ -25,24 +29,23 @@ class Fields(Tool):
         workspace = self.workspace
         self.items: dict[str, QTreeWidgetItem] = {}
         self._groups: dict[tuple[str, ...], QTreeWidgetItem] = {}
-        self.search = QLineEdit(placeholderText="Search the fields", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Search. Check a box to plot its field", clearButtonEnabled=True)
         self.search.textChanged.connect(self._filter)
-        self.tree = QTreeWidget()
-        self.tree.setUniformRowHeights(True)
-        self.tree.setIndentation(12)
-        self.tree.setHeaderLabels(["Field (check to plot)", "Value", "Change"])
+        self.tree = Tree(["Field", "Value", "Change"])
+        self.tree.headerItem().setToolTip(0, tooltip("Check a field's box to plot it."))
+        self.tree.headerItem().setToolTip(2, tooltip("Since the tick before."))
         header, digit = self.tree.header(), self.fontMetrics().horizontalAdvance("0")
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for number, digits in ((1, 13), (2, 10)):
-            header.resizeSection(number, digits * digit)
-            self.tree.headerItem().setTextAlignment(number, RIGHT)
+        header.resizeSection(1, 13 * digit)
+        header.resizeSection(2, 10 * digit)
         self.tree.itemChanged.connect(self._toggled)
         self.tree.expanded.connect(self.refresh)
         self.tree.verticalScrollBar().valueChanged.connect(self.refresh)
         self.tree.verticalScrollBar().rangeChanged.connect(self.refresh)  # more rows have come into view
-        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.tree.customContextMenuRequested.connect(self._offer_to_forget)
+        self.tree.every_row_wanted.connect(lambda: self._show_values(self.items.values()))
+        header.sortIndicatorChanged.connect(self.refresh)
+        self.tree.menu_opening.connect(self._offer_to_forget)
         add = reporting(self, self._add_channel)
         self.formula = ExpressionBox(self.source, "New channel: diff(angle_speed)", numeric=True)
         self.channel_name = QLineEdit(placeholderText="Its name")
@@ -63,35 +66,38 @@ class Fields(Tool):
         )
 
     def refresh(self) -> None:
-        workspace = self.workspace
-        timeline, cursor, layout = workspace.timeline, workspace.viewport.cursor, workspace.timeline.description.layout
-        self.tree.blockSignals(True)
-        if cursor is not None:
-            # Between ticks, as in a menu, the newest row is still news.
-            now = (workspace.viewport.following and timeline.last_row()) or timeline.ticks.raw(cursor)
-            self._show_values(layout, now, timeline.ticks.raw(max(cursor - 1, 0)))
-        elif newest := timeline.last_row():
-            self._show_values(layout, newest, newest)
-        self.tree.blockSignals(False)
+        self._show_values(self._in_view())
 
-    def _show_values(self, layout: Layout, now: bytes, before: bytes) -> None:
+    def _in_view(self) -> Iterator[QTreeWidgetItem]:
         item = self.tree.itemAt(0, 0)
         while item and self.tree.visualItemRect(item).top() < self.tree.viewport().height():
-            name = item.data(0, NAME)
-            if name is not None:
+            if item.data(0, NAME) is not None:
+                yield item
+            item = self.tree.itemBelow(item)
+
+    def _show_values(self, items: Iterable[QTreeWidgetItem]) -> None:
+        workspace = self.workspace
+        timeline, cursor, layout = workspace.timeline, workspace.viewport.cursor, workspace.timeline.description.layout
+        # In a menu no ticks pass, but the values still change: the newest row has them.
+        if cursor is not None:
+            now = (workspace.viewport.following and timeline.last_row()) or timeline.ticks.raw(cursor)
+            before = timeline.ticks.raw(max(cursor - 1, 0))
+        elif newest := timeline.last_row():
+            now = before = newest
+        else:
+            return
+        with QSignalBlocker(self.tree):
+            for item in items:
+                name = item.data(0, NAME)
                 if name in layout.fields:
                     value, earlier, kind = layout.value(now, name), layout.value(before, name), layout.fields[name].type
                 else:
                     (earlier, value), kind = self._channel_values(name), ValueType()
                 item.setText(1, "unavailable" if value is None else kind.show(value))
-                change = ""
-                if isinstance(value, int | float) and isinstance(earlier, int | float) and value != earlier:
-                    change = signed(step) if isinstance(step := value - earlier, int) else f"{step:+.3g}"
-                item.setText(2, change)
+                item.setText(2, _change(value, earlier))
                 if kind.numeric:
-                    plotted = name in self.workspace.plots.plotted
+                    plotted = name in workspace.plots.plotted
                     item.setCheckState(0, Qt.CheckState.Checked if plotted else Qt.CheckState.Unchecked)
-            item = self.tree.itemBelow(item)
 
     def _channel_values(self, name: str) -> list[Value | None]:
         """In the tick before the cursor's, and in the cursor's."""
@@ -131,31 +137,29 @@ class Fields(Tool):
             item.setText(1, "skipped" if entry.skipped else "not recorded")
             item.setToolTip(1, tooltip(entry.skipped or "This recording does not hold those bytes."))
             item.setDisabled(True)
+        self.tree.blockSignals(False)
+        if self.tree.header().isSortIndicatorShown():
+            self.tree.sort()
         self._filter()
 
     def _add(self, group: tuple[str, ...], text: str) -> QTreeWidgetItem:
-        group = group[:16]
+        group = group[:DEEPEST_GROUP]
         if group not in self._groups:
             self._groups[group] = self._add(group[:-1], group[-1])
             self._groups[group].setExpanded(True)
-        item = QTreeWidgetItem(self._groups[group], [text])
-        item.setToolTip(0, tooltip(text))
-        for number in (1, 2):
-            item.setTextAlignment(number, RIGHT)
-        return item
+        return self.tree.add(self._groups[group], text)
 
     def _filter(self) -> None:
         words = self.search.text().lower().replace("_", " ").split()
 
         def show(item: QTreeWidgetItem, path: str) -> bool:
             path += " " + item.text(0).lower().replace("_", " ")
-            children = [show(child, path) for n in range(item.childCount()) if (child := item.child(n))]
-            shown = any(children) or all(word in path for word in words)
+            within = [show(child, path) for child in children(item)]
+            shown = any(within) or all(word in path for word in words)
             item.setHidden(not shown)
             return shown
 
-        root = self.tree.invisibleRootItem()
-        for child in filter(None, map(root.child, range(root.childCount()))):
+        for child in children(self.tree.invisibleRootItem()):
             show(child, "")
         self.refresh()
 
@@ -163,13 +167,15 @@ class Fields(Tool):
         if number == 0 and (name := item.data(0, NAME)):
             self.workspace.plots.plot(name, shown=item.checkState(0) == Qt.CheckState.Checked)
 
-    def _offer_to_forget(self, point: QPoint) -> None:
-        item = self.tree.itemAt(point)
-        name = item.data(0, NAME) if item else None
-        fields = self.workspace.fields
+    def _offer_to_forget(self, menu: QMenu, item: QTreeWidgetItem) -> None:
+        name, fields = item.data(0, NAME), self.workspace.fields
         if name in fields.channels or any(field.name == name for field in fields.named):
             forget = fields.forget_channel if name in fields.channels else fields.forget
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction("Forget this name", reporting(self, lambda: forget(str(name))))
-            menu.popup(self.tree.viewport().mapToGlobal(point))
+
+
+def _change(value: Value | None, earlier: Value | None) -> str:
+    if not (isinstance(value, int | float) and isinstance(earlier, int | float)) or value == earlier:
+        return ""
+    step = value - earlier
+    return signed(step) if isinstance(step, int) else f"{step:+.3g}"

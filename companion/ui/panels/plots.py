@@ -65,7 +65,7 @@ class Plots(Panel):
 
     def export_picture(self) -> None:
         """Of the plots as they are now, though a live game goes on while the user chooses a name."""
-        from companion.ui.plots.saving import Sheet
+        from companion.ui.plots.saving import FORMATS, Sheet
 
         workspace, viewport = self.workspace, self.workspace.viewport
         self._redraw()
@@ -75,7 +75,9 @@ class Plots(Panel):
             start, stop = max(start, viewport.opened.start), min(stop, viewport.opened.stop)
         title, details = naming.subject(workspace, start, stop), naming.details(workspace, start, stop)
         with Sheet(self.stack, self._composer.compose, title, details) as sheet:
-            self.context.documents.export_picture(naming.file_name(workspace, start, stop), sheet.save)
+            documents, name = self.context.documents, naming.file_name(workspace, start, stop)
+            if path := documents.ask_where_to_save("Save the plots", name, FORMATS):
+                documents.save_in_background(path, sheet.draw_for(path))
 
     def _show_choices(self) -> None:
         workspace, level_time = self.workspace, self.workspace.plots.level_time

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from companion.errors import CompanionError
-from companion.files import whole_or_nothing
 from companion.ui import theme
 from companion.ui.model.picture import Picture
 from companion.ui.plots.stack import Stack
 
+FORMATS = ("PNG (*.png)", "SVG (*.svg)")
 LEAST_SIZE = QSize(900, 500)
 PNG_SCALE = 2
 """So that it stays sharp when it is posted and enlarged."""
@@ -41,32 +41,33 @@ class Sheet:
         self.stack.hide()
         self.stack.deleteLater()
 
-    def save(self, path: Path) -> None:
-        if path.suffix.lower() not in (".png", ".svg"):
-            raise CompanionError(f"Cannot tell the format from {path.name}: end the name in .png or .svg.")
-        with whole_or_nothing(path, overwrite=True) as scratch:
-            scratch.touch()  # Qt would fail without saying why
-            if not (self._save_png(scratch) if path.suffix.lower() == ".png" else self._save_svg(scratch)):
-                raise CompanionError(f"Cannot write {path}.")
+    def draw_for(self, path: Path) -> Callable[[], bytes]:
+        """Only the window's thread can draw. What this returns gives the file's bytes, and may run in any thread."""
+        if path.suffix.lower() == ".png":
+            return partial(_compressed, self._image())
+        if path.suffix.lower() == ".svg":
+            drawing = self._svg()
+            return lambda: drawing
+        raise CompanionError(f"Cannot tell the format from {path.name}: end the name in .png or .svg.")
 
-    def _save_png(self, path: Path) -> bool:
+    def _image(self) -> QImage:
         image = QImage(self._size * PNG_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(PNG_SCALE)
         image.setText("Title", self._title)
         image.setText("Description", self._details)
         with QPainter(image) as painter:
             self._paint(painter)
-        return image.save(str(path))
+        return image
 
-    def _save_svg(self, path: Path) -> bool:
-        generator = QSvgGenerator()
-        generator.setFileName(str(path))
+    def _svg(self) -> bytes:
+        generator, buffer = QSvgGenerator(), QBuffer()
+        generator.setOutputDevice(buffer)
         generator.setSize(self._size)
         generator.setViewBox(QRect(0, 0, self._size.width(), self._size.height()))
         generator.setResolution(self.stack.logicalDpiX())
         with QPainter(generator) as painter:
             self._paint(painter)
-        return path.read_bytes().rstrip().endswith(b"</svg>")
+        return bytes(buffer.data().data())
 
     def _paint(self, painter: QPainter) -> None:
         colours, plots = theme.current(), QRectF(self.stack.rect())
@@ -86,3 +87,10 @@ class Sheet:
             painter.setClipRect(part.rect())
             paint(painter)
             painter.restore()
+
+
+def _compressed(image: QImage) -> bytes:
+    buffer = QBuffer()
+    if not image.save(buffer, "PNG"):  # type: ignore[call-overload]
+        raise CompanionError("The picture is too large to save: hide some lanes.")
+    return bytes(buffer.data().data())

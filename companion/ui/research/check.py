@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QGridLayout
 
 from companion.export.formats import export
-from companion.files import refuse_overwriting, whole_or_nothing
+from companion.files import whole_or_nothing
 from companion.judge.session import Session
 from companion.rates import TICKS_PER_SECOND
 from companion.research.check_report import check_report, stretch_to_attach
@@ -104,8 +104,7 @@ class Check(Panel):
         self._in_background(check_report, copied)
 
     def _save(self) -> None:
-        if path := dialogs.ask_where_to_save(self, "Save the report", "edge-rules-check", [REPORTS]):
-            refuse_overwriting(path, [self.workspace.session.path])
+        if path := self.context.documents.ask_where_to_save("Save the report", "edge-rules-check", [REPORTS]):
             self._in_background(lambda session: _save(session, path), self.note.setText)
 
     def _in_background(self, work: Callable[[Session], str], done: Callable[[str], None]) -> None:

@@ -31,9 +31,9 @@ from companion.ui.widgets import (
     card,
     choice,
     column,
+    holding,
     label,
     row,
-    scrolling,
     tint,
 )
 
@@ -76,7 +76,7 @@ class RulesPage(Tool):
             self.formula, self.support, row(self.suggest_button, self.use_button, STRETCH), margin=theme.GAP
         )
         results = column(effect, listed, card("", advice), grow=listed)
-        both = Split(scrolling(editor), scrolling(results))
+        both = Split(holding(editor), holding(results))
         self.setLayout(column(files, both, grow=both))
         self._say(INVITATION)
         self.follow(self._show_name, workspace.constants_changed)

@@ -152,7 +152,7 @@ class AttemptsPage(RunnerPage):
             settings.setValue(NAME_SETTING, answer)
         name = str(settings.value(NAME_SETTING, ""))
         suggested = shared_name(entry, self.workspace.levels, name)
-        if path := dialogs.ask_where_to_save(self, "Share this attempt", suggested, [dialogs.RECORDINGS]):
+        if path := self.context.documents.ask_where_to_save("Share this attempt", suggested, [dialogs.RECORDINGS]):
 
             def write(opened: list[Timeline]) -> None:
                 copy = opened[0].copier()  # a live timeline grows meanwhile

@@ -238,7 +238,7 @@ class RunsPage(RunnerPage):
             self.replay(self.run.levels[place].entries[-1])
 
     def _export(self) -> None:
-        category = self.category
-        if category and (path := dialogs.ask_where_to_save(self, "Export", "EDGE", ["LiveSplit splits (*.lss)"])):
+        category, documents = self.category, self.context.documents
+        if category and (path := documents.ask_where_to_save("Export", "EDGE", ["LiveSplit splits (*.lss)"])):
             write_splits(path, category, self.workspace.levels, self.clock, overwrite=True)
             self.context.notify(f"Wrote {path.name}. In LiveSplit, open it with Open Splits > From File.")

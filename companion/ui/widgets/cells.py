@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import NamedTuple
 
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QGuiApplication
 
 _FIGURE = re.compile(r"([-−+]?)(?:(\d+):)?(?:(\d+):)?(\d[\d,]*(?:\.\d+)?)(?:%| [a-z]+)?")
+_FIGURE_WITH_A_LABEL = re.compile(r"([-−]?\d+) \(.*\)")
 BLANKS = ("", "–")
 
 
@@ -50,6 +52,8 @@ def sort_key(value: object) -> tuple[float, str] | None:
     text = "" if value is None else str(value).strip()
     if text in BLANKS:
         return None
+    if labelled := _FIGURE_WITH_A_LABEL.fullmatch(text):  # such as "1 (moving)"
+        text = labelled[1]
     if figure := _FIGURE.fullmatch(text):
         sign, *parts = figure.groups()
         total = 0.0
@@ -57,6 +61,18 @@ def sort_key(value: object) -> tuple[float, str] | None:
             total = 60 * total + float(part.replace(",", ""))
         return -total if sign in ("-", "−") else total, ""
     return math.inf, text.casefold()
+
+
+def sorted_order(values: Sequence[object], descending: bool) -> list[int]:
+    """The values' numbers, in the order of `sort_key`."""
+    keys = list(map(sort_key, values))
+    filled = {number: key for number, key in enumerate(keys) if key is not None}
+    blank = [number for number, key in enumerate(keys) if key is None]
+    return sorted(filled, key=filled.__getitem__, reverse=descending) + blank
+
+
+def copy_for_spreadsheet(lines: Iterable[Sequence[str]]) -> None:
+    QGuiApplication.clipboard().setText("".join("\t".join(map(for_spreadsheet, line)) + "\n" for line in lines))
 
 
 def for_spreadsheet(text: str) -> str:

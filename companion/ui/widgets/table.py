@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMenu, QTableView
+from PySide6.QtWidgets import QMenu, QTableView
 
 from companion.ui import theme
-from companion.ui.widgets.cells import Cell, Column, as_cell, for_spreadsheet
+from companion.ui.widgets.cells import Cell, Column, as_cell, copy_for_spreadsheet
 from companion.ui.widgets.table_rows import CellPainter, CellsOfRow, Index, Rows, SortValues
 
 WIDEST, LEAST_STRETCHED, ROWS_MEASURED = 420, 110, 50
@@ -135,7 +135,7 @@ class Table(QTableView):
         places = range(len(self)) if everything or not selected else selected
         lines = [[column.heading for column in self._rows.columns]]
         lines += [self.text_at(self._rows.number_at(place)) for place in places]
-        QApplication.clipboard().setText("".join("\t".join(map(for_spreadsheet, line)) + "\n" for line in lines))
+        copy_for_spreadsheet(lines)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -162,8 +162,13 @@ class Table(QTableView):
         menu.popup(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """The selected row stays in sight, if it was."""
+        current = self.currentIndex()
+        was_in_sight = current.isValid() and 0 <= self.rowViewportPosition(current.row()) < event.oldSize().height()
         super().resizeEvent(event)
         self._share_width()
+        if was_in_sight and event.size().height() < event.oldSize().height():
+            self.scrollTo(self._rows.index(current.row(), max(self.columnAt(0), 0)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from companion.ui import icons, theme
 from companion.ui.glossary import explain
-from companion.ui.widgets.cells import Cell, Column, as_cell, sort_key
+from companion.ui.widgets.cells import Cell, Column, as_cell, sorted_order
 from companion.ui.widgets.text import LEFT, RIGHT, tooltip
 from companion.ui.widgets.tiles import draw_bar
 
@@ -55,10 +55,7 @@ class Rows(QAbstractTableModel):
             order = np.argsort(values, kind="stable")
             self._order = (order[::-1] if descending else order).tolist()
         else:
-            keys = {number: sort_key(self.cells(number)[column]) for number in range(self.count)}
-            filled = {number: key for number, key in keys.items() if key is not None}
-            self._order = sorted(filled, key=filled.__getitem__, reverse=descending)
-            self._order += [number for number in keys if number not in filled]
+            self._order = sorted_order([self.cells(number)[column] for number in range(self.count)], descending)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self.count
