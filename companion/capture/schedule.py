@@ -1,8 +1,8 @@
 """When to look at the game next.
 
 Timing a tick takes several looks around the moment that it is due, and shows it at once. That is only worth its cost
-while someone watches. Otherwise a steady game is *cruised*: each tick is taken from the quiet middle of its frame,
-and checked once more before the next. Anything unexpected ends the cruise.
+while a program waits for it. Otherwise a steady game is *cruised*: each tick is taken from the quiet middle of its
+frame, and checked once more before the next. Anything unexpected ends the cruise.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ SETTLE = 0.0005
 POLL, STALL_POLL = 0.0006, 0.002
 """Between looks while a tick is expected, and all through the frame in a game that stalls for long."""
 UNEVEN_POLL = 0.002
-"""Between looks while a tick is expected, in an unwatched game whose beat is too uneven to cruise."""
+"""Between looks while a tick is expected, in a game whose beat is too uneven to cruise."""
 EAGER_POLL, EAGER_FOR = 0.00018, 0.002
 """Between looks for a program that waits on each tick, and for how long around the moment that one is due."""
 LEAD = 0.0005
@@ -52,7 +52,7 @@ class Schedule:
 
     def note_timed_tick(self, *, game_stalls: bool) -> None:
         self._ticks_left, self._too_uneven = self._ticks_left - 1, False
-        if self._ticks_left > 0 or self.watched or game_stalls:
+        if self._ticks_left > 0 or self.eager or game_stalls:
             return
         self._slack = self._rhythm.slack
         self._too_uneven = self._slack >= FIRST_CHECK * self._rhythm.period
@@ -63,7 +63,7 @@ class Schedule:
     def note_cruised_tick(self, counter: int) -> None:
         self._rhythm.assume_on_time(counter)
         self._ticks_left -= 1
-        if self.cruising and (self._ticks_left <= 0 or self.watched):
+        if self.cruising and (self._ticks_left <= 0 or self.eager):
             self.cruising, self._ticks_left = False, BASELINE
             self._cruise_length = min(2 * self._cruise_length, LONGEST_CRUISE)
 

@@ -72,14 +72,21 @@ class Settler:
         return self.schedule.cruising and not self.schedule.watch_next_tick and self._settled and len(self._held) == 1
 
     def cruise(self, clock: Clock, going_on: Callable[[float], bool]) -> None:
-        """In place of the sleep after a poll: takes ticks for as long as they are plain. Poll again at once."""
-        for tick in cruise(self.looker, self.schedule, clock, self._held[0], self._tearing.before_burst, going_on):
+        """In place of the sleep after a poll: takes ticks for as long as they are plain. Poll again at once.
+
+        While someone watches it takes just one, so that each is shown as it comes.
+        """
+        watched, newest, before = self.schedule.watched, self._held[0], self._tearing.before_burst
+        ticks = cruise(self.looker, self.schedule, clock, newest, before, lambda now: not watched and going_on(now))
+        for tick in ticks:
             self._tearing.keep(self._held[0].look)
             self.rows.keep_tick(self._held[0])
             self._held, self.look = [tick], tick.look
             self._last_tick = self._counter = counter = counter_of(tick.look) or 0
             self._differed_at = tick.first
             self.schedule.note_cruised_tick(counter)
+        if watched and ticks:
+            self._offer_when_safe(ticks[-1], ticks[-1].last)
         self._polled_at, self._poll_due = self._held[0].last, self._rhythm.due + FIRST_CHECK * self._rhythm.period
 
     def _is_more_than_noise(self, old: Look, now: float) -> bool:
@@ -190,7 +197,7 @@ class Settler:
             schedule.note_surprise()  # the next tick is late
         wait = schedule.after_tick(now, newest.first, long_stalls=self._tearing.long_stalls)
         may_be_the_tick = len(self._held) == 1 or newest.first < self._rhythm.due - period / 2
-        if not self.may_cruise and self.rows.tentative is None and may_be_the_tick:
+        if (schedule.watched or not self.may_cruise) and self.rows.tentative is None and may_be_the_tick:
             wait = min(wait, self._offer_when_safe(newest, now))
         return max(wait, schedule.shortest_wait(now, newest.first))
 

@@ -16,6 +16,10 @@ from tests.support.virtual_game import VirtualGame, final_rows, sample
 BOTH = pytest.mark.parametrize("watched", [True, False], ids=["watched", "unwatched"])
 
 
+def never_cruise(monkeypatch):
+    monkeypatch.setattr("companion.capture.schedule.STEADY_ENOUGH", 10**9)
+
+
 def totals(games, watched):
     """Ticks played, missed and wrong."""
     results = [(len(game.truth), *map(len, capture(game, watched))) for game in games]
@@ -53,26 +57,28 @@ def test_on_a_busy_machine_with_short_stalls_nothing_is_wrong_and_little_is_miss
 
 @pytest.mark.parametrize("timer_first", [False, True])
 @pytest.mark.parametrize("stall", [0.004, 0.012, 0.02, 0.025])
-def test_a_first_stall_of_up_to_three_quarters_of_a_frame_costs_an_unwatched_game_nothing(stall, timer_first):
+@BOTH
+def test_a_first_stall_of_up_to_three_quarters_of_a_frame_costs_a_cruised_game_nothing(stall, timer_first, watched):
     def game(seed):
         def stalls(frame):
             return stall * (frame == 78 + seed)
 
         return VirtualGame(100, ORDERS[seed % 3], stall=stalls, seed=seed, timer_first=timer_first)
 
-    assert totals(map(game, range(12)), watched=False)[1:] == [0, 0]
+    assert totals(map(game, range(12)), watched)[1:] == [0, 0]
 
 
 @pytest.mark.parametrize("counter", ORDERS)
 @pytest.mark.parametrize("kind", [{}, {"screen_hz": 144}, {"drifts": True}], ids=["even", "144 Hz", "drifting"])
-def test_an_unwatched_game_is_held_whole_with_under_three_wakes_a_tick(counter, kind):
+@BOTH
+def test_a_steady_game_is_held_whole_with_under_three_wakes_a_tick(counter, kind, watched):
     class Counted(VirtualGame):
         def sleep(self, seconds):
             super().sleep(seconds)
             self.wakes *= self.now > 5  # the first seconds go on learning the beat
 
     game = Counted(450, counter, **kind)
-    assert capture(game, watched=False) == ([], [])
+    assert capture(game, watched) == ([], [])
     assert game.wakes / 300 < 3.6 if kind.get("screen_hz") else game.wakes / 300 < 3
 
 
@@ -97,14 +103,15 @@ def test_an_unwatched_recording_is_never_a_second_behind(tmp_path):
     assert 0.5 < max(behind) < 0.9
 
 
-def test_ticks_come_at_once_again_when_someone_watches():
+@pytest.mark.parametrize(("eager", "delay"), [(True, 0.003), (False, 0.012)], ids=["a program", "a window"])
+def test_each_tick_comes_in_time_again_when_someone_watches(eager, delay):
     offered = []
 
     class Minimised(VirtualGame):
         def sleep(self, seconds):
             super().sleep(seconds)
             if self.now > 6 and not sampler.plan.watched:
-                sampler.plan = Plan(until_exit=True)
+                sampler.plan = Plan(until_exit=True, eager=eager)
 
     def note(message):
         if getattr(message, "tentative", None) and game.now > 6.1:
@@ -113,7 +120,7 @@ def test_ticks_come_at_once_again_when_someone_watches():
     game = Minimised(300)
     sampler = Sampler(Plan(until_exit=True, watched=False), game.system(), Recorder(), note, game)
     sampler.run()
-    assert (len(offered) > 110, max(offered) < 0.003) == (True, True)
+    assert (len(offered) > 110, max(offered) < delay) == (True, True)
 
 
 @BOTH
@@ -150,18 +157,24 @@ def test_a_last_write_after_a_stall_is_part_of_the_tick_before_a_pause():
     assert [STANDARD.value(ticks[-1], name) for name in ("tick", "prisms", "screen")] == [29, 1, 17]
 
 
-def test_a_first_stall_of_nearly_a_frame_gives_an_unwatched_game_no_more_wrong_ticks_than_a_watched_one():
+@BOTH
+def test_a_first_stall_of_nearly_a_frame_gives_no_more_wrong_ticks_cruised_than_timed(watched, monkeypatch):
     def game(seed):
         return VirtualGame(
             125, ORDERS[seed % 3], lambda frame: 0.029 * (frame == 78 + seed), seed=seed, timer_first=True
         )
 
-    watched, unwatched = (totals(map(game, range(30)), each) for each in (True, False))
-    assert (unwatched[1] <= watched[1], unwatched[2] <= watched[2]) == (True, True)
+    cruised = totals(map(game, range(30)), watched)
+    never_cruise(monkeypatch)
+    timed = totals(map(game, range(30)), watched=True)
+    assert (cruised[1] <= timed[1], cruised[2] <= timed[2]) == (True, True)
 
 
 @pytest.mark.parametrize("counter", ORDERS)
-def test_an_unwatched_game_with_a_very_uneven_beat_is_held_whole_with_fewer_wakes(counter):
-    watched, unwatched = (VirtualGame(400, counter, screen_hz=64) for _ in range(2))
-    assert capture(watched) == capture(unwatched, watched=False) == ([], [])
-    assert unwatched.wakes < 0.7 * watched.wakes
+@BOTH
+def test_a_game_with_a_very_uneven_beat_is_held_whole_with_fewer_wakes(counter, watched, monkeypatch):
+    usual, timed = (VirtualGame(400, counter, screen_hz=64) for _ in range(2))
+    assert capture(usual, watched) == ([], [])
+    never_cruise(monkeypatch)
+    assert capture(timed) == ([], [])
+    assert usual.wakes < 0.7 * timed.wakes
