@@ -99,7 +99,8 @@ class Columns:
 
     def load(self, names: Iterable[str]) -> None:
         """Unpacks several fields in one pass."""
-        self.load_words(words_of(self.layout, names))
+        if new := [name for name in names if name not in self._places]:
+            self.load_words(words_of(self.layout, new))
 
     def part(self, start: int, stop: int, names: Iterable[str]) -> "Columns":
         """A stretch with the given fields unpacked, which this object then does not have to keep."""

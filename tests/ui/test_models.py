@@ -15,12 +15,13 @@ def test_each_bucket_keeps_its_lowest_and_highest_value(seed, length, bucket, be
     values = np.random.default_rng(seed).normal(size=length)
     values[::7] = np.nan
     start = int(begin * (length - 1)) // bucket * bucket
-    thinner = Thinner(lambda low, high: values[low:high])
+    thinner = Thinner(lambda low, high: np.array((values, -values))[:, low:high])
     thinner.extremes(0, length // 2, 32, int(settled * length))
-    lows, highs = thinner.extremes(start, length, bucket, int(settled * length))
+    (lows, negated_lows), (highs, _) = thinner.extremes(start, length, bucket, int(settled * length))
     parts = [values[at : at + bucket] for at in range(start, length, bucket)]
     np.testing.assert_array_equal(lows, [np.fmin.reduce(part) for part in parts])
     np.testing.assert_array_equal(highs, [np.fmax.reduce(part) for part in parts])
+    np.testing.assert_array_equal(negated_lows, -highs)
 
 
 def test_a_summary_that_was_kept_up_leaves_little_to_read_on_zooming_out():
@@ -28,12 +29,12 @@ def test_a_summary_that_was_kept_up_leaves_little_to_read_on_zooming_out():
 
     def series(start, stop):
         read.append(stop - start)
-        return values[start:stop]
+        return values[None, start:stop]
 
     thinner = Thinner(series)
     thinner.keep_up(len(values))
     read.clear()
-    lows, highs = thinner.extremes(0, len(values), 2**19, len(values))
+    (lows,), (highs,) = thinner.extremes(0, len(values), 2**19, len(values))
     assert (lows.tolist(), highs.tolist()) == ([0, 2**19], [2**19 - 1, 999_999])
     assert sum(read) < len(values) / 25
 

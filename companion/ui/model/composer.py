@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from companion.export.table import Table
 from companion.judge.comparison import Comparison
-from companion.recording.columns import Columns
 from companion.runs.race import Race
 from companion.sim.state import VALUES
 from companion.ui.model import compact_lanes
@@ -20,32 +20,30 @@ from companion.ui.model.workspace import Workspace
 
 DENSEST_LINE = 2
 """Ticks to a pixel. Up to here every tick is drawn, which is enough for most whole attempts."""
-PIXELS_PER_BUCKET = 1
 WIDEST_WITH_STEPS = 1000
-"""In ticks."""
+"""In a view of more ticks than this, steps are not marked."""
 WIDEST_WITH_MARKS = 16
 """With more ticks than this to a bucket, prisms, deaths and attempts would only be a smear."""
 
 
-def _observed(ticks: Columns, name: str, start: int, stop: int) -> np.ndarray:
-    values = ticks.values(name, start, stop)
-    usable = ticks.readable(name, start, stop)
-    return np.where(usable & np.isfinite(values) if values.dtype.kind == "f" else usable, values, np.nan)
+def _observed(comparison: Comparison, start: int, stop: int) -> np.ndarray:
+    ticks, prefix = comparison.timeline.ticks, comparison.prefix
+    values = [ticks.values(prefix + name, start, stop) for name in VALUES]
+    return np.where(ticks.readable(prefix + "speed", start, stop), values, np.nan)  # a cube is read whole or not at all
 
 
-def _predicted(comparison: Comparison, value: int, start: int, stop: int) -> np.ndarray:
-    return np.where(comparison.judged(start, stop), comparison.predicted[value, start:stop], np.nan)
+def _predicted(comparison: Comparison, start: int, stop: int) -> np.ndarray:
+    return np.where(comparison.judged(start, stop), comparison.predicted[:, start:stop], np.nan)
 
 
-def _difference(comparison: Comparison, value: int, start: int, stop: int) -> np.ndarray:
-    observed = comparison.timeline.ticks.values(comparison.prefix + VALUES[value], start, stop)
-    return np.asarray(observed - _predicted(comparison, value, start, stop))
+def _differences(comparison: Comparison, start: int, stop: int) -> np.ndarray:
+    return np.asarray(_observed(comparison, start, stop) - _predicted(comparison, start, stop))
 
 
 def _named(table: Table, name: str, start: int, stop: int) -> np.ndarray:
     column = table.column(name, start, stop)
     assert column
-    return np.where(column.present & np.isfinite(column.values), column.values, np.nan)
+    return np.where(column.present & np.isfinite(column.values), column.values, np.nan)[None]
 
 
 class Composer:
@@ -53,9 +51,13 @@ class Composer:
         self._workspace = workspace
         self._thinners: dict[Hashable, Thinner] = {}
         self._start = self._stop = 0
+        """The indexes of the ticks in view."""
         self._bucket = 1
+        """How many ticks make one point."""
         self._x: np.ndarray = np.zeros(0)
+        """Each point's place on the axis."""
         self._breaks: np.ndarray = np.zeros(0, int)
+        """The points that are not joined to the one before."""
         for signal in (workspace.verdicts_changed, workspace.fields.changed):
             signal.connect(self._forget)
 
@@ -63,7 +65,7 @@ class Composer:
         workspace = self._workspace
         viewport, options, position = workspace.viewport, workspace.plots, workspace.timeline.position
         left, width = viewport.left, viewport.width
-        self._frame(left, width, pixels)
+        self._choose_ticks(left, width, pixels)
         race = None if workspace.other_cube else workspace.ghosts.race()
         values = self._difference_lanes() if options.differences else self._value_lanes(race)
         ready = dict(zip(VALUE_LANES, values, strict=True))
@@ -85,72 +87,64 @@ class Composer:
     def _forget(self) -> None:
         self._thinners = {}
 
-    def _frame(self, left: float, width: float, pixels: int) -> None:
+    def _choose_ticks(self, left: float, width: float, pixels: int) -> None:
         timeline = self._workspace.timeline
         start, stop = timeline.position.searchsorted((int(left), int(left + width) + 1)).tolist()
         start, stop = max(start - 1, 0), min(stop + 1, len(timeline))
-        self._bucket = 1 if width <= DENSEST_LINE * pixels else bucket_for(int(width), pixels // PIXELS_PER_BUCKET)
+        self._bucket = 1 if width <= DENSEST_LINE * pixels else bucket_for(int(width), pixels)
         # Buckets are aligned with the data, not the view, so that a moving view does not shimmer.
         self._start, self._stop = start - start % self._bucket, stop
         self._x = timeline.position[self._start : stop : self._bucket].astype(float)
-        self._breaks = np.zeros(0, int)
         if self._bucket == 1:
-            self._breaks = np.flatnonzero(timeline.span[start + 1 : stop] != 1) + 1
+            self._breaks = (timeline.span[start + 1 : stop] != 1).nonzero()[0] + 1
 
-    def _curve(self, ink: Ink, key: Hashable | None, series: Series) -> Curve:
+    def _curves(self, ink: Ink, key: Hashable | None, series: Series) -> list[Curve]:
         """With a key, the series' summary is kept for wide views."""
         thinner, settled = self._thinners.get(key) or Thinner(series), 0
         if key is not None:
             self._thinners[key], settled = thinner, self._workspace.session.final_length
         if self._bucket > 1:
-            return Curve(ink, self._x, thinner.extremes(self._start, self._stop, self._bucket, settled), thinned=True)
+            extremes = thinner.extremes(self._start, self._stop, self._bucket, settled)
+            return [Curve(ink, self._x, y, thinned=True) for y in extremes.swapaxes(0, 1)]
         thinner.keep_up(settled)
-        return self._line(ink, series(self._start, self._stop))
+        return self._lines(ink, series(self._start, self._stop))
 
-    def _line(self, ink: Ink, y: np.ndarray) -> Curve:
-        x = self._x
-        if len(self._breaks):  # a line is never drawn across ticks that were not seen
-            x, y = np.insert(x, self._breaks, x[self._breaks]), np.insert(y, self._breaks, np.nan)
-        return Curve(ink, x, y)
+    def _lines(self, ink: Ink, values: np.ndarray) -> list[Curve]:
+        x, breaks = self._x, self._breaks
+        if len(breaks):  # a line is never drawn across ticks that were not seen
+            x, values = np.insert(x, breaks, x[breaks]), np.insert(values, breaks, np.nan, axis=1)
+        return [Curve(ink, x, y) for y in values]
 
     def _value_lanes(self, race: Race | None) -> list[Lane]:
         workspace = self._workspace
         comparison, cursor = workspace.comparison, workspace.viewport.cursor
-        curves = [
-            [
-                self._curve(Ink.PREDICTED, ("predicted", value), partial(_predicted, comparison, value)),
-                self._curve(Ink.LIVE, value, partial(_observed, workspace.timeline.ticks, comparison.prefix + name)),
-            ]
-            for value, name in enumerate(VALUES)
+        by_ink = [
+            self._curves(Ink.PREDICTED, "predicted", partial(_predicted, comparison)),
+            self._curves(Ink.LIVE, "observed", partial(_observed, comparison)),
         ]
         if race and self._bucket == 1:
             same_place = race.same_place(self._start, self._stop)
-            for lane, name in zip(curves, VALUES, strict=True):
-                values = np.where(same_place >= 0, race.ghost.timeline.ticks[name][same_place], np.nan)
-                lane.append(self._line(Ink.GHOST, values))
-        forecast = None if cursor is None or self._bucket > 1 else forecast_at(comparison, cursor)
-        if forecast and cursor is not None:
-            ahead = workspace.timeline.position[cursor] + np.arange(1.0, len(forecast.states) + 1)
-            for lane, values in zip(curves, np.array(forecast.states, float).T, strict=True):
-                lane.append(Curve(Ink.FORECAST, ahead, values))
-        return value_lanes(comparison.constants, curves)
+            values = np.array([race.ghost.timeline.ticks[name][same_place] for name in VALUES])
+            by_ink.append(self._lines(Ink.GHOST, np.where(same_place >= 0, values, np.nan)))
+        if cursor is not None and self._bucket == 1 and (forecast := forecast_at(comparison, cursor)):
+            first = int(workspace.timeline.position[cursor]) + 1
+            ahead = np.arange(first, first + len(forecast.states), dtype=float)
+            values = np.fromiter(chain.from_iterable(forecast.states), float).reshape(-1, len(VALUES)).T
+            by_ink.append([Curve(Ink.FORECAST, ahead, y) for y in values])
+        return value_lanes(comparison.constants, list(zip(*by_ink, strict=True)))
 
     def _difference_lanes(self) -> list[Lane]:
-        comparison = self._workspace.comparison
+        curves = self._curves(Ink.LIVE, "differences", partial(_differences, self._workspace.comparison))
         return [
-            Lane(
-                f"{title}: observed minus predicted",
-                [self._curve(Ink.LIVE, ("difference", value), partial(_difference, comparison, value))],
-                (-1, 1),
-            )
-            for value, title in enumerate(TITLES)
+            Lane(f"{title}: observed minus predicted", [curve], (-1, 1))
+            for title, curve in zip(TITLES, curves, strict=True)
         ]
 
     def _lane(self, name: str, race: Race | None) -> Lane | None:
         """None if there is no such thing to plot here."""
         workspace = self._workspace
         if name == GAP_LANE:
-            gaps = [self._curve(Ink.GHOST, None, race.gaps)] if race else []
+            gaps = self._curves(Ink.GHOST, None, lambda start, stop: race.gaps(start, stop)[None]) if race else []
             guides = [(0, "at the same place; below the line is ahead")]
             return Lane("Ticks behind the ghost", gaps, (-5, 5), guides) if race else None
         if name in (KEYS_LANE, MOVE_LANE):
@@ -159,8 +153,8 @@ class Composer:
         sample = table.column(name, 0, 1)
         if sample is None or sample.is_text:
             return None
-        curve = self._curve(Ink.LIVE, (name, *workspace.timeline.channels.items()), partial(_named, table, name))
-        return Lane(name, [curve], stepped=not sample.is_float)
+        curves = self._curves(Ink.LIVE, (name, *workspace.timeline.channels.items()), partial(_named, table, name))
+        return Lane(name, curves, stepped=not sample.is_float)
 
     def _bands(self, name: str) -> Bands:
         if self._bucket > compact_lanes.WIDEST:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from companion.ui import theme
@@ -27,13 +27,16 @@ def draw_bands(painter: QPainter, bands: Bands, left: np.ndarray, right: np.ndar
     painter.setPen(colours.faint if bands.excuse else colours.text)
     if bands.excuse:
         painter.drawStaticText(QPointF(6, text_top), laid_out(bands.excuse))
-    starts, ends = (np.rint(edge).clip(0, width).astype(int).tolist() for edge in (left, right))
-    for start, end, kind in zip(starts, ends, bands.kinds.tolist(), strict=True):
+    for left_edge, right_edge, kind in zip(left.tolist(), right.tolist(), bands.kinds.tolist(), strict=True):
+        start, end = max(round(left_edge), 0), min(round(right_edge), width)
+        if end < start:  # out of sight
+            continue
         word, tones = bands.looks[kind]
         length = end - start - 1 if end - start > 3 else max(end - start, 1)
         for number, tone in enumerate(tones):
             upper, lower = height * number // len(tones), height * (number + 1) // len(tones)
-            colour = _softened(getattr(colours, tone).rgb(), background)
-            painter.fillRect(QRect(start, top + upper, length, lower - upper), colour)
+            painter.fillRect(
+                start, top + upper, length, lower - upper, _softened(getattr(colours, tone).rgb(), background)
+            )
         if length > 12 and (spare := length - laid_out(word).size().width()) >= 4:
             painter.drawStaticText(QPointF(start + min(spare / 2, 6), text_top), laid_out(word))

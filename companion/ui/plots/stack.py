@@ -15,7 +15,7 @@ from companion.ui.plots.cover import Cover
 from companion.ui.plots.handles import Handles
 from companion.ui.plots.lanes import Lanes
 from companion.ui.plots.legend import Key, Legend
-from companion.ui.plots.strokes import STRIP
+from companion.ui.plots.strokes import STRIP, laid_out
 
 LABEL_SPACING = 90
 """The least number of pixels between two labels of the bottom axis."""
@@ -89,12 +89,12 @@ class _BottomAxis(Cover):
         painter.setPen(colours.guide)
         painter.drawLine(QLineF(0, 0, width, 0))
         painter.setPen(colours.faint)
-        metrics = painter.fontMetrics()
         for place, text in self.shown_labels():
-            x, half = (place - low) / (high - low) * width, metrics.horizontalAdvance(text) / 2
+            label = laid_out(text)
+            x, half = (place - low) / (high - low) * width, label.size().width() / 2
             if half < x < width - half:
                 painter.drawLine(QLineF(x, 0, x, 4))
-                painter.drawText(QPointF(x - half, 5 + metrics.ascent()), text)
+                painter.drawStaticText(QPointF(x - half, 5), label)
 
 
 class Stack(pg.GraphicsLayoutWidget):
@@ -136,7 +136,7 @@ class Stack(pg.GraphicsLayoutWidget):
 
     @property
     def pixels(self) -> int:
-        return max(int(self.view.width()), 100)
+        return max(self.lanes.width(), 100)
 
     def show_picture(self, picture: Picture, keys: Sequence[Key]) -> None:
         self.legend.show_keys(keys)

@@ -3,7 +3,7 @@
 Qt's software renderer is slow with a wide pen on a path, but quick with one on separate segments.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,43 +40,49 @@ def laid_out(text: str) -> QStaticText:
     return static
 
 
+@cache
+def _room_for(kind: type, numbers_each: int) -> Any:
+    return pg.Qt.internals.PrimitiveArray(kind, numbers_each)
+
+
 def _shapes(kind: type, *columns: Edge) -> Any:
-    """Qt's lines or rectangles, filled from arrays with no Python object for each."""
-    shapes = pg.Qt.internals.PrimitiveArray(kind, len(columns))
+    """Qt's lines, points or rectangles, with no Python object for each: a painter's arguments, until the next call."""
+    shapes = _room_for(kind, len(columns))
     shapes.resize(np.size(columns[0]))
-    for place, column in zip(shapes.ndarray().T, columns, strict=True):
-        place[:] = column
-    return shapes
+    numbers = shapes.ndarray()
+    for place, column in enumerate(columns):
+        numbers[:, place] = column
+    return shapes.drawargs()
 
 
 def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: Theme) -> None:
     """NaN in `y` breaks the line."""
     colour, drawn = colour_of(ink, theme), ~np.isnan(y)
-    if not drawn.any():
-        return
     if ink is Ink.FORECAST:
-        draw_boxes(painter, colour, x[drawn] - 1.5, y[drawn] - 1.5, x[drawn] + 1.5, y[drawn] + 1.5)
+        left, top = x[drawn] - 1.5, y[drawn] - 1.5
+        draw_boxes(painter, colour, left, top, left + 3, top + 3)
     # Points in the middle of a straight stretch add nothing. Beside a NaN the comparison fails, so ends are kept.
-    keep, across, down = np.ones(len(y), bool), x[1:] - x[:-1], y[1:] - y[:-1]
-    keep[1:-1] = ~(abs(across[1:] * down[:-1] - across[:-1] * down[1:]) < 1e-9)
-    keep &= drawn
-    x, y, joined = x[keep], y[keep], np.append(drawn[1:], False)[keep]
+    keep, across, down = drawn.copy(), x[1:] - x[:-1], y[1:] - y[:-1]
+    keep[1:-1] &= ~(abs(across[1:] * down[:-1] - across[:-1] * down[1:]) < 1e-9)
+    (kept,) = keep.nonzero()
+    if not len(kept):
+        return
+    x, y, joined = x[kept], y[kept], drawn.take(kept + 1, mode="clip")
+    joined[-1] = False
     if ink in DASHES:
         _draw_dashes(painter, ink, colour, pg.arrayToQPath(x, y, joined, finiteCheck=False))
         return
     ends = np.arange(len(x)) + joined  # a point with no next one is a line of no length, which draws a dot
     smooth = painter.testRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(colour, 2 * RADII[ink], c=Qt.PenCapStyle.RoundCap if smooth else Qt.PenCapStyle.SquareCap))
-    segments = _shapes(QLineF, x, y, x[ends], y[ends])
-    painter.drawLines(*segments.drawargs())
+    painter.drawLines(*_shapes(QLineF, x, y, x[ends], y[ends]))
 
 
 def draw_points(painter: QPainter, colour: QColor, x: np.ndarray, y: np.ndarray, radius: float) -> None:
     drawn = ~np.isnan(y)
     if drawn.any():
         painter.setPen(QPen(colour, 2 * radius, c=Qt.PenCapStyle.RoundCap))
-        points = _shapes(QPointF, x[drawn], y[drawn])
-        painter.drawPoints(*points.drawargs())
+        painter.drawPoints(*_shapes(QPointF, x[drawn], y[drawn]))
 
 
 def as_steps(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -101,10 +107,9 @@ def _draw_dashes(painter: QPainter, ink: Ink, colour: QColor, path: QPainterPath
 
 def draw_boxes(painter: QPainter, colour: QColor, left: np.ndarray, top: Edge, right: np.ndarray, bottom: Edge) -> None:
     if len(left):
-        boxes = _shapes(QRectF, left, top, right - left, bottom - top)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-        painter.drawRects(*boxes.drawargs())
+        painter.drawRects(*_shapes(QRectF, left, top, right - left, bottom - top))
 
 
 def draw_envelope(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: Theme) -> None:
