@@ -267,7 +267,7 @@ def simulate(
     if rules_of(constants):
         if constant_speed is not None or ticks * len(steps) > MAX_RULED_TICKS:
             raise CompanionError(f"With rules, simulate at most {MAX_RULED_TICKS:,} ticks, and at no constant speed.")
-        check_simulable(constants, other=kind is Cube.OTHER)
+        check_simulable(constants, other=kind is Cube.OTHER, only_rolling=True)
         values = np.empty((len(VALUES), ticks, len(steps)), np.int64)
         for number in range(len(steps)):
             ruled = roll_by_user_rules(State(*(each[number].item() for each in start)), kind, phase, constants)

@@ -42,11 +42,16 @@ def with_user_rules(before: Actor, after: Actor, constants: Constants) -> Actor:
     return after._replace(state=State(*(int(ticks.now[name] or 0) for name in VALUES)))
 
 
-def check_simulable(constants: Constants, *, other: bool) -> None:
-    """Raises CompanionError if a rule for that cube would be left out."""
+def check_simulable(constants: Constants, *, other: bool, only_rolling: bool = False) -> None:
+    """Raises CompanionError if a rule for that cube would be left out.
+
+    For a cube that is `only_rolling`, leaving out a rule about something else, such as falling, changes nothing.
+    """
     cube = Actor(_NOWHERE, scripted=other)
     ticks = _TwoTicks(cube, cube, constants)
     for rule in rules_of(constants):
+        if only_rolling and not may_hold_while_rolling(rule, ticks.prefix):
+            continue
         if any((name not in VALUES) == other for name, _ in rule.formulas):
             if not ticks.can_follow(rule):
                 raise CompanionError(
@@ -54,6 +59,33 @@ def check_simulable(constants: Constants, *, other: bool) -> None:
                     "action, size, move, verdict, reason and the constants, in this tick and the one before."
                 )
             rule.check(ticks)
+
+
+def may_hold_while_rolling(rule: UserRule, prefix: str = "") -> bool:
+    try:
+        outcome = evaluate(rule.when, _WhileRolling(prefix), 0, 2)
+    except CompanionError:
+        return True
+    return bool((outcome.truth() | ~outcome.present).any())
+
+
+class _WhileRolling(Source):
+    """A tick on the flat and a tick of a climb, of which nothing else is known."""
+
+    def __init__(self, prefix: str) -> None:
+        actions = np.array([GAME_ACTIONS[Doing.ROLLING], GAME_ACTIONS[Doing.CLIMBING]])
+        texts = {"reason": ["", ""], "verdict": ["match", "match"], "move": ["rolling", "climbing"]}
+        self._known = {prefix + "action": actions} | {prefix + name: np.array(texts[name], object) for name in texts}
+
+    def names(self) -> Collection[str]:
+        return self._known
+
+    def column(self, name: str, start: int, stop: int) -> Column:
+        known = self._known.get(name.lower())
+        return Column.unavailable(stop - start) if known is None else Column.complete(known[start:stop])
+
+    def follows(self, start: int, stop: int) -> np.ndarray:
+        return np.zeros(stop - start, bool)
 
 
 def roll_by_user_rules(

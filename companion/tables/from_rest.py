@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.rolling import at_rest, roll
-from companion.sim.ruled_tick import check_simulable, roll_by_user_rules
+from companion.sim.ruled_tick import check_simulable, may_hold_while_rolling, roll_by_user_rules
 from companion.sim.state import Cube, Phase, State
 from companion.sim.user_rules import rules_of
 from companion.tables.pattern import Pattern, counted_as_the_wiki_does, find_cycle, shortest_pattern
@@ -35,7 +35,7 @@ def _roll_from_rest(cube: Cube, steps_since_prism: int, constants: Constants) ->
     start = at_rest(steps_since_prism, constants=constants)
     if not rules_of(constants):
         return roll(start, cube, constants=constants)
-    check_simulable(constants, other=cube is Cube.OTHER)
+    check_simulable(constants, other=cube is Cube.OTHER, only_rolling=True)
     return roll_by_user_rules(start, cube, Phase.FLAT, constants)
 
 
@@ -67,7 +67,8 @@ def step_pattern(cube: Cube, steps_since_prism: int, constants: Constants = PUBL
     """The ticks of every step of a normal cube or a minicube, the first counted as the wiki does."""
     for rule in rules_of(constants):
         # The search for a cycle takes every count of steps past STALE_STEPS to be alike, which such a rule may deny.
-        if any("steps_since_last_prism" in each.text.lower() for each in rule.expressions.values()):
+        reads_steps = any("steps_since_last_prism" in each.text.lower() for each in rule.expressions.values())
+        if reads_steps and may_hold_while_rolling(rule):
             raise CompanionError(
                 f"The rule {rule.name!r} reads steps_since_last_prism, so the steps may never repeat: use simulate."
             )

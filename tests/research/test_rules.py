@@ -239,3 +239,12 @@ def test_a_table_follows_a_rule_as_it_does_the_same_constant(model, name):
 def test_a_table_refuses_a_rule_that_it_cannot_follow(model):
     for when, words in (("diff(prisms)", "cannot be simulated"), ("steps_since_last_prism > 50", "never repeat")):
         assert words in refusal("table", "ticks-per-step", "--model", model(f"[[rule]]\nwhen = '{when}'\nspeed = 1"))
+
+
+def test_a_rule_about_falling_does_not_stand_in_the_way_of_a_cube_that_only_rolls(model):
+    falling = """[[rule]]
+        when = 'reason == "falling" and diff(prisms) == 0'
+        steps_since_last_prism = 'prev(steps_since_last_prism)'"""
+    for command in (("simulate", "--ticks", 20), ("table", "minicube")):
+        assert run(*command, "--model", model(falling)).stdout == run(*command).stdout
+        assert "The rule" in refusal(*command, "--model", model(falling.replace(" and ", " or ")))

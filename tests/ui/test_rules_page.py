@@ -188,3 +188,17 @@ def test_a_rule_follows_the_channel_that_it_uses(window):
     assert mismatches(window)[0] == 0
     with pytest.raises(CompanionError, match="change that rule first"):
         fields.forget_channel("cost")
+
+
+def test_the_counts_keep_up_with_play_and_the_chosen_line_stays_chosen(open_window, quirky):
+    whole = Timeline.open(quirky)
+    rows, session = all_rows(whole), Session(Timeline(whole.description))
+    session.take(rows[:100])
+    window = open_window(Request(replay=session))
+    rules = page(window, "Rules")
+    assert mismatches(window)[0] < CLIMBS
+    click_row(rules.table, [each.what for each in rules.unexplained].index("Unmodelled: falling"))
+    session.take(rows[100:])
+    window.workspace.notice_ticks()
+    QTest.qWait(300)
+    assert (mismatches(window)[0], rules.unexplained[rules.table.current].what) == (CLIMBS, "Unmodelled: falling")

@@ -46,10 +46,12 @@ class Matches:
         if self.condition is None:
             raise CompanionError("Type a condition in the Ticks panel first.")
         indices, cursor = self.indices(), self._workspace.viewport.cursor or 0
-        found = indices[indices > cursor][:1] if forward else indices[indices < cursor][-1:]
-        if not len(found):
-            raise CompanionError(f"The condition holds in no {'later' if forward else 'earlier'} tick.")
-        self._workspace.go_to(int(found[0]))
+        if not len(indices):
+            raise CompanionError("The condition holds in no tick.")
+        ahead = indices[indices > cursor] if forward else indices[indices < cursor]
+        # Past the last it goes round to the first, since in live play the cursor is always at the end.
+        found = ahead if len(ahead) else indices
+        self._workspace.go_to(int(found[0 if forward else -1]))
 
     def _begin_again(self) -> None:
         self._settled, self._searched = np.zeros(0, int), 0

@@ -38,6 +38,7 @@ from companion.ui.widgets import (
 )
 
 TILES = {"match": "Matches", "mismatch": "Mismatches", "unmodelled": "Unmodelled"}
+LEAST_NEW_TICKS = 60
 INVITATION = "Choose a line above. Small formulas are tried on two thirds of its ticks, and tested on the rest."
 
 
@@ -47,6 +48,7 @@ class RulesPage(Tool):
         workspace = self.workspace
         self.unexplained: list[Unexplained] = []
         self.suggestion: Suggestion | None = None
+        self._measured_length = 0
         self._jobs: dict[str, Job] = {}
         self.rules, self.constants, self.in_use = RulesForm(context), ConstantsForm(context), Badge()
         self.resume = button("My last edits", reporting(self, self._resume), "Go on from where you last were.")
@@ -82,7 +84,7 @@ class RulesPage(Tool):
         self.follow(self._show_name, workspace.constants_changed)
         self.follow(self._forget_the_last_recording, workspace.source_changed)
         self.follow(self._measure, workspace.verdicts_changed)
-        self.follow(self._keep_up, workspace.attempts_changed)
+        self.follow(self._keep_up, workspace.ticks_added)
         workspace.rule_wanted.connect(self.suggest_for)
 
     def suggest_for(self, cases: Cases) -> None:
@@ -110,10 +112,13 @@ class RulesPage(Tool):
         self.table.show_rows([])
 
     def _keep_up(self) -> None:
-        if self.workspace.source.status is not None and not self.scope.currentIndex():
+        """Each count judges all the play so far, so the longer it is, the less often it is counted."""
+        grown = len(self.workspace.session) - self._measured_length
+        if grown >= max(LEAST_NEW_TICKS, self._measured_length // 20) and not self.scope.currentIndex():
             self._measure()
 
     def _measure(self) -> None:
+        self._measured_length = len(self.workspace.session)
         if self.scope.currentIndex():
             work = partial(effect_on, own_recordings(), self.workspace.constants)
             job = self.context.jobs.run("Judging your recordings…", work, self._show_effect)
@@ -136,10 +141,12 @@ class RulesPage(Tool):
         self.simulated.show_text("Simulated" * bool(effect.simulated), colours.warning)
         self.tallies.setText("\n".join(lines))
         self.tallies.setVisible(bool(lines))
+        chosen = None if self.table.current is None else self.unexplained[self.table.current].what
         self.unexplained = effect.unexplained
         self.table.empty = "Every tick is explained." if effect.verdicts else "Open a recording, or play the game."
         self.table.show_rows([_cells(each) for each in self.unexplained])
-        self.table.select(0 if self.unexplained else None)
+        listed = [each.what for each in self.unexplained]
+        self.table.select(listed.index(chosen) if chosen in listed else 0 if listed else None)
         self.suggest_button.setEnabled(bool(self.unexplained))
 
     def _suggest_for_chosen(self) -> None:

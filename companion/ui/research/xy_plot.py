@@ -16,6 +16,8 @@ from companion.ui.research.expression_box import ExpressionBox
 from companion.ui.research.tool import Tool
 from companion.ui.widgets import Line, column, label, row, tool_button
 
+USUAL_Y, USUAL_WHERE = "diff(angle_speed) - speed", 'move == "rolling" and diff(angle) > 0'
+"""Against the last angle, these show gravity changing sides."""
 MOST_POINTS = 20_000
 CLICK_REACH = 12
 """Pixels."""
@@ -28,8 +30,8 @@ class XYPlot(Tool):
         self._indices, self._points, self._drawn_length = np.zeros(0, int), np.zeros(0, complex), 0
         """The ticks that are plotted, and each one's point as x + yj."""
         self.x_box = self.remembering(ExpressionBox(self.source, "Across", numeric=True), "x", "prev(angle)")
-        self.y_box = self.remembering(ExpressionBox(self.source, "Up", numeric=True), "y", "diff(angle_speed)")
-        self.where = self.remembering(ExpressionBox(self.source, "Every tick"), "xy where", "action == 1")
+        self.y_box = self.remembering(ExpressionBox(self.source, "Up", numeric=True), "y", USUAL_Y)
+        self.where = self.remembering(ExpressionBox(self.source, "Every tick"), "xy where", USUAL_WHERE)
         self._boxes = (self.x_box, self.y_box, self.where)
         self.chart, self.note = Chart(), Line(faint=True, scale=theme.SMALL)
         self.chart.hideButtons()
@@ -42,7 +44,7 @@ class XYPlot(Tool):
         self.chart.addItem(self.ring, ignoreBounds=True)
         self.chart.scene().sigMouseClicked.connect(self._clicked)
         top = row()
-        for name, box, share in zip(("X", "Y", "Where"), self._boxes, (2, 2, 3), strict=True):
+        for name, box, share in zip(("X", "Y", "Where"), self._boxes, (2, 3, 4), strict=True):
             box.changed.connect(self._begin)
             top.addWidget(label(name, faint=True))
             top.addWidget(box, share)
