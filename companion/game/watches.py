@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 
 from companion.errors import CompanionError
@@ -25,6 +26,14 @@ COMPUTED_COLUMNS = {
 
 def name_is_free(layout: Layout, name: str) -> bool:
     return bool(name) and name not in layout.fields and name not in COMPUTED_COLUMNS
+
+
+def under_a_free_name(field: Field) -> Field:
+    """A user's field as stored, with `_field` added if a column of ours has taken its name since."""
+    ours = STANDARD.fields.get(field.name)
+    if field.name in COMPUTED_COLUMNS or (ours and (ours.block, ours.offset) != (field.block, field.offset)):
+        return replace(field, name=field.name + "_field")
+    return field
 
 
 def _end(chain: Chain) -> int:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from companion.game.build import Build
 from companion.game.layout import OTHER, STANDARD
 from companion.game.rows import MAX_FIELDS, NOT_RECORDED, Block, Field, Layout
+from companion.game.watches import under_a_free_name
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 from companion.recording.chunks import VERSION
@@ -50,7 +51,7 @@ class Description:
     player: str | None = None
     """The name that the owner chose to give when sharing it."""
     private: tuple[str, ...] | None = ()
-    """A table's blocks that were found to lead to the keyboard. None in a file from before that was noted."""
+    """A table's blocks that were found to lead to the keyboard or into a text. None in a file too old to say."""
     missed_at_ends: int = 0
     """Ticks missed before the first or after the last that is held of a run of the game, where no gap shows them."""
 
@@ -157,7 +158,8 @@ def _layout(text: str) -> Layout:
     # Today's fields come first, so that one discovered since the recording is read out of it too.
     # Those whose bytes it did not keep come last, and read as unavailable.
     lacking = [replace(each, block=NOT_RECORDED) for each in STANDARD.fields.values()]
-    layout = Layout(map(_block, blocks), [*STANDARD.fields.values(), *map(field_from_json, fields), *lacking])
+    stored = [under_a_free_name(field_from_json(each)) for each in fields]
+    layout = Layout(map(_block, blocks), [*STANDARD.fields.values(), *stored, *lacking])
     if complaint := layout.past_limits():
         raise ValueError(complaint)
     if any(layout.fields.get(name) != STANDARD.fields[name] for name in USUAL_FIELDS):

@@ -10,6 +10,7 @@ from companion.errors import CompanionError, reason
 from companion.expressions.syntax import Expression, parse
 from companion.files import read_bytes, whole_or_nothing
 from companion.game.rows import Field
+from companion.game.watches import under_a_free_name
 from companion.recording.description import MAX_DESCRIPTION_SIZE, field_from_json, field_to_json
 
 GROUP = ("Named by you",)
@@ -22,7 +23,8 @@ Named = TypeVar("Named")
 
 
 def load() -> list[Field]:
-    return _load(FIELDS_FILE, "named fields", lambda content: [field_from_json(each) for each in content])
+    stored = _load(FIELDS_FILE, "named fields", lambda content: [field_from_json(each) for each in content])
+    return [under_a_free_name(each) for each in stored]
 
 
 def save(fields: list[Field]) -> None:
