@@ -19,7 +19,8 @@ from companion.game.rows import Layout
 from companion.recording.writer import check_recordable
 
 RESTART_PAUSE, LONGEST_RESTART_PAUSE = 0.1, 5.0
-STOP_PATIENCE = 5.0
+STOP_PATIENCE, SAVING_PATIENCE = 5.0, 60.0
+"""Seconds for a sampler to end. One that records may have to wait for a disk to wake."""
 
 
 class SamplerLink:
@@ -97,7 +98,7 @@ class SamplerLink:
         with self._lock:
             self.stop()
         try:
-            self._process.wait(STOP_PATIENCE)
+            self._process.wait(SAVING_PATIENCE if self._plan.folder else STOP_PATIENCE)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()

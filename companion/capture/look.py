@@ -117,8 +117,8 @@ class Looker:
     """Follows the pointers afresh on every look: nothing promises that an object stays put."""
 
     def __init__(self, reader: Reader, module: Module, build: Build, layout: Layout) -> None:
-        self.reached_keyboard: set[str] = set()
-        """The table's blocks that have been read from where the keyboard is, or may be."""
+        self.reached_private: set[str] = set()
+        """The table's blocks that have been read from within one of its texts or byte arrays, or from the keyboard."""
         self._reader, self._base = reader, module.base
         roots = (build.world_pointer, build.level_pointer, build.interface_pointer)
         known = [root for root in roots if root is not None] or [0]
@@ -140,6 +140,8 @@ class Looker:
         ]
         # The blocks of a table that has been closed have no fields.
         self._extras = [each if fields[each.block.name] else each._replace(chain=None) for each in self._extras]
+        self._texts = {field.block for field in layout.fields.values() if not field.type.numeric} - {*STANDARD.blocks}
+        self._checked_places: list[tuple[int, Block]] = []
         self.has_watches = any(extra.chain for extra in self._extras[1:])
 
     def look(self) -> Look:
@@ -171,16 +173,30 @@ class Looker:
         keys_allowed = is_tick and screen_of(look) == Screen.LEVEL
         parts: list[bytes] = []
         pointers: dict[int, int] = {}
+        places: list[tuple[int, Block]] = []
         for block, chain, clean, absent in self._extras:
             address = resolve(self._reader, self._base, chain, pointers) if chain else None
             if address is not None and self._keyboard.start - block.size < address - self._base < self._keyboard.stop:
                 if not keys_allowed:
                     address = None
                 elif block.name not in STANDARD.blocks:
-                    self.reached_keyboard.add(block.name)
+                    self.reached_private.add(block.name)
             data = None if address is None else self._reader.read(address, block.size)
             parts.append((PRESENT + clean(data)).ljust(len(absent), b"\0") if data else absent)
+            if self._texts and address is not None:
+                places.append((address, block))
+        if places != self._checked_places:
+            self._note_overlaps(places)
         return b"".join(parts)
+
+    def _note_overlaps(self, places: list[tuple[int, Block]]) -> None:
+        """A number can lie within a text that the table reaches another way, such as by an absolute address."""
+        self._checked_places = places
+        texts = [(start, start + block.size) for start, block in places if block.name in self._texts]
+        for address, block in places:
+            is_a_tables_number = block.name not in self._texts and block.name not in STANDARD.blocks
+            if is_a_tables_number and any(address < end and start < address + block.size for start, end in texts):
+                self.reached_private.add(block.name)
 
     def whole_row(self, look: Look, flags: int, seconds: float) -> bytes:
         return row_of(look, self.extras(look, bool(flags & IS_TICK)), flags, seconds)

@@ -47,7 +47,8 @@ class Recorder:
         """Where a recording goes on if it cannot be written where it is."""
         self.due = NEVER if writer is None else 0.0
         """When `tend` next has something to do."""
-        self._folder, self._records = folder, bool(folder or writer)
+        self.records = bool(folder or writer)
+        self._folder = folder
         self._files = OpenRecordings(folder, writer)
         self._description = writer.description if writer else Description()
         self._private = spans_of(self._description.layout, private_blocks(self._description))
@@ -113,24 +114,28 @@ class Recorder:
     def add(self, rows: Iterable[bytes], now: float) -> None:
         if self.standing_by:
             self._backlog.extend(rows)
-        elif self._records:
+        elif self.records:
             for row in rows:
                 self._store(row, now)
 
     def add_doubts(self, doubts: Iterable[Doubt], now: float) -> None:
-        if self._records and not self.standing_by:
+        if self.records and not self.standing_by:
             for doubt in doubts:
                 seconds = max(doubt.seconds + (self._time_shift or 0) / 1000, 0)
                 self._writer(now).add_doubt(doubt._replace(seconds=seconds))
 
     def count_missed(self, ticks: int, now: float) -> None:
         """Notes ticks that were missed where no gap will show them."""
-        if self._records and not self.standing_by:
+        if self.records and not self.standing_by:
             writer = self._writer(now)
             writer.describe(replace(writer.description, missed_at_ends=writer.description.missed_at_ends + ticks))
 
     def tend(self, now: float) -> None:
-        if now < self.due:
+        if now >= self.due:
+            self.save(now)
+
+    def save(self, now: float) -> None:
+        if self.due == NEVER:
             return
         self._take_over_if_free(now)
         self._save()

@@ -9,7 +9,8 @@ from typing import Any
 from companion.capture.attach import Clock, Game, Recogniser, attach, not_the_game
 from companion.capture.look import Looker
 from companion.capture.messages import Began, Described, Doubted, Message, Stage, Status
-from companion.capture.recorder import FLUSH_SECONDS, Recorder
+from companion.capture.recorder import Recorder
+from companion.capture.recorder_thread import RecorderThread
 from companion.capture.row_maker import RowMaker
 from companion.capture.settler import Settler
 from companion.game.build import STANDARD_BUILD, Build
@@ -63,6 +64,8 @@ class Sampler:
         """May be replaced from any thread. A new layout must extend the old one."""
         self.stopping = False
         self._system, self._recorder, self._send, self._clock = system, recorder, send, clock
+        # Only a real game plays on while we wait for a disk: a simulated one moves with our own clock.
+        self._disk = RecorderThread(recorder, threaded=clock is time)
         self._resume = plan.resume
         lost = plan.resume.lost_ticks + plan.resume.unsaved_ticks if plan.resume else 0
         self._status = Status(simulated=plan.simulated, lost_ticks=lost)
@@ -86,22 +89,34 @@ class Sampler:
                     break
                 self._report(stage=Stage.WAITING, pid=None, passed_over=(), moved_build=False)
         finally:
-            self._recorder.close()
-        if keep_trying and self._recorder.problem:
+            self._disk.later(self._recorder.close)
+            self._wait_for_disk()
+        if keep_trying and self._status.recording_problem:
             self._save_the_rest()
+        self._disk.close()
         self._report(stage=Stage.ENDED, problem="")
+
+    def _wait_for_disk(self) -> None:
+        """Only the user's leave to lose the ticks ends this wait early."""
+        while True:
+            self._tend(self._clock.perf_counter())
+            if self._disk.wait(SCAN_INTERVAL) or (self.plan.give_up and self._status.recording_problem):
+                self._report()
+                return
 
     def _save_the_rest(self) -> None:
         recorder = self._recorder
         self._report(stage=Stage.WAITING, pid=None)
-        while recorder.problem and not self.stopping:
+        while self._status.recording_problem and not self.stopping:
             self._clock.sleep(SCAN_INTERVAL)
-            self._tend(self._clock.perf_counter())
-        if recorder.problem and not (self.plan.give_up or self.plan.simulated):
-            recorder.rescue()
-            self._report(rescued=None if recorder.problem else recorder.written[-1])
-        self._report(lost_ticks=self._status.lost_ticks + recorder.unsaved_ticks)
-        recorder.abandon()
+            self._wait_for_disk()
+        if self._status.recording_problem and not (self.plan.give_up or self.plan.simulated):
+            self._disk.later(recorder.rescue)
+            self._wait_for_disk()
+            self._report(rescued=None if self._status.recording_problem else recorder.written[-1])
+        self._report(lost_ticks=self._status.lost_ticks + self._status.unsaved_ticks)
+        self._disk.later(recorder.abandon)
+        self._wait_for_disk()
 
     def _running(self, now: float) -> bool:
         return not self.stopping and now < self._deadline
@@ -120,7 +135,7 @@ class Sampler:
                 self._report(stage=Stage.REFUSED, problem=str(error))
             if pid is not None and now - began > LOADING_PATIENCE:
                 raise not_the_game(pid)
-            self._tend(now)
+            self._tend_if_due(now)
             # Averaged, so that one slow scan does not make us late for the game's start.
             pause += ((self._clock.perf_counter() - now) / SCAN_SHARE - pause) / 16
             self._clock.sleep(SCAN_INTERVAL if pid else min(max(pause, SCAN_INTERVAL), LONGEST_SCAN_INTERVAL))
@@ -145,37 +160,37 @@ class Sampler:
             self._pass_on(settler, now)
             if settler.look.world is None and not process.alive():
                 break
-            if now >= self._recorder.due:
-                self._tend(now)
+            self._tend_if_due(now)
             if recogniser.stage is not self._status.stage:
                 self._report(stage=recogniser.stage)
             if settler.may_cruise:
-                self._cruise(settler, plan, now)
+                self._cruise(settler, plan)
             else:
                 clock.sleep(max(now + wait - clock.perf_counter(), wait / 2))
         settler.finish()
         self._pass_on(settler, clock.perf_counter())
-        self._recorder.end_run(clock.perf_counter(), game_ended=not process.alive())
+        self._disk.later(self._recorder.end_run, now := clock.perf_counter(), game_ended=not process.alive())
+        self._tend(now)
 
-    def _cruise(self, settler: Settler, plan: Plan, began: float) -> None:
-        """Its rows count as made when it began, so that they reach the disk as soon as any others."""
-        until = min(self._recorder.due, began + FLUSH_SECONDS, self._deadline)
+    def _cruise(self, settler: Settler, plan: Plan) -> None:
+        until = min(self._disk.due, self._deadline)
         settler.cruise(self._clock, lambda now: now < until and self.plan is plan and not self.stopping)
-        self._pass_on(settler, began)
+        self._pass_on(settler, self._clock.perf_counter())
 
     def _begin(self, game: Game) -> bool:
         """Returns whether this run of the game carries on from a sampler that died."""
         last, self._resume, plan, recorder = self._resume, None, self.plan, self._recorder
         resumed = last is not None and last.pid == game.process.pid and not plan.simulated
         if not plan.simulated:
-            recorder.claim(game.process.pid)
+            self._disk.later(recorder.claim, game.process.pid)
         if not recorder.one_file:
             self._origin = self._clock.perf_counter()
             self._description = Description(plan.layout, plan.simulated, owner=self._description.owner)
-        if resumed and last and last.recording and (earlier := recorder.resume(last.recording)):
+        if resumed and last and last.recording and (earlier := self._reopen(last.recording)):
             self._origin -= (self._description.started - earlier.started).total_seconds()
             self._description = replace(earlier, layout=plan.layout)
-        recorder.describe(self._description)
+        self._disk.later(recorder.describe, self._description)
+        self._tend(self._clock.perf_counter())
         self._send(Described(self._description) if resumed else Began(self._description))
         program = game.process.program()
         self._report(
@@ -187,13 +202,17 @@ class Sampler:
         )
         return resumed
 
+    def _reopen(self, path: Path) -> Description | None:
+        self._wait_for_disk()
+        return self._recorder.resume(path)
+
     def _obey(self, plan: Plan, settler: Settler) -> None:
         settler.schedule.watched, settler.schedule.eager = plan.watched, plan.eager
-        self._recorder.keep_private = plan.keep_private
+        self._disk.later(setattr, self._recorder, "keep_private", plan.keep_private)
 
     def _describe(self, **changes: Any) -> None:
         self._description = replace(self._description, **changes)
-        self._recorder.describe(self._description)
+        self._disk.later(self._recorder.describe, self._description)
         self._send(Described(self._description))
 
     def _describe_build(self, build: Build, layout: Layout) -> None:
@@ -214,35 +233,31 @@ class Sampler:
     def _pass_on(self, settler: Settler, now: float) -> None:
         if not settler.rows.news:
             return
-        self._describe_private(settler.looker.reached_keyboard)
+        self._describe_private(settler.looker.reached_private)
         rows, doubts, missed = settler.rows.take()
         self._send(rows)
-        self._recorder.add(rows.final, now)
+        self._disk.add(rows.final, now)
         if doubts:
             self._send(Doubted(doubts))
-            self._recorder.add_doubts(doubts, now)
+            self._disk.later(self._recorder.add_doubts, doubts, now)
         if missed:
-            self._recorder.count_missed(missed, now)
+            self._disk.later(self._recorder.count_missed, missed, now)
             self._describe(missed_at_ends=self._description.missed_at_ends + missed)
 
+    def _tend_if_due(self, now: float) -> None:
+        if now >= self._disk.due:
+            self._tend(now)
+        elif self._disk.news:
+            self._report()
+
     def _tend(self, now: float) -> None:
-        recorder, status = self._recorder, self._status
-        recorder.spare_folder = self.plan.spare_folder
-        recorder.tend(now)
-        usual = not (recorder.problem or status.recording_problem or status.standing_by)
-        if not usual or recorder.path is not status.recording:
+        self._recorder.spare_folder = self.plan.spare_folder
+        self._disk.tend(now)
+        if self._disk.news:
             self._report()
 
     def _report(self, **changes: Any) -> None:
-        recorder = self._recorder
-        status = replace(
-            self._status,
-            recording=recorder.path,
-            recording_problem=recorder.problem,
-            unsaved_ticks=recorder.unsaved_ticks,
-            standing_by=recorder.standing_by,
-            **changes,
-        )
+        status = replace(self._status, **self._disk.saving()._asdict(), **changes)
         if status != self._status:
             self._send(status)
         self._status = status

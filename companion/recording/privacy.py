@@ -69,20 +69,26 @@ def private_in(timeline: Timeline) -> Private:
     in_ticks, between_ticks = _readable_blocks(timeline)
     blocks = private_blocks(description)
     if description.private is None:
-        blocks.update(_may_be_keys(description, between_ticks))
+        blocks.update(_may_be_private(description, between_ticks))
     held = blocks & (in_ticks | between_ticks)
     return Private(blocks, [name for name, field in description.layout.fields.items() if field.block in held])
 
 
-def _may_be_keys(description: Description, read_between_ticks: set[str]) -> Iterator[str]:
+def _may_be_private(description: Description, read_between_ticks: set[str]) -> Iterator[str]:
     """An older recording does not say where its pointer chains and absolute addresses led.
 
     In the usual build its recorder read the keyboard only with a tick, so a block that was also read between
-    ticks is something else. In a moved build it did not know where the keyboard was.
+    ticks is something else. In a moved build it did not know where the keyboard was. And any of them may have
+    led into one of the table's texts.
     """
     moved = any(build.world_pointer != STANDARD_BUILD.world_pointer for build in description.builds)
+    has_texts = any(
+        not field.type.numeric and field.block not in STANDARD.blocks for field in description.layout.recorded_fields
+    )
     for block in _table_blocks(description.layout):
-        if _object_of(block.chain) not in _GAME_OBJECTS and (moved or block.name not in read_between_ticks):
+        if _object_of(block.chain) not in _GAME_OBJECTS and (
+            moved or has_texts or block.name not in read_between_ticks
+        ):
             yield block.name
 
 

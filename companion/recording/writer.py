@@ -101,7 +101,7 @@ class RecordingWriter:
     def unwritten_ticks(self) -> int:
         while self._ticks_by_end and self._ticks_by_end[0][0] <= self._written:
             self._ticks_by_end.popleft()
-        return sum(ticks for _, ticks in self._ticks_by_end) + _count_ticks(self._rows)
+        return sum(ticks for _, ticks in self._ticks_by_end) + count_ticks(self._rows)
 
     @property
     def needs_a_file(self) -> bool:
@@ -140,7 +140,7 @@ class RecordingWriter:
         if self._rows:
             self._queue(Kind.ROWS, *pack(self._rows))
             self._row_count += len(self._rows)
-            self._ticks_by_end.append((self._written + len(self._unwritten), _count_ticks(self._rows)))
+            self._ticks_by_end.append((self._written + len(self._unwritten), count_ticks(self._rows)))
             self._rows = []
             if self._chunk_count >= self._describe_at:
                 self._describe_at = self._chunk_count + CHUNKS_BETWEEN_DESCRIPTIONS
@@ -233,7 +233,7 @@ class RecordingWriter:
         self._failed = False
 
 
-def _count_ticks(rows: list[bytes]) -> int:
+def count_ticks(rows: list[bytes]) -> int:
     return sum(row[0] & IS_TICK for row in rows)
 
 

@@ -123,12 +123,15 @@ def cpu(folder):
 
 
 def _usage(pid):
-    """Microseconds of CPU, wakes and reads so far, of a process with one busy thread."""
-    process = Path("/proc", str(pid))
+    """Microseconds of CPU, wakes and reads so far, of all a process's threads."""
+    return [sum(each) for each in zip(*map(_thread_usage, Path("/proc", str(pid), "task").iterdir()), strict=True)]
+
+
+def _thread_usage(thread):
     counts = dict(
-        line.partition(":")[::2] for name in ("status", "io") for line in (process / name).read_text().splitlines()
+        line.partition(":")[::2] for name in ("status", "io") for line in (thread / name).read_text().splitlines()
     )
-    microseconds = int((process / "schedstat").read_text().split()[0]) / 1000
+    microseconds = int((thread / "schedstat").read_text().split()[0]) / 1000
     return microseconds, int(counts["voluntary_ctxt_switches"]), int(counts["syscr"])
 
 

@@ -31,6 +31,8 @@ PRIVATE = {
     "wide text": (Chain(NAME + 32), ValueType("wide_text", 8)),
     "byte array": (Chain(NAME + 64), ValueType("bytes", 8)),
     "number over a text": (Chain(NAME + 2), ValueType()),
+    "number over a text, by its absolute address": (Chain(BASE + NAME + 4, in_module=False), ValueType()),
+    "number over a text, through a pointer": (Chain(POINTER + 8, (4,)), ValueType()),
     "key": (Chain(H_KEY), BYTE),
     "key as a bit": (Chain(H_KEY + 2), ValueType("bits", 1, 1)),
     "W and its neighbours": (Chain(KEYBOARD + ord("W")), ValueType()),
@@ -53,7 +55,7 @@ def typed_at(shift=0):
         image.put(BASE + KEYBOARD + shift, bytes([DOWN]) * 256)
         image.put(BASE + NAME, b"somebody\0old secret".ljust(32, b"\0") + "sömebody".encode("utf-16-le"))
         image.put(BASE + NAME + 64, b"somebody")
-        image.put(BASE + POINTER, struct.pack("<II", BASE + KEYBOARD + shift, BASE + SCORE))
+        image.put(BASE + POINTER, struct.pack("<III", BASE + KEYBOARD + shift, BASE + SCORE, BASE + NAME))
         image.word(BASE + SCORE, 77)
         if image.now > 0.5:
             playing(image)
@@ -137,12 +139,21 @@ def test_a_channel_derived_from_a_private_field_is_left_out_too(tmp_path):
     assert str(DOWN * 1000003) not in (tmp_path / "a.csv").read_text(encoding="utf-8")
 
 
+KEYS_ONLY = layout_of({name: kind for name, kind in PRIVATE.items() if "key" in name} | HARMLESS)
+
+
 @pytest.mark.parametrize(
-    ("build", "kept"), [(STANDARD_BUILD, {*HARMLESS}), (Build(0x1FB064, 0x1FB040, 0x1FB080), {"score"})]
+    ("layout", "build", "kept"),
+    [
+        (KEYS_ONLY, STANDARD_BUILD, {*HARMLESS}),
+        (KEYS_ONLY, Build(0x1FB064, 0x1FB040, 0x1FB080), {"score"}),
+        (LAYOUT, STANDARD_BUILD, {"score"}),
+    ],
+    ids=["keys", "keys in a moved build", "texts"],
 )
-def test_an_older_recording_is_shared_without_what_may_be_keys(tmp_path, build, kept):
-    shown, _ = capture(tmp_path, typed_at())
-    old = write(tmp_path / "old.edgerec", shown, Description(LAYOUT, builds=(build,), private=None))
+def test_an_older_recording_is_shared_without_what_may_be_keys_or_text(tmp_path, layout, build, kept):
+    shown, _ = capture(tmp_path, typed_at(), layout)
+    old = write(tmp_path / "old.edgerec", shown, Description(layout, builds=(build,), private=None))
     open_recording(old).export(tmp_path / "cut.edgerec", 3, 9)
     assert stored(tmp_path / "cut.edgerec") == kept
 

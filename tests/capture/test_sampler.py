@@ -113,7 +113,7 @@ def test_it_waits_survives_failed_listings_and_follows_a_restart_at_another_base
     messages = sample(clock, Plan(seconds=5), Recorder(tmp_path), system)
 
     assert sum(isinstance(message, Began) for message in messages) == 2
-    assert [status.pid for status in statuses(messages) if status.stage is Stage.ATTACHED][::2] == [1, 2]
+    assert {status.pid for status in statuses(messages) if status.stage is Stage.ATTACHED} == {1, 2}
     timelines = [Timeline.open(path) for path in tmp_path.iterdir()]
     assert [(len(each) > 10, each.missed, each.losses) for each in timelines] == [(True, 0, [])] * 2
 

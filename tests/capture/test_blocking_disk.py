@@ -1,0 +1,70 @@
+"""A disk that blocks, as a sleeping one or a network share does, holds up no look at the game."""
+
+import threading
+from dataclasses import replace
+
+import pytest
+
+from companion.capture import sampler as sampling
+from companion.capture.messages import Status
+from companion.capture.recorder import Recorder
+from companion.capture.recorder_thread import NO_ANSWER
+from companion.recording.writer import RecordingWriter
+from tests.capture.test_recorder import held
+from tests.support.virtual_game import VirtualGame
+
+pytestmark = pytest.mark.portability
+
+
+@pytest.fixture
+def awake(monkeypatch):
+    """Every write blocks until this is set."""
+    event, flush = threading.Event(), RecordingWriter.flush
+
+    def blocking(writer):
+        assert event.wait(20), "the sampler itself waited for the disk"
+        flush(writer)
+
+    monkeypatch.setattr(RecordingWriter, "flush", blocking)
+    yield event
+    event.set()
+
+
+def follow(game, folder, monkeypatch, on_status):
+    """Returns the last status."""
+    monkeypatch.setattr(sampling, "time", game)  # so that the game counts as a real one
+    statuses = []
+
+    def note(message):
+        if isinstance(message, Status):
+            statuses.append(message)
+            on_status(sampler, message)
+
+    sampler = sampling.Sampler(sampling.Plan(until_exit=True), game.system(), Recorder(folder), note, game)
+    sampler.run(keep_trying=True)
+    return statuses[-1]
+
+
+def test_ticks_are_taken_and_reported_as_unsaved_until_the_disk_wakes(tmp_path, awake, monkeypatch):
+    def wake(sampler, status):
+        if status.recording_problem == NO_ANSWER and status.unsaved_ticks > 150:
+            awake.set()
+
+    game = VirtualGame(300)
+    last = follow(game, tmp_path / "disk", monkeypatch, wake)
+    assert [held(path) for path in (tmp_path / "disk").iterdir()] == [list(game.truth)]
+    assert (last.recording_problem, last.unsaved_ticks, last.lost_ticks) == ("", 0, 0)
+
+
+def test_the_user_can_give_up_on_it_and_the_loss_is_counted(tmp_path, awake, monkeypatch):
+    def give_up(sampler, status):
+        if status.unsaved_ticks:
+            sampler.plan, sampler.stopping = replace(sampler.plan, give_up=True), True
+
+    assert follow(VirtualGame(3000), tmp_path / "disk", monkeypatch, give_up).lost_ticks > 55
+
+
+def test_a_failure_in_the_recorders_thread_is_not_swallowed(tmp_path, monkeypatch):
+    monkeypatch.setattr(RecordingWriter, "pack", lambda writer: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        follow(VirtualGame(60), tmp_path / "disk", monkeypatch, lambda sampler, status: None)
