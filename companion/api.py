@@ -35,11 +35,12 @@ from companion.memory.values import Value
 from companion.recording import named_fields
 from companion.recording.privacy import private_in
 from companion.recording.timeline import Progress
+from companion.research.cases import chosen_cases
 from companion.research.finding_fields import Place, find_places
 from companion.research.opening import empty_session, open_session
 from companion.research.queries import query
 from companion.research.raw_bytes import raw_bytes
-from companion.research.suggest import Suggestion, chosen_cases, suggest
+from companion.research.suggest import Suggestion, suggest
 from companion.runs.attempts import Attempt, find_attempts
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.model_file import check_model, load_model

@@ -99,7 +99,8 @@ def suggest(
     force: bool,
 ) -> None:
     """Suggest a rule for each finding, as text for a model file."""
-    from companion.research.suggest import chosen_cases, suggest, unmodelled_kinds
+    from companion.research.cases import chosen_cases, unmodelled_kinds
+    from companion.research.suggest import suggest
     from companion.sim.model_file import rule_text, save_model
     from companion.sim.user_rules import rules_of, with_rules
 

@@ -1,7 +1,7 @@
 """The user's rules, laid over the built-in judge's verdicts.
 
 A rule sees only what the built-in rules made of each tick, so no rule depends on another's result. Where several name
-one value, the last has its way.
+one value, the last one counts.
 """
 
 from collections import Counter
@@ -19,7 +19,8 @@ from companion.sim.constants import Constants
 from companion.sim.state import VALUES, State
 from companion.sim.user_rules import UserRule, rules_of
 
-_NO_VALUES = np.array([verdict in (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE) for verdict in Verdict])
+WITHOUT_VALUES = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
+_NO_VALUES = np.isin(list(Verdict), WITHOUT_VALUES)
 NO_RULE = -1
 
 
@@ -60,7 +61,7 @@ class RuledComparison(Comparison):
             rule for rule in rules_of(constants) if any(name in self._value_names for name, _ in rule.formulas)
         ]
         self._own_numbers = np.zeros(0, np.int32)
-        """For each of the built-in judgements."""
+        """For each of the built-in judgements, its place among this comparison's."""
         super().__init__(built_in.timeline, other=built_in.other, constants=constants)
 
     @property

@@ -8,7 +8,9 @@ import numpy as np
 from companion.expressions.column import Column
 
 MOST_CLAUSES = 4
+STARTS_TRIED = 8
 FEW_VALUES = 2
+"""The most that a clause lists, as in `action in (1, 2)`."""
 
 
 class Clause(NamedTuple):
@@ -28,8 +30,8 @@ def find_clauses(
     offered = [clause for text, column in features for clause in _clauses(text, column, wanted, unwanted)]
     if not offered or not len(unwanted):
         return [], len(unwanted)
-    # The clause that keeps out the most is not always part of the shortest answer, so each of the best leads once.
-    leads = sorted(offered, key=lambda clause: np.count_nonzero(clause.holds))[:8]
+    # The clause that keeps out the most is not always part of the shortest answer, so several starts are tried.
+    leads = sorted(offered, key=lambda clause: np.count_nonzero(clause.holds))[:STARTS_TRIED]
     answers = [_completed(lead, offered) for lead in leads]
     rank = {clause.text: number for number, clause in enumerate(offered)}
     best = min(answers, key=lambda each: (_let_in(each), len(each), sum(rank[clause.text] for clause in each)))

@@ -1,7 +1,5 @@
 """Ranking the places in the raw bytes, to find where the game keeps something."""
 
-from collections.abc import Iterator
-from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +10,14 @@ from companion.game.rows import WORD
 from companion.judge.session import Session
 from companion.recording.field_source import RAW_BLOCKS, FieldSource
 from companion.recording.timeline import Timeline
+from companion.research.correlation import PROMISING, SAMPLE, Coincidence, Correlator
 from companion.research.places import Reading, readings
 from companion.research.queries import whole_column
 
 PIECE_HANDICAP = 0.05
 """One or two bytes of a 4-byte word are listed instead of the word only if they score this much better."""
 NEAR_MISS, CONVINCING = 0.8, 0.7
-SAMPLE, PROMISING = 4096, 0.3
-"""To save time, such a piece is tried on SAMPLE ticks first, and dropped if it correlates less than PROMISING."""
+"""A near miss that correlates less than CONVINCING is mostly chance, and would only crowd the list."""
 
 
 class Place(NamedTuple):
@@ -60,27 +58,17 @@ def coinciding(timeline: Timeline, condition: Column) -> list[Place]:
     if not holds.any():
         raise CompanionError("The condition holds in no tick of this recording, so nothing can coincide with it.")
     survey, scored = _Survey(timeline), []
-    tests = {block: _Coincidence(holds[1:], paired) for block, paired in survey.paired.items()}
+    tests = {block: Coincidence(holds[1:], paired) for block, paired in survey.paired.items()}
     for reading in survey.readings:
-        changed, test = survey.changed(reading), tests[reading.field.block]
+        values, test = survey.values(reading), tests[reading.field.block]
+        changed = survey.changed(reading)
         score, detail = test.of("changed", changed)
-        near_misses = _near_misses(survey.values(reading), changed) if score < NEAR_MISS and test.varies else ()
-        for verb, happened in near_misses:
-            near_score, near_detail = test.of(verb, happened)
-            # A weak near miss is mostly chance, and would crowd the list.
+        if score < NEAR_MISS:
+            near_score, near_detail = test.best_near_miss(values, changed)
             if near_score >= CONVINCING and NEAR_MISS * near_score > score:
                 score, detail = NEAR_MISS * near_score, near_detail
         scored.append(_Scored(reading, score, int(np.count_nonzero(changed)), detail))
     return _ranked(scored)
-
-
-def _near_misses(values: np.ndarray, changed: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-    """What else a place may do when a condition holds, each for every tick but the first."""
-    yield "changed one tick later", np.append(changed[1:], False)
-    yield "changed one tick earlier", np.append(False, changed[:-1])
-    yield "rose", values[1:] > values[:-1]
-    yield "fell", values[1:] < values[:-1]
-    yield "was not 0", values[1:] != 0
 
 
 def following(timeline: Timeline, target: Column) -> list[Place]:
@@ -94,9 +82,9 @@ def following(timeline: Timeline, target: Column) -> list[Place]:
     with np.errstate(all="ignore"):
         for block, paired in survey.paired.items():
             usable = paired & target.present[1:] & target.present[:-1]
-            of_values, of_changes = _Correlator(target.values[1:], usable), _Correlator(_steps(target.values), usable)
+            of_values, of_changes = Correlator(target.values[1:], usable), Correlator(_steps(target.values), usable)
             sample = np.flatnonzero(usable)[:: max(np.count_nonzero(usable) // SAMPLE, 1)] + 1
-            roughly = _Correlator(target.values[sample], np.ones(len(sample), bool))
+            roughly = Correlator(target.values[sample], np.ones(len(sample), bool))
             for reading in (each for each in survey.readings if each.field.block == block and usable.any()):
                 values = survey.values(reading)
                 if reading.likeliest or abs(roughly.fit(values[sample])[0]) >= PROMISING:
@@ -142,45 +130,6 @@ class _Survey:
         values = np.ascontiguousarray(self.values(reading))
         bits = values.view(f"u{values.itemsize}")  # as floats, NaN would differ from itself
         return np.asarray((bits[1:] != bits[:-1]) & self.paired[reading.field.block])
-
-
-class _Coincidence:
-    """Holds a condition against many events, in the usable ticks."""
-
-    def __init__(self, holds: np.ndarray, usable: np.ndarray) -> None:
-        self._usable, self._ticks = usable, int(np.count_nonzero(usable))
-        self._held_at = np.flatnonzero(usable & holds)
-        self.varies = len(self._held_at) < self._ticks
-
-    def of(self, verb: str, happened: np.ndarray) -> tuple[float, str]:
-        """Their correlation, and the counts behind it in words."""
-        ticks, held = self._ticks, len(self._held_at)
-        times, both = int(np.count_nonzero(happened & self._usable)), int(np.count_nonzero(happened[self._held_at]))
-        spread = sqrt(times * (ticks - times) * held * (ticks - held))
-        score = (ticks * both - times * held) / spread if spread else 0.0
-        if held == ticks > 0:  # a condition that always holds correlates with nothing, so the share of ticks serves
-            score = both / ticks
-        return score, f"{verb} in {both:,} of {held:,} ticks where it holds, and in {times - both:,} others"
-
-
-class _Correlator:
-    """Holds one series against many others, in the usable ticks."""
-
-    def __init__(self, series: np.ndarray, usable: np.ndarray) -> None:
-        self._left_out, self._count = np.flatnonzero(~usable), max(int(np.count_nonzero(usable)), 1)
-        self._origin = int(usable.argmax()) if len(usable) else 0
-        self._centred = np.where(usable, series - series[usable].sum(dtype=float) / self._count, 0.0)
-        self._spread = float(self._centred @ self._centred)
-
-    def fit(self, series: np.ndarray) -> tuple[float, float]:
-        """Pearson's correlation, and how far the given series moves for each 1 of this one."""
-        # Measured from one of its values, so that a large and nearly constant series loses no precision.
-        values = np.subtract(series, series[self._origin], dtype=float)
-        values[self._left_out] = 0
-        together, spread = values @ self._centred, values @ values - values.sum() ** 2 / self._count
-        if not 0 < spread * self._spread < inf:
-            return 0.0, 0.0
-        return float(together / sqrt(spread * self._spread)), float(together / self._spread)
 
 
 def _steps(values: np.ndarray) -> np.ndarray:

@@ -36,9 +36,8 @@ class Formula(NamedTuple):
 
 
 class _Sum(NamedTuple):
-    """Terms with their signs, by index."""
-
     parts: tuple[tuple[int, int], ...]
+    """For each term, its index and its sign."""
     cost: float
 
 
@@ -91,7 +90,11 @@ class _Search:
             yield cost, Formula(_joined([text]), self._wanted == first)
 
     def _added(self, sample: np.ndarray, sums: np.ndarray) -> Iterator[tuple[float, Formula]]:
-        """A lead term, a sum and a number. Looking up the sum that each lead term leaves saves trying every pair."""
+        """Formulas of one scaled term, plus a sum, plus a number.
+
+        Sums are filed by how they vary from case to case. What a scaled term leaves unexplained is then looked up
+        there, which is far quicker than trying every term with every sum.
+        """
         cheapest: dict[bytes, list[int]] = {}
         shapes = sums - sums[:, :1]
         for line in np.argsort(self._costs, kind="stable").tolist():

@@ -69,7 +69,8 @@ def _likeliest(alive: np.ndarray, sample: np.uint32) -> tuple[str, int]:
     moving = np.flatnonzero(alive).tolist()
     if alive[2] and PLAUSIBLE_FLOATS[0] < abs(sample.view(np.float32)) < PLAUSIBLE_FLOATS[1]:
         return "f32", 0
-    beside_another = sample >> 24 not in (0, 0xFF)  # a small whole number begins with one of those bytes
+    # The top byte of a small whole number is 0 or FF. Anything else suggests a second value in the same word.
+    beside_another = sample >> 24 not in (0, 0xFF)
     if moving == [2, 3]:
         return "i16", 2
     if len(moving) == 1 and (moving != [0] or beside_another):

@@ -1,9 +1,8 @@
 """Suggesting a rule that explains some ticks, and testing it on ticks that it was not fitted to."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, count
-from pathlib import Path
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,11 @@ from companion.expressions.column import Column
 from companion.expressions.evaluation import evaluate
 from companion.expressions.syntax import parse, spelled
 from companion.game.layout import OTHER
-from companion.judge.comparison import Comparison
-from companion.judge.findings import Finding, findings
 from companion.judge.session import Session
+from companion.judge.user_rules import WITHOUT_VALUES
 from companion.judge.verdicts import Verdict
 from companion.recording import named_fields
+from companion.research.cases import Cases, free_name
 from companion.research.conditions import find_clauses
 from companion.research.formulas import Term, find_formula
 from companion.sim.model_file import rule_text
@@ -31,23 +30,6 @@ NAMED_CONSTANTS = ("gravity", "start_speed", "start_angle", "speed_limit", "mini
 FURTHER_TERMS = ("fall_speed", "climb_time", "balance_time", "step_progress")
 """Fields of the cube that a formula may use, beside the five values."""
 SMALL_KINDS = ("i32", "i16", "u16", "i8", "u8")
-WITHOUT_VALUES = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
-UNEXPLAINABLE = (*WITHOUT_VALUES, Verdict.FIRST_TICK_SEEN, Verdict.LONG_GAP, Verdict.NOT_IN_PLAY)
-
-
-@dataclass(frozen=True)
-class Cases:
-    """Ticks that want explaining."""
-
-    title: str
-    name: str
-    """For their rule."""
-    other: bool
-    indexes: np.ndarray
-    reason: str = ""
-    """If they are unmodelled."""
-    path: Path | None = None
-    """Their recording, if it is not the one on show."""
 
 
 @dataclass(frozen=True)
@@ -83,53 +65,6 @@ class Suggestion:
         return vars(self) | {"rule": rule, "toml": rule_text(self.rule), "borne_out": self.borne_out}
 
 
-def unmodelled_kinds(comparison: Comparison) -> list[Cases]:
-    """The commonest first."""
-    every = np.arange(len(comparison))
-    kinds = [_unmodelled(comparison, each, every) for each in Verdict if each.reason and each not in UNEXPLAINABLE]
-    return sorted((each for each in kinds if len(each.indexes)), key=lambda each: -len(each.indexes))
-
-
-def cases_among(comparison: Comparison, indexes: list[int]) -> Cases:
-    """Of some unmodelled ticks, those that have the commonest reason."""
-    verdicts = comparison.verdict[indexes]
-    return _unmodelled(comparison, Verdict(int(np.bincount(verdicts).argmax())), np.array(indexes))
-
-
-def _unmodelled(comparison: Comparison, verdict: Verdict, among: np.ndarray) -> Cases:
-    indexes, cube = among[comparison.verdict[among] == verdict], "other cube: " * comparison.other
-    title = f"{cube}{len(indexes):,} ticks are unmodelled: {verdict.reason}.".capitalize()
-    return Cases(title, cube + verdict.reason, comparison.other, indexes, verdict.reason)
-
-
-def finding_cases(found: list[Finding]) -> list[Cases]:
-    """Each gets a name of its own, since the rules of one model must."""
-    cases: list[Cases] = []
-    for finding in found:
-        name = free_name(f"{'other cube: ' * finding.other}{finding.situation}", [each.name for each in cases])
-        cases.append(Cases(finding.sentence, name, finding.other, np.array(finding.indexes)))
-    return cases
-
-
-def chosen_cases(session: Session, finding: int | None, reason: str | None) -> list[Cases]:
-    """One finding by its number from 1, or one kind of the player's unmodelled ticks, or else every finding."""
-    if reason is not None:
-        if finding is not None:
-            raise CompanionError("Choose a finding or a reason, not both.")
-        kinds = {each.reason: each for each in unmodelled_kinds(session.player)}
-        if (wanted := reason.strip().lower().replace("_", " ")) not in kinds:
-            raise CompanionError(f"No tick is unmodelled for that reason: choose from {', '.join(kinds) or 'none'}.")
-        return [kinds[wanted]]
-    every = finding_cases(findings(session))
-    if finding is not None and finding > len(every):
-        raise CompanionError(f"There is no finding {finding}: the recording has {len(every)}.")
-    return every if finding is None else [every[finding - 1]]
-
-
-def free_name(name: str, taken: Collection[str]) -> str:
-    return next(each for each in chain([name], (f"{name} {number}" for number in count(2))) if each not in taken)
-
-
 def suggest(session: Session, cases: Cases) -> Suggestion:
     """Raises CompanionError if there are too few cases, or no small formula fits them."""
     search = _Search(session, cases)
@@ -140,7 +75,7 @@ def suggest(session: Session, cases: Cases) -> Suggestion:
     held_out = usable[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]
     fitted = np.setdiff1d(usable, held_out)
 
-    sample = fitted[:: -(-len(fitted) // MOST_FITTED)]
+    sample = fitted[:: ceil(len(fitted) / MOST_FITTED)]
     found = {name: search.formula(name, sample) for name in search.values_to_explain(fitted)}
     formulas = {name: text for name, text in found.items() if text}
     right, wrong = search.outcomes(formulas)
@@ -206,19 +141,25 @@ class _Search:
         return found.text if found else None
 
     def _terms(self, name: str) -> Iterator[tuple[str, float]]:
-        """With their costs: a correction to the prediction is the likeliest rule, and then one to the last value."""
+        """What a formula may be made of, each with a cost; of two formulas that fit, the cheaper wins.
+
+        A correction to the prediction is the likeliest rule, so that is cheapest, and then comes the last value.
+        """
         prefix = self.prefix
         yield f"{prefix}predicted_{name}", -0.05
         yield f"prev({prefix}{name})", 0.7
         if name == "prism_boost_timer":
             yield f"max(prev({prefix}{name}) - 1, 0)", 1.2
         if name == "speed":
-            yield f"((102300 - 4536 * min(prev({prefix}steps_since_last_prism), 22)) // 100)", 1.3  # the acceleration
-        if name == "angle_speed":  # what a landing divides
+            # The published table of accelerations, as a formula.
+            yield f"((102300 - 4536 * min(prev({prefix}steps_since_last_prism), 22)) // 100)", 1.3
+        if name == "angle_speed":
+            # The angle speed with which the cube arrives at a landing, before that divides it.
             pulled = f"prev({prefix}angle_speed) + gravity"
             yield f"({pulled} + ({prefix}speed if {pulled} + {prefix}speed < angle_speed_limit else 0))", 2.0
         if name == "steps_since_last_prism":
-            yield f"(prev({prefix}prism_boost_timer) <= 1)", 1.2  # only then does a step count
+            # A step is counted only once the boost has run out.
+            yield f"(prev({prefix}prism_boost_timer) <= 1)", 1.2
         # Only values that the game works out earlier in the tick, or two formulas could explain each other.
         for earlier in CAUSAL_ORDER[: CAUSAL_ORDER.index(name)]:
             yield prefix + earlier, 1.0

@@ -127,7 +127,7 @@ class Findings(Panel):
         self.ticks.show_lazily(len(indexes), cells)
 
     def _suggest(self) -> None:
-        from companion.research.suggest import cases_among, finding_cases
+        from companion.research.cases import cases_among, finding_cases
 
         if entry := self.chosen:
             comparison = self.workspace.comparison

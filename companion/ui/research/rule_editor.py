@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox
 from companion import folders
 from companion.errors import CompanionError, reason
 from companion.game.layout import OTHER
-from companion.research.suggest import free_name
+from companion.research.cases import free_name
 from companion.sim.constant_names import title
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.model_file import LARGEST_VALUE, MAX_RULE_NAME, check_model, save_model

@@ -6,8 +6,9 @@ from PySide6.QtGui import QFontDatabase
 
 from companion.files import refuse_overwriting
 from companion.judge.session import Session
+from companion.research.cases import Cases
 from companion.research.effects import Effect, Unexplained, effect_on, open_with
-from companion.research.suggest import Cases, Suggestion, suggest
+from companion.research.suggest import Suggestion, suggest
 from companion.runs.library import own_recordings
 from companion.sim.model_file import load_model, save_model
 from companion.ui import dialogs, theme
