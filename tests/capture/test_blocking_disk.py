@@ -18,16 +18,30 @@ pytestmark = pytest.mark.portability
 
 @pytest.fixture
 def awake(monkeypatch):
-    """Every write blocks until this is set."""
+    """Every write blocks until this is set. Its `needed` is set once one does."""
     event, flush = threading.Event(), RecordingWriter.flush
+    event.needed = threading.Event()
 
     def blocking(writer):
+        event.needed.set()
         assert event.wait(20), "the sampler itself waited for the disk"
         flush(writer)
 
     monkeypatch.setattr(RecordingWriter, "flush", blocking)
     yield event
     event.set()
+
+
+def game_of(frames, awake):
+    """Its clock needs no sleeping, so it must let the recorder's thread get as far as the disk."""
+
+    class Game(VirtualGame):
+        def sleep(self, seconds):
+            super().sleep(seconds)
+            while self.now > 1 and not awake.needed.wait(0.01) and self.sampler._disk._busy.locked():
+                pass
+
+    return Game(frames)
 
 
 def follow(game, folder, monkeypatch, on_status):
@@ -41,6 +55,7 @@ def follow(game, folder, monkeypatch, on_status):
             on_status(sampler, message)
 
     sampler = sampling.Sampler(sampling.Plan(until_exit=True), game.system(), Recorder(folder), note, game)
+    game.sampler = sampler
     sampler.run(keep_trying=True)
     return statuses[-1]
 
@@ -50,7 +65,7 @@ def test_ticks_are_taken_and_reported_as_unsaved_until_the_disk_wakes(tmp_path, 
         if status.recording_problem == NO_ANSWER and status.unsaved_ticks > 150:
             awake.set()
 
-    game = VirtualGame(300)
+    game = game_of(300, awake)
     last = follow(game, tmp_path / "disk", monkeypatch, wake)
     assert [held(path) for path in (tmp_path / "disk").iterdir()] == [list(game.truth)]
     assert (last.recording_problem, last.unsaved_ticks, last.lost_ticks) == ("", 0, 0)
@@ -58,10 +73,10 @@ def test_ticks_are_taken_and_reported_as_unsaved_until_the_disk_wakes(tmp_path, 
 
 def test_the_user_can_give_up_on_it_and_the_loss_is_counted(tmp_path, awake, monkeypatch):
     def give_up(sampler, status):
-        if status.unsaved_ticks:
+        if status.unsaved_ticks > 100:
             sampler.plan, sampler.stopping = replace(sampler.plan, give_up=True), True
 
-    assert follow(VirtualGame(3000), tmp_path / "disk", monkeypatch, give_up).lost_ticks > 55
+    assert follow(game_of(300, awake), tmp_path / "disk", monkeypatch, give_up).lost_ticks > 100
 
 
 def test_a_failure_in_the_recorders_thread_is_not_swallowed(tmp_path, monkeypatch):
