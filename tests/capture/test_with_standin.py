@@ -37,6 +37,8 @@ def test_no_torn_tick_is_wrong_and_each_miss_comes_with_a_measured_stall(tmp_pat
     assert found.wrong == found.invented == found.unfound == found.false_alarms == []
     assert (len(found.faults) >= TICKS // 60, found.judged_share >= 0.97) == (True, True)
     assert without_a_stall(found.missed, game.truth(), log) == []
+    # If stalls would excuse most ticks, the line above could hardly fail.
+    assert len(without_a_stall([line["tick"] for line in game.truth()], game.truth(), log)) > TICKS / 2
 
 
 @pytest.mark.parametrize(
