@@ -1,7 +1,6 @@
 """The public Python interface, which the commands use too. `docs/python-api.md` has examples."""
 
 from collections.abc import Generator, Iterator, Sequence
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -44,11 +43,10 @@ from companion.research.suggest import Suggestion, suggest
 from companion.runs.attempts import Attempt, find_attempts
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.model_file import check_model, load_model
-from companion.sim.rolling import roll
-from companion.sim.ruled_tick import check_simulable, roll_by_user_rules
-from companion.sim.state import VALUES, Cube, Phase, State
+from companion.sim.state import VALUES, Cube, Phase
 from companion.sim.user_rules import rules_of
-from companion.tables.batch import States, all_at_rest, roll_all, without_acceleration
+from companion.tables.batch import all_at_rest, without_acceleration
+from companion.tables.traces import traces
 
 __all__ = ["Constants", "Recording", "Report", "live_ticks", "open_recording", "simulate"]
 
@@ -62,8 +60,6 @@ MAX_RULED_TICKS = 100_000
 MAX_SIMULATED_VALUES = 2**30
 MAX_ADDED_BYTES = 2**30
 """Of the columns beyond the standard ones, in one call."""
-STARTS_AT_ONCE = 16384
-"""Few enough that the columns stay in the processor's cache."""
 
 
 def constants_of(model: Model) -> Constants:
@@ -265,26 +261,11 @@ def simulate(
     if constant_speed is not None:
         start, kind, constants = start._replace(speed=speed), Cube.OTHER, without_acceleration(constants)
 
-    if rules_of(constants):
-        if constant_speed is not None or ticks * len(steps) > MAX_RULED_TICKS:
-            raise CompanionError(f"With rules, simulate at most {MAX_RULED_TICKS:,} ticks, and at no constant speed.")
-        check_simulable(constants, other=kind is Cube.OTHER, only_rolling=True)
-        values = np.empty((len(VALUES), ticks, len(steps)), np.int64)
-        for number in range(len(steps)):
-            ruled = roll_by_user_rules(State(*(each[number].item() for each in start)), kind, phase, constants)
-            values[:, :, number] = np.fromiter((state for state, _ in ruled), (np.int64, len(VALUES)), ticks).T
-        values = values if starts[0].ndim else values[:, :, 0]
-    elif starts[0].ndim == 0:
-        rolling = roll(State(*(each.item() for each in start)), kind, phase, constants)
-        values = np.fromiter((state for state, _ in rolling), (np.int64, len(VALUES)), ticks).T
-    else:
-        values = np.empty((len(VALUES), ticks, starts[0].size), np.int32)
-        for first in range(0, starts[0].size, STARTS_AT_ONCE):
-            some = slice(first, first + STARTS_AT_ONCE)
-            together = roll_all(States(*(each[some] for each in start)), kind, phase, constants)
-            for index, (states, _) in enumerate(islice(together, ticks)):
-                for line, column in zip(values, states, strict=True):
-                    line[index, some] = column
+    if rules_of(constants) and (constant_speed is not None or ticks * len(steps) > MAX_RULED_TICKS):
+        raise CompanionError(f"With rules, simulate at most {MAX_RULED_TICKS:,} ticks, and at no constant speed.")
+    values = traces(start, ticks, kind, phase, constants)
+    if starts[0].ndim == 0:
+        values = values[:, :, 0]
     return {"tick": np.arange(1, ticks + 1), **dict(zip(VALUES, values, strict=True))}
 
 

@@ -31,17 +31,17 @@ class Step(NamedTuple):
     landing: State
 
 
-def _roll_from_rest(cube: Cube, steps_since_prism: int, constants: Constants) -> Iterator[tuple[State, bool]]:
-    start = at_rest(steps_since_prism, constants=constants)
+def roll_from_rest(start: State, cube: Cube, phase: Phase, constants: Constants) -> Iterator[tuple[State, bool]]:
+    """As `roll`, and by the user's rules too. Raises CompanionError if one of those cannot be followed."""
     if not rules_of(constants):
-        return roll(start, cube, constants=constants)
+        return roll(start, cube, phase, constants)
     check_simulable(constants, other=cube is Cube.OTHER, only_rolling=True)
-    return roll_by_user_rules(start, cube, Phase.FLAT, constants)
+    return roll_by_user_rules(start, cube, phase, constants)
 
 
 def time_to_fullspeed(steps_since_prism: int, constants: Constants = PUBLISHED) -> Fullspeed | None:
     """None if the normal cube does not get there within `LONGEST_WAIT` ticks."""
-    rolling = _roll_from_rest(Cube.NORMAL, steps_since_prism, constants)
+    rolling = roll_from_rest(at_rest(steps_since_prism, constants=constants), Cube.NORMAL, Phase.FLAT, constants)
     steps = 0
     for ticks, (state, landed) in enumerate(islice(rolling, LONGEST_WAIT), 1):
         steps += landed
@@ -52,7 +52,7 @@ def time_to_fullspeed(steps_since_prism: int, constants: Constants = PUBLISHED) 
 
 def steps_from_rest(cube: Cube, steps_since_prism: int, constants: Constants = PUBLISHED) -> Iterator[Step]:
     """Each step, until the cube stalls or `LONGEST_ROLL` ticks have passed."""
-    rolling = _roll_from_rest(cube, steps_since_prism, constants)
+    rolling = roll_from_rest(at_rest(steps_since_prism, constants=constants), cube, Phase.FLAT, constants)
     ticks = 0
     for state, landed in islice(rolling, LONGEST_ROLL):
         ticks += 1

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from companion import open_recording
+from companion.expressions.syntax import parse
 from companion.judge.session import Session
 from companion.ui.request import Request
 from tests.standin.offline import needs_offline
@@ -125,3 +126,13 @@ def test_a_hidden_field_is_found_plotted_and_named(open_window, tmp_path):
     view = page(window, "Bytes")
     view.object.setCurrentText("World")
     assert (view.grid.names[0xA1], 0xA2 in view.grid.names) == ("climbing", False)
+
+
+def test_the_next_tick_found_goes_round_from_the_end(replay):
+    workspace = replay.workspace
+    workspace.matches.look_for(parse("tick in (5, 9)"))
+    workspace.go_to(len(workspace.session) - 1)
+    workspace.matches.go(forward=True)
+    assert tick_at_cursor(replay) == 5
+    workspace.matches.go(forward=False)
+    assert tick_at_cursor(replay) == 9
