@@ -1,34 +1,39 @@
 """The widget that draws a picture's lanes.
 
 It lies over one pyqtgraph view, which has the mouse. Five linked views with an axis each would cost several times as
-much a frame, and even one item in a scene costs a fifth more.
+much a frame.
 """
 
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from companion.ui import theme
 from companion.ui.model.picture import Ink, Lane, Mark, Picture
 from companion.ui.plots import hover, strokes
+from companion.ui.plots.backdrop import Backdrop
 from companion.ui.plots.bands import draw_bands
 from companion.ui.plots.cover import Cover
 from companion.ui.plots.scales import Scale, heights, scales
-from companion.ui.plots.strokes import STRIP, colour_of, laid_out, thin_pen
+from companion.ui.plots.strokes import STRIP, colour_of, thin_pen
 
 BEHIND_CURVES = (Mark.GAP, Mark.ATTEMPT)
 POINTS_FROM = 8
 """Each tick gets a dot once ticks are this many pixels apart."""
 CLOSE_BUTTON = 20
+CURSOR_STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
 SETTLING = 150
 """Smooth lines take several times as long, so they wait until the picture has been still for so many milliseconds."""
 SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 class Lanes(Cover):
+    rearranged = Signal()
+    """The lanes' places, scales or titles have changed."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.picture = Picture(0, 1, (), {})
@@ -39,7 +44,9 @@ class Lanes(Cover):
         self.drop_line: float | None = None
         """Where a lane that is being dragged would go."""
         self.name_place: Callable[[float], str] = lambda place: f"tick {place:.0f}"
-        self._plain, self._bold = theme.font(), theme.font(bold=True)
+        self._font = theme.font()
+        self._backdrop = Backdrop([], 0)
+        self._arrangement: object = None
         self._smoothed: QPixmap | None = None
         self._settling = QTimer(self, singleShot=True, interval=SETTLING)
         self._settling.timeout.connect(self._smooth)
@@ -50,6 +57,10 @@ class Lanes(Cover):
         each = heights(picture.lanes, room, line_height)
         self.overflow = max(round(sum(each) - room), 0)
         self.scales = scales(picture.lanes, each, STRIP - min(scrolled, self.overflow), line_height)
+        arrangement = self.scales, [(lane.title, lane.guides) for lane in picture.lanes], self.geometry()
+        if arrangement != self._arrangement:
+            self._arrangement, self._backdrop = arrangement, Backdrop(self.in_sight(), self.width())
+            self.rearranged.emit()
         self.draw_afresh()
 
     def draw_afresh(self) -> None:
@@ -58,6 +69,7 @@ class Lanes(Cover):
         self.update()
 
     def pixels(self, x: np.ndarray) -> np.ndarray:
+        """Places on the axis as pixels from the left. Far ones are brought nearer, since Qt is slow with them."""
         width = self.width()
         pixels = (x - self.picture.left) * (width / self.picture.width)
         return np.asarray(np.minimum(np.maximum(pixels, -8 * width), 9 * width))
@@ -87,29 +99,24 @@ class Lanes(Cover):
 
     def paint_picture(self, painter: QPainter, *, smooth: bool) -> None:
         colours, picture, area, lanes = theme.current(), self.picture, self.rect(), self.in_sight()
-        painter.setFont(self._plain)
-        for _lane, scale in [each for each in lanes if not each[0].bands][::2]:
-            painter.fillRect(QRectF(0, scale.top, area.width(), scale.bottom - scale.top), colours.stripe)
+        painter.setFont(self._font)
+        self._backdrop.draw_stripes(painter)
         self._draw_marks(painter, behind=True)
         for lane, scale in lanes:
             if bands := lane.bands:
                 draw_bands(painter, bands, self.pixels(bands.left), self.pixels(bands.right), scale, area.width())
-        painter.setPen(thin_pen(colours.guide))
-        for lane, scale in lanes:
-            for value, _name in lane.guides:
-                y = float(scale.pixels(value))
-                painter.drawLine(QLineF(0, y, area.width(), y))
+        self._backdrop.draw_guides(painter)
         painter.setRenderHint(SMOOTH, smooth)
         for ink in Ink:
             self._draw_curves(painter, ink, lanes)
         painter.setRenderHint(SMOOTH, False)
         self._dim_other_attempts(painter)
-        self._draw_words(painter, lanes)
+        self._backdrop.draw_words(painter)
         if self.overflow:  # lanes that are scrolled up pass under the row of marks
             painter.fillRect(QRectF(0, 0, area.width(), STRIP), colours.background)
         self._draw_marks(painter, behind=False)
         self._draw_notes(painter)
-        for place, style in zip(picture.cursors, (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine), strict=False):
+        for place, style in zip(picture.cursors, CURSOR_STYLES, strict=False):
             x = float(self.pixels(np.array(place)))
             painter.setPen(QPen(colours.text, 0, style))
             painter.drawLine(QLineF(x, 0, x, area.height()))
@@ -125,6 +132,7 @@ class Lanes(Cover):
             self.update()
 
     def _draw_curves(self, painter: QPainter, ink: Ink, lanes: list[tuple[Lane, Scale]]) -> None:
+        """The lines of all lanes are drawn as one, with a break after each: a call costs more than its points do."""
         colours, gap = theme.current(), np.array([np.nan])
         dotted = ink is Ink.LIVE and self.width() >= POINTS_FROM * self.picture.width
         xs, ys, points = [], [], []
@@ -141,8 +149,9 @@ class Lanes(Cover):
                     ys += [y, gap]
         if xs:
             strokes.draw_line(painter, ink, self.pixels(np.concatenate(xs)), np.concatenate(ys), colours)
-        for x, y in points if dotted else ():
-            strokes.draw_points(painter, colours.live, self.pixels(x), y, 2.75)
+        if dotted:
+            for x, y in points:
+                strokes.draw_points(painter, colours.live, self.pixels(x), y, 2.75)
 
     def _draw_marks(self, painter: QPainter, *, behind: bool) -> None:
         for mark, places in self.picture.marks.items():
@@ -157,21 +166,6 @@ class Lanes(Cover):
             start, end = self.pixels(np.array(self.picture.opened)).clip(0, area.width()).tolist()
             painter.fillRect(QRectF(0, 0, start, area.height()), veil)
             painter.fillRect(QRectF(end, 0, area.width() - end, area.height()), veil)
-
-    def _draw_words(self, painter: QPainter, lanes: list[tuple[Lane, Scale]]) -> None:
-        """On each lane's top line, where they hide no data. A compact lane's title is on the value axis."""
-        colours, titled = theme.current(), [each for each in lanes if not each[0].bands]
-        painter.setFont(self._bold)
-        painter.setPen(colours.text)
-        for lane, scale in titled:
-            painter.drawStaticText(QPointF(6, scale.top + 1), laid_out(lane.title))
-        painter.setFont(self._plain)
-        painter.setPen(colours.faint)
-        for lane, scale in titled:
-            caption = laid_out(", ".join(words.format(value) for value, words in lane.guides))
-            left = laid_out(lane.title).size().width() + 18
-            if lane.guides and left + caption.size().width() < self.width():
-                painter.drawStaticText(QPointF(left, scale.top + 1), caption)
 
     def _draw_notes(self, painter: QPainter) -> None:
         """Each bookmark's words, as far as the next bookmark."""
@@ -190,7 +184,7 @@ class Lanes(Cover):
     def _draw_answers(self, painter: QPainter, place: int, answers: list[hover.Answer]) -> None:
         assert self.pointer is not None
         colours, area, x = theme.current(), self.rect(), self.pixels(np.array([place]))
-        painter.setFont(self._plain)
+        painter.setFont(self._font)
         painter.setPen(thin_pen(colours.faint))
         painter.drawLine(QLineF(x[0], 0, x[0], area.height()))
         painter.setRenderHint(SMOOTH)

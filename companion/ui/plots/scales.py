@@ -9,6 +9,7 @@ import numpy as np
 from companion.ui.model.picture import Lane
 
 FOOT = 7
+"""Pixels left free below a lane's lowest value."""
 LEAST_USUAL_HEIGHT = 44
 """When the lanes would be lower than this, they are scrolled instead."""
 
@@ -19,12 +20,13 @@ class Scale(NamedTuple):
     top: float
     bottom: float
     head: float
+    """Pixels left free above the highest value, for the title."""
     low: float
     high: float
 
     def pixels(self, values: np.ndarray | float) -> np.ndarray:
-        room = self.bottom - FOOT - self.top - self.head
-        return np.asarray(self.bottom - FOOT - (values - self.low) * (room / (self.high - self.low)))
+        floor = self.bottom - FOOT
+        return np.asarray(floor - (values - self.low) * ((floor - self.top - self.head) / (self.high - self.low)))
 
     def ticks(self) -> list[float]:
         """Round values, no closer than a line of text."""
@@ -40,11 +42,12 @@ class Scale(NamedTuple):
 
 
 def value_range(lane: Lane) -> tuple[float, float]:
+    """The values at the lane's foot and head."""
     values = np.concatenate([lane.least_range or (), *(curve.y.ravel() for curve in lane.curves)])
     low, high = float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
     if not math.isfinite(high - low):
         return 0.0, 1.0
-    if high - low <= 1e-9 * max(abs(high), 1e-20):
+    if high - low <= 1e-9 * max(abs(high), 1e-20):  # a level line, which goes in the middle
         margin = max(1.0, 1e-6 * abs(high))
         return low - margin, high + margin
     if lane.least_range:  # grown in jumps, so that the scale does not change with every tick

@@ -1,24 +1,21 @@
 """The stacked plots' widget: pyqtgraph's view, axes and mouse around the lanes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QWheelEvent
-from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QScrollBar
 
 from companion.ui import theme
-from companion.ui.model.axis import Label, round_labels
 from companion.ui.model.picture import Picture
-from companion.ui.plots.cover import Cover
+from companion.ui.plots.bottom_axis import BottomAxis, Labeller
 from companion.ui.plots.handles import Handles
 from companion.ui.plots.lanes import Lanes
 from companion.ui.plots.legend import Key, Legend
-from companion.ui.plots.strokes import STRIP, laid_out
+from companion.ui.plots.strokes import STRIP
 
-LABEL_SPACING = 90
-"""The least number of pixels between two labels of the bottom axis."""
 SCROLL_BAR = 10
 GRAB_PIXELS = 6
 
@@ -26,7 +23,7 @@ GRAB_PIXELS = 6
 class _View(pg.ViewBox):
     """Dragging pans, unless it begins on a cursor. A right click or Shift places the second cursor.
 
-    Its own range rests at 0 to 1 across the picture: moving it with every tick would cost a twentieth of a frame.
+    Its own range rests at 0 to 1 across the picture: pyqtgraph is slow at moving it with every tick.
     """
 
     pointed = Signal(int, float)
@@ -71,32 +68,6 @@ class _View(pg.ViewBox):
         )
 
 
-class _BottomAxis(Cover):
-    """It scrolls with every tick, and pyqtgraph's own axis would take a fifth of a frame to lay out its labels."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.labels: Callable[[float, float, float], list[Label]] = round_labels
-        """Given the two ends, and the least distance between labels."""
-        self.ends = (0.0, 1.0)
-
-    def shown_labels(self) -> list[Label]:
-        low, high = self.ends
-        return self.labels(low, high, (high - low) * LABEL_SPACING / max(self.width(), 1))
-
-    def paint(self, painter: QPainter) -> None:
-        (low, high), width, colours = self.ends, self.width(), theme.current()
-        painter.setPen(colours.guide)
-        painter.drawLine(QLineF(0, 0, width, 0))
-        painter.setPen(colours.faint)
-        for place, text in self.shown_labels():
-            label = laid_out(text)
-            x, half = (place - low) / (high - low) * width, label.size().width() / 2
-            if half < x < width - half:
-                painter.drawLine(QLineF(x, 0, x, 4))
-                painter.drawStaticText(QPointF(x - half, 5), label)
-
-
 class Stack(pg.GraphicsLayoutWidget):
     moved = Signal(float, float)
     """The user has panned or zoomed to this left edge and width."""
@@ -104,7 +75,7 @@ class Stack(pg.GraphicsLayoutWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.legend, self.bottom_axis = _View(), Legend(), _BottomAxis(self.viewport())
+        self.view, self.legend, self.bottom_axis = _View(), Legend(), BottomAxis(self.viewport())
         self._value_axis = pg.AxisItem("left", maxTickLength=0)
         self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
         self._value_axis.setStyle(hideOverlappingLabels=False)
@@ -117,7 +88,8 @@ class Stack(pg.GraphicsLayoutWidget):
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, self)
         self.scroll_bar.setSingleStep(20)
         self.scroll_bar.valueChanged.connect(lambda: self._show(self.lanes.picture))
-        self._labelled: object = None
+        self.lanes.rearranged.connect(self._label_lanes)
+        self.lanes.rearranged.connect(self._fit_scroll_bar)
         self.ci.setContentsMargins(2, 2, SCROLL_BAR + 1, 2)
         self.ci.setSpacing(0)
         self.addItem(self.legend, 0, 0, colspan=2)
@@ -142,7 +114,7 @@ class Stack(pg.GraphicsLayoutWidget):
         self.legend.show_keys(keys)
         self._show(picture)
 
-    def use_axis(self, unit: str, labels: Callable[[float, float, float], list[Label]]) -> None:
+    def use_axis(self, unit: str, labels: Labeller) -> None:
         self.bottom_axis.labels = labels
         self.bottom_axis.update()
         self._unit.setText(unit, color=theme.current().faint)
@@ -187,17 +159,9 @@ class Stack(pg.GraphicsLayoutWidget):
                 self.scroll_bar.setValue(round(self.scroll_bar.value() + hidden_below - hidden_above))
 
     def _show(self, picture: Picture) -> None:
-        ends = picture.left, picture.left + picture.width
-        if ends != self.bottom_axis.ends:
-            self.bottom_axis.ends = ends
-            self.bottom_axis.update()
+        self.bottom_axis.show_ends(picture.left, picture.left + picture.width)
         self.view.picture = picture
         self.lanes.show_picture(picture, self.fontMetrics().height(), self.scroll_bar.value())
-        labelled = self.lanes.scales, [lane.title for lane in picture.lanes], self.lanes.geometry()
-        if labelled != self._labelled:
-            self._labelled = labelled
-            self._label_lanes()
-            self._fit_scroll_bar()
 
     def _label_lanes(self) -> None:
         labels, height = [], max(self.view.height(), 1)

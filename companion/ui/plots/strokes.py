@@ -3,8 +3,7 @@
 Qt's software renderer is slow with a wide pen on a path, but quick with one on separate segments.
 """
 
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,21 +11,27 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QStaticText
 
 from companion.ui.model.picture import Ink, Mark
+from companion.ui.plots.shapes import LINES, POINTS, RECTANGLES
 from companion.ui.theme import Theme
 
+TONES = {Ink.PREDICTED: "predicted", Ink.LIVE: "live", Ink.GHOST: "ghost", Ink.FORECAST: "forecast"}
+"""Each ink's colour, by its name in the theme."""
 RADII = {Ink.PREDICTED: 3.0, Ink.LIVE: 1.0, Ink.GHOST: 1.0, Ink.FORECAST: 0.5}
+"""Half of each ink's width."""
 DASHES = {Ink.GHOST: [5, 3], Ink.FORECAST: [1, 2]}
 RIBBON = QPolygonF([QPointF(-4, -6), QPointF(5, -6), QPointF(5, 7), QPointF(0.5, 3), QPointF(-4, 7)])
 DOWNWARDS = QPolygonF([QPointF(-5.5, -5), QPointF(5.5, -5), QPointF(0, 6)])
 DIAMOND = QPolygonF([QPointF(0, -6), QPointF(5, 0), QPointF(0, 6), QPointF(-5, 0)])
 SHAPES = {Mark.PRISM: (DIAMOND, "good"), Mark.DEATH: (DOWNWARDS, "behind"), Mark.BOOKMARK: (RIBBON, "accent")}
 Edge = np.ndarray | float
+"""One for each box, or one for all."""
 STRIP = 18
 """The height of the row of marks above the lanes."""
 
 
 def colour_of(ink: Ink, theme: Theme) -> QColor:
-    return {Ink.LIVE: theme.live, Ink.PREDICTED: theme.predicted, Ink.GHOST: theme.ghost}.get(ink, theme.forecast)
+    colour: QColor = getattr(theme, TONES[ink])
+    return colour
 
 
 def thin_pen(colour: QColor) -> QPen:
@@ -38,21 +43,6 @@ def laid_out(text: str) -> QStaticText:
     static = QStaticText(text[:120])
     static.setTextFormat(Qt.TextFormat.PlainText)
     return static
-
-
-@cache
-def _room_for(kind: type, numbers_each: int) -> Any:
-    return pg.Qt.internals.PrimitiveArray(kind, numbers_each)
-
-
-def _shapes(kind: type, *columns: Edge) -> Any:
-    """Qt's lines, points or rectangles, with no Python object for each: a painter's arguments, until the next call."""
-    shapes = _room_for(kind, len(columns))
-    shapes.resize(np.size(columns[0]))
-    numbers = shapes.ndarray()
-    for place, column in enumerate(columns):
-        numbers[:, place] = column
-    return shapes.drawargs()
 
 
 def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: Theme) -> None:
@@ -72,17 +62,18 @@ def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: 
     if ink in DASHES:
         _draw_dashes(painter, ink, colour, pg.arrayToQPath(x, y, joined, finiteCheck=False))
         return
-    ends = np.arange(len(x)) + joined  # a point with no next one is a line of no length, which draws a dot
+    # Each point is joined to the next, or else to itself: a line of no length, which draws a dot.
+    ends = np.arange(len(x)) + joined
     smooth = painter.testRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(colour, 2 * RADII[ink], c=Qt.PenCapStyle.RoundCap if smooth else Qt.PenCapStyle.SquareCap))
-    painter.drawLines(*_shapes(QLineF, x, y, x[ends], y[ends]))
+    painter.drawLines(*LINES.of(x, y, x[ends], y[ends]))
 
 
 def draw_points(painter: QPainter, colour: QColor, x: np.ndarray, y: np.ndarray, radius: float) -> None:
     drawn = ~np.isnan(y)
     if drawn.any():
         painter.setPen(QPen(colour, 2 * radius, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPoints(*_shapes(QPointF, x[drawn], y[drawn]))
+        painter.drawPoints(*POINTS.of(x[drawn], y[drawn]))
 
 
 def as_steps(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -91,7 +82,10 @@ def as_steps(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _draw_dashes(painter: QPainter, ink: Ink, colour: QColor, path: QPainterPath) -> None:
-    """Dashes start afresh in each separate segment, so these are paths. For speed, thin ones side by side."""
+    """A dashed line must be one path, or its dashes would start afresh at every tick.
+
+    A wide pen on a path is slow, so a moving picture has several thin lines side by side instead.
+    """
     if painter.testRenderHint(QPainter.RenderHint.Antialiasing):
         wide = QPen(colour, 1.6 * RADII[ink], c=Qt.PenCapStyle.FlatCap)
         wide.setDashPattern([length / wide.widthF() for length in DASHES[ink]])
@@ -109,7 +103,7 @@ def draw_boxes(painter: QPainter, colour: QColor, left: np.ndarray, top: Edge, r
     if len(left):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-        painter.drawRects(*_shapes(QRectF, left, top, right - left, bottom - top))
+        painter.drawRects(*RECTANGLES.of(left, top, right - left, bottom - top))
 
 
 def draw_envelope(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: Theme) -> None:
