@@ -29,6 +29,8 @@ class Layout(NamedTuple):
     """In pixels. The main place and the side take what is left."""
     apart_when_narrow: tuple[Place, ...] = ()
     """In a narrow window all other places are tabs of the main one."""
+    foot_when_tall: tuple[str, ...] = ()
+    """Panels that a tall window has room to show at the foot, instead of behind a tab."""
 
 
 class Dock(NamedTuple):
@@ -46,13 +48,18 @@ class Page(NamedTuple):
     icon: str
     hint: str
     """Shown beside its title."""
+    promise: str = ""
+    """For a page that is blank until there is an attempt: what it will show then."""
 
 
 MAIN, UNDER, TOP, SIDE, FOOT = Place
 
 # fmt: off
 LAYOUTS = (
-    Layout("Physics", "physics", "The cube's five values against what the rules predict", 392, {TOP: 280}),
+    Layout(
+        "Physics", "physics", "The cube's five values against what the rules predict", 392, {TOP: 296, FOOT: 300},
+        foot_when_tall=("Level",),
+    ),
     Layout("Run", "cube", "The level, your time, splits and keys", 340, {TOP: 192, FOOT: 112}, (TOP, FOOT)),
     Layout("Research", "research", "Tools for finding rules and fields", 440, {UNDER: 270, TOP: 325}),
 )
@@ -62,38 +69,39 @@ DOCKS = (
     Dock("Values", "panels.readout:Readout", "The figures at the cursor", {"Physics": TOP}),
     Dock("Timer", "panels.timer:Timer", "Your time, and the gap to the ghost", {"Run": TOP}),
     Dock("Keys", "panels.held_keys:HeldKeys", "The keys that are held", {"Run": FOOT}),
-
     Dock("Findings", "panels.findings:Findings", "Where play left the rules", {"Physics": SIDE, "Research": TOP}),
-
     Dock("Level", "panels.level:LevelPanel", "The route through the level", {"Physics": SIDE, "Run": MAIN}),
-
     Dock("Splits", "panels.splits:Splits", "Your time at each checkpoint", {"Run": SIDE}),
-
     Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),
     Dock("X-Y", "research.xy_plot:XYPlot", "One value against another", {"Research": UNDER}),
     Dock("Bookmarks", "panels.bookmarks:BookmarksPanel", "Your notes on ticks", {"Physics": TOP, "Research": UNDER}),
-
     Dock("Fields", "panels.fields:Fields", "Every known value", {"Physics": SIDE, "Research": SIDE}),
     Dock("Bytes", "panels.raw_bytes:RawBytes", "The game's raw memory", {"Physics": SIDE, "Research": SIDE}),
     Dock("Find", "research.find:Find", "Search the raw memory for an unknown field", {"Research": SIDE}),
 )
 
 RUNNER_PAGES = (
-    Page("Attempts", "runner.attempts_page:AttemptsPage", "list", "Every go at a level, and where its time went"),
-    Page("Progress", "runner.progress_page:ProgressPage", "progress", "How a level is going, and what to practise"),
-    Page("Compare", "runner.compare_page:ComparePage", "compare", "One attempt against another, or against a ghost"),
+    Page(
+        "Attempts", "runner.attempts_page:AttemptsPage", "list", "Every go at a level, and where its time went",
+        "Each go at a level is listed here, with its time, its splits and the moments that cost you most.",
+    ),
+    Page(
+        "Progress", "runner.progress_page:ProgressPage", "progress", "How a level is going, and what to practise",
+        "This page charts your times on a level, marks where you die, and says what to practise next.",
+    ),
+    Page(
+        "Compare", "runner.compare_page:ComparePage", "compare", "One attempt against another, or against a ghost",
+        "This page plays two attempts side by side, and shows where one gains on the other.",
+    ),
     Page("Records", "runner.records_page:RecordsPage", "trophy", "Every level's best times and rank"),
     Page("Runs", "runner.runs_page:RunsPage", "flag", "Several levels in a row, split by split"),
 )
 
 PHYSICS_PAGES = (
     Page("Evidence", "lab.evidence_page:EvidencePage", "evidence", "What recordings say about the rules"),
-
     Page("Rules", "research.rules_page:RulesPage", "note", "Change constants, write rules, see what they explain"),
-
     Page("Calculator", "lab.calculator:Calculator", "calculator", "Plan a route and see what the rules make of it"),
-
-    Page("Speeds", "lab.charts:Charts", "curve", "How the cube speeds up and rolls, worked out from the rules"),
+    Page("Speeds", "lab.charts:Charts", "curve", "How the rules make the cube speed up and roll"),
 )
 # fmt: on
 

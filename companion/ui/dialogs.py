@@ -8,14 +8,18 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from companion import folders
 from companion.errors import CompanionError
+from companion.ui import icons, theme
 from companion.ui.model.discretion import without_user_name
 
 RECORDINGS, TABLES, MODELS = "Recordings (*.edgerec)", "Cheat Engine tables (*.CT *.ct)", "Constants (*.toml)"
 TITLE = "EDGE Companion"
+SIGNS = {QMessageBox.Icon.Warning: "warning", QMessageBox.Icon.Question: "help"}
 
 
 def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
     box = QMessageBox(icon, TITLE, without_user_name(text), parent=parent)
+    if icon in SIGNS:
+        box.setIconPixmap(icons.icon(SIGNS[icon], theme.current().warning).pixmap(2 * theme.ICON))
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box

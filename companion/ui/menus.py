@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from companion.errors import CompanionError
 from companion.rates import TICKS_PER_SECOND
-from companion.runs.ghosts import Own
+from companion.runs.ghosts import Own, Rival
 from companion.sim.constants import PUBLISHED
 from companion.ui import dialogs, theme
 from companion.ui.actions import Action, Menu, add_choice
@@ -46,6 +46,15 @@ def _opener(name: str, text: str, kind: str, *keys: str) -> Action:
             window.open_file(path)
 
     return Action(name, text, run, keys)
+
+
+def _ghost(name: str, text: str, ghost: Own | None) -> Action:
+    return Action(
+        name,
+        text,
+        lambda window: race(window.context, ghost),
+        checked=lambda window: window.workspace.ghosts.choice is ghost,
+    )
 
 
 def _to_mismatch(window: "MainWindow", *, forward: bool) -> None:
@@ -165,8 +174,8 @@ GO_TO = (
 PLAYBACK = (
     _move("play", "Play or pause", Viewport.toggle_play, "Space", "K"),
     Action("live", "Back to live", lambda w: w.back_to_live(), ["L"], lambda w: w.current not in w.pages),
-    _move("end", "To the end", Viewport.follow, "End"),
     _move("start", "To the start", lambda view: view.seek(0), "Home"),
+    _move("end", "To the end", Viewport.follow, "End"),
     None,
     _move("back", "One tick back", lambda view: view.step(-1), "Left", ","),
     _move("forward", "One tick on", lambda view: view.step(1), "Right", "."),
@@ -229,12 +238,17 @@ VIEW = (
     Menu("Colours"),
 )
 GHOST = (
-    Action("best ghost", "Race my any% best", lambda w: w.race_best(True)),
-    Action("100% ghost", "Race my 100% best", lambda w: race(w.context, Own.HUNDRED_PERCENT)),
-    Action("sum of best ghost", "Race my sum of best", lambda w: race(w.context, Own.SUM_OF_BEST)),
-    Action("perfect ghost", "Race my route, played perfectly (simulated)", lambda w: race(w.context, Own.PERFECT)),
-    Action("file ghost", "Race a recording…", lambda w: w.documents.choose_rival()),
-    Action("no ghost", "Race nobody", lambda w: w.race_best(False)),
+    _ghost("best ghost", "Race my any% best", Own.ANY_PERCENT),
+    _ghost("100% ghost", "Race my 100% best", Own.HUNDRED_PERCENT),
+    _ghost("sum of best ghost", "Race my sum of best", Own.SUM_OF_BEST),
+    _ghost("perfect ghost", "Race my route, played perfectly (simulated)", Own.PERFECT),
+    Action(
+        "file ghost",
+        "Race a recording…",
+        lambda w: w.documents.choose_rival(),
+        checked=lambda w: isinstance(w.workspace.ghosts.choice, Rival),
+    ),
+    _ghost("no ghost", "Race nobody", None),
 )
 RULES = (
     Action("edit rules", "Edit constants and rules", lambda w: w.open("Rules")),

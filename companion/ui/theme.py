@@ -17,6 +17,8 @@ TIGHT, GAP, MARGIN = 4, 8, 12
 RADIUS, ICON = 6, 18
 NARROW = 760
 """In a window narrower than this, things stand above each other instead of side by side."""
+TALL = 960
+"""A window of this height has room for one more panel in a column."""
 
 # Sizes of text, as multiples of the system's.
 SMALL, HEADING, FIGURE, CLOCK = 0.9, 1.2, 1.6, 3.2

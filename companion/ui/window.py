@@ -27,6 +27,7 @@ from companion.ui.overlay import Overlay
 from companion.ui.panel import Context, Panel, Redraws
 from companion.ui.panels.ghost_chooser import race, remembered_ghost
 from companion.ui.request import Request
+from companion.ui.shell.docks import Shape
 from companion.ui.shell.page import TitledPage
 from companion.ui.shell.rail import Rail
 from companion.ui.shell.stage import Stage
@@ -120,6 +121,8 @@ class MainWindow(QMainWindow):
 
     def play_demo(self) -> None:
         self.sources.play_demo()
+        if self.workspace.ghosts.choice is None:
+            self.workspace.ghosts.race_against(remembered_ghost(self.context, usually=True))
         self.show_stage()
 
     def open_file(self, path: Path) -> None:
@@ -155,9 +158,9 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        narrow = self.width() < theme.NARROW
-        self.rail.set_narrow(narrow)
-        self.stage.set_narrow(narrow)
+        shape = Shape.of(self.size())
+        self.rail.set_narrow(shape is Shape.NARROW)
+        self.stage.set_shape(shape)
         self.banner.toast.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -65,7 +65,7 @@ def measure():
 
         play(0)
         view.follow()
-        view.camera.zoom(1e-3, np.zeros(2))
+        timed(lambda: view.camera.zoom(1e-3, np.zeros(2)))  # the level's first frame, which is no zoom's
         for _ in range(8):
             zooming = timed(lambda: view.camera.zoom(1.8, np.zeros(2)))
             playing = statistics.median(timed(lambda tick=tick: play(tick)) for tick in range(1, 16))

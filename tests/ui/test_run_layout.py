@@ -4,6 +4,7 @@ import os
 
 import pytest
 from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QScrollArea
 
 from companion import folders
 from companion.capture.messages import Rows, Stage, Status
@@ -112,6 +113,44 @@ def test_l_returns_from_a_replay_to_the_game_that_is_being_watched(open_window):
     assert window.stage.mode.text() == "Replay"
     press(window, "L")
     assert (window.workspace.source is window.workspace.game, window.stage.welcome.isVisible()) == (True, True)
+
+
+def test_a_tall_window_shows_the_level_beside_the_findings(window):
+    window.open("Physics")
+    for height, expected in ((800, False), (1000, True), (800, False)):
+        window.resize(1280, height)
+        settle()
+        assert [window.panel(name).isVisible() for name in ("Findings", "Level")] == [True, expected]
+
+
+def test_pages_with_nothing_to_show_invite_until_there_is_an_attempt(open_window):
+    window = open_window(Request(pid=os.getpid()))
+    for name in ("Attempts", "Progress", "Compare"):
+        window.open(name)
+        finish_jobs(window)
+        assert (window.pages[name].invitation.isVisible(), window.panel(name).isVisible()) == (True, False)
+    window.open_file(FIXTURES / "version-1.edgerec")
+    window.open("Progress")
+    finish_jobs(window)
+    assert (window.pages["Progress"].invitation.isVisible(), window.panel("Progress").isVisible()) == (False, True)
+
+
+def test_the_ghost_menu_marks_whom_you_race(window):
+    names = ("best ghost", "100% ghost", "sum of best ghost", "perfect ghost", "file ghost", "no ghost")
+    for chosen in ("100% ghost", "100% ghost", "no ghost"):
+        window.action(chosen).trigger()
+        assert [name for name in names if window.action(name).isChecked()] == [chosen]
+
+
+@pytest.mark.parametrize("size", [(480, 800), (800, 600)])
+def test_the_rules_page_scrolls_as_a_whole_and_squeezes_nothing(window, size):
+    window.resize(*size)
+    window.open("Rules")
+    finish_jobs(window)
+    rules = window.panel("Rules")
+    assert not rules.findChildren(QScrollArea)
+    for form in (rules.rules, rules.constants):
+        assert form.height() >= form.layout().totalMinimumHeightForWidth(form.width())
 
 
 def test_a_cheat_engine_table_can_be_closed(window):

@@ -27,6 +27,9 @@ class Charts(Panel):
         cards = [card(title, chart) for title, chart in self.charts.items()]
         for chart in self.charts.values():
             chart.setMinimumHeight(LEAST_HEIGHT)
+        # pyqtgraph leaves no room between an axis's name and its longest figure.
+        for chart, longest in zip(self.charts.values(), ("000", "000", "000000", "000000"), strict=True):
+            chart.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance(longest) + 3 * theme.MARGIN)
         grid = Split(Split(*cards[:2]), Split(*cards[2:]), upright=True)
         self.setLayout(column(self.problem, grid, grow=grid))
         self.follow(self._redraw, self.workspace.constants_changed)
@@ -42,8 +45,10 @@ class Charts(Panel):
                 pg.BarGraphItem(x=list(times), height=list(times.values()), width=0.7, brush=colours.accent, pen=None)
             )
         for steps, ticks in times.items():
-            fullspeed.addItem(figure := pg.TextItem(str(ticks), colours.text, anchor=(0.5, 0.9)))
-            figure.setFont(theme.font(0.8))
+            if ticks == times.get(steps - 1):
+                continue  # a row of equal bars needs its figure only once
+            fullspeed.addItem(figure := pg.TextItem(str(ticks), colours.text, anchor=(0.6, 0.9)))
+            figure.setFont(theme.font(0.75))
             figure.setPos(steps, ticks)
         fullspeed.setYRange(0, 1.08 * max(times.values(), default=1))
         try:

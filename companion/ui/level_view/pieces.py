@@ -19,6 +19,8 @@ GLASS = Glass()
 POSITION, PIXEL, DEPTH, KIND, SOLID, COLUMNS = slice(0, 3), slice(3, 5), 5, 6, 7, 8
 OVERHANG = 4
 """No picture reaches further from its position than this many times the scale."""
+BLOCK_OVERHANG = 2.2
+"""Nor a block's further than this. Most pieces are blocks, and one that is out of sight need not be painted."""
 
 
 class Pieces(NamedTuple):
@@ -68,11 +70,8 @@ class Canvas:
             self._still, self._placed = still, self._place(still, [GLASS])
         more, looks = self._place(moving, self._placed.looks)
         rows, origin = np.concatenate((self._placed.rows, more)), camera.origin
-        offset, reach = (
-            abs(rows[:, PIXEL] + (origin - camera.size / 2)),
-            camera.size / 2 + OVERHANG * self.projection.scale,
-        )
-        rows = rows[(offset[:, 0] < reach[0]) & (offset[:, 1] < reach[1])]
+        beyond_the_edge = np.maximum(*(abs(rows[:, PIXEL] + (origin - camera.size / 2)) - camera.size / 2).T)
+        rows = rows[beyond_the_edge < np.where(rows[:, SOLID], BLOCK_OVERHANG, OVERHANG) * self.projection.scale + 2]
         rows = rows[rows[:, DEPTH].argsort(kind="stable")]
 
         kinds = rows[:, KIND].astype(int)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -126,16 +127,20 @@ class Cube:
     figure: Figure
     """With its position at the origin."""
 
+    @cached_property
+    def _corners(self) -> np.ndarray:
+        return self.figure.corners()
+
     def box(self) -> tuple[Place, Place]:
-        corners = self.figure.corners().reshape(-1, 3)
+        corners = self._corners.reshape(-1, 3)
         return tuple(corners.min(axis=0).tolist()), tuple(corners.max(axis=0).tolist())
 
     def paint(self, easel: Easel) -> None:
-        colours, role, corners = easel.colours, self.figure.role, self.figure.corners()
+        colours, role, corners = easel.colours, self.figure.role, self._corners
         colour = {Role.PLAYER: colours.player, Role.OTHER: colours.other, Role.GHOST: colours.ghost}[role]
         edge = colour if role is Role.GHOST else mixed(colour, "white", 0.6)
         faces = corners.reshape(8, 3)[FACES]
-        outwards = (faces.mean(axis=1) - self.figure.centre()) * 2 / self.figure.size
+        outwards = (faces.mean(axis=1) - faces.mean(axis=(0, 1))) * 2 / self.figure.size
         seen, pen = outwards @ easel.projection.towards_eye > 1e-6, easel.pen(edge, 0.045)
         for face, light in zip(faces[seen].tolist(), (outwards[seen] @ TOWARDS_LIGHT).tolist(), strict=True):
             lit = mixed(colour, colours.shadow, 0.45 * (1 - max(light, 0)))

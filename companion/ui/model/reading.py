@@ -1,5 +1,6 @@
 """The tick under the cursor, in figures and words."""
 
+import math
 from typing import NamedTuple
 
 from companion.game.layout import MINI_SIZE
@@ -64,7 +65,7 @@ def ghost_gap(workspace: Workspace) -> int | None:
         return None
     index = min(cursor, race.run.attempt.stop - 1)
     gap = float(race.gaps(index, index + 1)[0])
-    return int(gap) if gap == gap else None
+    return None if math.isnan(gap) else int(gap)
 
 
 def signed(number: int) -> str:

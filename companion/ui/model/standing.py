@@ -8,6 +8,7 @@ from companion.runs.attempts import Attempt
 from companion.runs.bests import EXIT
 from companion.runs.library import History
 from companion.runs.splits import SplitRow, compare_splits
+from companion.runs.summaries import counted
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
@@ -86,4 +87,4 @@ def gap_in_words(gap: int) -> str:
     """Such as "3 ticks behind"."""
     if not gap:
         return "even with"
-    return f"{abs(gap):,} tick{'s' * (abs(gap) != 1)} {'behind' if gap > 0 else 'ahead of'}"
+    return f"{counted(abs(gap), 'tick')} {'behind' if gap > 0 else 'ahead of'}"

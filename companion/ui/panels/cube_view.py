@@ -18,7 +18,7 @@ class CubeView(Panel):
         workspace = self.workspace
         self.pose: tuple[float, bool, Phase] | None = None
         """Degrees, whether it is a minicube, and the phase."""
-        self.setFixedSize(3 * SIDE + 4, int(2.6 * SIDE))
+        self.setFixedSize(3 * SIDE + 4, int(2.5 * SIDE))
         self.setToolTip("The cube from the side, rolling to the right")
         self.follow(self.refresh, workspace.cursor_moved, workspace.verdicts_changed, every_frame=True)
 

@@ -1,5 +1,7 @@
 """An object's raw bytes: what changed in this tick is lit, and named fields are boxed. Any offset can be plotted."""
 
+import math
+
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
@@ -21,6 +23,8 @@ TYPES = {
 }  # fmt: skip
 PER_LINE, MARGIN = 16, 4
 """Bytes on a line, and characters before the first."""
+LEAST_PADDING, GROUP_GAP = 3, 5
+"""Pixels round a byte's two digits, and between groups of four bytes."""
 
 
 class _Grid(QWidget):
@@ -40,14 +44,18 @@ class _Grid(QWidget):
     def show_bytes(self, now: bytes, before: bytes, selection: range) -> None:
         self.now, self.selection = now, selection
         self.changed = [offset for offset, (a, b) in enumerate(zip(now, before, strict=False)) if a != b]
-        last = self.cell(len(now) - 1 | PER_LINE - 1)
-        self.setMinimumSize(last.right() + 4, max(last.bottom() + 2, 0))
+        self.setMinimumSize(self._least_width(), math.ceil(len(now) / PER_LINE) * self.cell(0).height() + 2)
         self.update()
 
     def cell(self, offset: int) -> QRect:
         digit, height = self.fontMetrics().horizontalAdvance("0"), self.fontMetrics().height() + 1
-        line, place = divmod(offset, PER_LINE)
-        return QRect(MARGIN * digit + place * (2 * digit + 3) + place // 4 * 5, line * height, 2 * digit + 3, height)
+        spare = min(max(self.width() - self._least_width(), 0) // PER_LINE, 2 * digit)
+        width, (line, place) = 2 * digit + LEAST_PADDING + spare, divmod(offset, PER_LINE)
+        return QRect(MARGIN * digit + place * width + place // 4 * GROUP_GAP, line * height, width, height)
+
+    def _least_width(self) -> int:
+        digit = self.fontMetrics().horizontalAdvance("0")
+        return MARGIN * digit + PER_LINE * (2 * digit + LEAST_PADDING) + PER_LINE // 4 * GROUP_GAP
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (offset := self._offset_at(event.position().toPoint())) is not None:

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from companion.game.clock import game_time
 from companion.judge.verdicts import Verdict
+from companion.runs.summaries import counted
 from companion.sim.state import State
 from companion.ui import theme
 from companion.ui.glossary import explain
@@ -18,7 +19,7 @@ NONE = "–"
 
 
 def _ticks(count: int | None) -> str:
-    return NONE if count is None else f"{count:,} tick{'s' * (count != 1)}"
+    return NONE if count is None else counted(count, "tick")
 
 
 class Readout(Panel):
@@ -29,13 +30,14 @@ class Readout(Panel):
         self.clock, self.details = Line(scale=theme.FIGURE, bold=True, room_for="0:00.00"), Line(faint=True)
         self.gap, self.gap_note = Line(scale=theme.FIGURE, bold=True, right=True), Line(faint=True)
         self.clock.setToolTip(tooltip(explain("game time")))
-        self.gap.setToolTip(tooltip(explain("gap")))
+        self.gap.setToolTip(tooltip(f"{explain('gap')} Here it is in ticks."))
         self.verdict = label(wrap=True)
         self.verdict.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.apart = Line()
 
         values = QGridLayout()
-        values.setVerticalSpacing(2)
+        values.setVerticalSpacing(3)
+        values.setContentsMargins(0, theme.TIGHT, 0, 0)
         self.headings = [Line(right=True, scale=theme.SMALL, room_for="Difference") for _ in range(3)]
         self.cells = [[Line(right=True) for _ in self.headings] for _ in TITLES]
         for line, cells in enumerate([self.headings, *self.cells]):
@@ -53,9 +55,9 @@ class Readout(Panel):
             ahead.setColumnStretch(place, 1)
 
         clocks = column(row(self.clock, self.gap, grow=self.gap), self.details, self.gap_note)
-        clocks.setSpacing(0)
+        clocks.setSpacing(2)
         layout = column(row(clocks, self.cube, grow=clocks), values, self.apart, self.verdict, STRETCH, ahead)
-        layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, theme.TIGHT)
+        layout.setContentsMargins(theme.MARGIN, theme.TIGHT, theme.MARGIN, theme.TIGHT)
         layout.setSpacing(theme.TIGHT)
         self.setLayout(layout)
         self.follow(self._redraw, workspace.cursor_moved, workspace.verdicts_changed, workspace.ghosts.changed)
@@ -67,11 +69,9 @@ class Readout(Panel):
         comparison, colours = workspace.comparison, theme.current()
         self._show_clock(cursor)
 
-        mismatch = comparison.verdict[cursor] == Verdict.MISMATCH
+        match, mismatch = (comparison.verdict[cursor] == each for each in (Verdict.MATCH, Verdict.MISMATCH))
         self.verdict.setText(verdict_sentence(comparison, cursor))
-        tint(
-            self.verdict, colours.bad if mismatch else colours.good if not comparison.verdict[cursor] else colours.faint
-        )
+        tint(self.verdict, colours.bad if mismatch else colours.good if match else colours.faint)
 
         live, forecast = observed_at(comparison, cursor), forecast_at(comparison, cursor)
         self._show_values(cursor, live)

@@ -3,7 +3,7 @@
 from companion.game.clock import game_time
 from companion.runs.attempts import Attempt
 from companion.runs.library import History
-from companion.runs.summaries import signed_time
+from companion.runs.summaries import counted, signed_time
 from companion.ui import theme
 from companion.ui.glossary import explain
 from companion.ui.model.reading import ghost_gap
@@ -72,11 +72,17 @@ class Timer(Panel):
         self.rank.show_text(f"Rank {result.rank}" if result and result.rank else "", colours.accent)
         self.new_best.show_text(result.best_words() if result else "", colours.gold)
         total = ticks.at("level_prisms", cursor)
-        parts = [f"{prisms}{'' if total is None else f' of {total}'} prisms", f"{deaths} death{'s' * (deaths != 1)}"]
+        parts = [f"{prisms}{'' if total is None else f' of {total}'} prisms", counted(deaths, "death")]
         self.details.show_text("  ·  ".join([*parts, *([f"edge time {game_time(edge)}"] if edge else [])]))
         gap = ghost_gap(workspace)
         if gap is None:
-            self.gap.show_value(NONE, "" if workspace.ghosts.race() else "no ghost")
+            self.gap.show_value(NONE, self._why_no_gap())
         else:
-            words = f"{abs(gap):,} tick{'s' * (abs(gap) != 1)} {'behind' if gap > 0 else 'ahead'}"
+            words = f"{counted(abs(gap), 'tick')} {'behind' if gap > 0 else 'ahead'}"
             self.gap.show_value(signed_time(gap), words if gap else "even", colours.split(gap, gap))
+
+    def _why_no_gap(self) -> str:
+        ghosts = self.workspace.ghosts
+        if ghosts.race():
+            return "not yet on its route"
+        return "no ghost chosen" if ghosts.choice is None else "nothing to race yet"

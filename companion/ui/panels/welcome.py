@@ -5,18 +5,18 @@ from PySide6.QtWidgets import QApplication
 
 from companion.capture import launch_option
 from companion.capture.messages import Stage, Status
-from companion.ui import theme
 from companion.ui.icons import program_icon
 from companion.ui.model.discretion import without_user_name
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import STRETCH, Flow, button, card, column, holding, label, row
+from companion.ui.widgets import Flow, button, centred_card, column, holding, label
 
 WAITING = (
     "Start the game as you always do. The companion finds it by itself, records every tick, and shows where your time "
     "goes. It only reads the game, and never changes it."
 )
 DROP = "You can also drop a recording, a save file or a Cheat Engine table on this window."
-WIDEST, LOGO = 560, 64
+LINUX = "On Linux, if the running game is not found, give EDGE this launch option in Steam."
+LOGO = 64
 
 
 class Welcome(Panel):
@@ -28,19 +28,12 @@ class Welcome(Panel):
         self.demo = button("Play the demo", actions["demo"].trigger, "No copy of EDGE is needed", primary=True)
         self.check = button("Why is EDGE not found?", actions["doctor"].trigger)
         self.copy = button("Copy the launch option", self._copy_launch_option)
-        self._linux = holding(
-            column(label("On Linux, Steam may have to start the companion.", faint=True, wrap=True), Flow(self.copy))
-        )
+        self._linux = holding(column(label(LINUX, faint=True, wrap=True), Flow(self.copy)))
         logo = label()
         logo.setPixmap(program_icon().pixmap(LOGO))
         buttons = Flow(self.demo, button("Open a recording…", actions["open"].trigger), self.check)
-        text = column(logo, self.heading, self.advice, buttons, label(DROP, faint=True, wrap=True), self._linux)
-        text.setSpacing(18)
-        middle = holding(text)
-        middle.setMaximumWidth(WIDEST)
-        centred = row(STRETCH, middle, STRETCH, margin=theme.MARGIN)
-        centred.setStretch(1, 100)
-        self.setLayout(column(card("", column(STRETCH, centred, STRETCH))))
+        drop = label(DROP, faint=True, wrap=True)
+        self.setLayout(column(centred_card(logo, self.heading, self.advice, buttons, drop, self._linux)))
         self.follow(self._redraw, self.workspace.status_changed)
 
     def _copy_launch_option(self) -> None:

@@ -1,9 +1,10 @@
 """The panels that dock, float and close, and the layouts that arrange them."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -14,16 +15,28 @@ from companion.ui.shell.docked_panel import DockedPanel
 
 AREA = Qt.DockWidgetArea.LeftDockWidgetArea
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-WIDE = ([[Place.MAIN], [Place.UNDER]], [[Place.TOP], [Place.SIDE], [Place.FOOT]])
-"""Columns, each a list of rows, each the places whose panels are that row's tabs."""
+TWO_COLUMNS = ([[Place.MAIN], [Place.UNDER]], [[Place.TOP], [Place.SIDE], [Place.FOOT]])
+"""A column is a list of rows. A row lists the places whose panels are its tabs."""
 USUAL_HEIGHT = 650
 Row = tuple[Place, list[DockedPanel]]
 
 
-class Docks(QMainWindow):
-    """Each layout is remembered as the user left it, once for a wide window and once for a narrow one."""
+class Shape(StrEnum):
+    NARROW = "narrow"
+    WIDE = "wide"
+    TALL = "tall"
 
-    def __init__(self, context: Context, layout: Layout, *, narrow: bool) -> None:
+    @classmethod
+    def of(cls, window: QSize) -> "Shape":
+        if window.width() < theme.NARROW:
+            return cls.NARROW
+        return cls.TALL if window.height() >= theme.TALL else cls.WIDE
+
+
+class Docks(QMainWindow):
+    """Each layout is remembered as the user left it, once for each shape of window in which it differs."""
+
+    def __init__(self, context: Context, layout: Layout, shape: Shape) -> None:
         super().__init__()
         self._settings = context.settings
         self.setWindowFlags(Qt.WindowType.Widget)
@@ -38,14 +51,14 @@ class Docks(QMainWindow):
             dock.topLevelChanged.connect(self._keep_sizes)
             for signal in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
                 signal.connect(lambda _: self._settle_soon.start())
-        self.current, self._narrow = layout, narrow
+        self.current, self._window_shape = layout, shape
         self._arranged = self._wanted_in_front = ""
         self._columns: list[list[Row]] = []
         self._own_sizes = False
         """Until the user moves something, the panels' sizes follow the window's as the layout says."""
 
-    def use(self, layout: Layout, *, narrow: bool) -> None:
-        self.current, self._narrow = layout, narrow
+    def use(self, layout: Layout, shape: Shape) -> None:
+        self.current, self._window_shape = layout, shape
         self._arrange()
 
     def bring_forward(self, name: str) -> None:
@@ -68,7 +81,10 @@ class Docks(QMainWindow):
             dock.setFloating(False)
             self.removeDockWidget(dock)
         places = {entry.name: entry.places.get(self.current.name) for entry in DOCKS}
-        columns = [self._rows(column, places) for column in (_one_column(self.current) if self._narrow else WIDE)]
+        if self._shape is Shape.TALL:
+            places |= dict.fromkeys(self.current.foot_when_tall, Place.FOOT)
+        grid = _one_column(self.current) if self._shape is Shape.NARROW else TWO_COLUMNS
+        columns = [self._rows(column, places) for column in grid]
         columns = [rows for rows in columns if rows]
         heads = [rows[0][1][0] for rows in columns]
         for head in heads:
@@ -142,8 +158,13 @@ class Docks(QMainWindow):
             )
 
     @property
+    def _shape(self) -> Shape:
+        no_different = self._window_shape is Shape.TALL and not self.current.foot_when_tall
+        return Shape.WIDE if no_different else self._window_shape
+
+    @property
     def _key(self) -> str:
-        return f"layout/{self.current.name} {'narrow' if self._narrow else 'wide'}"
+        return f"layout/{self.current.name} {self._shape}"
 
     def _raise_wanted(self) -> None:
         """A panel may be asked for before there is a tick to show, and so before the layout is arranged."""

@@ -11,7 +11,7 @@ from companion.ui.panel import Context, Panel
 from companion.ui.panels.ghost_chooser import GhostChooser
 from companion.ui.panels.transport import Transport
 from companion.ui.panels.welcome import Welcome
-from companion.ui.shell.docks import Docks
+from companion.ui.shell.docks import Docks, Shape
 from companion.ui.widgets import Badge, Line, column, holding, label, row, tooltip
 
 
@@ -20,7 +20,7 @@ class Stage(Panel):
         super().__init__(context)
         saved = context.settings.value("layout/current")
         self.current = next((layout for layout in LAYOUTS if layout.name == saved), LAYOUTS[0])
-        self._narrow = False
+        self._shape = Shape.WIDE
         self.welcome, self.transport, self.ghost = Welcome(context), Transport(context), GhostChooser(context)
         self.level, self.simulated, self.mode = label(scale=theme.HEADING, bold=True), Badge(), Badge()
         self.level.setMinimumWidth(1)  # a long name is cut short, and never widens the window
@@ -40,7 +40,7 @@ class Stage(Panel):
     @cached_property
     def docks(self) -> Docks:
         """Built when first needed, so that the waiting window opens sooner."""
-        docks = Docks(self.context, self.current, narrow=self._narrow)
+        docks = Docks(self.context, self.current, self._shape)
         self._middle.addWidget(docks)
         return docks
 
@@ -49,9 +49,9 @@ class Stage(Panel):
         self.context.settings.setValue("layout/current", layout.name)
         self._arrange()
 
-    def set_narrow(self, narrow: bool) -> None:
-        """What is left out is still in the menus."""
-        self._narrow = narrow
+    def set_shape(self, shape: Shape) -> None:
+        """What a narrow window leaves out is still in the menus."""
+        self._shape, narrow = shape, shape is Shape.NARROW
         self.ghost.setVisible(not narrow)
         self.transport.set_narrow(narrow)
         self._arrange()
@@ -63,7 +63,7 @@ class Stage(Panel):
 
     def _arrange(self) -> None:
         if self._middle.count():
-            self.docks.use(self.current, narrow=self._narrow)
+            self.docks.use(self.current, self._shape)
 
     def _show_attempt(self) -> None:
         attempt, attempts = self.workspace.attempt, self.workspace.source.attempts()

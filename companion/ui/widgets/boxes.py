@@ -23,7 +23,7 @@ from companion.ui.widgets.text import label
 
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
-STACKED_HEIGHT = 260
+STACKED_HEIGHT, WIDEST_TEXT = 260, 560
 WINDOW_FRAME = QSize(16, 48)
 
 
@@ -72,6 +72,17 @@ def card(title: str, content: QWidget | QLayout, *beside_title: QWidget) -> QFra
     return frame
 
 
+def centred_card(*parts: QWidget | QLayout) -> QFrame:
+    """A few words and buttons in the middle of an otherwise empty page."""
+    text = column(*parts)
+    text.setSpacing(theme.MARGIN + theme.TIGHT)
+    middle = holding(text)
+    middle.setMaximumWidth(WIDEST_TEXT)
+    across = row(STRETCH, middle, STRETCH, margin=theme.MARGIN)
+    across.setStretch(1, 100)
+    return card("", column(STRETCH, across, STRETCH))
+
+
 class _Scrolled(QWidget):
     def heightForWidth(self, width: int) -> int:
         """With text or a `Flow` that wraps, Qt would scroll as soon as anything had less than its favourite height."""
@@ -103,18 +114,21 @@ class Split(QSplitter):
 
     def minimumSizeHint(self) -> QSize:
         """A narrow page is scrolled, rather than have every part squeezed."""
-        if not self._in_narrow_window():
-            return super().minimumSizeHint()
-        width = max(part.minimumSizeHint().width() for part in self._parts)
-        return QSize(width, sum(self._stacked_heights()) + theme.GAP * (len(self._parts) - 1))
+        if self._in_narrow_window():
+            width = max(part.minimumSizeHint().width() for part in self._parts)
+            return QSize(width, sum(self._stacked_heights()) + theme.GAP * (len(self._parts) - 1))
+        return super().minimumSizeHint().expandedTo(QSize(0, max(map(_least_height, self._parts))))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if (narrow := self._in_narrow_window()) != self._narrow:
             self._narrow = narrow
             self.setOrientation(Qt.Orientation.Vertical if narrow or self._upright else Qt.Orientation.Horizontal)
-            self.setSizes(self._stacked_heights() if narrow else self._shares)
-            self.updateGeometry()
+            self.setSizes(self._shares)
         super().resizeEvent(event)
+        if narrow:
+            self.setSizes(self._stacked_heights())
+        if event.size().width() != event.oldSize().width():
+            self.updateGeometry()
 
     def _in_narrow_window(self) -> bool:
         return self.window().width() < theme.NARROW
@@ -122,9 +136,16 @@ class Split(QSplitter):
     def _stacked_heights(self) -> list[int]:
         least = min(self._shares)
         return [
-            max(round(STACKED_HEIGHT * min(share / least, 1.6)), part.minimumSizeHint().height(), part.minimumHeight())
+            max(round(STACKED_HEIGHT * min(share / least, 1.6)), _least_height(part))
             for part, share in zip(self._parts, self._shares, strict=True)
         ]
+
+
+def _least_height(part: QWidget) -> int:
+    """At its present width. A splitter does not know by itself that what wraps needs more height when narrow."""
+    layout = part.layout()
+    wrapped = layout.totalMinimumHeightForWidth(part.width()) if layout and layout.hasHeightForWidth() else 0
+    return max(wrapped, part.minimumSizeHint().height(), part.minimumHeight()) if not part.isHidden() else 0
 
 
 class Flow(QLayout):

@@ -132,7 +132,7 @@ class Badge(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.translucent(self._colour, 0.16))
+            painter.setBrush(theme.mixed(theme.current().background, self._colour, 0.14))
             painter.drawRoundedRect(self.rect(), self.height() / 2, self.height() / 2)
             painter.setPen(self._colour)
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._text)
