@@ -34,7 +34,7 @@ class Status:
     problem: str = ""
     recording_problem: str = ""
     unsaved_ticks: int = 0
-    """Those held only in memory, while `recording_problem` stands."""
+    """Ticks held only in memory, for as long as there is a `recording_problem`."""
     lost_ticks: int = 0
     """Unsaved ticks that are gone for good."""
     rescued: Path | None = None

@@ -20,7 +20,7 @@ from companion.recording.reader import read_contents
 from companion.recording.writer import RecordingWriter, check_recordable
 
 FLUSH_SECONDS = 0.7
-"""With the one tick that is held back for correction, a crash costs under a second."""
+"""Between writes. The newest tick waits a frame longer, so a crash still costs under a second."""
 NEVER = float("inf")
 
 
@@ -36,7 +36,7 @@ def _with_earlier_fields(layout: Layout, earlier: Layout) -> Layout:
 class Recorder:
     """Writes each run of the game to a new file in a folder, or all of them to one given writer, or nothing.
 
-    A failure to write never raises: it stands in `problem`, and the rows are kept, until writing works again.
+    A failure to write never raises. `problem` says what failed, and the rows are kept until writing works again.
     """
 
     def __init__(self, folder: Path | None = None, writer: RecordingWriter | None = None) -> None:
@@ -155,7 +155,7 @@ class Recorder:
         self._backlog.clear()
 
     def close(self) -> None:
-        """Finishes every file. If `problem` then stands, go on calling `tend`, or `rescue` or `abandon` them."""
+        """Finishes every file. If there is then a `problem`, go on calling `tend`, or `rescue` or `abandon` them."""
         self.one_file = False
         self.end_run(0.0)
 

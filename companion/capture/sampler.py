@@ -42,11 +42,11 @@ class Plan:
     watched: bool = True
     """Whether someone is waiting to see each tick. If not, ticks come a frame later, for much less work."""
     eager: bool = False
-    """Whether a program is waiting, to which a fraction of a millisecond matters. No screen shows that."""
+    """Whether to look more often, to have each tick a fraction of a millisecond sooner. Only a program can tell."""
     keep_private: bool = False
     """Whether to record a table's text, byte arrays and other keys too."""
     spare_folder: Path | None = None
-    """Where to go on if a recording cannot be written."""
+    """Where a recording is moved if it cannot be written in `folder`."""
     give_up: bool = False
     """The user has agreed to lose the ticks that cannot be written."""
 
@@ -97,7 +97,7 @@ class Sampler:
         self._report(stage=Stage.ENDED, problem="")
 
     def _wait_for_disk(self) -> None:
-        """Only the user's leave to lose the ticks ends this wait early."""
+        """Until every call to the recorder has been made, or the user agrees to lose the unsaved ticks."""
         while True:
             self._tend(self._clock.perf_counter())
             if self._disk.wait(SCAN_INTERVAL) or (self.plan.give_up and self._status.recording_problem):

@@ -12,7 +12,9 @@ from companion.game.layout import Screen
 
 # In seconds.
 SETTLE = 0.0005
-"""A look counts once it has stayed the same for this long."""
+"""The wait before a changed look is taken again."""
+STEADY = 0.9 * SETTLE
+"""A look counts once it has stayed the same for this long. It is less, as a wait can end a little early."""
 POLL, STALL_POLL = 0.0006, 0.002
 """Between looks while a tick is expected, and all through the frame in a game that stalls for long."""
 UNEVEN_POLL = 0.002
@@ -43,7 +45,7 @@ class Schedule:
         self.watched, self.eager = True, False
         self.cruising = False
         self.watch_next_tick = False
-        """In a cruise: see the next tick arrive after all, because the newest may be unfinished."""
+        """In a cruise: poll until the next tick arrives, because the newest may be unfinished."""
         self._rhythm = rhythm
         self._ticks_left = STEADY_ENOUGH
         self._cruise_length = SHORTEST_CRUISE
@@ -111,8 +113,9 @@ class Schedule:
             return IDLE_POLL
         return UNEVEN_POLL if self._too_uneven else POLL
 
-    def while_settling(self) -> float:
-        return EAGER_POLL if self.eager else SETTLE
+    def while_settling(self, remaining: float) -> float:
+        """A sleep always overruns, so an eager wait covers only half of what remains."""
+        return min(EAGER_POLL, remaining / 2) if self.eager else SETTLE
 
     def with_no_ticks(self, screen: int | None) -> float:
         if screen is not None and Screen.FIRST_MENU <= screen < Screen.LOADING:

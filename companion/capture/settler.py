@@ -8,7 +8,7 @@ from companion.capture.look import Look, Looker, counter_of, screen_of, timer_of
 from companion.capture.noise import Noise
 from companion.capture.rhythm import Rhythm
 from companion.capture.row_maker import RowMaker
-from companion.capture.schedule import FIRST_CHECK, IDLE_POLL, LEEWAY, POLL, SETTLE, Schedule
+from companion.capture.schedule import FIRST_CHECK, IDLE_POLL, LEEWAY, POLL, STEADY, Schedule
 from companion.capture.tearing import SteadyLook, Tearing, play_begins, play_breaks_off, scene_changed
 from companion.game.layout import Screen
 from companion.recording.doubts import Reason
@@ -33,7 +33,7 @@ class Settler:
         self.schedule = Schedule(self._rhythm)
         self._began = self._polled_at = self._poll_due = self._differed_at = self._changed_at = now
         self._quiet_until = self._burst_began = now
-        """The last look before the newest burst of changes, and the first that showed it."""
+        """When we last looked before the newest burst of changes, and when we first saw it."""
         self._settled = True
         self._counter: int | None = None
         self._last_tick: int | None = None
@@ -53,14 +53,14 @@ class Settler:
         old, self.look = self.look, look
         if look != old and self._is_more_than_noise(old, now):
             self._note_change(old, now)
-        elif not self._settled and now - self._changed_at >= SETTLE * 0.9:
+        elif not self._settled and now - self._changed_at >= STEADY:
             self._settled = True
             self._accept(look, now)
         elif self._settled and self._held:
             self._held[-1].last = now
         self._polled_at = now
         if not self._settled:
-            return self.schedule.while_settling()
+            return self.schedule.while_settling(self._changed_at + STEADY - now)
         return self._tend_tick(now) if self._held else self._tend_idle(look, now)
 
     def finish(self) -> None:
@@ -72,7 +72,7 @@ class Settler:
         return self.schedule.cruising and not self.schedule.watch_next_tick and self._settled and len(self._held) == 1
 
     def cruise(self, clock: Clock, going_on: Callable[[float], bool]) -> None:
-        """In place of the sleep after a poll: takes ticks for as long as they are plain. Poll again at once.
+        """Replaces the sleep after a poll, and takes ticks while nothing unusual happens. Then poll at once.
 
         While someone watches it takes just one, so that each is shown as it comes.
         """
@@ -98,7 +98,7 @@ class Settler:
         if self._settled:
             self._quiet_until, self._burst_began = self._polled_at, now
             if self.schedule.cruising and self.schedule.in_quiet_middle(now):
-                self._quiet_until = max(self._polled_at, self._rhythm.due)  # not looking was a choice, not a stall
+                self._quiet_until = max(self._polled_at, self._rhythm.due)  # we slept on purpose: no stall
         elif self._held and (self._mid_burst_allowance > 0 or now - self._mid_burst_kept_at > MID_BURST_INTERVAL):
             self._mid_burst_allowance, self._mid_burst_kept_at = self._mid_burst_allowance - 1, now
             self.rows.doubt(old, Reason.STILL_CHANGING, self._changed_at, self._polled_at)
@@ -205,7 +205,7 @@ class Settler:
         """Returns the longest that the next look may wait."""
         caution = self._tearing.wait_before_showing
         if (remaining := newest.first + caution - now) > 0:
-            return min(remaining, caution / 3)  # or stalls would seem as long as this wait, and lengthen it
+            return min(remaining, caution / 3)  # a stall is measured from look to look, so keep looking
         if self._tearing.looks_unfinished(newest.look):
             return 2 * POLL
         self.rows.offer(newest)

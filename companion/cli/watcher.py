@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
 REDRAW_SECONDS, PLAIN_SECONDS = 0.1, 1.0
+_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False)
 
 
 def _ticks(events: Iterator[Tick | Status]) -> Iterator[Tick]:
@@ -39,7 +40,7 @@ def _ticks(events: Iterator[Tick | Status]) -> Iterator[Tick]:
 
 def _json_line(tick: Tick) -> str:
     try:
-        return json.dumps(tick, separators=(",", ":"), allow_nan=False)
+        return _ENCODER.encode(tick)
     except ValueError:
         return _json_line({name: finite(value) for name, value in tick.items()})
 

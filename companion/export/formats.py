@@ -76,7 +76,7 @@ def export(
 
 
 def _signed(session: Session, player: str | None) -> Description:
-    """The description, saying whose the recording is. One from before there were owners is mine if it is among mine."""
+    """The description, with its owner. A file that names none is this user's if it lies in their recordings."""
     description = session.timeline.description
     if description.owner is None and description.player is None and session.path:
         among_mine = session.path.resolve().parent == folders.recordings().resolve()

@@ -17,7 +17,7 @@ from companion.sim.rules import Rule
 from companion.sim.state import VALUES, Phase, State
 
 BATCH = 8192
-MOST_REMEMBERED = 120_000
+MOST_REMEMBERED, MOST_REMEMBERED_LIVE = 120_000, 2000
 """Pairs of ticks whose judgement is kept, in case they come again."""
 _INT32 = np.iinfo(np.int32)
 _MISMATCH = int(Verdict.MISMATCH)
@@ -35,6 +35,7 @@ class Comparison:
         self._notes_by_number = Growing(len(_NOTES), np.int8)
         self._beliefs: dict[Belief, int] = {}
         self._belief_numbers: list[int] = []
+        self._remembered_live: dict[tuple[int, bytes], int] = {}
         self._number_of(Judgement(Verdict.FIRST_TICK_SEEN, Move.UNKNOWN, NOTHING_KNOWN))
 
         self._tick_numbers = Growing(1, np.int32, len(timeline))
@@ -135,9 +136,10 @@ class Comparison:
         done, total = len(self), len(self.timeline)
         if 0 < done < total and self.judgement_at(done - 1).provisional:
             self.truncate(done := done - 1)
-        remembered: dict[tuple[int, bytes], int] = {}
+        live = total - done == 1
+        remembered = self._remembered_live if live else {}
         for start in range(done, total, BATCH):
-            if len(remembered) > MOST_REMEMBERED:
+            if len(remembered) > (MOST_REMEMBERED_LIVE if live else MOST_REMEMBERED):
                 remembered.clear()
             self._judge(start, min(start + BATCH, total), remembered)
 
@@ -157,8 +159,8 @@ class Comparison:
         if not start:  # nothing comes before the first tick, so it stands in for its own predecessor
             words = np.concatenate((words[:, :1], words), axis=1)
         ticks, decode = as_bytes(words), self._reader.decode
-        # A lone tick has no other to be like.
-        alike = likenesses(words, self.constants) if stop - start > 1 else [b""]
+        # For a live tick, working out its likeness would cost more than it saves.
+        alike = likenesses(words, self.constants) if stop - start > 1 else [b"".join(ticks)]
 
         number = int(self.numbers[start - 1]) if start else 0
         distinct, belief_numbers, constants, other = self.distinct, self._belief_numbers, self.constants, self.other

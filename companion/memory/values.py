@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 NUMBERS = {
-    "i8": "i1", "u8": "u1", "i16": "<i2", "u16": "<u2", "i32": "<i4", "u32": "<u4",
-    "i64": "<i8", "u64": "<u8", "f32": "<f4", "f64": "<f8",
+    "i8": "<b", "u8": "<B", "i16": "<h", "u16": "<H", "i32": "<i", "u32": "<I",
+    "i64": "<q", "u64": "<Q", "f32": "<f", "f64": "<d",
 }  # fmt: skip
-"""Each numeric kind's numpy type."""
+"""Each numeric kind's type, as both numpy and struct spell it."""
 OTHER_KINDS = ("bits", "text", "wide_text", "bytes")
 MAX_LENGTH = 1024
 

@@ -206,7 +206,7 @@ class RecordingWriter:
         try:
             self._file.seek(0)
             return self._file.read()
-        except OSError:  # as when a drive is pulled out: a new start makes the rest readable
+        except OSError:  # as when a drive is pulled out; a fresh preamble keeps the later chunks readable
             return chunks.preamble() + chunks.encode(Chunk(Kind.DESCRIPTION, 0, 0, 0, _packed(self.description)))
 
     def _share_used(self) -> float:

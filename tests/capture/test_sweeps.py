@@ -178,3 +178,18 @@ def test_a_game_with_a_very_uneven_beat_is_held_whole_with_fewer_wakes(counter, 
     never_cruise(monkeypatch)
     assert capture(timed) == ([], [])
     assert usual.wakes < 0.7 * timed.wakes
+
+
+@BOTH
+@pytest.mark.parametrize("stall", [0.001, 0.005, 0.012, 0.02])
+def test_a_level_clear_that_is_written_last_after_a_stall_is_in_the_levels_last_tick(stall, watched):
+    def script(image):
+        frames, cleared = min(int(image.now * 30), 100), 100 / 30 + stall
+        image.word(image.at["world"] + 4, frames)
+        image.word(image.at["world"] + 0x10C, frames + 1)
+        image.word(image.at["world"] + 0xB5, int(image.now > cleared))
+        image.word(image.at["interface"] + 0x50, 19 if image.now > cleared + 1 / 30 else 17)
+
+    rows = final_rows(sample(Snapshot(script=script, ends=4), Plan(until_exit=True, watched=watched)))
+    last = [row for row in rows if row[0] & IS_TICK][-1]
+    assert [STANDARD.value(last, name) for name in ("tick", "level_clear")] == [100, 1]
