@@ -21,9 +21,11 @@ class Session:
         self.corrections = 0
         """How often the newest tick has been taken back after it was shown."""
         self._tentative: bytes | None = None
+        """The newest tick's row, while the sampler may still correct it."""
         self._numbers = PUBLISHED
+        """The constants without the user's rules."""
         self._built_in: dict[bool, Comparison] = {}
-        """By whether it is the other cube's, as is `_with_rules`."""
+        """Each cube's verdicts without the user's rules. Here and in `_with_rules`, True is the other cube."""
         self.use(constants)
 
     @classmethod

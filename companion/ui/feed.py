@@ -23,6 +23,7 @@ class Feed(QObject):
         self.link = SamplerLink(plan, ancestor)
         self._messages: deque[Message] = deque()
         self._announced = False
+        """Whether `arrived` has been sent since the last `drain`."""
         self._thread = threading.Thread(target=self._listen, name="sampler feed", daemon=True)
 
     @property

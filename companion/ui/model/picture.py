@@ -66,7 +66,7 @@ class Lane(NamedTuple):
     guides: Sequence[tuple[float, str]] = ()
     """Level lines, each with its caption; `{}` stands for the value."""
     name: str = ""
-    """With one, the user may move, resize and hide the lane."""
+    """Its name in `PlotOptions`. With one, the user may move, resize and hide the lane."""
     weight: float = 1.0
     """Its height, as a multiple of a usual lane's."""
     stepped: bool = False
@@ -76,6 +76,8 @@ class Lane(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """Everything across it is a place on the timeline's axis, in ticks."""
+
     left: float
     width: float
     lanes: Sequence[Lane]

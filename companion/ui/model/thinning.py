@@ -9,12 +9,13 @@ from companion.recording.growing import Growing
 Series = Callable[[int, int], np.ndarray]
 """The values from a start to a stop, as a (curves, ticks) array of floats, with NaN where there is none."""
 CACHED_BUCKET = 32
+"""The ticks in each bucket of the summary that is kept."""
 BUCKETS_AT_ONCE = 512
 """Few enough to stay in the processor's cache."""
 
 
 def _extremes(lows: np.ndarray, highs: np.ndarray, bucket: int) -> np.ndarray:
-    """Halving again and again is quicker in numpy than reducing many short rows."""
+    """Each bucket's lowest and highest. Merging pairs again and again is quicker than reducing many short rows."""
     while bucket > 1:
         if lows.shape[1] % 2:  # the last value has no partner, so it is paired with itself
             lows, highs = np.hstack((lows, lows[:, -1:])), np.hstack((highs, highs[:, -1:]))

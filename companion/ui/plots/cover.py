@@ -8,7 +8,7 @@ from companion.ui import theme
 
 
 class Cover(QWidget):
-    """The scene under it need not be painted, and still gets the mouse."""
+    """It is opaque, so that redrawing it does not redraw the scene. The mouse goes through it to the scene."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QApplication
 from companion.ui.plots.lanes import CLOSE_BUTTON, Lanes
 from companion.ui.plots.strokes import STRIP, laid_out
 
-EDGE_REACH, DECISIVE_MOVE = 3, 4
+EDGE_REACH = 3
+DECISIVE_MOVE = 4
+"""A press becomes a drag once the pointer has moved so many pixels."""
 LEAST_HEIGHT = 30
 
 
@@ -106,6 +108,7 @@ class Handles(QObject):
         return None if number is None else next((n for n in range(number + 1, len(lanes)) if not lanes[n].bands), None)
 
     def _drop_before(self, y: float) -> int:
+        """The number of the lane that would come just below one dropped here."""
         return sum(1 for scale in self._lanes.scales if (scale.top + scale.bottom) / 2 < y)
 
     def _drag(self, held: Grip, y: float) -> None:

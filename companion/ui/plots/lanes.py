@@ -64,6 +64,7 @@ class Lanes(Cover):
         self.draw_afresh()
 
     def draw_afresh(self) -> None:
+        """Quickly now, and smoothly once nothing has changed for a moment."""
         self._smoothed = None
         self._settling.start()
         self.update()
@@ -122,6 +123,7 @@ class Lanes(Cover):
             painter.drawLine(QLineF(x, 0, x, area.height()))
 
     def _smooth(self) -> None:
+        """The smooth picture is kept, so that moving the pointer over it is quick."""
         if self.isVisible() and not self.size().isEmpty():
             smoothed = QPixmap(self.size() * self.devicePixelRatioF())
             smoothed.setDevicePixelRatio(self.devicePixelRatioF())

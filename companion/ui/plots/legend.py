@@ -12,6 +12,7 @@ from companion.ui.model.picture import Ink, Mark
 from companion.ui.plots.strokes import SHAPES, STRIP, draw_line, draw_marks
 
 SAMPLE, SPACE = 22, 10
+"""In pixels: the width of a key's sample, and the space after its words."""
 Key = tuple[Ink | Mark | None, str]
 """With no ink or mark, the text is a warning."""
 

@@ -29,33 +29,32 @@ class Scale(NamedTuple):
         return np.asarray(floor - (values - self.low) * ((floor - self.top - self.head) / (self.high - self.low)))
 
     def ticks(self) -> list[float]:
-        """Round values, no closer than a line of text."""
+        """The values to label: round ones, about two lines of text apart or more."""
         most = max((self.bottom - self.top - self.head) / (2.0 * self.head), 1.0)
         rough = (self.high - self.low) / most
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
         step = max(step, 1.0) if self.low.is_integer() and self.high.is_integer() else step
         found = [n * step for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
-        if len(found) == 1:  # with the end that is further from it, so that the scale can be read
+        if len(found) == 1:  # one label does not show a scale, so the further end is labelled too
             return [found[0], max(self.low, self.high, key=lambda end: abs(end - found[0]))]
         return found or [self.low, self.high]
 
 
 def value_range(lane: Lane) -> tuple[float, float]:
     """The values at the lane's foot and head."""
-    values = np.concatenate([lane.least_range or (), *(curve.y.ravel() for curve in lane.curves)])
-    low, high = float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
+    values = np.concatenate([(), *[curve.y for curve in lane.curves]], axis=None)
+    least_low, least_high = lane.least_range or (np.inf, -np.inf)
+    low, high = float(np.fmin.reduce(values, initial=least_low)), float(np.fmax.reduce(values, initial=least_high))
     if not math.isfinite(high - low):
         return 0.0, 1.0
     if high - low <= 1e-9 * max(abs(high), 1e-20):  # a level line, which goes in the middle
         margin = max(1.0, 1e-6 * abs(high))
         return low - margin, high + margin
-    if lane.least_range:  # grown in jumps, so that the scale does not change with every tick
-        least_low, least_high = lane.least_range
-        jump = (least_high - least_low) / 2
-        if jump > 0:
-            low = least_low - jump / 4 * math.ceil((least_low - low) / (jump / 4))
-            high = least_high + jump * math.ceil((high - least_high) / jump)
+    if least_low < least_high:  # it grows in jumps, so that the scale does not change with every tick
+        down, up = (least_high - least_low) / 8, (least_high - least_low) / 2
+        low = least_low - down * math.ceil((least_low - low) / down)
+        high = least_high + up * math.ceil((high - least_high) / up)
     return low, high
 
 

@@ -27,6 +27,7 @@ class _View(pg.ViewBox):
     """
 
     pointed = Signal(int, float)
+    """Which cursor, 0 or 1, the user has put at which place."""
     moved = Signal(float, float)
 
     def __init__(self) -> None:
@@ -39,13 +40,13 @@ class _View(pg.ViewBox):
 
     def mouseClickEvent(self, event: Any) -> None:
         event.accept()
-        self.pointed.emit(int(self._second(event)), self._place(event.pos()))
+        self.pointed.emit(int(self._means_second_cursor(event)), self._place(event.pos()))
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         if event.isStart():
             pressed, reach = self._place(event.buttonDownPos()), GRAB_PIXELS * self.picture.width / self.width()
             near = (n for n, place in enumerate(self.picture.cursors) if abs(place - pressed) <= reach)
-            self._dragged = 1 if self._second(event) else next(near, None)
+            self._dragged = 1 if self._means_second_cursor(event) else next(near, None)
         if self._dragged is None:
             super().mouseDragEvent(event, axis)
         else:
@@ -62,7 +63,7 @@ class _View(pg.ViewBox):
         self.picture = self.picture._replace(left=left + low * width, width=(high - low) * width)
         self.moved.emit(*self.picture[:2])
 
-    def _second(self, event: Any) -> bool:
+    def _means_second_cursor(self, event: Any) -> bool:
         return bool(
             event.button() == Qt.MouseButton.RightButton or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         )
@@ -72,10 +73,12 @@ class Stack(pg.GraphicsLayoutWidget):
     moved = Signal(float, float)
     """The user has panned or zoomed to this left edge and width."""
     reshaped = Signal()
+    """The lanes have another size, and may want a picture with more or less detail."""
 
     def __init__(self) -> None:
         super().__init__()
         self.view, self.legend, self.bottom_axis = _View(), Legend(), BottomAxis(self.viewport())
+        self._line_height = self.fontMetrics().height()
         self._value_axis = pg.AxisItem("left", maxTickLength=0)
         self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
         self._value_axis.setStyle(hideOverlappingLabels=False)
@@ -96,12 +99,12 @@ class Stack(pg.GraphicsLayoutWidget):
         self.addItem(self._value_axis, 1, 0)
         self.addItem(self.view, 1, 1)
         self.addItem(self._unit, 2, 0)
-        self.ci.layout.setRowFixedHeight(2, self.fontMetrics().height() + 7)
+        self.ci.layout.setRowFixedHeight(2, self._line_height + 7)
         self.ci.layout.setRowStretchFactor(1, 1000)
         self.ci.layout.setColumnStretchFactor(1, 1000)
-        self._unit.setMaximumHeight(self.fontMetrics().height() + 6)
+        self._unit.setMaximumHeight(self._line_height + 6)
         self.view.moved.connect(self.moved)
-        self.view.geometryChanged.connect(self._redraw)
+        self.view.geometryChanged.connect(self._cover_the_view)
         self.setMinimumSize(320, 180)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._restyle()
@@ -142,7 +145,7 @@ class Stack(pg.GraphicsLayoutWidget):
             self._restyle()
 
     def keyPressEvent(self, event: QEvent) -> None:
-        event.ignore()
+        event.ignore()  # the keys are the window's, and the view would scroll with the arrows
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Over the value axis it scrolls the lanes. Elsewhere it zooms."""
@@ -161,7 +164,7 @@ class Stack(pg.GraphicsLayoutWidget):
     def _show(self, picture: Picture) -> None:
         self.bottom_axis.show_ends(picture.left, picture.left + picture.width)
         self.view.picture = picture
-        self.lanes.show_picture(picture, self.fontMetrics().height(), self.scroll_bar.value())
+        self.lanes.show_picture(picture, self._line_height, self.scroll_bar.value())
 
     def _label_lanes(self) -> None:
         labels, height = [], max(self.view.height(), 1)
@@ -181,10 +184,10 @@ class Stack(pg.GraphicsLayoutWidget):
         self.scroll_bar.setMaximum(self.lanes.overflow)
         self.scroll_bar.setVisible(self.lanes.overflow > 0)
 
-    def _redraw(self) -> None:
+    def _cover_the_view(self) -> None:
         area = self.view.geometry().toRect()
         self.lanes.setGeometry(area)
-        self.bottom_axis.setGeometry(area.left(), area.bottom() + 1, area.width(), self.fontMetrics().height() + 7)
+        self.bottom_axis.setGeometry(area.left(), area.bottom() + 1, area.width(), self._line_height + 7)
         self._show(self.lanes.picture)
         self.reshaped.emit()
 
