@@ -4,10 +4,10 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import lab, levels, live, progress, recordings, research, runs, verdicts, windows
+from companion.cli import attempts, lab, levels, live, progress, recordings, research, verdicts, windows
 from companion.cli.guard import guarded
 from companion.cli.records import records
-from companion.cli.whole_runs import runs as whole_runs
+from companion.cli.whole_runs import runs
 from companion.errors import CompanionError
 
 NAME = "edge-companion"
@@ -16,7 +16,7 @@ for command in (
     *(windows.demo, windows.replay, windows.launch),
     *(live.record, live.watch, live.doctor, live.read),
     *(verdicts.compare, recordings.export, verdicts.evidence),
-    *(runs.attempts, progress.progress, records, whole_runs, runs.note, runs.owner),
+    *(attempts.attempts, progress.progress, records, runs, attempts.note, attempts.owner),
     *(levels.level, levels.play),
     *(research.ticks, research.find, research.suggest, research.check, research.channel),
     *(lab.simulate, lab.table, lab.cog),

@@ -13,7 +13,8 @@ from companion.errors import CompanionError
 if TYPE_CHECKING:
     from companion.level.catalogue import Levels
     from companion.runs.entry import Entry
-    from companion.runs.library import LevelAttempts, Library
+    from companion.runs.history import LevelAttempts
+    from companion.runs.library import Library
 
 levels_option = options.path("--levels", "levels_folder", metavar="FOLDER", help="The game's levels folder.")
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from companion.cli import options
+from companion.cli.attempts import iso_time, levels_option, read_levels, read_library
 from companion.cli.output import plain, print_json, print_table, say
-from companion.cli.runs import iso_time, levels_option, read_levels, read_library
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
     from companion.level.catalogue import Levels
     from companion.runs.entry import Entry
-    from companion.runs.library import History
+    from companion.runs.history import History
     from companion.runs.practice import Advice
     from companion.runs.progress import Spot
 

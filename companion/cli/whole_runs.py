@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from companion.cli import options
+from companion.cli.attempts import iso_time, levels_option, read_levels, read_library
 from companion.cli.output import plain, print_json, print_table, say
-from companion.cli.runs import iso_time, levels_option, read_levels, read_library
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Cutting a timeline into attempts at levels."""
+"""The attempts that a timeline holds, and what is known of each."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,15 +11,14 @@ from companion.game.layout import Screen
 from companion.level.catalogue import Levels, rank
 from companion.recording.columns import TIME_WORD, Columns
 from companion.recording.timeline import Timeline
+from companion.runs.cuts import find_cuts
 from companion.runs.identity import Identity, trail_of
-from companion.runs.screens import Waits, in_credits, in_menu, outside_level, screens_shown, waits
+from companion.runs.screens import Waits, in_menu, outside_level, screens_shown, waits
 from companion.runs.setbacks import Place, Setback, find_setbacks, place_on_ground
 from companion.runs.timing import CountedTime, counted_time, steadied
 
 LATEST_START = 6
 """An attempt first seen with its timer past this is partial."""
-NEXT_TICK_WITHIN = 100
-"""Milliseconds. A tick seen this soon after another is the next one, whatever the game's counter says."""
 SHORTEST_CLEAR_SCREEN = 0.3
 """Seconds. A hole in the recording that is shorter than this hides no clear."""
 MAX_ATTEMPTS = 20_000
@@ -105,7 +104,7 @@ def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -
     if start >= stop:
         return []
     ticks = timeline.ticks
-    edges = np.concatenate(([start], _cuts(timeline, start, stop), [stop]))
+    edges = np.concatenate(([start], find_cuts(timeline, start, stop), [stop]))
     lasts, screen = edges[1:] - 1, ticks.values("screen", start, stop)
     # The levels behind the menus and the credits play themselves.
     played = np.logical_or.reduceat(~outside_level(screen), edges[:-1] - start)
@@ -119,30 +118,6 @@ def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -
         if (events := events + len(attempt.splits) + len(attempt.setbacks)) > MAX_EVENTS:
             raise CompanionError(f"The recording holds more splits and deaths than the limit of {MAX_EVENTS:,}.")
     return attempts
-
-
-def _cuts(timeline: Timeline, start: int, stop: int) -> np.ndarray:
-    """The ticks that begin a new attempt: the timer has started again, or the level has changed."""
-    ticks, between = timeline.ticks, timeline.between
-    timer, counter = (ticks.values(name, start, stop).astype(np.int64) for name in ("timer", "tick"))
-    span, elapsed = timeline.span[start + 1 : stop], np.diff(timer)
-    in_step = elapsed == np.diff(counter)
-    # Where the timer and the counter part ways over a gap that is longer than the timer, the level began again unseen.
-    hides_restart = ~in_step & ((span == 0) | ((timer[1:] <= span) & (span > 1)))
-    hides_restart &= (elapsed != 1) | (np.diff(ticks.word(TIME_WORD)[start:stop]) > NEXT_TICK_WITHIN)
-    cuts = (elapsed < 0) | hides_restart
-    level, known = ticks.values("level_id", start, stop), ticks.readable("level_id", start, stop)
-    cuts |= (level[1:] != level[:-1]) & known[1:] & known[:-1]
-    credits = in_credits(ticks.values("screen", start, stop))
-    cuts |= credits[1:] != credits[:-1]
-
-    rows = ticks.rows[start:stop]
-    low, high = between.rows.searchsorted(rows[[0, -1]])
-    left_level = between.rows[low:high][outside_level(between.values("screen", low, high))]
-    # A menu seen from the pause screen does not end an attempt: the timer carries straight on.
-    after_menu = rows.searchsorted(left_level) - 1
-    cuts[after_menu] |= ~in_step[after_menu]
-    return np.flatnonzero(cuts) + start + 1
 
 
 def _attempt(timeline: Timeline, start: int, stop: int, following: int, *, has_next: bool) -> Attempt:
@@ -219,12 +194,12 @@ def _clear(timeline: Timeline, start: int, stop: int) -> tuple[Columns, int, int
     end_row = ticks.rows[stop] if stop < len(ticks) else len(timeline.store)
     low, high = (int(between.rows.searchsorted(np.int32(row))) for row in (ticks.rows[stop - 1], end_row))
     timer, counter = (between.values(name, low, high).astype(np.int64) for name in ("timer", "tick"))
-    # With ticks missing, a clear screen may be that of a later attempt: if one fits into the gap, it is not ours.
+    # After missed ticks, a clear screen may belong to a later attempt. It does if its timer fits into the gap.
     unseen = counter - int(ticks["tick"][stop - 1])
     ours = np.logical_and.accumulate(~outside_level(between.values("screen", low, high)))
     ours &= (timer >= ticks["timer"][stop - 1]) & (unseen >= 0) & (unseen < timer)
     shown = np.flatnonzero(ours & _cleared(between, low, high))
-    if len(shown):  # the clear screen comes with no tick, and has the last word
+    if len(shown):  # the clear screen is shown after the last tick, so its figures are the final ones
         columns, row = between, low + int(shown[-1])
     elif _cleared(ticks, stop - 1, stop)[0]:
         columns, row = ticks, stop - 1

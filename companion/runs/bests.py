@@ -9,7 +9,7 @@ from companion.runs.attempts import Attempt
 from companion.runs.entry import Entry
 
 START, EXIT = -1, -2
-"""Marks, as checkpoints' numbers are."""
+"""A mark is a place where an attempt is timed: a checkpoint's number from 0, or one of these."""
 Segment = tuple[int, int]
 """From one mark to the next that an attempt has a time for."""
 
@@ -28,11 +28,6 @@ class BestSegment(NamedTuple):
 def fastest(entries: Iterable[Entry]) -> Entry | None:
     cleared = [entry for entry in entries if entry.attempt.final_ticks is not None]
     return min(cleared, key=lambda entry: (entry.attempt.final_ticks, entry.attempt.began), default=None)
-
-
-def bests(entries: Iterable[Entry]) -> Bests:
-    """The user's real bests: not a friend's, simulated, struck out, or on a level that could not be told."""
-    return bests_among([entry for entry in entries if entry.counts])
 
 
 def bests_among(entries: Sequence[Entry]) -> Bests:

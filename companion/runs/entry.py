@@ -27,12 +27,6 @@ class Entry(NamedTuple):
     def in_progress(self) -> bool:
         return self.growing and self.attempt.ending is Ending.UNFINISHED
 
-    @property
-    def counts(self) -> bool:
-        """Whether it can be one of the user's real bests."""
-        attempt = self.attempt
-        return self.friend is None and not self.note.struck and not attempt.simulated and attempt.level_id is not None
-
     def is_in(self, timeline: Timeline) -> bool:
         attempt = self.attempt
         return (

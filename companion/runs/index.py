@@ -1,41 +1,36 @@
 """The index of recordings: what each holds, so that none is read twice.
 
-It is only a cache. A file is read again whenever its size or time has changed, and an index that is damaged, locked or
-cannot be written costs nothing but time.
+It is only a cache: a file is read again whenever its size or time has changed.
 """
 
 import gc
 import json
 import os
-import sqlite3
 import stat
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import fields
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from companion import folders
 from companion.errors import CompanionError, reason
 from companion.recording.locks import is_being_written
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, Ending, find_attempts
+from companion.runs.cache import Cache
 from companion.runs.identity import Identity
 from companion.runs.owners import Maker
 from companion.runs.screens import Waits
 from companion.runs.setbacks import Setback
 from companion.runs.workers import on_every_core
 
-FILE_NAME = "attempts-3.sqlite"
-"""Change the number whenever attempts are cut or described differently."""
 NO_END = "The end is missing"
 SAVE_EVERY = 200
 """Recordings between commits, so that a first indexing that is stopped need not begin again."""
 COST_OF_A_FILE = 50_000
+"""Opening a file takes about as long as reading this many bytes of it."""
 WORTH_SHARING = 8_000_000
-"""In bytes, counting each file as that many more. Less work than this is done before other processes could start."""
+"""Bytes to read. Less than this is done before other processes could even start."""
 
 Progress = Callable[[int, int], None]
 """Told the recordings read so far, and how many need reading. It may raise to cancel."""
@@ -51,7 +46,7 @@ class Indexed(NamedTuple):
     growing: bool = False
     """A companion is still recording to it."""
     stamp: tuple[int, int] | None = None
-    """Its size and time when it was read, if what was read lasts as long as those do."""
+    """Its size and time when it was read. None if it must be looked at again even while those stay the same."""
 
 
 @contextmanager
@@ -71,7 +66,7 @@ def index(paths: Sequence[Path], progress: Progress, earlier: Sequence[Indexed] 
     known = {each.path: each for each in earlier}
     found: dict[Path, Indexed] = {}
     stale: dict[Path, os.stat_result] = {}
-    with closing(_Cache()) as cache:
+    with closing(Cache()) as cache:
         with no_collecting():
             for path in paths:
                 try:
@@ -97,10 +92,6 @@ def index(paths: Sequence[Path], progress: Progress, earlier: Sequence[Indexed] 
     return [found[path] for path in paths]
 
 
-def has_index() -> bool:
-    return (folders.cache() / FILE_NAME).is_file()
-
-
 def _read_all(stale: dict[Path, os.stat_result], progress: Progress) -> Iterator[tuple[bytes, bool]]:
     if stale:
         progress(0, len(stale))
@@ -111,11 +102,11 @@ def _read_all(stale: dict[Path, os.stat_result], progress: Progress) -> Iterator
 
 
 def _read(path: Path) -> tuple[bytes, bool]:
-    """What the file holds, and whether that lasts as long as the file is unchanged."""
+    """What the file holds, and whether that may be cached."""
     try:
         timeline = Timeline.open(path)
     except CompanionError as error:
-        # The system may let us read it next time.
+        # A file that the system refused, unlike a damaged one, may open next time.
         return _encode({"problem": str(error)}), not isinstance(error.__cause__, OSError)
     try:
         attempts = [_flatten(attempt) for attempt in find_attempts(timeline)]
@@ -168,63 +159,3 @@ def _restore(values: list[Any]) -> Attempt:
     for place, convert in _CONVERSIONS:
         values[place] = convert(values[place])
     return Attempt(*values)
-
-
-class _Cache:
-    """Each row has a checksum over its file's path, size and time and its content, so no changed row is believed."""
-
-    def __init__(self) -> None:
-        self._path = folders.cache() / FILE_NAME
-        self._waiting: list[tuple[bytes, int, bytes]] = []
-        self._added = False
-
-    @cached_property
-    def _rows(self) -> dict[bytes, tuple[object, object]]:
-        rows: dict[bytes, tuple[object, object]] = {}
-        self._use(lambda database: rows.update(_all_rows(database)))
-        return rows
-
-    def get(self, path: Path, status: os.stat_result) -> bytes | None:
-        key = os.fsencode(path.absolute())
-        checksum, content = self._rows.pop(key, (None, None))
-        return content if isinstance(content, bytes) and checksum == _checksum(key, status, content) else None
-
-    def put(self, path: Path, status: os.stat_result, content: bytes) -> None:
-        key = os.fsencode(path.absolute())
-        self._waiting.append((key, _checksum(key, status, content), content))
-        self._added = True
-
-    def save(self) -> None:
-        if self._waiting:
-            self._use(lambda database: database.executemany("REPLACE INTO recordings VALUES (?, ?, ?)", self._waiting))
-            self._waiting = []
-
-    def close(self) -> None:
-        self.save()
-        if self._added:
-            gone = [(key,) for key in self._rows if not (isinstance(key, bytes) and os.path.lexists(key))]
-            self._use(lambda database: database.executemany("DELETE FROM recordings WHERE path = ?", gone))
-
-    def _use(self, work: Callable[[sqlite3.Connection], object]) -> None:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._path, timeout=2)) as database, database:
-                database.text_factory = bytes
-                database.execute("PRAGMA synchronous = OFF")
-                database.execute("CREATE TABLE IF NOT EXISTS recordings (path BLOB PRIMARY KEY, checksum, content)")
-                work(database)
-        except OSError:
-            return
-        except sqlite3.Error as error:
-            if "locked" not in str(error):  # damaged, or not ours: the next use begins a new one
-                with suppress(OSError):
-                    self._path.unlink()
-
-
-def _all_rows(database: sqlite3.Connection) -> Iterator[tuple[bytes, tuple[object, object]]]:
-    for path, checksum, content in database.execute("SELECT path, checksum, content FROM recordings"):
-        yield path, (checksum, content)
-
-
-def _checksum(key: bytes, status: os.stat_result, content: bytes) -> int:
-    return zlib.crc32(content, zlib.crc32(b"%d %d %s" % (status.st_size, status.st_mtime_ns, key)))

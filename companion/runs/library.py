@@ -14,8 +14,8 @@ from companion.recording.description import Description
 from companion.recording.writer import SUFFIX
 from companion.runs import kept
 from companion.runs.attempts import Attempt, Ending
-from companion.runs.bests import Bests, BestSegment, Segment, best_segments, bests_among
 from companion.runs.entry import Entry
+from companion.runs.history import History, LevelAttempts
 from companion.runs.identity import group_copies
 from companion.runs.index import Indexed, Progress, index, no_collecting
 from companion.runs.notes import NO_NOTE, NOTES_FILE, Note, Notes, save_note
@@ -23,54 +23,6 @@ from companion.runs.owners import OWNERS_FILE, Maker, Owners
 
 SCRATCH = (".edge-companion-", "._")
 """How the names of half-written exports begin, and of what macOS leaves beside the files that it copies."""
-
-
-class History:
-    """One player's attempts at one level, oldest first, less those struck out. All are real, or all simulated."""
-
-    def __init__(self, level_id: int | None, entries: Sequence[Entry] = ()) -> None:
-        self.level_id, self.entries = level_id, entries
-
-    @property
-    def simulated(self) -> bool:
-        return bool(self.entries) and self.entries[0].attempt.simulated
-
-    @cached_property
-    def bests(self) -> Bests:
-        """None on a level that could not be told, since its attempts may be at different levels."""
-        return bests_among(self.entries if self.level_id is not None else ())
-
-    @cached_property
-    def segments(self) -> dict[Segment, BestSegment]:
-        return best_segments(self.entries if self.level_id is not None else ())
-
-
-class LevelAttempts:
-    """Everybody's attempts at one level, each once and oldest first."""
-
-    def __init__(self, level_id: int | None, entries: Sequence[Entry] = ()) -> None:
-        self.level_id, self.entries = level_id, entries
-        players: dict[tuple[str | None, bool], list[Entry]] = {}
-        for entry in entries:
-            if not entry.note.struck:
-                players.setdefault((entry.friend, entry.attempt.simulated), []).append(entry)
-        self._histories = {key: History(level_id, theirs) for key, theirs in players.items()}
-
-    def history(self, friend: str | None = None, *, simulated: bool = False) -> History:
-        return self._histories.get((friend, simulated)) or History(self.level_id)
-
-    def usual_history(self, friend: str | None = None) -> History:
-        """The real attempts, or where there are none the simulated ones."""
-        return self._histories.get((friend, False)) or self.history(friend, simulated=True)
-
-    @property
-    def players(self) -> list[tuple[str | None, bool]]:
-        """What `history` takes, for each history that there is: the user's first, and real before simulated."""
-        return sorted(self._histories, key=lambda player: (player[0] or "", player[1]))
-
-    @property
-    def friends(self) -> set[str]:
-        return {name for name, _ in self._histories if name is not None}
 
 
 class Library:
@@ -84,6 +36,7 @@ class Library:
         self.losses = [f"{each.path.name}: {loss}" for each in recordings for loss in each.losses]
         """What is missing from files that could be read, and from the settings."""
         self.said: list[bytes] = []
+        """Digests of the files of notes and owners, as they were when it was made."""
         self._copies: dict[int | None, list[Entry]] = {}
         # Of equally complete copies the first is kept, so let that be the one in the longest recording.
         for each in sorted(
@@ -187,9 +140,9 @@ class Library:
     def _kept_of(self, copies: Sequence[Entry]) -> list[Entry]:
         """The most complete copy, and any other attempt of its file: two in one file are never the same."""
         best = max(copies, key=_completeness)
-        # Each reading of a file has a maker of its own, and live play may number attempts differently from its file.
+        # Live play and its file share a path. Only entries from one reading of it share the very same `maker`.
         kept = [each for each in copies if each.path == best.path and each.maker is best.maker]
-        # A copy that is sure of its owner speaks for the others, and the user's own speaks for all.
+        # Copies may differ on whose it is. Those with a known owner decide, and if one is the user's, it is theirs.
         sure = [each for each in copies if self.owners.is_sure(each.maker)] or copies
         friend = None if any(each.friend is None for each in sure) else sure[0].friend
         return [each._replace(friend=friend) for each in kept]
@@ -259,6 +212,6 @@ def library_of(recordings: Sequence[Indexed]) -> Library:
     library = Library(recordings, owners, notes)
     library.losses += problems
     library.said = said
-    for level in library.levels.values():  # here, since a window reads the library in the background
+    for level in library.levels.values():  # worked out now, while the window is still reading in the background
         _ = level.history().bests
     return library

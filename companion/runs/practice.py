@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.game.clock import game_time
 from companion.runs.bests import Segment
 from companion.runs.entry import Entry
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.progress import Progress, Spot, progress_of
 from companion.runs.setbacks import Place
 from companion.runs.summaries import segment_name

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from companion.runs.attempts import Ending
 from companion.runs.bests import Segment, marks_of
 from companion.runs.entry import Entry
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.setbacks import Place
 
 RECENT = 100

@@ -8,7 +8,8 @@ from companion.game.save_file import RANKS_BY_NUMBER, Save, SavedRecord
 from companion.level.catalogue import RANKS, RANKS_NEEDING_EVERY_PRISM, LevelInfo, Levels, packs, rank
 from companion.rates import TICKS_PER_GAME_SECOND
 from companion.runs.entry import Entry
-from companion.runs.library import History, Library
+from companion.runs.history import History
+from companion.runs.library import Library
 from companion.runs.whole_runs import Clock
 
 CUSTOM = "Custom"

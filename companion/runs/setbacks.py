@@ -68,7 +68,7 @@ def _leaps(timeline: Timeline, start: int, stop: int, reached: np.ndarray) -> tu
     x, y, steps = (ticks.values(name, start, stop).astype(np.int64) for name in ("x", "y", "total_steps"))
     distance = np.maximum(abs(np.diff(x)), abs(np.diff(y)))
     jumped = seen & (distance > timeline.span[start + 1 : stop])
-    # A checkpoint keeps the count of steps, and gives it back.
+    # Going back to a checkpoint sets the game's count of steps back to what it was there.
     falling = ticks.values("action", start + 1, stop) == Action.FALLING.value
     rewound = seen & (np.diff(steps) < 0) & ((distance > 0) | falling)
     moved = np.flatnonzero(jumped | rewound) + 1

@@ -7,7 +7,8 @@ from companion.level.catalogue import Levels
 from companion.runs.attempts import Attempt
 from companion.runs.bests import EXIT, START, Segment
 from companion.runs.entry import Entry
-from companion.runs.library import History
+from companion.runs.history import History
+from companion.runs.whole_runs import Clock
 
 HEADINGS = (
     "When",
@@ -37,8 +38,7 @@ def day(attempt: Attempt) -> str:
 
 def wall_time(seconds: float) -> str:
     """Written as the game writes its times, and also rounded down."""
-    minutes, hundredths = divmod(round(seconds * 1000) // 10, 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}" if minutes else f"{hundredths / 100:.2f}"
+    return Clock.REAL.text(round(seconds * 1000))
 
 
 def time_or_dash(ticks: int | None) -> str:
@@ -46,7 +46,7 @@ def time_or_dash(ticks: int | None) -> str:
 
 
 def signed_time(ticks: int) -> str:
-    return ("+" if ticks > 0 else "−" if ticks < 0 else "") + game_time(abs(ticks))
+    return Clock.GAME.text(ticks, signed=True)
 
 
 def room_to_improve(history: History) -> str:

@@ -46,7 +46,7 @@ def counted_time(timeline: Timeline, start: int, stop: int, last_timer: int, fin
 
     earned, known = total.copy(), np.ones(len(timer), bool)
     credits = np.diff(total, prepend=total[0])
-    credited = edging & (credits == 1) & (span == 1)  # a game that credits each tick as it comes needs no moving
+    credited = edging & (credits == 1) & (span == 1)  # if the game credits tick by tick, nothing need be moved
     ends = np.flatnonzero((credits > 0) & ~credited)
     known[ends[MAX_CREDITS] if len(ends) > MAX_CREDITS else len(known) :] = False
     for end in ends[:MAX_CREDITS].tolist():

@@ -16,8 +16,8 @@ from companion.capture.simulated_history import record_history
 from companion.game import levels_folder, steam
 from companion.judge.session import Session
 from companion.known_levels import known_levels
+from companion.runs.cache import has_index
 from companion.runs.entry import Entry
-from companion.runs.index import has_index
 from companion.runs.library import load_library, own_recordings
 from companion.ui.feed import Feed
 from companion.ui.jobs import Job, Jobs

@@ -13,10 +13,11 @@ from companion.judge.session import Session
 from companion.level.catalogue import Levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import find_attempts
-from companion.runs.bests import bests
+from companion.runs.bests import bests_among
 from companion.runs.budget import Use, budget_of
 from companion.runs.entry import Entry
 from companion.runs.following import Attempts
+from companion.runs.history import LevelAttempts
 from tests.support.recordings import all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
 
 EVENING, TRUTH = standin_fixture("standin-evening")
@@ -80,12 +81,12 @@ def test_an_attempt_joined_late_is_partial_and_an_unknown_level_has_no_rank():
 def test_bests_for_any_and_every_prism_leave_out_simulated_attempts():
     quick, full = Entry(Path("a"), cleared(170, 3)), Entry(Path("b"), cleared(190, 5))
     fake = Entry(Path("c"), replace(cleared(100, 5), simulated=True))
-    assert bests([fake, full, quick]) == (quick, full, 170)
-    assert bests([fake]) == (None, None, None)
+    assert LevelAttempts(309, [fake, full, quick]).history().bests == (quick, full, 170)
+    assert LevelAttempts(309, [fake]).history().bests == (None, None, None)
 
 
 def sum_of_best(attempts):
-    return bests(Entry(Path(), each) for each in attempts).sum_of_best
+    return bests_among([Entry(Path(), each) for each in attempts]).sum_of_best
 
 
 def test_the_sum_of_best_takes_the_best_way_through_the_checkpoints():

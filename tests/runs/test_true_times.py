@@ -12,7 +12,7 @@ from companion.game.rows import HEADER, IS_TICK
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import MAX_ATTEMPTS, find_attempts
-from companion.runs.bests import bests
+from companion.runs.bests import bests_among
 from companion.runs.budget import Use, budget_of
 from companion.runs.entry import Entry
 from companion.runs.following import Attempts
@@ -31,7 +31,7 @@ def fixture(name):
 
 
 def best_times(attempts):
-    any_percent, hundred_percent, sum_of_best = bests(Entry(Path(), each) for each in attempts)
+    any_percent, hundred_percent, sum_of_best = bests_among([Entry(Path(), each) for each in attempts])
     return [each and each.attempt.final_ticks for each in (any_percent, hundred_percent)] + [sum_of_best]
 
 

@@ -305,7 +305,7 @@ def test_the_demo_has_a_simulated_history_that_is_no_best_and_no_file_of_mine(op
         "demo heights",
     )
     library = window.workspace.library.current
-    assert not any(entry.counts for entry in library.entries)
+    assert not any(level.history().entries for level in library.levels.values())
     history = {entry.path for entry in library.entries if not entry.growing and entry.path.is_absolute()}
     history -= set((home / "recordings").iterdir())
     window.close()

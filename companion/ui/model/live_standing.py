@@ -13,7 +13,7 @@ from companion.runs.attempts import Attempt
 from companion.runs.categories import agree, find_categories
 from companion.runs.entry import Entry
 from companion.runs.ghosts import Own
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.race import Race, Run
 from companion.runs.splits import SplitRow
 from companion.runs.whole_runs import Clock, WholeRun, find_runs

@@ -7,7 +7,7 @@ from psygnal import Signal
 from companion.runs.bests import Segment
 from companion.runs.entry import Entry
 from companion.runs.ghosts import Own
-from companion.runs.library import LevelAttempts
+from companion.runs.history import LevelAttempts
 
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from companion.game.clock import game_time
 from companion.runs.attempts import Attempt
 from companion.runs.bests import EXIT
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.splits import SplitRow, compare_splits
 from companion.runs.summaries import counted
 from companion.ui.model.source import Source

@@ -2,7 +2,7 @@
 
 from companion.runs.ghosts import Choice, Friend, Own, Rival, choice_name
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import choice, label, row, tooltip
+from companion.ui.widgets import choice, label, refill, row, tooltip
 
 LONGEST_NAME = 32
 HINT = "Another attempt to race against"
@@ -46,10 +46,7 @@ class GhostChooser(Panel):
         if isinstance(ghosts.choice, Rival) or ghosts.choice not in self._choices:
             self._choices.append(ghosts.choice)
         names = ["none" if each is None else _short(choice_name(each)) for each in self._choices] + ["a recording…"]
-        if names != [self.box.itemText(number) for number in range(self.box.count())]:  # it may be open
-            self.box.clear()
-            self.box.addItems(names)
-        self.box.setCurrentIndex(self._choices.index(ghosts.choice))
+        refill(self.box, names, self._choices.index(ghosts.choice))
         self.box.setToolTip(tooltip(f"Racing {ghosts.name}" if ghosts.race() else ghosts.why_not or HINT))
 
 

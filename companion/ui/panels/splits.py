@@ -2,7 +2,7 @@
 
 from companion.game.clock import game_time
 from companion.runs.bests import EXIT
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.splits import Pace, SplitRow
 from companion.runs.summaries import mark_name, signed_time
 from companion.ui import theme

@@ -2,7 +2,7 @@
 
 from companion.game.clock import game_time
 from companion.runs.attempts import Attempt
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.summaries import counted, signed_time
 from companion.ui import theme
 from companion.ui.glossary import explain

@@ -10,7 +10,7 @@ from companion.level.catalogue import Levels
 from companion.runs import summaries
 from companion.runs.attempts import Attempt
 from companion.runs.entry import Entry
-from companion.runs.library import LevelAttempts
+from companion.runs.history import LevelAttempts
 from companion.ui import theme
 from companion.ui.runner.page import NOTHING_YET
 from companion.ui.widgets import Cell, Column, Table

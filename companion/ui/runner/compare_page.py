@@ -5,7 +5,6 @@ import time
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QComboBox
 
 from companion.errors import CompanionError
 from companion.game.clock import game_time
@@ -15,7 +14,7 @@ from companion.runs import summaries
 from companion.runs.bests import START
 from companion.runs.entry import Entry
 from companion.runs.ghosts import Ghost, Own, needed_for
-from companion.runs.library import LevelAttempts
+from companion.runs.history import LevelAttempts
 from companion.runs.race import Run
 from companion.runs.splits import SplitRow, compare_splits
 from companion.runs.versus import Track, Versus
@@ -40,6 +39,7 @@ from companion.ui.widgets import (
     choice,
     column,
     label,
+    refill,
     row,
     tool_button,
 )
@@ -163,8 +163,8 @@ class ComparePage(RunnerPage):
         ]
         self._firsts = [each for _, each in offered]
         self._others = [*Own, *self._firsts]
-        _fill(self.first_box, names, self._firsts.index(entry) if entry else -1)
-        _fill(self.other_box, [*(each.value for each in Own), *names], self._others.index(against))
+        refill(self.first_box, names, self._firsts.index(entry) if entry else -1)
+        refill(self.other_box, [*(each.value for each in Own), *names], self._others.index(against))
         self.swap.setEnabled(isinstance(against, Entry))
 
     def _choose_other(self, number: int) -> None:
@@ -254,13 +254,6 @@ class ComparePage(RunnerPage):
         self.go_to(self.place + (self._played_at - before) * TICKS_PER_SECOND)
         if not self.versus or self.place >= self._end(self.versus):
             self._pause()
-
-
-def _fill(box: QComboBox, names: list[str], current: int) -> None:
-    if names != [box.itemText(number) for number in range(box.count())]:  # it may be open
-        box.clear()
-        box.addItems(names)
-    box.setCurrentIndex(current)
 
 
 def _split_cells(split: SplitRow) -> tuple[object, ...]:

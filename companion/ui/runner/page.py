@@ -10,13 +10,13 @@ from companion.judge.session import Session
 from companion.level.catalogue import published_levels
 from companion.recording.timeline import Timeline
 from companion.runs.entry import Entry
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.summaries import counted
 from companion.ui import theme
 from companion.ui.jobs import Job, Progress
 from companion.ui.model.status import library_note
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Badge, Line, Split, Tile, choice, tooltip
+from companion.ui.widgets import Badge, Line, Split, Tile, choice, refill, tooltip
 
 NOTHING_YET = "Play a level, or the demo, and your attempts appear here."
 LOOK_LATER = 1000
@@ -118,12 +118,7 @@ class RunnerPage(Panel):
             f"{levels.info(each).name[:40]}  ({counted(len(known[each].entries), 'attempt')})"
             for each in self._level_ids
         ]
-        if len(names) != self.level_box.count():
-            self.level_box.clear()
-            self.level_box.addItems(names)
-        for number, name in enumerate(names):  # one by one, since the list may be open
-            self.level_box.setItemText(number, name)
-        self.level_box.setCurrentIndex(self._level_ids.index(self.selection.level.level_id) if names else -1)
+        refill(self.level_box, names, self._level_ids.index(self.selection.level.level_id) if names else -1)
 
     def _show_note(self) -> None:
         note = library_note(self.workspace)

@@ -5,7 +5,7 @@ import numpy as np
 from companion.game.clock import game_time
 from companion.runs import summaries
 from companion.runs.entry import Entry
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.practice import Advice, advice_across, advice_for
 from companion.runs.progress import RECENT, Progress, SegmentProgress, Spot, progress_of
 from companion.runs.race import Run
@@ -16,7 +16,7 @@ from companion.ui.model.route import route_of
 from companion.ui.panel import Context
 from companion.ui.runner.page import LEAST_HEIGHT, NOTHING_YET, FillingSplit, RunnerPage
 from companion.ui.runner.times_chart import TimesChart
-from companion.ui.widgets import Cell, Column, Split, Table, Tile, Tiles, card, choice, column, label, row
+from companion.ui.widgets import Cell, Column, Split, Table, Tile, Tiles, card, choice, column, label, refill, row
 
 LEAD_IN = 60
 """An example of a death or a reset begins so many ticks before it."""
@@ -82,12 +82,10 @@ class ProgressPage(RunnerPage):
     def _redraw(self) -> None:
         history = self.history
         progress = progress_of(history)
-        if self._players != (players := self.selection.level.players):
-            self._players = players
-            self.player_box.clear()
-            self.player_box.addItems([(name or "me")[:30] + ", simulated" * simulated for name, simulated in players])
+        self._players = players = self.selection.level.players
+        names = [(name or "me")[:30] + ", simulated" * simulated for name, simulated in players]
         shown = (history.entries[0].friend, history.simulated) if history.entries else None
-        self.player_box.setCurrentIndex(players.index(shown) if shown in players else -1)
+        refill(self.player_box, names, players.index(shown) if shown in players else -1)
         self.player_box.setVisible(len(players) > 1 or bool(shown and shown[0]))
         self.mark_simulated(history)
         self._show_figures(history, progress)

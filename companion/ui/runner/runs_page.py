@@ -28,6 +28,7 @@ from companion.ui.widgets import (
     column,
     holding,
     label,
+    refill,
     row,
 )
 
@@ -145,10 +146,7 @@ class RunsPage(RunnerPage):
         fitting = [each for each in found if each.player.simulated == simulated]
         self.category = next(iter(chosen or fitting or found), None)
         names = [each.name(self.workspace.levels) for each in found]
-        if names != [self.category_box.itemText(number) for number in range(self.category_box.count())]:
-            self.category_box.clear()
-            self.category_box.addItems(names)
-        self.category_box.setCurrentIndex(found.index(self.category) if self.category else -1)
+        refill(self.category_box, names, found.index(self.category) if self.category else -1)
         self._show_category()
 
     def _show_category(self) -> None:

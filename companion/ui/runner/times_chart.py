@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from companion.rates import TICKS_PER_GAME_SECOND
 from companion.runs.attempts import Ending
 from companion.runs.entry import Entry
-from companion.runs.library import History
+from companion.runs.history import History
 from companion.runs.progress import Progress
 from companion.runs.summaries import result, time_or_dash, when
 from companion.ui import theme

@@ -12,7 +12,7 @@ from companion.ui.widgets.boxes import (
     row,
     scrolling,
 )
-from companion.ui.widgets.buttons import IconButton, action_button, button, choice, tool_button
+from companion.ui.widgets.buttons import IconButton, action_button, button, choice, refill, tool_button
 from companion.ui.widgets.cells import Cell, Column
 from companion.ui.widgets.keys import Keys, draw_keys
 from companion.ui.widgets.table import Table
@@ -22,5 +22,5 @@ from companion.ui.widgets.tiles import Badge, Tile, Tiles, draw_bar
 __all__ = [
     "LEFT", "RIGHT", "STRETCH", "Badge", "Cell", "Column", "Flow", "IconButton", "Keys", "Line", "Split", "Table",
     "Tile", "Tiles", "action_button", "button", "card", "centred_card", "choice", "column", "draw_bar", "draw_keys",
-    "fitting", "holding", "label", "row", "scrolling", "tint", "tool_button", "tooltip",
+    "fitting", "holding", "label", "refill", "row", "scrolling", "tint", "tool_button", "tooltip",
 ]  # fmt: skip

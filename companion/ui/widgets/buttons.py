@@ -1,6 +1,6 @@
 """Buttons and choices. A click on one leaves the keyboard with the window, so that Space still plays."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
@@ -29,6 +29,16 @@ def choice(texts: Iterable[str], chosen: Callable[[int], object], hint: str = ""
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     widget.activated.connect(chosen)
     return widget
+
+
+def refill(box: QComboBox, names: Sequence[str], current: int) -> None:
+    """Gives a `choice` other texts. It changes as little as it can, since its list may be open."""
+    if len(names) != box.count():
+        box.clear()
+        box.addItems(names)
+    for number, name in enumerate(names):
+        box.setItemText(number, name)
+    box.setCurrentIndex(current)
 
 
 class IconButton(QToolButton):
