@@ -25,6 +25,7 @@ from companion.ui.widgets import (
     column,
     holding,
     label,
+    refill,
     row,
     tint,
 )
@@ -128,13 +129,10 @@ class RecordsPage(RunnerPage):
         in_demo = self.workspace.timeline.description.simulated
         names = saves.choices or ["Your recordings"] * in_demo
         names += [SIMULATED] * in_demo
-        if names != [self.source.itemText(number) for number in range(self.source.count())]:
-            self.source.clear()
-            self.source.addItems(names)
         self.source.setPlaceholderText("Which account is yours?" if saves.accounts else "No save")
         unchosen = 0 if in_demo and not saves.choices else -1
         chosen = unchosen if saves.chosen is None else saves.chosen
-        self.source.setCurrentIndex(len(names) - 1 if self._simulated else chosen)
+        refill(self.source, names, len(names) - 1 if self._simulated else chosen)
         self.badge.show_text("Simulated" * self._simulated, colours.warning)
         self.notice.setText("" if self._simulated else saves.note)
         self.notice.setVisible(bool(self.notice.text()))
