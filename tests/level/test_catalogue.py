@@ -18,3 +18,8 @@ def test_the_folder_is_found_beside_the_game_and_remembered(tmp_path):
     assert levels_folder.remembered() is None
     levels_folder.remember(levels_folder.beside(tmp_path))
     assert levels_folder.remembered() == tmp_path / "Levels"
+
+
+def test_a_custom_level_with_a_blank_name_goes_by_its_id(tmp_path):
+    write_level(tmp_path / "custom.bin", id=4242, name=" ")
+    assert Levels(tmp_path).info(4242).name == "level 4242"
