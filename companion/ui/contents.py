@@ -80,6 +80,9 @@ DOCKS = (
     Dock("Find", "research.find:Find", "Search the raw memory for an unknown field", {"Research": SIDE}),
 )
 
+CLOSED_WHEN_NARROW = ("Bookmarks", "X-Y")
+"""Their tabs would not fit beside the others. View > Panels still opens them."""
+
 RUNNER_PAGES = (
     Page(
         "Attempts", "runner.attempts_page:AttemptsPage", "list", "Every go at a level, and where its time went",

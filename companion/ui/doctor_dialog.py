@@ -35,6 +35,7 @@ class DoctorDialog(QDialog):
     def _steam_advice(self) -> QWidget:
         option = launch_option.launch_option()
         self.launch_option = QLineEdit(option, readOnly=True)
+        self.launch_option.setCursorPosition(0)
         self.launch_option.setAccessibleName("Steam launch option")
         self.copy_option = button("Copy the launch option", lambda: QApplication.clipboard().setText(option))
         advice = label(f"{ON_LINUX} {launch_option.WHERE_TO_PASTE}", wrap=True)

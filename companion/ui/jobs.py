@@ -86,7 +86,7 @@ class Jobs(QObject):
             nonlocal reported
             if job.cancelled:
                 raise _Cancelled
-            # Every step of a few is reported, but of thousands only some.
+            # Work with thousands of steps would flood the window, so report only each new percent or interval.
             now, hundredths = time.monotonic(), 100 * count // max(total, 1)
             if now - reported[0] > REPORT_INTERVAL or hundredths != reported[1]:
                 reported = now, hundredths

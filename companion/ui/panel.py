@@ -93,7 +93,7 @@ class Redraws(QObject):
             timer.start(0)
 
     def _run_all(self) -> None:
-        """A first tick is shown at once; those that follow wait for the interval to pass."""
+        """While ticks stream by, the first is shown at once, and after that one in every `FIGURES_INTERVAL`."""
         if any(redraw.due and redraw.widget.isVisible() and not redraw.urgent for redraw in self._all):
             self._later.start(FIGURES_INTERVAL)
         self._run(only_urgent=False)

@@ -25,7 +25,7 @@ from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
 READ_AFTER = 700
-"""Milliseconds from the start, which are left to the first picture."""
+"""Milliseconds to wait before reading the recordings, so that the window is drawn first."""
 UNSEEN_INTERVAL = 1000
 """Milliseconds between catching up while nothing of ours is on screen."""
 
@@ -148,10 +148,10 @@ class Sources(QObject):
             if folder := status.game_folder and levels_folder.beside(status.game_folder):
                 levels_folder.remember(folder)
                 workspace.use_levels(known_levels(folder))
-            if self.demo:  # it was only filling the wait
+            if self.demo:  # the real game takes the place of the demo
                 self.watch_game()
         if status.pid is None and self.reading:
-            self._read_library()  # the run that has ended is now a file
+            self._read_library()  # the game has ended, so its recording is now complete
 
     def _read_library(self) -> None:
         self._read_again = bool(self.reading and self.reading.running)

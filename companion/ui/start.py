@@ -25,8 +25,9 @@ PACKAGES = (
     "xcb-util-cursor xcb-util-keysyms xcb-util-wm; on Arch or SteamOS libglvnd libxkbcommon-x11 xcb-util-cursor "
     "xcb-util-keysyms xcb-util-wm."
 )
-TURN = 0.0005
-"""Seconds that a background job may keep the window waiting, each of the many times a frame that Qt calls Python."""
+SWITCH_INTERVAL = 0.0005
+"""Seconds between Python's switches of thread. Qt calls Python many times a frame, and waits this long for a
+background job each time, so the usual 5 ms would make the window stutter."""
 
 
 def run_main_window(request: "Request") -> None:
@@ -91,7 +92,7 @@ def application() -> "QApplication":
     qInstallMessageHandler(explain)
     app = QApplication(["edge-companion"])
     qInstallMessageHandler(None)
-    sys.setswitchinterval(TURN)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     app.setApplicationName("EDGE Companion")
     app.setStyle("Fusion")  # it takes our colours alike on every system
     return app

@@ -142,7 +142,7 @@ def test_the_charts_show_the_wikis_figures(window):
 def test_evidence_leads_to_constants_that_fit(open_window):
     window = open_window(Request(replay=Session.open(standin_fixture("standin-shifted")[0])))
     evidence = page(window, "Evidence")
-    evidence.this_run.click()
+    evidence.this_recording.click()
     finish_jobs(window)
     assert "no evidence about the real game" in evidence.summary.text()
     assert evidence.constants.text_at(3)[:3] == ["gravity", "2457", "exactly 2400"]

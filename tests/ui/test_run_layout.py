@@ -135,6 +135,15 @@ def test_pages_with_nothing_to_show_invite_until_there_is_an_attempt(open_window
     assert (window.pages["Progress"].invitation.isVisible(), window.panel("Progress").isVisible()) == (False, True)
 
 
+def test_a_narrow_window_has_room_for_the_findings(window):
+    window.resize(480, 600)
+    window.open("Physics")
+    window.open("Findings")
+    settle()
+    holder = window.stage.docks.panels["Findings"].holder
+    assert window.panel("Findings").height() <= holder.height()
+
+
 def test_the_ghost_menu_marks_whom_you_race(window):
     names = ("best ghost", "100% ghost", "sum of best ghost", "perfect ghost", "file ghost", "no ghost")
     for chosen in ("100% ghost", "100% ghost", "no ghost"):

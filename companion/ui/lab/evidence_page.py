@@ -15,12 +15,13 @@ from companion.sim.user_rules import rules_of, with_rules
 from companion.ui import dialogs, theme
 from companion.ui.dialogs import reporting
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Cell, Column, Flow, Table, button, column, label
+from companion.ui.widgets import Cell, Column, Flow, Table, button, column, label, tooltip
 
 INTRODUCTION = (
     "Two of the cube's constants are guesses, and nobody has published what turning, letting go or falling does. "
     "Every tick of play says something about them. Choose which recordings to examine."
 )
+BEST_FIT = "The best fit is the set of constants that explains the most ticks of these recordings."
 NOT_EXAMINED = "Nothing has been examined yet."
 CONSTANT_COLUMNS = (
     Column("Constant"),
@@ -59,20 +60,29 @@ class EvidencePage(Panel):
         for name, table in self._tables.items():
             self.tabs.addTab(table, name)
 
-        self.this_run = button("Examine this recording", reporting(self, self._examine_what_is_on_show), primary=True)
+        self.this_recording = button(
+            "Examine this recording", reporting(self, self._examine_what_is_on_show), primary=True
+        )
         sources = (
-            self.this_run,
+            self.this_recording,
             button("All my recordings", reporting(self, lambda: self.examine(own_recordings(), strict=False))),
             button("Choose files…", reporting(self, lambda: self.examine(dialogs.ask_for_recordings(self)))),
         )
         self.copy = button("Copy as Markdown", self._copy, "Ready to paste into the wiki")
-        self.try_best = button("Try the best fit", reporting(self, self._try_best), "Predict with these constants")
-        self._results = (self.copy, self.try_best, button("Save the best fit…", reporting(self, self._save_best)))
+        self.try_best = button("Try the best fit", reporting(self, self._try_best), BEST_FIT)
+        self._results = (
+            self.copy,
+            self.try_best,
+            button("Save the best fit…", reporting(self, self._save_best), BEST_FIT),
+        )
         self.show_all = QCheckBox("Also list what has no evidence")
+        self.show_all.setToolTip(tooltip("Such as the minicube's speed, if the cube never shrank in these recordings."))
         self.show_all.toggled.connect(lambda _: self._fill())
         results = Flow(*self._results, self.show_all)
         self.setLayout(column(Flow(*sources), self.summary, self.tabs, results, grow=self.tabs))
-        self.follow(lambda: self.this_run.setEnabled(bool(len(self.workspace.timeline))), self.workspace.ticks_added)
+        self.follow(
+            lambda: self.this_recording.setEnabled(bool(len(self.workspace.timeline))), self.workspace.ticks_added
+        )
         self.follow(self._fill)
 
     def examine(self, paths: Sequence[Path], *, strict: bool = True) -> None:

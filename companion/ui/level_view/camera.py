@@ -8,9 +8,9 @@ import numpy as np
 from companion.ui.level_view.projection import LARGEST, SMALLEST, Projection
 
 BLOCKS_IN_SIGHT = 15
-"""Across the view's shorter side, when it begins to follow."""
+"""How many blocks fit across the view's shorter side, when it begins to follow the cube."""
 FRAMED_SHARE = np.array((0.94, 0.84))
-"""Of the width and the height. The buttons and the key take the rest."""
+"""The shares of the width and the height that a framed level fills. The buttons and the key take the rest."""
 CLOSEST_FRAMING = 48
 EASING = 0.25
 """The share of the way to the cube that the camera goes in a tick, which smooths the cube's uneven roll."""

@@ -20,7 +20,7 @@ POSITION, PIXEL, DEPTH, KIND, SOLID, COLUMNS = slice(0, 3), slice(3, 5), 5, 6, 7
 OVERHANG = 4
 """No picture reaches further from its position than this many times the scale."""
 BLOCK_OVERHANG = 2.2
-"""Nor a block's further than this. Most pieces are blocks, and one that is out of sight need not be painted."""
+"""The same for a block. Most pieces are blocks, and one that is out of sight need not be painted."""
 
 
 class Pieces(NamedTuple):

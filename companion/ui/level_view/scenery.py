@@ -153,7 +153,7 @@ def cubes(figures: Sequence[Figure]) -> Pieces:
     for figure in figures:
         looks.append(Cube(figure._replace(position=(0, 0, 0), angle=round(figure.angle / ANGLE_STEP) * ANGLE_STEP)))
         centre = figure.centre()
-        # A minicube takes its turn with the block that it is in.
+        # A minicube is drawn at the depth of the block that it is in.
         order.append((centre - 0.5 if figure.size == 1 else np.floor(centre)) + DEPTH_OF_CUBES[figure.role] * UP)
     return Pieces(places([figure.position for figure in figures]), places(order), np.arange(len(figures)), looks)
 

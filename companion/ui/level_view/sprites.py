@@ -31,7 +31,7 @@ class Easel:
         return QPointF(x * right[0] + y * right[1] + z * right[2], x * down[0] + y * down[1] + z * down[2])
 
     def polygon(self, places: Sequence[Sequence[float]]) -> QPolygonF:
-        """Every block has the same few, so they are kept."""
+        """Kept, because every block is drawn from the same few polygons."""
         key = tuple(map(tuple, places))
         if key not in self._polygons:
             self._polygons[key] = QPolygonF([self.point(place) for place in places])

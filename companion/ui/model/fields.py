@@ -25,7 +25,7 @@ class Fields:
     changed = Signal()
     """What is on show has other fields."""
     capture_changed = Signal()
-    """`capture_layout`, which the samplers read, is another."""
+    """`capture_layout`, which says what the samplers read, has changed."""
 
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
@@ -43,7 +43,7 @@ class Fields:
     def use_table(self, entries: Sequence[Entry]) -> None:
         layout = with_table(self.capture_layout, entries)
         check_recordable(layout)
-        self.keep_private &= not self.entries  # it was asked for with another table in mind
+        self.keep_private &= not self.entries  # agreeing to it for one table does not cover the next
         self.capture_layout = layout
         self.entries += [entry for entry in entries if entry not in self.entries]
         self.add_to_what_is_shown()

@@ -89,7 +89,7 @@ class Viewport:
         if self.opened and self._cursor not in self.opened:
             self.opened = None
         if not self._left <= self._playhead <= self._left + self.width:
-            self._left = self._playhead - self.width / 2
+            self._left = max(self._playhead - self.width / 2, float(self._timeline.position[0]) - MARGIN * self.width)
         self.changed.emit()
 
     def place_second(self, index: int | None) -> None:

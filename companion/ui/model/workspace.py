@@ -59,7 +59,7 @@ class Workspace:
         self.game = Source.live(constants, simulated=False)
         """It goes on being captured while something else is shown."""
         self.source = self.live = self.game
-        """What is on show; and the demo while that plays, or else the game."""
+        """`source` is what is on show. `live` is the demo while that plays, and otherwise the game."""
         self.other_cube = False
         self.levels = known_levels()
         self.plots = PlotOptions()
@@ -184,7 +184,7 @@ class Workspace:
         self.verdicts_changed.emit()
 
     def _course(self) -> object:
-        """It stays the same for as long as one attempt simply goes on."""
+        """A value that changes only when an attempt may have begun or ended, and is quick to work out."""
         ticks, last = self.timeline.ticks, self.session.final_length - 1
         if last < 0:
             return self.session

@@ -4,6 +4,8 @@ import time
 from bisect import bisect_left
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
 
 from companion.judge.causes import mismatch_at
 from companion.judge.user_rules import matched_by_user_rules
@@ -11,10 +13,10 @@ from companion.judge.verdicts import Verdict
 from companion.ui import theme
 from companion.ui.model.findings import NOTHING_FOUND, Entry, Listing, listing_of
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import STRETCH, Cell, Column, Line, Split, Table, button, column, label, row, tooltip
+from companion.ui.widgets import STRETCH, Cell, Column, Line, Table, button, column, label, row, tooltip
 
 LIVE_SHARE = 0.02
-"""Of the time, at most, goes on grouping mismatches again while new ones keep coming."""
+"""While new mismatches keep coming, grouping them again may take at most this share of the time."""
 MOST_TICKS_AT_ONCE = 20_000
 """A longer recording is gone through off the window's thread."""
 VERDICTS_HINT = (
@@ -39,7 +41,10 @@ class Findings(Panel):
         self.table.chosen.connect(lambda number: self._go_to(self._listing.entries[number], 0))
         self.table.current_changed.connect(self._choose)
         self.ticks.chosen.connect(lambda number: self._go_to(self.chosen, number))
-        both = Split(self.table, self.ticks, shares=(3, 2), upright=True)
+        both = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=theme.GAP)
+        both.addWidget(self.table)
+        both.addWidget(self.ticks)
+        both.setSizes([3000, 2000])  # Qt takes sizes that do not fit as shares
         self.suggest = button("Suggest a rule", self._suggest, "Search for a formula that explains the chosen finding.")
         self.setLayout(
             column(self.totals, self.yours, self.summary, both, row(self.suggest, STRETCH), margin=theme.GAP, grow=both)

@@ -17,7 +17,7 @@ NO_LEVEL_FILE = "Visited blocks only. File > Choose the levels folder"
 BESIDE = np.array((1 / 6, 1 / 6, 0))
 """The ghost's route is drawn this far to one side, so that the two do not hide each other."""
 LONGEST_TRAIL = 9000
-"""Behind a live cube, in ticks, so that a frame costs no more after hours in one level."""
+"""The ticks of route that are drawn behind a live cube, so that a frame costs no more after hours in one level."""
 EARLIER_ATTEMPTS = 10
 """With no level file, the blocks that so many other attempts visited are drawn too."""
 

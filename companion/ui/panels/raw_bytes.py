@@ -101,6 +101,8 @@ class RawBytes(Panel):
         for box, choices in ((self.object, OBJECTS), (self.type, TYPES)):
             box.addItems(list(choices))
             box.currentIndexChanged.connect(self.refresh)
+        self.object.setToolTip(tooltip("Which of the game's objects to show"))
+        self.type.setToolTip(tooltip("How to read the chosen bytes"))
         plot = reporting(self, lambda: workspace.fields.name(self._field()))
         self.name.returnPressed.connect(plot)
         self.plot_button = button("Plot", plot, "Name this value and plot it. The name is kept for every recording.")

@@ -56,7 +56,7 @@ class Readout(Panel):
 
         clocks = column(row(self.clock, self.gap, grow=self.gap), self.details, self.gap_note)
         clocks.setSpacing(2)
-        layout = column(row(clocks, self.cube, grow=clocks), values, self.apart, self.verdict, STRETCH, ahead)
+        layout = column(row(clocks, self.cube, grow=clocks), values, self.apart, self.verdict, ahead, STRETCH)
         layout.setContentsMargins(theme.MARGIN, theme.TIGHT, theme.MARGIN, theme.TIGHT)
         layout.setSpacing(theme.TIGHT)
         self.setLayout(layout)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
@@ -165,5 +165,5 @@ class AttemptsPage(RunnerPage):
             self.open_entries([entry], write)
 
     def _ask(self, question: str, text: str) -> str | None:
-        answer, given = QInputDialog.getText(self, dialogs.TITLE, question, text=text)
-        return answer.strip() if given else None
+        answer = dialogs.ask_for_text(self, question, text)
+        return answer and answer.strip()

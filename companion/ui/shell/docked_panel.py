@@ -89,7 +89,7 @@ class DockedPanel(QDockWidget):
         self.holder.setVisible(self._in_front)
 
     def _note_visibility(self, in_front: bool) -> None:
-        """Every panel is in front for a moment while a layout is arranged, which must not build it."""
+        """Showing waits, since arranging a layout brings each panel forward for a moment and would build them all."""
         self._in_front = in_front
         if not in_front:
             self.holder.hide()

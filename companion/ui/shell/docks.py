@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
 from companion.ui import theme
-from companion.ui.contents import DOCKS, Layout, Place
+from companion.ui.contents import CLOSED_WHEN_NARROW, DOCKS, Layout, Place
 from companion.ui.panel import Context
 from companion.ui.shell.docked_panel import DockedPanel
 
@@ -83,6 +83,8 @@ class Docks(QMainWindow):
         places = {entry.name: entry.places.get(self.current.name) for entry in DOCKS}
         if self._shape is Shape.TALL:
             places |= dict.fromkeys(self.current.foot_when_tall, Place.FOOT)
+        elif self._shape is Shape.NARROW:
+            places |= dict.fromkeys(CLOSED_WHEN_NARROW, None)
         grid = _one_column(self.current) if self._shape is Shape.NARROW else TWO_COLUMNS
         columns = [self._rows(column, places) for column in grid]
         columns = [rows for rows in columns if rows]

@@ -25,8 +25,8 @@ class TitledPage(Panel):
         heading = row(title, hint, margin=theme.TIGHT, grow=hint)
         heading.setSpacing(theme.MARGIN)
         self._either = QStackedLayout()
-        self._either.addWidget(self.holder)
         self.setLayout(column(heading, self._either, grow=self._either))
+        self._either.addWidget(self.holder)  # only now: with no parent yet, it would be shown as a window
         if entry.promise:
             self.follow(self._choose, self.workspace.library.changed, self.workspace.library.progressed)
 

@@ -18,6 +18,7 @@ class _Stop(QAbstractButton):
         super().__init__()
         self._icon = entry.icon
         self.setText(entry.name)
+        self.setShortcut(key)
         self.setCheckable(True)
         self.setFont(theme.font(theme.SMALL))
         self.setToolTip(tooltip(f"{entry.name}: {entry.hint}" + (f" ({key})" if key else "")))
@@ -38,7 +39,8 @@ class _Stop(QAbstractButton):
         top = (self.height() - ICON - (line + 2) * named) / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.isChecked() or self.underMouse() or self.hasFocus():
+            tabbed_to = self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            if self.isChecked() or self.underMouse() or tabbed_to:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colours.selection if self.isChecked() else colours.hover)
                 painter.drawRoundedRect(self.rect(), theme.RADIUS, theme.RADIUS)
@@ -61,7 +63,6 @@ class Rail(QWidget):
             for entry in group:
                 number = len(self.stops) + 1
                 stop = self.stops[entry.name] = _Stop(entry, f"Ctrl+{number}" if number <= 9 else "")
-                stop.setShortcut(f"Ctrl+{number}" if number <= 9 else "")
                 self._group.addButton(stop)
                 layout.addWidget(stop)
             layout.addSpacing(theme.MARGIN)

@@ -85,7 +85,7 @@ def centred_card(*parts: QWidget | QLayout) -> QFrame:
 
 class _Scrolled(QWidget):
     def heightForWidth(self, width: int) -> int:
-        """With text or a `Flow` that wraps, Qt would scroll as soon as anything had less than its favourite height."""
+        """The least height that will do. Qt would use the preferred one, and scroll a page that could still shrink."""
         layout = self.layout()
         return layout.totalMinimumHeightForWidth(width) if layout else -1
 
