@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from companion.capture.messages import Rows
 from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan, Sampler
 from companion.game.layout import STANDARD
@@ -121,6 +122,14 @@ def test_each_tick_comes_in_time_again_when_someone_watches(eager, delay):
     sampler = Sampler(Plan(until_exit=True, watched=False), game.system(), Recorder(), note, game)
     sampler.run()
     assert (len(offered) > 110, max(offered) < delay) == (True, True)
+
+
+@pytest.mark.parametrize("counter", ORDERS)
+def test_a_window_is_sent_every_tick_before_it_is_final_in_one_message_each(counter):
+    game = VirtualGame(450, counter)
+    sent = [message for message in sample(game, Plan(until_exit=True)) if isinstance(message, Rows)]
+    assert {STANDARD.value(each.tentative, "tick") for each in sent if each.tentative} == game.truth.keys()
+    assert len(sent) < 1.1 * len(game.truth)
 
 
 @BOTH

@@ -44,7 +44,7 @@ class Scale(NamedTuple):
 def value_range(lane: Lane) -> tuple[float, float]:
     """The values at the lane's foot and head."""
     values = np.concatenate([(), *[curve.y for curve in lane.curves]], axis=None)
-    least_low, least_high = lane.least_range or (np.inf, -np.inf)
+    least_low, least_high = sorted(lane.least_range) if lane.least_range else (np.inf, -np.inf)
     low, high = float(np.fmin.reduce(values, initial=least_low)), float(np.fmax.reduce(values, initial=least_high))
     if not math.isfinite(high - low):
         return 0.0, 1.0
