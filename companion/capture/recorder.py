@@ -167,6 +167,7 @@ class Recorder:
 
     def abandon(self) -> None:
         self._files.abandon()
+        self.due = NEVER
 
     def _writer(self, now: float) -> RecordingWriter:
         if self._files.current is None:

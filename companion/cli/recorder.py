@@ -3,12 +3,14 @@
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from companion import folders
 from companion.capture.attach import Clock, attach
 from companion.capture.messages import Message, Stage, Status
 from companion.capture.recorder import Recorder
+from companion.capture.recorder_thread import NO_ANSWER
 from companion.capture.sampler import Plan, Sampler
 from companion.capture.simulated import LiveDemo, record_demo
 from companion.cli.output import say
@@ -57,6 +59,8 @@ def record_to(output: Path | None, plan: Plan, demo_ticks: int | None, force: bo
         progress.sampler = Sampler(plan, system, recorder, progress.note, clock)
         progress.sampler.stopping = progress.stopped
         progress.sampler.run()
+        if progress.status.recording_problem == NO_ANSWER:
+            raise CompanionError(f"{NO_ANSWER.rstrip('.')}, so {progress.status.unsaved_ticks:,} ticks are lost.")
     else:
         record_demo(recorder, plan.layout, lambda ticks: ticks < demo_ticks and not progress.stopped)
     trouble = _save_the_rest(recorder, progress, worth_waiting=demo_ticks is None) if recorder.problem else ""
@@ -111,11 +115,14 @@ class _Progress:
 
     def __init__(self) -> None:
         self.sampler: Sampler | None = None
-        self.stopped = self.stood_by = False
+        self.stopped = self.stood_by = self._warned = False
         self.problem = ""
-        self._status = Status(Stage.ENDED)
+        self.status = Status(Stage.ENDED)
 
     def stop(self) -> None:
+        if self.sampler and self.status.recording_problem == NO_ANSWER:
+            self.sampler.plan = replace(self.sampler.plan, give_up=self._warned)
+            self._warn()
         self.stopped = True
         if self.sampler:
             self.sampler.stopping = True
@@ -123,7 +130,7 @@ class _Progress:
     def note(self, message: Message) -> None:
         if not isinstance(message, Status) or message.stage is Stage.ENDED:
             return
-        last, self._status = self._status, message
+        last, self.status = self.status, message
         self.stood_by |= message.standing_by
         if message.stage is Stage.REFUSED:
             self.problem = message.problem
@@ -139,3 +146,10 @@ class _Progress:
             say(f"{message.recording_problem} The ticks are kept in memory until they can be written.")
         elif last.recording_problem and not message.recording_problem:
             say("Writing works again, and every tick has been saved.")
+        if self.stopped and message.recording_problem == NO_ANSWER:
+            self._warn()
+
+    def _warn(self) -> None:
+        if not self._warned:
+            self._warned = True
+            say("Waiting for the disk. Press Ctrl-C again to lose the unsaved ticks.")

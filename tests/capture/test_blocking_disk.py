@@ -9,6 +9,8 @@ from companion.capture import sampler as sampling
 from companion.capture.messages import Status
 from companion.capture.recorder import Recorder
 from companion.capture.recorder_thread import NO_ANSWER
+from companion.cli import recorder as command
+from companion.errors import CompanionError
 from companion.recording.writer import RecordingWriter
 from tests.capture.test_recorder import held
 from tests.support.virtual_game import VirtualGame
@@ -83,3 +85,28 @@ def test_a_failure_in_the_recorders_thread_is_not_swallowed(tmp_path, monkeypatc
     monkeypatch.setattr(RecordingWriter, "pack", lambda writer: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         follow(VirtualGame(60), tmp_path / "disk", monkeypatch, lambda sampler, status: None)
+
+
+def test_record_waits_for_the_disk_until_a_second_ctrl_c(tmp_path, awake, monkeypatch):
+    game, handlers, said = VirtualGame(300), [], []
+
+    def press_ctrl_c_at_each_complaint(sentence):
+        said.append(sentence)
+        if " disk" in sentence:
+            handlers[0]()
+
+    def sleep_once_the_disk_blocks(seconds, sleep=game.sleep):
+        sleep(seconds)
+        assert awake.needed.wait(20)
+
+    game.sleep = sleep_once_the_disk_blocks
+    for module, name, value in (
+        *((each, "time", game) for each in (command, sampling)),
+        (command, "this_system", lambda name: game.system()),
+        (command, "on_interrupt", handlers.append),
+        (command, "say", press_ctrl_c_at_each_complaint),
+    ):
+        monkeypatch.setattr(module, name, value)
+    with pytest.raises(CompanionError, match=r"not answering, so [1-9]\d+ ticks are lost"):
+        command.record_to(tmp_path / "a.edgerec", sampling.Plan(until_exit=True), None, False)
+    assert "Ctrl-C again" in said[-1]

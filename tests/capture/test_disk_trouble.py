@@ -166,6 +166,7 @@ def test_if_the_user_gives_them_up_they_are_counted(disk):
     game, last = follow_for_a_window(disk, lambda sampler: setattr(sampler, "plan", Plan(give_up=True)))
     (path,) = disk.folder.iterdir()
     assert (last.rescued, last.lost_ticks) == (None, len(game.truth) - len(held(path)))
+    assert "No space left on device" in last.recording_problem
 
 
 @pytest.fixture
