@@ -62,7 +62,10 @@ def save(window: MainWindow, name: str, widget: QWidget | None = None) -> None:
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     if any(f"images/{name}.png" in page.read_text("utf-8") for page in pages):
         wait(window)
-        picture_of(widget or window).save(IMAGES / f"{name}.png", optimize=True)
+        picture = picture_of(widget or window)
+        if widget is None:  # a palette halves the file, but would spoil the overlay's see-through edges
+            picture = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, 2, dither=Image.Dither.NONE)
+        picture.save(IMAGES / f"{name}.png", optimize=True)
 
 
 def go_into_a_race(window: MainWindow, share: float) -> None:
@@ -94,6 +97,7 @@ def manual(window: MainWindow) -> None:
     go_into_a_race(window, 0.6)
     show(window, "Run")
     save(window, "race")
+    go_into_a_race(window, 0.2)
     for name in (*window.pages, "Research"):
         show(window, name)
         save(window, name.lower())

@@ -134,3 +134,18 @@ def test_every_colour_of_text_is_easy_to_read(colours):
     names = ["text", "faint", "accent", "good", "bad", "warning", "gold", "ahead", "behind"]
     names += ["ahead_but_losing", "behind_but_gaining"]
     assert [name for name in names if contrast(getattr(colours, name), colours.background) < 4.5] == []
+
+
+def test_a_table_that_shrinks_keeps_its_selected_row_in_sight(qtbot):
+    table = Table(["Number"])
+    qtbot.addWidget(table)
+    table.show_rows([[number] for number in range(100)])
+    table.resize(200, 600)
+    table.show()
+    table.select(15)
+    settle()
+    table.hide()
+    table.resize(200, 150)
+    table.show()
+    settle()
+    assert 0 <= table.rowViewportPosition(15) < table.viewport().height()

@@ -58,6 +58,7 @@ class Calculator(Panel):
         self._plan: Plan | None = None
         self._pinned: Plan | None = None
         self.cube, self.route = QComboBox(), QLineEdit("flat 4, prism, flat 6, climb 1, turn, flat 3, fall 1, flat 2")
+        self.route.setCursorPosition(0)
         self.cube.addItems(list(CUBES))
         self.route.setPlaceholderText("For example: flat 5, prism, climb 2, stop 10, flat 3")
         self.steps = QSpinBox(prefix="Steps since last prism: ", maximum=9999, value=STALE_STEPS)

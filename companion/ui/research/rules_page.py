@@ -59,7 +59,8 @@ class RulesPage(Tool):
             self.resume,
             button("Published only", context.actions["published"].trigger, "Put every edit aside."),
         )
-        editor = column(card("Your rules", self.rules, self.in_use), card("Constants", self.constants), STRETCH)
+        constants = card("Constants", column(self.constants, STRETCH))
+        editor = column(card("Your rules", self.rules, self.in_use), constants, grow=constants)
 
         self.scope = choice(("This recording", "All my recordings"), lambda _: self._measure())
         self.tiles = Tiles(*(Tile(name, room_for="0,000,000", noted=True, in_panel=True) for name in TILES.values()))

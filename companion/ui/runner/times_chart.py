@@ -28,6 +28,7 @@ class TimesChart(Chart):
 
     def __init__(self) -> None:
         super().__init__("Attempt", "Final time")
+        self.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("000.0") + 3 * theme.MARGIN)
         self._entries: Sequence[Entry] = ()
         self.band = pg.LinearRegionItem(orientation="horizontal", movable=False)
         self.best_line = pg.PlotCurveItem(antialias=True)

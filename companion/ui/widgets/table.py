@@ -37,7 +37,7 @@ class Table(QTableView):
         self._rows = Rows([])
         self._painter = CellPainter(self._rows, lines)
         self._widths: list[int] = []
-        self._quiet = False
+        self._quiet, self._height = False, 0
         self.setModel(self._rows)
         self.setItemDelegate(self._painter)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -164,11 +164,12 @@ class Table(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The selected row stays in sight, if it was."""
         current = self.currentIndex()
-        was_in_sight = current.isValid() and 0 <= self.rowViewportPosition(current.row()) < event.oldSize().height()
+        was_in_sight = current.isValid() and 0 <= self.rowViewportPosition(current.row()) < self._height
         super().resizeEvent(event)
         self._share_width()
-        if was_in_sight and event.size().height() < event.oldSize().height():
+        if was_in_sight and event.size().height() < self._height:
             self.scrollTo(self._rows.index(current.row(), max(self.columnAt(0), 0)))
+        self._height = event.size().height()  # the event has no old size if the table was hidden meanwhile
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
