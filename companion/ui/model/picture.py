@@ -97,7 +97,7 @@ def value_lanes(constants: Constants, curves: Sequence[Sequence[Curve]]) -> list
         [(constants.speed_limit, "fullspeed is {}")],
         [(constants.tipping_angle, "tips at {}"), (landing, "lands past {}")],
         [(limit, "the limit is {}")],
-        [(STALE_STEPS, "acceleration is least from {}")],
+        [(STALE_STEPS, "slowest speed-up from {} on")],
         [],
     )
     tops = (constants.speed_limit, landing, limit, STALE_STEPS, constants.boost_length)

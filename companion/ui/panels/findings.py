@@ -19,6 +19,8 @@ LIVE_SHARE = 0.02
 """While new mismatches keep coming, grouping them again may take at most this share of the time."""
 MOST_TICKS_AT_ONCE = 20_000
 """A longer recording is gone through off the window's thread."""
+MOST_ROWS = 100
+"""More rows than any screen shows. Qt refuses a height of millions of pixels."""
 VERDICTS_HINT = (
     "Match: the tick follows a rule. Mismatch: a published rule applies, and the game differs. "
     "Unmodelled: no rule can be held against it, as when the cube stands, falls or hangs."
@@ -130,6 +132,9 @@ class Findings(Panel):
             return tick, "the rule did not hold; it is not published, so this is no mismatch"
 
         self.ticks.show_lazily(len(indexes), cells)
+        # A finding with few ticks leaves the room to the list of findings.
+        rows = min(len(indexes), MOST_ROWS) * self.ticks.verticalHeader().defaultSectionSize()
+        self.ticks.setMaximumHeight(self.ticks.horizontalHeader().sizeHint().height() + rows + 2)
 
     def _suggest(self) -> None:
         from companion.research.cases import cases_among, finding_cases
