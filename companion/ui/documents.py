@@ -23,6 +23,7 @@ from companion.memory.cheat_table.writer import table_xml
 from companion.recording.privacy import private_in
 from companion.recording.timeline import Timeline
 from companion.runs.ghosts import Rival
+from companion.runs.library import own_recordings
 from companion.sim.model_file import load_model
 from companion.ui import dialogs
 from companion.ui.jobs import Job, Jobs, Progress
@@ -90,17 +91,23 @@ class Documents:
         return dialogs.ask_for_file(self._window, title, kind)
 
     def ask_where_to_save(
-        self, title: str, name: str, kinds: Sequence[str], more_inputs: Iterable[Path] = ()
+        self,
+        title: str,
+        name: str,
+        kinds: Sequence[str],
+        more_inputs: Iterable[Path] = (),
+        *,
+        editing_constants: bool = False,
     ) -> Path | None:
-        """Raises if the answer is a file that is being read or recorded to."""
+        """Raises if the answer is an input or a recording of the user's. Edited constants may replace their file."""
         path, workspace = dialogs.ask_where_to_save(self._window, title, name, kinds), self._workspace
         if path is None or not path.exists():
             return path
         for source in (workspace.game, workspace.live):
             if source.status and source.status.recording and path.resolve() == source.status.recording.resolve():
                 raise CompanionError(f"{path.name} is being recorded to: choose another name.")
-        library = (each.path for each in workspace.library.contents.recordings)
-        refuse_overwriting(path, [workspace.session.path, *self.inputs, *more_inputs, *library])
+        inputs = [each for each in self.inputs if not (editing_constants and each.suffix.lower() == ".toml")]
+        refuse_overwriting(path, [workspace.session.path, *inputs, *more_inputs, *own_recordings()])
         return path
 
     def save_in_background(self, path: Path, content: Callable[[], bytes]) -> None:

@@ -128,6 +128,16 @@ def test_nothing_is_saved_over_a_file_that_is_open(open_window, tmp_path, monkey
     assert (tmp_path / name).read_bytes() == before
 
 
+def test_an_export_never_replaces_one_of_the_users_recordings(replay, home, monkeypatch, complaints):
+    (home / "recordings").mkdir(exist_ok=True)
+    mine = shutil.copy(FIXTURES / "version-1.edgerec", home / "recordings" / "mine.edgerec")
+    answer_file_dialogs(monkeypatch, mine)
+    replay.action("export attempt").trigger()
+    finish_jobs(replay)
+    assert "choose another name" in complaints(replay)[0]
+    assert mine.read_bytes() == (FIXTURES / "version-1.edgerec").read_bytes()
+
+
 def test_a_ghost_is_opened_in_the_background_and_can_be_cancelled(replay, monkeypatch):
     answer_file_dialogs(monkeypatch, FIXTURES / "version-1.edgerec")
     replay.action("file ghost").trigger()

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtGui import QFontDatabase
 
-from companion.files import refuse_overwriting
 from companion.judge.session import Session
 from companion.research.cases import Cases
 from companion.research.effects import Effect, Unexplained, effect_on, open_with
@@ -179,8 +178,8 @@ class RulesPage(Tool):
         self.workspace.use_constants(load_model(draft_path()), EDITED)
 
     def _save(self) -> None:
-        if path := dialogs.ask_where_to_save(self, "Save the constants and rules", "my-model", [dialogs.MODELS]):
-            refuse_overwriting(path, [self.workspace.session.path])
+        documents, title = self.context.documents, "Save the constants and rules"
+        if path := documents.ask_where_to_save(title, "my-model", [dialogs.MODELS], editing_constants=True):
             save_model(path, self.workspace.constants, overwrite=True)
             self.workspace.use_constants(self.workspace.constants, path.name)
 
