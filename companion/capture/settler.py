@@ -43,6 +43,7 @@ class Settler:
         self._mid_burst_allowance, self._mid_burst_kept_at = MID_BURST_LOOKS, now
 
     def poll(self, now: float) -> float:
+        self.rows.held_back = False
         self.schedule.note_wake(late=now - self._poll_due)
         wait = self._look(now)
         self._poll_due = now + wait
@@ -69,6 +70,8 @@ class Settler:
 
     @property
     def may_cruise(self) -> bool:
+        if self.schedule.watched and self.rows.tentative is None:  # the newest tick has yet to be shown
+            return False
         return self.schedule.cruising and not self.schedule.watch_next_tick and self._settled and len(self._held) == 1
 
     def cruise(self, clock: Clock, going_on: Callable[[float], bool]) -> None:
@@ -197,7 +200,7 @@ class Settler:
             schedule.note_surprise()  # the next tick is late
         wait = schedule.after_tick(now, newest.first, long_stalls=self._tearing.long_stalls)
         may_be_the_tick = len(self._held) == 1 or newest.first < self._rhythm.due - period / 2
-        if (schedule.watched or not self.may_cruise) and self.rows.tentative is None and may_be_the_tick:
+        if not self.may_cruise and self.rows.tentative is None and may_be_the_tick:
             wait = min(wait, self._offer_when_safe(newest, now))
         return max(wait, schedule.shortest_wait(now, newest.first))
 
@@ -205,6 +208,8 @@ class Settler:
         """Returns the longest that the next look may wait."""
         caution = self._tearing.wait_before_showing
         if (remaining := newest.first + caution - now) > 0:
+            # A window draws a frame for each message, so the tick before waits a moment to go with this one.
+            self.rows.held_back = not self.schedule.eager and remaining < self._rhythm.period / 2
             return min(remaining, caution / 3)  # a stall is measured from look to look, so keep looking
         if self._tearing.looks_unfinished(newest.look):
             return 2 * POLL

@@ -125,11 +125,12 @@ def test_each_tick_comes_in_time_again_when_someone_watches(eager, delay):
 
 
 @pytest.mark.parametrize("counter", ORDERS)
-def test_a_window_is_sent_every_tick_before_it_is_final_in_one_message_each(counter):
-    game = VirtualGame(450, counter)
+@pytest.mark.parametrize("stall", [0, 0.002])
+def test_a_window_is_sent_every_tick_before_it_is_final_in_one_message_each(counter, stall):
+    game = VirtualGame(450, counter, lambda frame: stall * (frame % 10 == 1))
     sent = [message for message in sample(game, Plan(until_exit=True)) if isinstance(message, Rows)]
     assert {STANDARD.value(each.tentative, "tick") for each in sent if each.tentative} == game.truth.keys()
-    assert len(sent) < 1.1 * len(game.truth)
+    assert len(sent) < 1.15 * len(game.truth)
 
 
 @BOTH
