@@ -108,7 +108,7 @@ def _print_finding(finding: "Finding") -> None:
 def _print_counts(name: str, cube: "CubeReport") -> None:
     yours = f" ({cube.matched_by_your_rules:,} by your rules)" if cube.matched_by_your_rules else ""
     print(
-        f"{name}: {cube.ticks:,} ticks held, {cube.missed:,} missed; {cube.matched:,} matched{yours}, "
+        f"{name}: {cube.ticks:,} ticks, {cube.missed:,} missed; {cube.matched:,} matched{yours}, "
         f"{cube.mismatched:,} mismatched, {cube.unmodelled:,} unmodelled"
     )
     if cube.reasons:

@@ -65,11 +65,3 @@ class PlatformPath:
 @lru_cache(maxsize=16)
 def paths(level: Level) -> tuple[PlatformPath, ...]:
     return tuple(map(PlatformPath, level.platforms))
-
-
-def platforms_left_alone(level: Level, tick: int) -> list[Point | None]:
-    """Each platform's fine position at a tick, if no button is pressed. None for one that has no waypoints."""
-    return [
-        path.position(tick if platform.starts_with_level else 0) if platform.waypoints else None
-        for platform, path in zip(level.platforms, paths(level), strict=True)
-    ]

@@ -18,7 +18,6 @@ from companion.sim.language import Leg
 from companion.sim.rolling import at_rest
 from companion.sim.route import travel
 
-COSTLIEST = 5
 SLOW_ROLLING = "rolled below fullspeed"
 """The one kind of moment whose loss is that of its steps."""
 
@@ -57,10 +56,6 @@ class Budget:
     steps: list[Step]
     moments: list[Moment]
     """Every loss, costliest first."""
-
-    @property
-    def costliest(self) -> list[Moment]:
-        return self.moments[:COSTLIEST]
 
 
 def budget_of(session: Session, attempt: Attempt) -> Budget:

@@ -31,7 +31,7 @@ def measure():
     """For each kind of frame, the slowest level and zoom."""
     import numpy as np
 
-    from companion.level.paths import FINE, platforms_left_alone
+    from companion.level.paths import FINE, paths
     from companion.ui.start import application
 
     app = application()
@@ -60,7 +60,7 @@ def measure():
 
         def play(tick, level=level, x=x, y=y, z=z):
             cubes = [Figure(role, (x + n, y, z), 1, (1, 0), tick * 9000 % 130_000) for n, role in enumerate(Role)]
-            platforms = [tuple(each / FINE for each in at or (0, 0, 0)) for at in platforms_left_alone(level, tick)]
+            platforms = [tuple(each / FINE for each in path.position(tick)) for path in paths(level)]
             view.show_moment(Moment(cubes, platforms))
 
         play(0)

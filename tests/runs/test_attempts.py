@@ -104,7 +104,7 @@ def test_a_17_tick_stop_is_17_ticks_lost_at_that_place(evening):
     session, (clean, stopped, *_) = evening
     (stop,) = [run for _, g in groupby(logged(stopped), lambda line: line["action"]) if len(run := list(g)) == 17]
     budget = budget_of(session, stopped)
-    worst = budget.costliest[0]
+    worst = budget.moments[0]
     assert (worst.lost, worst.what, worst.place) == (17, "stood still", tuple(stop[0][axis] for axis in "xyz"))
     assert TRUTH[worst.start] == stop[0]
     assert budget.spent[Use.STANDING] - budget_of(session, clean).spent[Use.STANDING] == 17
@@ -125,8 +125,8 @@ def test_a_death_undoes_everything_since_the_checkpoint(evening):
     session, (*_, died) = evening
     respawn = next(line["timer"] for line in logged(died) if line["deaths"])
     budget = budget_of(session, died)
-    assert budget.spent[Use.REDONE] == budget.costliest[0].lost == respawn - died.splits[0][1] - 1
-    assert budget.costliest[0].what == "died"
+    assert budget.spent[Use.REDONE] == budget.moments[0].lost == respawn - died.splits[0][1] - 1
+    assert budget.moments[0].what == "died"
 
 
 @given(st.randoms(use_true_random=False), st.sampled_from([0, 0.05, 0.6]))
@@ -151,7 +151,7 @@ def test_steps_and_the_worth_of_a_prism_are_the_wikis():
     budget = budget_for(published_trace())
     assert [step.ticks for step in budget.steps[:13]] == [10, 8, 8, 8, 8, 7, 7, 7, 7, 7, 7, 6, 6]
     assert {step.least for step in budget.steps[:13]} == {6}
-    assert (budget.costliest[0].lost, budget.fresher_prism) == (18, 90 - 72 - 1)
+    assert (budget.moments[0].lost, budget.fresher_prism) == (18, 90 - 72 - 1)
 
 
 def test_a_climb_is_one_step_and_a_minicubes_take_four_ticks():

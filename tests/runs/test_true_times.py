@@ -146,7 +146,7 @@ def test_going_back_from_the_pause_menu_counts_as_redone():
     budget = budget_of(Session(timeline), went_back)
     # The checkpoint was reached at 30, and the cube put back there at 89.
     assert budget.spent[Use.REDONE] == 58
-    assert budget.costliest[0][2:] == (58, "went back to a checkpoint", (13, 22, 1))
+    assert budget.moments[0][2:] == (58, "went back to a checkpoint", (13, 22, 1))
 
 
 @pytest.mark.parametrize(
