@@ -5,10 +5,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from shiboken6 import Shiboken
 
 from companion.ui import icons, theme
 from companion.ui.widgets import Cell, Column, Keys, Table, Tile, Tiles
 from companion.ui.widgets.cells import for_spreadsheet
+from companion.ui.widgets.tree import Tree
 from tests.support.window import LEFT, click_row, pixels_of, settle
 
 TIMES = ["1:02.50", "9.10", "–", "10.00", "−0.45"]
@@ -149,3 +151,10 @@ def test_a_table_that_shrinks_keeps_its_selected_row_in_sight(qtbot):
     table.show()
     settle()
     assert 0 <= table.rowViewportPosition(15) < table.viewport().height()
+
+
+def test_no_item_of_a_tree_outlives_it_to_be_mistaken_for_a_later_object(qtbot):
+    tree = Tree(["Name", "Value"])
+    items = [tree.root, tree.headerItem(), tree.add(tree.root, "speed")]
+    Shiboken.delete(tree)
+    assert [Shiboken.isValid(item) for item in items] == [False] * 3

@@ -116,7 +116,7 @@ class Fields(Tool):
         layout = self.workspace.timeline.description.layout
         self.tree.blockSignals(True)
         self.tree.clear()
-        self._groups = {(): self.tree.invisibleRootItem()}
+        self._groups = {(): self.tree.root}
         # What the user brought comes first, then the cube.
         order = {named_fields.GROUP[0]: 0, TABLE_GROUP: 1, "Cube": 2}
         self.items = {}
@@ -159,7 +159,7 @@ class Fields(Tool):
             item.setHidden(not shown)
             return shown
 
-        for child in children(self.tree.invisibleRootItem()):
+        for child in children(self.tree.root):
             show(child, "")
         self.refresh()
 

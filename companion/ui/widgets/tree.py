@@ -6,6 +6,7 @@ from itertools import count
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
+from shiboken6 import Shiboken
 
 from companion.ui.widgets.cells import copy_for_spreadsheet, sorted_order
 from companion.ui.widgets.text import RIGHT, tooltip
@@ -29,6 +30,9 @@ class Tree(QTreeWidget):
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.setHeaderLabels(headings)
         self._align(self.headerItem())
+        self.root = self.invisibleRootItem()
+        # PySide is not told when Qt frees the root, and would take the next object at its address for it.
+        self.destroyed.connect(lambda _=None, root=self.root: Shiboken.invalidate(root))
         header = self.header()
         header.setSectionsClickable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -44,7 +48,7 @@ class Tree(QTreeWidget):
 
     def sort(self) -> None:
         """Within each group, by the figures as they are now: rows do not jump about while the game goes on."""
-        header, root = self.header(), self.invisibleRootItem()
+        header, root = self.header(), self.root
         column, descending = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         header.setSortIndicatorShown(column >= 0)
         self.every_row_wanted.emit()
@@ -63,7 +67,7 @@ class Tree(QTreeWidget):
     def copy(self, *, everything: bool = False) -> None:
         """The selected rows, or all that are listed if none is."""
         self.every_row_wanted.emit()
-        listed = [item for item in _below(self.invisibleRootItem()) if not item.isHidden()]
+        listed = [item for item in _below(self.root) if not item.isHidden()]
         rows = listed if everything else [item for item in listed if item.isSelected()] or listed
         copy_for_spreadsheet([list(map(item.text, range(self.columnCount()))) for item in (self.headerItem(), *rows)])
 
