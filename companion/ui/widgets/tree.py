@@ -28,7 +28,7 @@ class Tree(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setIndentation(12)
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.setHeaderLabels(headings)
+        self.setHeaderItem(QTreeWidgetItem(list(headings)))
         self._align(self.headerItem())
         self.root = self.invisibleRootItem()
         # PySide is not told when Qt frees the root, and would take the next object at its address for it.
