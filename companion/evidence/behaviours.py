@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.evidence.transitions import earlier, key_surely_held
+from companion.evidence.transitions import key_surely_held
 from companion.game.layout import Action
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Stage, Trial, Verdict
+from companion.recording.series import earlier
 from companion.sim.constants import STALE_STEPS
 from companion.sim.rules import Rule
 from companion.sim.state import Phase

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from companion.evidence.transitions import earlier
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.verdicts import Trial, Verdict, Wall
+from companion.recording.series import earlier, true_stretches
 from companion.sim.falling import drop_ticks
 from companion.sim.rules import Rule
 
@@ -80,9 +80,9 @@ def judged_trials(comparison: Comparison, where: np.ndarray | slice = slice(None
     return trials
 
 
-def _stretches(comparison: Comparison, where: np.ndarray) -> list[tuple[int, int]]:
-    """The first tick of each and the one after its last, for those seen whole, with a tick on either side."""
-    edges = np.flatnonzero(np.diff(where, prepend=False, append=False)).reshape(-1, 2).tolist()
+def _seen_whole(comparison: Comparison, where: np.ndarray) -> list[tuple[int, int]]:
+    """The stretches of True that have no tick missing, in them or on either side."""
+    edges = true_stretches(where).tolist()
     span = comparison.timeline.span
     return [(first, end) for first, end in edges if end < len(where) and (span[first : end + 1] == 1).all()]
 
@@ -91,7 +91,7 @@ def drops(comparison: Comparison) -> list[tuple[int, Trial]]:
     """Each fall off a ledge onto a floor: the tick after it, and whether it took as long as the rules say."""
     ticks, found = comparison.timeline.ticks, []
     rolled_off = earlier(comparison.judged())
-    for first, end in _stretches(comparison, comparison.verdict == Verdict.FALLING):
+    for first, end in _seen_whole(comparison, comparison.verdict == Verdict.FALLING):
         height = ticks[comparison.prefix + "z"]
         blocks = int(height[first - 1]) - int(height[end])
         survived = ticks["deaths"][end] == ticks["deaths"][first - 1] and ticks["timer"][end] > ticks["timer"][first]
@@ -104,7 +104,7 @@ def drops(comparison: Comparison) -> list[tuple[int, Trial]]:
 def _hangs(comparison: Comparison) -> list[tuple[int, Trial]]:
     """A hang is only recognised where the rule holds, so its count says no more than that it was seen."""
     found = []
-    for first, end in _stretches(comparison, comparison.where(lambda each: each.belief.wall is Wall.HUNG)):
+    for first, end in _seen_whole(comparison, comparison.where(lambda each: each.belief.wall is Wall.HUNG)):
         found.append((end, Trial(Rule.HANG, True)))
         if not comparison.landed[end]:
             sinking = np.count_nonzero(comparison.verdict[first:end] == Verdict.SINKING_DOWN_A_WALL)

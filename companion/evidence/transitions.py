@@ -10,6 +10,7 @@ import numpy as np
 from companion.game.layout import MINI_SIZE, Action
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
+from companion.recording.series import earlier
 from companion.sim.constants import STALE_STEPS
 from companion.sim.rules import Rule
 from companion.sim.state import VALUES
@@ -70,11 +71,6 @@ def key_surely_held(comparison: Comparison) -> np.ndarray:
     """A key's byte may be a tick out of step with the game, so it must show as held in the ticks on both sides too."""
     shown = comparison.where(lambda judgement: judgement.key_shown_held)
     return np.asarray(shown & earlier(shown) & np.append(shown[1:], False))
-
-
-def earlier(values: np.ndarray) -> np.ndarray:
-    """For each tick, the value of the one before it; 0 for the first."""
-    return np.concatenate((np.zeros(1, values.dtype), values))[:-1]
 
 
 def _merged(*parts: Transitions) -> Transitions:

@@ -7,6 +7,7 @@ import numpy as np
 from companion.game.layout import MINI_SIZE
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Stage, Wall
+from companion.recording.series import earlier
 from companion.sim.rules import Rule
 from companion.sim.state import Phase
 
@@ -30,9 +31,9 @@ def situations(comparison: Comparison) -> list[Situation]:
     pushed[comparison.mismatches] = True
     climb_landing = landed & (phase == Phase.SECOND_HALF)
     step_landing = landed & (phase != Phase.FIRST_HALF)
-    new_step = _next(comparison.where(lambda judgement: judgement.belief.stage is not Stage.IN_MID_STEP))
+    new_step = earlier(comparison.where(lambda judgement: judgement.belief.stage is not Stage.IN_MID_STEP))
     turn = comparison.by_rule(Rule.TURN)
-    after_a_fall = _next(comparison.where(lambda judgement: judgement.belief.stage is Stage.IN_A_FALL))
+    after_a_fall = earlier(comparison.where(lambda judgement: judgement.belief.stage is Stage.IN_A_FALL))
     after_a_fall |= comparison.by_rule(Rule.ROLL_ON)
     speed, boost = (ticks.values(prefix + name, 0, count) for name in ("speed", "prism_boost_timer"))
 
@@ -49,20 +50,20 @@ def situations(comparison: Comparison) -> list[Situation]:
         ("straight on after a fall", "first ticks straight on after a fall", after_a_fall & ~turn),
         ("start of a step", "first ticks of a step", new_step),
         ("start of a climb", "first ticks of a climb", new_step & (phase == Phase.FIRST_HALF)),
-        ("after a landing", "ticks after a landing", _next(step_landing)),
-        ("straight on after a landing", "ticks straight on after a landing", _next(step_landing) & ~turn),
-        ("after a climb", "ticks after a climb", _next(climb_landing)),
-        ("key pressed again", "ticks with the key pressed again", _next(~pushed & comparison.judged()) & ~new_step),
+        ("after a landing", "ticks after a landing", earlier(step_landing)),
+        ("straight on after a landing", "ticks straight on after a landing", earlier(step_landing) & ~turn),
+        ("after a climb", "ticks after a climb", earlier(climb_landing)),
+        ("key pressed again", "ticks with the key pressed again", earlier(~pushed & comparison.judged()) & ~new_step),
         ("landing", "landings", step_landing),
         ("landing of a flat step", "landings of a flat step", landed & (phase == Phase.FLAT)),
         ("landing of a climb", "landings of a climb", climb_landing),
         ("halfway up a climb", "ticks halfway up a climb", landed & (phase == Phase.FIRST_HALF)),
         ("landing or halfway up a climb", "landings and ticks halfway up a climb", landed),
         ("prism", "ticks with a prism", comparison.prism),
-        ("after a prism", "ticks after a prism", _next(comparison.prism)),
-        ("end of a boost", "ticks in which the boost ran out", _next(boost == 1)),
-        ("boost", "ticks with boost", _next(boost > 1)),
-        ("fullspeed", "ticks at fullspeed", _next(speed == comparison.constants.speed_limit)),
+        ("after a prism", "ticks after a prism", earlier(comparison.prism)),
+        ("end of a boost", "ticks in which the boost ran out", earlier(boost == 1)),
+        ("boost", "ticks with boost", earlier(boost > 1)),
+        ("fullspeed", "ticks at fullspeed", earlier(speed == comparison.constants.speed_limit)),
         ("after a gap", "ticks after a gap", comparison.timeline.span[:count] > 1),
     ]
     found = [Situation(name, plural, where & pushed) for name, plural, where in moments]
@@ -74,8 +75,3 @@ def situations(comparison: Comparison) -> list[Situation]:
         for cube, words, of_size in (("minicube", "a minicube", mini), ("full size", "a full-size cube", ~mini))
         for each in found
     ]
-
-
-def _next(where: np.ndarray) -> np.ndarray:
-    """The tick after each."""
-    return np.concatenate(([False], where))[:-1]

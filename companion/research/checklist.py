@@ -8,11 +8,11 @@ import numpy as np
 
 from companion.evidence.behaviours import answers_of, behaviours
 from companion.evidence.rule_records import drops, rule_records, trials_in
-from companion.evidence.transitions import earlier
 from companion.game.layout import MINI_SIZE, Screen
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
+from companion.recording.series import earlier, true_stretches
 from companion.runs.attempts import find_attempts
 from companion.sim.falling import drop_ticks
 from companion.sim.rules import Rule
@@ -60,11 +60,6 @@ def _task(title: str, how: str, needed: int, seen_at: Iterable[int], *remarks: _
     return Task(title, how, needed, seen, showed, bool(seen) and any(each.surprising for each in remarks))
 
 
-def _stretches(where: np.ndarray) -> np.ndarray:
-    """The first index of each, and the one after its last."""
-    return np.flatnonzero(np.diff(where, prepend=False, append=False)).reshape(-1, 2)
-
-
 def _fit(comparison: Comparison, where: np.ndarray) -> _Remark:
     judged = int(np.count_nonzero(where & comparison.judged()))
     wrong = int(np.count_nonzero(where[comparison.mismatches]))
@@ -83,8 +78,8 @@ class _Play:
     def rolling(self) -> list[Task]:
         player, mini = self._player, self._timeline.ticks["size"] == MINI_SIZE
         moving = np.isin(player.move, (Move.ROLLING, Move.CLIMBING, Move.TURNING, Move.LET_GO))
-        long_rolls = [first + LONG_ROLL - 1 for first, end in _stretches(moving) if end - first >= LONG_ROLL]
-        rolling_back = _stretches(player.move == Move.FALLING_BACK)[:, 1]
+        long_rolls = [first + LONG_ROLL - 1 for first, end in true_stretches(moving) if end - first >= LONG_ROLL]
+        rolling_back = true_stretches(player.move == Move.FALLING_BACK)[:, 1]
         return [
             _task(
                 *("Roll from rest", "Stand still, then hold a key for five blocks or more.", 3, long_rolls),
@@ -112,7 +107,7 @@ class _Play:
         player = self._player
         climbs = np.flatnonzero(player.landed & (player.phase == Phase.SECOND_HALF))
         hanging = np.isin(player.move, (Move.HANGING, Move.SINKING))
-        hangs = [end for _, end in _stretches(hanging) if end < len(player)]
+        hangs = [end for _, end in true_stretches(hanging) if end < len(player)]
         return [
             _task(
                 *("Climb", "Roll up a step that is one block high.", 3, climbs),
@@ -129,7 +124,7 @@ class _Play:
 
     def things(self) -> list[Task]:
         player, other, mini = self._player, self._other, self._timeline.ticks["size"] == MINI_SIZE
-        resizings = [end - first for first, end in _stretches(player.move == Move.RESIZING) if end < len(player)]
+        resizings = [end - first for first, end in true_stretches(player.move == Move.RESIZING) if end < len(player)]
         returns = self._returns_from_the_menu()
         deaths = f"it counted as a death in {sum(returns.values())} of {len(returns)}"
         return [
@@ -155,7 +150,7 @@ class _Play:
 
     def _drops(self) -> list[Task]:
         falling, height = self._player.verdict == Verdict.FALLING, self._timeline.ticks["z"]
-        began = {int(end): int(first) for first, end in _stretches(falling)}
+        began = {int(end): int(first) for first, end in true_stretches(falling)}
         whole = [(began[end], end) for end, _ in drops(self._player)]
         tasks = []
         for blocks, words in DROPS:

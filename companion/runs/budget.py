@@ -11,6 +11,7 @@ from companion.errors import CompanionError
 from companion.game.layout import MINI_SIZE, Action
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
+from companion.recording.series import true_stretches
 from companion.runs.attempts import Attempt
 from companion.runs.steps import ON_AN_EDGE, Step, steps_of
 from companion.runs.timing import CountedTime
@@ -79,7 +80,7 @@ def budget_of(session: Session, attempt: Attempt) -> Budget:
         "edged without credit": (uses == USES.index(Use.EDGING)) & time.known & ~time.credited,
     }
     for what, applies in stretches.items():
-        edges = np.flatnonzero(np.diff(applies & counts, prepend=False, append=False)).reshape(-1, 2)
+        edges = true_stretches(applies & counts)
         losses += [(start + first, start + end, _length(timer, first, end), what) for first, end in edges.tolist()]
 
     x, y, z = (session.timeline.ticks[axis] for axis in "xyz")

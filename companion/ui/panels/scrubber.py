@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
+from companion.recording.series import true_stretches
 from companion.runs.attempts import Attempt
 from companion.ui import theme
 from companion.ui.widgets import tooltip
@@ -73,5 +74,5 @@ class Scrubber(QAbstractSlider):
             return []
         bounds = np.arange(0, self._length + 4, 2) * (max(self.maximum(), 1) / self._length)
         filled = np.diff(indexes.searchsorted(np.ceil(bounds).astype(indexes.dtype))) > 0
-        edges = 2 * np.flatnonzero(np.diff(filled, prepend=False, append=False))
+        edges = 2 * true_stretches(filled).ravel()
         return list(zip(edges[::2].tolist(), (edges[1::2] - edges[::2]).tolist(), strict=True))
