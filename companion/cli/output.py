@@ -7,11 +7,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from companion.text import printable
+
 
 def plain(text: object) -> str:
     """Text from other people's files must not move the cursor or recolour the terminal."""
-    text = str(text)
-    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+    return printable(str(text), "?")
 
 
 def say(message: str) -> None:

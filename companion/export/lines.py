@@ -12,6 +12,7 @@ import numpy as np
 
 from companion.expressions.column import Column
 from companion.memory.values import Value
+from companion.text import printable
 
 Spell = Callable[[np.ndarray], Iterable[str]]
 
@@ -23,7 +24,7 @@ def finite(value: Value | None) -> Value | None:
 
 def text_cell(text: str) -> str:
     """Text as a CSV cell that a spreadsheet will not run, even if it splits the line at semicolons or tabs."""
-    text = "".join(c if c.isprintable() else " " for c in text)
+    text = printable(text, " ")
     text = ";".join(f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@")) else part for part in text.split(";"))
     return '"' + text.replace('"', '""') + '"' if any(c in text for c in ',;"') else text
 

@@ -14,6 +14,7 @@ from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 from companion.recording.chunks import VERSION
 from companion.sim.state import VALUES
+from companion.text import printable
 
 MAX_DESCRIPTION_SIZE = 8 * 2**20
 MAX_GROUP_DEPTH = 60
@@ -122,7 +123,7 @@ def _name(value: Any) -> str | None:
 
 def tidy_name(name: str) -> str:
     """On one line, with nothing that a terminal would obey."""
-    return " ".join("".join(c if c.isprintable() else " " for c in name).split())
+    return " ".join(printable(name, " ").split())
 
 
 def _build(content: dict[str, Any]) -> Build:

@@ -8,6 +8,7 @@ from companion.files import whole_or_nothing
 from companion.level.catalogue import Levels
 from companion.runs.categories import Category
 from companion.runs.whole_runs import Clock
+from companion.text import printable
 
 VERSION = "1.7.0"
 TAGS = {Clock.REAL: "RealTime", Clock.GAME: "GameTime"}
@@ -76,4 +77,4 @@ def _moment(seconds: float) -> str:
 
 def _printable(name: str) -> str:
     """XML cannot hold control characters, and a custom level's name may."""
-    return "".join(filter(str.isprintable, name))
+    return printable(name, "")

@@ -9,6 +9,7 @@ from companion.expressions.syntax import Expression, parse
 from companion.files import whole_or_nothing
 from companion.sim.constants import PUBLISHED, Constants
 from companion.sim.user_rules import CONSTANT_NAMES, RULED_VALUES, UserRule, rules_of, with_rules
+from companion.text import printable
 from companion.toml_file import as_list, as_table, as_whole_number, read_toml
 
 LARGEST_FILE = 2**20
@@ -144,4 +145,4 @@ def _acceleration(written: object, where: str) -> tuple[int, ...]:
 
 def _printable(line: str) -> str:
     """TOML forbids control characters even in a comment."""
-    return "".join(character if character.isprintable() else " " for character in line)
+    return printable(line, " ")
