@@ -2,7 +2,9 @@
 
 import shutil
 import subprocess
+import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -91,6 +93,11 @@ def running(path):
     shutil.copy(shutil.which("sleep"), path)
     with subprocess.Popen(["sleep", "60"], executable=path) as process:
         try:
+            # Linux gives a process its program's name a moment after Popen has returned.
+            name, deadline = Path("/proc", str(process.pid), "comm"), time.monotonic() + 30
+            while name.read_text().rstrip("\n") != path.name[:15]:
+                assert time.monotonic() < deadline
+                time.sleep(0.005)
             yield process
         finally:
             process.kill()
