@@ -31,12 +31,12 @@ from companion.game.watches import with_table
 from companion.judge.session import Session
 from companion.memory.cheat_table.reader import read_table
 from companion.memory.values import Value
+from companion.opening import empty_session, open_session
 from companion.recording import named_fields
 from companion.recording.privacy import private_in
 from companion.recording.timeline import Progress
 from companion.research.cases import chosen_cases
 from companion.research.finding_fields import Place, find_places
-from companion.research.opening import empty_session, open_session
 from companion.research.queries import query
 from companion.research.raw_bytes import raw_bytes
 from companion.research.suggest import Suggestion, suggest

@@ -40,7 +40,7 @@ def meaning(field: Field) -> str:
 
 def page() -> str:
     parts = [INTRODUCTION]
-    for block in STANDARD.blocks:
+    for block in dict.fromkeys(field.block for field in STANDARD.fields.values()):
         parts.append(f"## {block.capitalize()}")
         if block == "other":
             parts.append(

@@ -16,14 +16,15 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from companion import folders
-from companion.capture.recorder import Recorder
+from companion.capture.saving.recorder import Recorder
 from companion.capture.simulated import record_demo
 from companion.capture.simulated_history import record_history
 from companion.demo.course import DEMO_LEVEL
 from companion.game.layout import STANDARD
+from companion.home import folders
 from companion.judge.session import Session
-from companion.known_levels import known_levels
+from companion.opening.levels import known_levels
+from companion.runs.attempts import Player
 from companion.runs.library import load_library
 from companion.ui import theme
 from companion.ui.request import Request
@@ -161,7 +162,7 @@ def demo_recording() -> Path:
 def day_of_the_best() -> Path:
     """Makes some days of simulated play, and gives the one that holds the best time."""
     library = load_library(record_history(folders.recordings()))
-    best = library.history(DEMO_LEVEL.id, simulated=True).bests.any_percent
+    best = library.history(DEMO_LEVEL.id, Player(simulated=True)).any_percent
     assert best
     return best.path
 

@@ -7,28 +7,25 @@ input closes, as it does however the parent ends, it finishes the recording and 
 import os
 import pickle
 import signal
+import socket
+import sys
 import threading
-import time
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import BinaryIO
 
-from companion.capture.attach import Clock
-from companion.capture.launch import opener_through_ancestor
 from companion.capture.messages import Message, Stage, Status
-from companion.capture.recorder import Recorder
-from companion.capture.sampler import Plan, Sampler
-from companion.capture.simulated import LiveDemo
+from companion.capture.sampler import Plan, Sampler, system_and_clock
+from companion.capture.saving.recorder import Recorder
 from companion.errors import CompanionError
-from companion.game.layout import GAME
-from companion.memory.system import this_system
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     orders, reports = os.fdopen(0, "rb"), os.fdopen(1, "wb")
     try:
-        plan, ancestor = pickle.load(orders)
+        plan, channels = pickle.load(orders)
     except EOFError:
         return
     # The queue has no bound, so a frozen window never makes the sampler wait.
@@ -36,7 +33,7 @@ def main() -> None:
     sender = threading.Thread(target=_send_all, args=(outbox, reports), daemon=True)
     sender.start()
     try:
-        sampler = _sampler(plan, ancestor, outbox)
+        sampler = _sampler(plan, channels, outbox)
         signal.signal(signal.SIGTERM, lambda *_: setattr(sampler, "stopping", True))
         threading.Thread(target=_obey, args=(orders, sampler), daemon=True).start()
         sampler.run(keep_trying=True)
@@ -47,13 +44,13 @@ def main() -> None:
     os._exit(0)  # a thread is still blocked on the input, which would hang a normal exit
 
 
-def _sampler(plan: Plan, ancestor: int | None, outbox: "SimpleQueue[Message | None]") -> Sampler:
-    clock: Clock = time
-    if plan.simulated:
-        clock = demo = LiveDemo()
-        system = demo.process.system()
-    else:
-        system = this_system(GAME, None if ancestor is None else opener_through_ancestor(ancestor))
+def _sampler(plan: Plan, channels: list[int], outbox: "SimpleQueue[Message | None]") -> Sampler:
+    opener = None
+    if sys.platform == "linux" and channels:
+        from companion.capture.launch.ancestor import open_through
+
+        opener = partial(open_through, socket.socket(fileno=channels[0]))
+    system, clock = system_and_clock(plan, opener)
     return Sampler(plan, system, Recorder(plan.folder), outbox.put, clock)
 
 

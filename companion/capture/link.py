@@ -1,5 +1,6 @@
 """The parent's end of the sampler's process."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -12,10 +13,10 @@ from threading import Lock
 from typing import Any
 
 from companion.capture import SAMPLER_ARGUMENT
-from companion.capture.launch import Ancestor
 from companion.capture.messages import Message, Rows, Stage, Status
 from companion.capture.sampler import Plan
 from companion.game.rows import Layout
+from companion.memory.system import LAUNCHED
 from companion.recording.writer import check_recordable
 
 RESTART_PAUSE, LONGEST_RESTART_PAUSE = 0.1, 5.0
@@ -26,10 +27,10 @@ STOP_PATIENCE, SAVING_PATIENCE = 5.0, 60.0
 class SamplerLink:
     """Iterate over it for the sampler's messages. A sampler that dies is reported and started again."""
 
-    def __init__(self, plan: Plan, ancestor: Ancestor | None = None) -> None:
+    def __init__(self, plan: Plan) -> None:
         if plan.folder:
             check_recordable(plan.layout)
-        self._plan, self._ancestor = plan, ancestor
+        self._plan = plan
         self._lock = Lock()
         self._stopping = False
         self._process = self._start()
@@ -111,12 +112,13 @@ class SamplerLink:
     def _start(self) -> "subprocess.Popen[bytes]":
         frozen = getattr(sys, "frozen", False)
         command = [sys.executable, *([] if frozen else ["-m", "companion"]), SAMPLER_ARGUMENT]
-        channel = self._ancestor.new_channel() if self._ancestor else None
+        channels: list[int] = []
+        if sys.platform == "linux" and LAUNCHED in os.environ:
+            from companion.capture.launch.ancestor import new_channel
+
+            channels.append(new_channel())
         # Out of reach of the terminal's Ctrl-C: the parent decides when to stop.
-        options: dict[str, Any] = {
-            "start_new_session": True,
-            "pass_fds": [channel.fileno()] if channel else [],
-        }
+        options: dict[str, Any] = {"start_new_session": True, "pass_fds": channels}
         if sys.platform == "win32":
             options = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
         process = subprocess.Popen(
@@ -126,9 +128,9 @@ class SamplerLink:
             cwd=None if frozen else Path(__file__).parents[2],  # `-m` imports from the working folder
             **options,
         )
-        _tell(process, (self._plan, channel.fileno() if channel else None))
-        if channel:
-            channel.close()
+        _tell(process, (self._plan, channels))
+        for channel in channels:
+            os.close(channel)
         return process
 
 

@@ -1,23 +1,23 @@
 """The capture loop: wait for the game, follow it until it ends, and wait again."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from companion.capture.attach import Clock, Game, Recogniser, attach, not_the_game
-from companion.capture.look import Looker
+from companion.capture.attach import Clock, Game, RealClock, Recogniser, attach, not_the_game
 from companion.capture.messages import Began, Described, Doubted, Message, Stage, Status
-from companion.capture.recorder import Recorder
-from companion.capture.recorder_thread import RecorderThread
-from companion.capture.row_maker import RowMaker
-from companion.capture.settler import Settler
+from companion.capture.saving.recorder import Recorder
+from companion.capture.saving.recorder_thread import RecorderThread
+from companion.capture.simulated import LiveDemo
+from companion.capture.ticks.look import Looker
+from companion.capture.ticks.row_maker import RowMaker
+from companion.capture.ticks.settler import Settler
 from companion.game.build import STANDARD_BUILD, Build
-from companion.game.layout import STANDARD
+from companion.game.layout import GAME, STANDARD
 from companion.game.rows import Layout
 from companion.memory.reader import AccessDenied
-from companion.memory.system import System
+from companion.memory.system import System, this_system
 from companion.recording.description import Description
 from companion.recording.owner import this_user
 
@@ -51,6 +51,13 @@ class Plan:
     """The user has agreed to lose the ticks that cannot be written."""
 
 
+def system_and_clock(plan: Plan, opener: Callable[[int], int] | None = None) -> tuple[System, Clock]:
+    if plan.simulated:
+        demo = LiveDemo()
+        return demo.process.system(), demo
+    return this_system(GAME, opener), RealClock()
+
+
 class Sampler:
     def __init__(
         self,
@@ -58,14 +65,14 @@ class Sampler:
         system: System,
         recorder: Recorder,
         send: Callable[[Message], None],
-        clock: Clock = time,
+        clock: Clock,
     ) -> None:
         self.plan = plan
         """May be replaced from any thread. A new layout must extend the old one."""
         self.stopping = False
         self._system, self._recorder, self._send, self._clock = system, recorder, send, clock
         # Only a real game plays on while we wait for a disk: a simulated one moves with our own clock.
-        self._disk = RecorderThread(recorder, threaded=clock is time)
+        self._disk = RecorderThread(recorder, threaded=isinstance(clock, RealClock))
         self._resume = plan.resume
         lost = plan.resume.lost_ticks + plan.resume.unsaved_ticks if plan.resume else 0
         self._status = Status(simulated=plan.simulated, lost_ticks=lost)

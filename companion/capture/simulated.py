@@ -6,17 +6,17 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from companion.capture.look import Looker, counter_of
-from companion.capture.recorder import Recorder
+from companion.capture.saving.recorder import Recorder
+from companion.capture.ticks.look import Looker, counter_of
 from companion.demo.game import SimulatedGame
 from companion.demo.plans import Visit
 from companion.game.build import STANDARD_BUILD
 from companion.game.rows import IS_TICK, STARTS_RUN, Layout
 from companion.memory.image import MemoryImage
 from companion.memory.system import System
-from companion.rates import TICKS_PER_SECOND
 from companion.recording.description import Description
 from companion.recording.owner import this_user
+from companion.times import TICKS_PER_SECOND
 
 
 class ImageProcess(MemoryImage):

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from companion.capture.recorder import Recorder
+from companion.capture.saving.recorder import Recorder
 from companion.capture.simulated import record_demo
 from companion.demo.plans import days_of_practice
 from companion.errors import CompanionError

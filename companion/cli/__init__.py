@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 from companion.capture import SAMPLER_ARGUMENT
+from companion.capture.launch import start_game
+from companion.capture.launch.environment import leave_steams_environment
 from companion.errors import CompanionError
 
 INTERRUPTED, CLOSED_PIPE = 130, 141
@@ -37,16 +39,11 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    if arguments[:1] == ["launch"]:
-        if "--" in arguments[:-1] and arguments[1].startswith("-"):
-            # Before anything else that could fail, even the parsing of our own options.
-            from companion.capture.launch import start_game
-
-            start_game(tuple(arguments[arguments.index("--") + 1 :]))
-    elif arguments != [SAMPLER_ARGUMENT]:
-        from companion.capture.environment import leave_steams_environment
-
+    if arguments != [SAMPLER_ARGUMENT]:
         leave_steams_environment()
+    if arguments[:1] == ["launch"] and "--" in arguments[:-1] and arguments[1].startswith("-"):
+        # Before anything else that could fail, even the parsing of our own options.
+        start_game(tuple(arguments[arguments.index("--") + 1 :]))
     # Nothing here multiplies matrices, and numpy's idle threads would spin on the game's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments == [SAMPLER_ARGUMENT]:

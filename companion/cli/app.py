@@ -4,10 +4,8 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import attempts, lab, levels, live, progress, recordings, research, verdicts, windows
+from companion.cli import lab, levels, live, recordings, research, runner, verdicts, windows
 from companion.cli.guard import guarded
-from companion.cli.records import records
-from companion.cli.whole_runs import runs
 from companion.errors import CompanionError
 
 NAME = "edge-companion"
@@ -16,7 +14,7 @@ for command in (
     *(windows.demo, windows.replay, windows.launch),
     *(live.record, live.watch, live.doctor, live.read),
     *(verdicts.compare, recordings.export, verdicts.evidence),
-    *(attempts.attempts, progress.progress, records, runs, attempts.note, attempts.owner),
+    *(runner.attempts, runner.progress, runner.records, runner.runs, runner.note, runner.owner),
     *(levels.level, levels.play),
     *(research.ticks, research.find, research.suggest, research.check, research.channel),
     *(lab.simulate, lab.table, lab.cog),

@@ -38,7 +38,3 @@ def _inputs(given: dict[str, Any]) -> Iterator[Path]:
                 yield each
                 if each.is_dir():
                     yield from each.glob("*")
-    if given.get("files") == []:  # with no file, a command reads the user's own recordings
-        from companion import folders
-
-        yield from folders.recordings().rglob("*")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from companion.capture import on_interrupt
 from companion.cli import options
 from companion.cli.output import end_output, print_json, print_table, say
 from companion.errors import CompanionError
-from companion.interrupts import on_interrupt
 
 if TYPE_CHECKING:
     from companion.game.rows import Layout
@@ -40,7 +40,7 @@ def record(
     table: Path | None,
     keep_private: bool,
     force: bool,
-) -> None:
+) -> bool:
     """Record with no window. Ctrl-C ends it."""
     from companion.capture.sampler import Plan
     from companion.cli.recorder import record_to
@@ -51,7 +51,7 @@ def record(
         raise CompanionError("--seconds must be a number of seconds, such as 90; leave it out to record until Ctrl-C.")
     _refuse_demo_with_pid(demo, pid)
     plan = Plan(pid, until_exit, seconds, _layout(table), demo, watched=False, keep_private=keep_private)
-    record_to(output, plan, ticks, force)
+    return record_to(output, plan, ticks, force)
 
 
 @click.command()
@@ -87,7 +87,7 @@ def watch(as_json: bool, pid: int | None, until_exit: bool, demo: bool, model: P
 @options.pid
 def doctor(as_json: bool, pid: int | None) -> None:
     """Say why attaching does or does not work."""
-    from companion.capture.doctor import diagnose
+    from companion.capture.attach.doctor import diagnose
     from companion.game.layout import GAME
     from companion.memory.system import this_system
 
@@ -107,7 +107,7 @@ def doctor(as_json: bool, pid: int | None) -> None:
 @options.as_json
 def read(table: Path, pid: int | None, as_json: bool) -> None:
     """Read every entry of a Cheat Engine table once."""
-    from companion.capture.read_once import read_once
+    from companion.capture.attach.read_once import read_once
     from companion.export.lines import finite
     from companion.game.layout import GAME
     from companion.memory.cheat_table.reader import TABLE_SCRIPT_ID, read_table

@@ -12,7 +12,7 @@ from companion.text import printable
 
 def plain(text: object) -> str:
     """Text from other people's files must not move the cursor or recolour the terminal."""
-    return printable(str(text), "?")
+    return printable(str(text))
 
 
 def say(message: str) -> None:

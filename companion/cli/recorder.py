@@ -6,23 +6,21 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from companion import folders
-from companion.capture.attach import Clock, attach
+from companion.capture import on_interrupt
+from companion.capture.attach import attach
 from companion.capture.messages import Message, Stage, Status
-from companion.capture.recorder import Recorder
-from companion.capture.recorder_thread import NO_ANSWER
-from companion.capture.sampler import Plan, Sampler
-from companion.capture.simulated import LiveDemo, record_demo
+from companion.capture.sampler import Plan, Sampler, system_and_clock
+from companion.capture.saving.recorder import Recorder
+from companion.capture.saving.recorder_thread import NO_ANSWER
+from companion.capture.simulated import record_demo
 from companion.cli.output import say
 from companion.errors import CompanionError
-from companion.game.layout import GAME
-from companion.interrupts import on_interrupt
-from companion.memory.system import System, this_system
+from companion.home import folders
 from companion.recording.description import Description
-from companion.recording.owner import this_user
+from companion.recording.owner import read_id, this_user
 from companion.recording.privacy import private_blocks
 from companion.recording.timeline import Timeline
-from companion.recording.writer import SUFFIX, RecordingWriter, check_recordable
+from companion.recording.writer import RecordingWriter, check_recordable
 
 PATIENCE, RETRY_INTERVAL = 10.0, 0.1
 """Seconds to go on trying a full disk once the recording has ended."""
@@ -33,19 +31,21 @@ OTHER_FORMATS = (
 """A recording under such a name would be taken for something that it is not."""
 
 
-def record_to(output: Path | None, plan: Plan, demo_ticks: int | None, force: bool) -> None:
+def record_to(output: Path | None, plan: Plan, demo_ticks: int | None, force: bool) -> bool:
+    """Returns whether a game was found."""
     if output and output.suffix.lower() in OTHER_FORMATS:
         raise CompanionError(
-            f"`record` does not write {output.suffix} files: end the name in {SUFFIX}, then `export` it as CSV or MCAP."
+            f"`record` does not write {output.suffix} files: end the name in .edgerec, then `export` it as CSV or MCAP."
         )
     check_recordable(plan.layout)
-    clock: Clock = time
-    if plan.simulated:
-        clock = demo = LiveDemo()
-        system = demo.process.system()
-    else:
-        system = this_system(GAME)
-        _check_readable(system, plan.pid)
+    system, clock = system_and_clock(plan)
+    # Before the output is made, so that a refusal replaces nothing.
+    if not plan.simulated and (game := attach(system, plan.pid)):
+        game.process.close()
+    try:
+        read_id(folders.settings())
+    except CompanionError as error:
+        say(str(error))
     progress = _Progress()
     on_interrupt(lambda *_: progress.stop())
     description = Description(plan.layout, plan.simulated, owner=this_user())
@@ -70,12 +70,7 @@ def record_to(output: Path | None, plan: Plan, demo_ticks: int | None, force: bo
         raise CompanionError(problem)
     if not recorder.written:
         say("Nothing was recorded by this companion." if progress.stood_by else "Nothing was recorded.")
-
-
-def _check_readable(system: System, pid: int | None) -> None:
-    """Before the output is made, so that a refusal replaces nothing."""
-    if game := attach(system, pid):
-        game.process.close()
+    return progress.found_a_game
 
 
 def _save_the_rest(recorder: Recorder, progress: "_Progress", *, worth_waiting: bool) -> str:
@@ -115,7 +110,7 @@ class _Progress:
 
     def __init__(self) -> None:
         self.sampler: Sampler | None = None
-        self.stopped = self.stood_by = self._warned = False
+        self.stopped = self.found_a_game = self.stood_by = self._warned = False
         self.problem = ""
         self.status = Status(Stage.ENDED)
 
@@ -131,6 +126,7 @@ class _Progress:
         if not isinstance(message, Status) or message.stage is Stage.ENDED:
             return
         last, self.status = self.status, message
+        self.found_a_game |= message.pid is not None
         self.stood_by |= message.standing_by
         if message.stage is Stage.REFUSED:
             self.problem = message.problem

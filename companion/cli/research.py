@@ -134,7 +134,7 @@ def suggest(
 @options.force
 def check(file: Path, output: Path | None, force: bool) -> None:
     """Print the guided check's report on a recording, as Markdown."""
-    from companion.export.formats import export
+    from companion.export.formats import export_to_post
     from companion.research.check_report import check_report, stretch_to_attach
     from companion.research.checklist import checklist
 
@@ -142,7 +142,7 @@ def check(file: Path, output: Path | None, force: bool) -> None:
     report = check_report(session)
     if output:
         kept = stretch_to_attach(checklist(session), len(session))
-        export(session, output, kept.start, kept.stop, overwrite=force)
+        export_to_post(session, output, kept.start, kept.stop, overwrite=force)
         say(f"Wrote {len(kept):,} ticks to {output}")
     print(report, end="")
 
@@ -157,9 +157,9 @@ def channel(name: str | None, expression: str | None, forget: bool, table: Path 
 
     A channel is a column of every recording from then on.
     """
+    from companion.opening import empty_session
+    from companion.opening.names import define_channel, forget_channel
     from companion.recording.named_fields import load_channels
-    from companion.research.channels import define_channel, forget_channel
-    from companion.research.opening import empty_session
 
     if name is None and not forget:
         channels = load_channels()
@@ -183,7 +183,7 @@ def _as_text(column: "Column") -> Iterator[str]:
 
 
 def _open(file: Path, model: Path | None, table: Path | None) -> "Session":
-    from companion.research.opening import open_session
+    from companion.opening import open_session
     from companion.sim.constants import PUBLISHED
     from companion.sim.model_file import load_model
 

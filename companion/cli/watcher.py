@@ -12,13 +12,13 @@ from companion.capture.messages import Stage, Status
 from companion.cli.output import plain, say
 from companion.errors import CompanionError
 from companion.export.lines import finite
-from companion.game.clock import game_time, played_time
 from companion.game.layout import STANDARD
 from companion.game.rows import Layout
-from companion.known_levels import known_levels
 from companion.level.catalogue import Levels
+from companion.opening.levels import known_levels
 from companion.recording.timeline import MAX_GAP
 from companion.sim.state import VALUES
+from companion.times import game_time, played_time
 
 if TYPE_CHECKING:
     from rich.table import Table

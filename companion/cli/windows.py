@@ -74,7 +74,7 @@ def replay(file: Path, model: Path | None, table: Path | None, against: Path | N
 
 def _print_steam_option(context: click.Context, _parameter: click.Parameter, asked: bool) -> None:
     if asked:
-        from companion.capture.launch_option import launch_option
+        from companion.capture.launch.steam_option import launch_option
 
         print(launch_option(window=not context.params.get("no_window")))
         context.exit()
@@ -113,20 +113,23 @@ def launch(
     windowed = not no_window and _window_can_open()
     from companion.game.layout import GAME
 
-    def wait_and_tell() -> None:
-        if code := wait(GAME):
-            say(f"{command[0]} ended with exit code {code}.")
-
-    end_with_the_game(wait_and_tell)
+    codes: list[int] = []
+    end_with_the_game(lambda: codes.append(wait(GAME)))
+    found_a_game = None
     if windowed:
         try:
-            _open(_request(model, table, None)._replace(launched=True, keep_private=keep_private))
-            return
+            found_a_game = _open(_request(model, table, None)._replace(keep_private=keep_private))
         except ImportError as error:
             say(f"The window cannot open ({error}). {WITHOUT_A_WINDOW}")
-    from companion.cli.live import record
+    if found_a_game is None:
+        from companion.cli.live import record
 
-    context.invoke(record, until_exit=True, table=table, keep_private=keep_private)
+        found_a_game = context.invoke(record, until_exit=True, table=table, keep_private=keep_private)
+    if any(codes):
+        failure = f"{command[0]} ended with exit code {codes[0]}."
+        if not found_a_game:
+            raise CompanionError(failure)
+        say(failure)
 
 
 def _window_can_open() -> bool:
@@ -157,13 +160,13 @@ def _request(model: Path | None, table: Path | None, against: Path | None, pid: 
     from companion.game.layout import STANDARD
     from companion.game.watches import with_table
     from companion.memory.cheat_table.reader import read_table
-    from companion.runs.ghosts import Rival
+    from companion.runs.race.ghosts import Rival
     from companion.sim.constants import PUBLISHED
     from companion.ui.request import Request
 
     constants, entries = PUBLISHED, read_table(table) if table else []
     if model:
-        from companion.research.opening import empty_session
+        from companion.opening import empty_session
         from companion.sim.model_file import load_model
 
         constants = load_model(model)
@@ -178,7 +181,7 @@ def _request(model: Path | None, table: Path | None, against: Path | None, pid: 
     )
 
 
-def _open(request: "Request") -> None:
+def _open(request: "Request") -> bool:
     from companion.ui.start import run_main_window
 
-    run_main_window(request)
+    return run_main_window(request)

@@ -5,7 +5,7 @@ from random import Random
 
 from companion.game.save_file import Save, SavedRecord
 from companion.level.catalogue import packs, published_levels, rank
-from companion.rates import TICKS_PER_GAME_SECOND
+from companion.times import TICKS_PER_GAME_SECOND
 
 CLEARED = {"Normal": 48, "Extended": 31, "Bonus": 9}
 """How far into each pack its player has got."""

@@ -21,7 +21,7 @@ from companion.judge.causes import mismatch_at
 from companion.judge.session import Session
 from companion.judge.verdicts import Trial
 from companion.recording.timeline import Timeline
-from companion.runs.identity import SeenTicks
+from companion.runs.attempts.identity import SeenTicks
 from companion.sim.constant_names import title
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 

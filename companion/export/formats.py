@@ -1,28 +1,29 @@
 """Writing a stretch of a session as CSV, as MCAP, or as a smaller recording."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from companion import folders
 from companion.errors import CompanionError
 from companion.export.lines import csv_lines, json_lines, text_cell
 from companion.export.table import column_names, parts
 from companion.expressions.column import Column
-from companion.files import refuse_overwriting, whole_or_nothing
-from companion.game.layout import OTHER
-from companion.game.rows import WORD, milliseconds_of
+from companion.files import RECORDING_SUFFIX, refuse_overwriting, whole_or_nothing
+from companion.game.layout import OTHER, STANDARD
+from companion.game.rows import HEADER, WORD, Layout, milliseconds_of, moved_in_time
+from companion.home import folders
 from companion.judge.session import Session
-from companion.rates import TICKS_PER_SECOND
-from companion.recording.description import MAX_NAME_LENGTH, Description, tidy_name
+from companion.recording.description import UNDATED, Description, players_name
 from companion.recording.owner import this_user
 from companion.recording.privacy import blanked, private_in, spans_of
 from companion.recording.timeline import Progress, unreported
-from companion.recording.writer import SUFFIX, RecordingWriter
+from companion.recording.writer import RecordingWriter
+from companion.times import TICKS_PER_SECOND
 
 TOPIC = "/edge/ticks"
 VERDICT_CODES = {"match": 1, "unmodelled": 0, "mismatch": -1}
@@ -63,7 +64,7 @@ def export(
     if write is None:
         raise CompanionError(f"Cannot tell the format from {path.name}: end the name in {', '.join(FORMATS)}.")
     if player is not None and write is not _write_recording:
-        raise CompanionError(f"Only a recording holds a player's name: end the file's name in {SUFFIX}.")
+        raise CompanionError(f"Only a recording holds a player's name: end the file's name in {RECORDING_SUFFIX}.")
     refuse_overwriting(path, [session.path])
     rows = range(session.final_length)[start:stop]
     private = private_in(session.timeline)
@@ -75,17 +76,34 @@ def export(
             progress(done, len(rows))
 
 
+def export_to_post(session: Session, path: Path, start: int, stop: int, *, overwrite: bool = False) -> None:
+    """A recording for anyone to see. It is built from what it may hold, so nothing ties it to a person or a file:
+    the game's own objects under their usual names, where its pointers were, and times that count from its first row.
+    """
+    if path.suffix.lower() != RECORDING_SUFFIX:
+        raise CompanionError(f"That file will be a recording: end its name in {RECORDING_SUFFIX}.")
+    source = session.timeline.description
+    blocks = [block for name, block in source.layout.blocks.items() if name in STANDARD.blocks]
+    layout = Layout(blocks, STANDARD.fields.values())
+    description = Description(layout, source.simulated, UNDATED, source.builds, missed_at_ends=source.missed_at_ends)
+    spans = spans_of(source.layout, layout.blocks)
+    first_row = _rows_of(session, start, stop).start
+    began = milliseconds_of(session.timeline.store.row(first_row, 2)) if first_row < len(session.timeline.store) else 0
+
+    def only_listed(row: bytes) -> bytes:
+        return moved_in_time(row[: HEADER.size], -began) + b"".join(row[span] for span in spans)
+
+    with whole_or_nothing(path, overwrite=overwrite) as scratch:
+        list(_copy_rows(_Stretch(session, start, stop, set(), description), scratch, only_listed, -began / 1000))
+
+
 def _signed(session: Session, player: str | None) -> Description:
     """The description, with its owner. A file that names none is this user's if it lies in their recordings."""
     description = session.timeline.description
-    if description.owner is None and description.player is None and session.path:
-        among_mine = session.path.resolve().parent == folders.recordings().resolve()
-        description = replace(description, owner=this_user() if among_mine else None)
-    if player is None:
-        return description
-    if not 0 < len(tidy_name(player)) <= MAX_NAME_LENGTH:
-        raise CompanionError(f"A player's name must have from 1 to {MAX_NAME_LENGTH} characters.")
-    return replace(description, player=tidy_name(player))
+    nobodys = description.owner is None and description.player is None and description.started != UNDATED
+    if nobodys and session.path and session.path.resolve().parent == folders.recordings().resolve():
+        description = replace(description, owner=this_user())
+    return description if player is None else replace(description, player=players_name(player))
 
 
 def _write_csv(stretch: _Stretch, path: Path) -> Iterator[int]:
@@ -136,33 +154,40 @@ def _write_mcap(stretch: _Stretch, path: Path) -> Iterator[int]:
 
 
 def _write_recording(stretch: _Stretch, path: Path) -> Iterator[int]:
-    session, start, stop, hidden, description = stretch
-    timeline = session.timeline
-    ticks, store, words = timeline.ticks.rows, timeline.store, description.layout.size // WORD
-    first = int(ticks[start]) if 0 < start < len(ticks) else len(store) * bool(start)
-    # What followed the last tick, such as the clear screen, belongs with it.
-    end = int(ticks[stop]) if stop < len(ticks) else len(store)
+    return _copy_rows(stretch, path, partial(blanked, spans=spans_of(stretch.description.layout, stretch.hidden)))
+
+
+def _rows_of(session: Session, start: int, stop: int) -> range:
+    """The rows of some ticks. What followed the last tick, such as the clear screen, belongs with it."""
+    edges = [0, *session.timeline.ticks.rows[1:].tolist(), len(session.timeline.store)]
+    return range(edges[start], edges[stop] if len(session) else edges[-1])
+
+
+def _copy_rows(stretch: _Stretch, path: Path, change: Callable[[bytes], bytes], shift: float = 0.0) -> Iterator[int]:
+    """`shift` is the seconds by which `change` moves a row's time."""
+    session, start, stop, _, description = stretch
+    store, words = session.timeline.store, session.timeline.description.layout.size // WORD
+    rows = _rows_of(session, start, stop)
     if (start, stop) != (0, session.final_length):
         description = replace(description, missed_at_ends=0)
-    spans = spans_of(description.layout, hidden)
     writer = RecordingWriter.create(path, description)
     try:
-        for done, row in enumerate(store.rows(first, end, words), 1):
-            writer.add(blanked(row, spans))
+        for done, row in enumerate(store.rows(rows.start, rows.stop, words), 1):
+            writer.add(change(row))
             if done % ROWS_BETWEEN_WRITES == 0:
                 writer.flush()
                 if writer.full:
                     raise CompanionError("That is more than one recording can hold: export it in parts.")
                 yield min(done, stop - start)
-        since = milliseconds_of(store.row(first, words)) / 1000 if 0 < first < len(store) else 0.0
-        until = milliseconds_of(store.row(end, words)) / 1000 if end < len(store) else float("inf")
-        for doubt in timeline.doubts() if first < end else ():
-            if since <= doubt.seconds < until:
-                writer.add_doubt(doubt)
+        since = milliseconds_of(store.row(rows.start, words)) / 1000 if rows and rows.start else 0.0
+        until = milliseconds_of(store.row(rows.stop, words)) / 1000 if rows.stop < len(store) else float("inf")
+        for doubt in session.timeline.doubts():
+            if rows and since <= doubt.seconds < until:
+                writer.add_doubt(doubt._replace(seconds=max(doubt.seconds + shift, 0), row=change(doubt.row)))
         writer.close()
         yield stop - start
     finally:
         writer.abandon()
 
 
-FORMATS = {".csv": _write_csv, ".mcap": _write_mcap, SUFFIX: _write_recording}
+FORMATS = {".csv": _write_csv, ".mcap": _write_mcap, RECORDING_SUFFIX: _write_recording}

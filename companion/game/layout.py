@@ -13,6 +13,13 @@ from companion.memory.values import ValueType
 GAME = "edge.exe"
 WORLD_POINTER, LEVEL_POINTER, INTERFACE_POINTER = 0x1F9064, 0x1F9040, 0x1F9080
 CUBE_POINTER, OTHER_POINTER = 0x34, 0x38
+GO_BUTTONS = {
+    "go normal": Chain(0x1F91B4, (0x64, 0x10)),
+    "go bonus": Chain(0x1F91B4, (0x6C, 0x10)),
+    "go extended": Chain(0x1F91B4, (0x74, 0x10)),
+}
+GO_CHOSEN = 2
+"""What a level list's byte becomes when its "go" is chosen. From robin-mu's autosplitter, which starts a run then."""
 KEYBOARD = range(0x1F8BD0, 0x1F8CD0)
 """One byte for each key. Nothing in it is recorded outside a level."""
 
@@ -138,6 +145,8 @@ def _standard() -> Layout:
         blocks.append(Block(name, chain, kept))
         prefix = OTHER if name == "other" else ""
         fields += [Field(prefix + member, name, offset, kind, (group,)) for member, offset, kind, _ in members]
+    # They have no fields, so they are no columns: they are read only between ticks.
+    blocks += [Block(name, chain, ((0, 1),)) for name, chain in GO_BUTTONS.items()]
     return Layout(blocks, fields)
 
 

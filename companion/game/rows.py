@@ -6,14 +6,12 @@ shorter row reads as having none of the newer ones.
 """
 
 import struct
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cached_property
 
 from companion.memory.chains import Chain
-from companion.memory.values import NUMBERS, Value, ValueType
+from companion.memory.values import Value, ValueType
 
 WORD = 4
 HEADER = struct.Struct("<II")
@@ -65,14 +63,9 @@ def milliseconds_of(row: bytes) -> int:
     return int(HEADER.unpack_from(row)[1])
 
 
-class _Unpacker(NamedTuple):
-    marker: slice
-    names: list[str]
-    unpack: Callable[[bytes], Iterable[Value]]
-
-
-def _decode_alone(decode: Callable[[bytes], Value], place: slice, row: bytes) -> list[Value]:
-    return [decode(row[place])]
+def moved_in_time(row: bytes, milliseconds: int, *, without_flags: int = 0) -> bytes:
+    flags, time = HEADER.unpack_from(row)
+    return HEADER.pack(flags & ~without_flags, max(time + milliseconds, 0) % 2**32) + row[HEADER.size :]
 
 
 class Layout:
@@ -133,32 +126,7 @@ class Layout:
         return decode(row[place]) if row[marker] == PRESENT else None
 
     def values(self, row: bytes) -> dict[str, Value | None]:
-        cells: dict[str, Value | None] = dict.fromkeys(self.fields)
-        for marker, names, unpack in self._unpackers:
-            if row[marker] == PRESENT:
-                cells.update(zip(names, unpack(row), strict=True))
-        return cells
-
-    @cached_property
-    def _unpackers(self) -> list[_Unpacker]:
-        """A live tick needs all its values soon, so the numbers that follow each other in a block share one call."""
-        unpackers = []
-        runs: dict[str, list[Field]] = defaultdict(list)
-        for field in sorted(self.recorded_fields, key=self.place):
-            run = runs[field.block]
-            if field.type.kind in NUMBERS and (not run or run[-1].offset + run[-1].type.size <= field.offset):
-                run.append(field)
-            else:
-                marker, place, decode = self._decoders[field.name]
-                unpackers.append(_Unpacker(marker, [field.name], partial(_decode_alone, decode, place)))
-        for run in filter(None, runs.values()):
-            spelling, end = "<", 0
-            for field in run:
-                spelling += f"{self.place(field) - end}x{NUMBERS[field.type.kind].removeprefix('<')}"
-                end = self.place(field) + field.type.size
-            marker = self._decoders[run[0].name][0]
-            unpackers.append(_Unpacker(marker, [field.name for field in run], struct.Struct(spelling).unpack_from))
-        return unpackers
+        return {name: self.value(row, name) for name in self.fields}
 
     @cached_property
     def _decoders(self) -> dict[str, tuple[slice, slice, Callable[[bytes], Value]]]:

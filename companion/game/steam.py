@@ -9,9 +9,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from companion import folders
 from companion.errors import CompanionError
 from companion.game.save_file import Save, read_save, summary
+from companion.home import store
+from companion.home.folders import FLATPAK, SNAP
 
 SAVE_IN_ACCOUNT = "38740/remote/savedata.ttsav"
 UNDER_HOME = (
@@ -19,11 +20,11 @@ UNDER_HOME = (
     ".steam/root",
     ".steam/debian-installation",
     ".local/share/Steam",
-    ".var/app/com.valvesoftware.Steam/.local/share/Steam",  # Flatpak
-    ".var/app/com.valvesoftware.Steam/data/Steam",
-    "snap/steam/common/.local/share/Steam",
+    f"{FLATPAK}/.local/share/Steam",
+    f"{FLATPAK}/data/Steam",
+    f"{SNAP}/.local/share/Steam",
 )
-SALT_SIZE = 8
+CHOICE_FILE, SALT_SIZE = "steam-account.txt", 8
 
 
 class Account(NamedTuple):
@@ -88,8 +89,8 @@ def chosen_account(accounts: Sequence[Account]) -> Account | None:
     """The only one, or the one that the user chose before. None if there is none, or if the user must be asked."""
     if len(accounts) > 1:
         try:
-            kept = bytes.fromhex(_choice_file().read_text("ascii"))
-        except (OSError, ValueError):
+            kept = bytes.fromhex(store.recall(CHOICE_FILE).decode())
+        except ValueError:
             return None
         accounts = [each for each in accounts if _mark(kept[:SALT_SIZE], each) == kept[SALT_SIZE:]]
     return accounts[0] if len(accounts) == 1 else None
@@ -104,14 +105,8 @@ def remember_account(chosen: Account, accounts: Sequence[Account]) -> None:
     salt = os.urandom(SALT_SIZE)
     while any(_mark(salt, each) == _mark(salt, chosen) for each in others):
         salt = os.urandom(SALT_SIZE)
-    with suppress(OSError):  # the user is then asked again next time
-        _choice_file().parent.mkdir(parents=True, exist_ok=True)
-        _choice_file().write_text((salt + _mark(salt, chosen)).hex(), "ascii")
+    store.remember(CHOICE_FILE, (salt + _mark(salt, chosen)).hex().encode())
 
 
 def _mark(salt: bytes, account: Account) -> bytes:
     return hashlib.sha256(salt + account.secret_id).digest()[:1]
-
-
-def _choice_file() -> Path:
-    return folders.settings() / "steam-account.txt"

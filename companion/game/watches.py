@@ -24,15 +24,15 @@ COMPUTED_COLUMNS = {
 """Names that exports use for what is not read from memory."""
 
 
-def name_is_free(layout: Layout, name: str) -> bool:
-    return bool(name) and name not in layout.fields and name not in COMPUTED_COLUMNS
+def renamed(field: Field) -> Field:
+    return replace(field, name=field.name + "_field")
 
 
 def under_a_free_name(field: Field) -> Field:
     """A user's field as stored, with `_field` added if a column of ours has taken its name since."""
     ours = STANDARD.fields.get(field.name)
     if field.name in COMPUTED_COLUMNS or (ours and (ours.block, ours.offset) != (field.block, field.offset)):
-        return replace(field, name=field.name + "_field")
+        return renamed(field)
     return field
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from companion.level.file import find_level
 from companion.level.model import Level
-from companion.rates import TICKS_PER_GAME_SECOND
+from companion.times import TICKS_PER_GAME_SECOND
 
 RANKS = ("S+", "S", "A", "B", "C")
 LOWEST_RANK = "D"

@@ -1,9 +1,14 @@
 """The game's level files: `levels/*.bin` beside `edge.exe`."""
 
+import re
 import struct
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -16,6 +21,8 @@ from companion.level.model import Level, Point
 MAX_FILE_BYTES = 2 * 2**20
 MAX_NAME_BYTES = 1024
 MAX_BLOCKS = 2**23
+MOD, MAX_MOD_BYTES = ".edgemod", 128 * 2**20
+_LEVEL_IN_MOD = re.compile(r"(^|[/\\])levels[/\\][^.][^/\\]*\.bin$", re.IGNORECASE)
 
 _CAMERA_WITH_OWN_VIEW = -1
 _DARK_CUBE = -2
@@ -27,31 +34,46 @@ Item = TypeVar("Item")
 
 
 def read_level(path: Path) -> Level:
-    data = read_bytes(path, MAX_FILE_BYTES)
+    """A level's own file, or an `.edgemod` that holds one level."""
+    files = _level_files(path)
+    if len(files) != 1:
+        raise CompanionError(f"{path.name} holds {len(files)} levels. It is a zip: unpack it, and open one of them.")
     try:
-        return _level(_Cursor(data))
+        return _level(_Cursor(files[0]))
     except _Damaged as damage:
         raise CompanionError(f"{path.name} is not an EDGE level, or is damaged: {damage}.") from None
 
 
+def level_files_in(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if path.suffix.lower() in (".bin", MOD) and path.is_file())
+    except OSError:
+        return []
+
+
 def find_level(folder: Path, level_id: int) -> Level | None:
     """The first sound level of that id in a folder, by file name; None if there is none, or no folder."""
-    try:
-        paths = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".bin")
-    except OSError:
-        return None
-    for path in paths:
-        try:
-            if path.is_file() and _stated_id(path) == level_id:
-                return read_level(path)
-        except (OSError, CompanionError):
-            continue
+    for path in level_files_in(folder):
+        with suppress(CompanionError, _Damaged):
+            for data in _level_files(path):
+                if int.from_bytes(data[:4], "little", signed=True) == level_id:
+                    return _level(_Cursor(data))
     return None
 
 
-def _stated_id(path: Path) -> int:
-    with path.open("rb") as file:
-        return int.from_bytes(file.read(4), "little", signed=True)
+def _level_files(path: Path) -> list[bytes]:
+    """Custom levels come in a zip, in its folder `levels`."""
+    if path.suffix.lower() not in (MOD, ".zip"):
+        return [read_bytes(path, MAX_FILE_BYTES)]
+    try:
+        with ZipFile(BytesIO(read_bytes(path, MAX_MOD_BYTES))) as mod:
+            levels = [each for each in mod.infolist() if _LEVEL_IN_MOD.search(each.filename)]
+            sizes = [each.file_size for each in levels]
+            if max(sizes, default=0) > MAX_FILE_BYTES or sum(sizes) > MAX_MOD_BYTES:
+                raise CompanionError(f"{path.name} holds too large a level: the limit is {MAX_FILE_BYTES >> 20} MiB.")
+            return [mod.open(each).read(each.file_size) for each in levels]
+    except (BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
+        raise CompanionError(f"{path.name} is not an EDGE mod, or is damaged: it cannot be unpacked.") from error
 
 
 class _Damaged(Exception):

@@ -1,44 +1,69 @@
-"""Bookmarks, in a small file beside their recording. The recording itself is never changed."""
+"""Bookmarks are kept beside their recording, to be sent with it, and in the settings, to follow it if it moves."""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from companion.errors import CompanionError
-from companion.files import read_text, whole_or_nothing
+from companion.home.store import ListFile
+from companion.recording.timeline import Timeline
 
-MAX_FILE_BYTES = 2**22
 MAX_NOTE_LENGTH = 500
 
 
-class Bookmark(NamedTuple):
+class Bookmark(Struct, omit_defaults=True):
     row: int
     """The tick's index in the recording, from 0."""
     tick: int
     """The game's counter there, which tells whether the recording is still the same one."""
     note: str
+    started: str = ""
+    """In the settings: when its recording started."""
+
+    def is_in(self, timeline: Timeline) -> bool:
+        return (
+            self.started in ("", timeline.description.started.isoformat())
+            and 0 <= self.row < len(timeline)
+            and bool(timeline.ticks["tick"][self.row] == self.tick)
+        )
 
 
-def path_beside(recording: Path) -> Path:
-    return recording.with_suffix(".bookmarks.json")
+_IN_SETTINGS = ListFile("bookmarks.json", Bookmark)
 
 
-def load(recording: Path) -> list[Bookmark]:
-    path = path_beside(recording)
-    if not path.is_file():
-        return []
-    damaged = CompanionError(f"{path.name} is damaged, so the bookmarks cannot be read or saved: mend it or delete it.")
-    try:
-        found = [Bookmark(**entry) for entry in json.loads(read_text(path, MAX_FILE_BYTES))["bookmarks"]]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise damaged from None
-    if any(tuple(map(type, bookmark)) != (int, int, str) for bookmark in found):
-        raise damaged
-    return found
+def _beside(recording: Path) -> ListFile[Bookmark]:
+    return ListFile(f"{recording.stem}.bookmarks.json", Bookmark, within="bookmarks")
 
 
-def save(recording: Path, bookmarks: Iterable[Bookmark]) -> None:
-    path, entries = path_beside(recording), [bookmark._asdict() for bookmark in sorted(bookmarks)]
-    with whole_or_nothing(path, overwrite=True) as scratch:
-        scratch.write_text(json.dumps({"bookmarks": entries}, indent=1) + "\n", "utf-8")
+def load(recording: Path, timeline: Timeline) -> dict[int, str]:
+    """Each note by its row. Those that came with the recording are copied to the settings."""
+    known = {each.row: each.note for each in _IN_SETTINGS.read() if each.is_in(timeline)}
+    notes = known | {each.row: each.note for each in _beside(recording).read(recording.parent) if each.is_in(timeline)}
+    if notes != known:
+        with suppress(CompanionError), _IN_SETTINGS.editing() as stored:
+            _apply(notes, stored, timeline, timeline.description.started.isoformat())
+    return notes
+
+
+def change(recording: Path, timeline: Timeline, notes: Mapping[int, str | None]) -> None:
+    """Sets the notes of some rows. None removes a row's bookmark."""
+    with _beside(recording).editing(recording.parent) as stored:
+        known = {each.row: each.note for each in _IN_SETTINGS.read() if each.is_in(timeline)}
+        beside = {each.row: each.note for each in stored if each.is_in(timeline)}
+        _apply({**known, **beside, **notes}, stored, timeline, "")
+    with _IN_SETTINGS.editing() as stored:
+        _apply(notes, stored, timeline, timeline.description.started.isoformat())
+
+
+def _apply(notes: Mapping[int, str | None], stored: list[Bookmark], timeline: Timeline, started: str) -> None:
+    by_row = {each.row: each for each in stored if each.is_in(timeline)}
+    for row, note in notes.items():
+        if note is None:
+            stored[:] = [each for each in stored if each is not by_row.get(row)]
+        elif row in by_row:
+            by_row[row].note = note
+        else:
+            stored.append(Bookmark(row, int(timeline.ticks["tick"][row]), note, started))
+    stored.sort(key=lambda each: each.row)

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from companion.files import RECORDING_MAGIC
+
 VERSION = 1
-MAGIC = b"\x89EDGEREC"
 SYNC = b"\xedgeC"
 _VERSION = struct.Struct("<8sI")
 _CHECKSUM = struct.Struct("<I")
@@ -29,7 +30,7 @@ MAX_WASTED_WORK = 2**28
 """Bytes checksummed in vain, so that a file made of false chunk headers cannot hold up the reader."""
 
 
-class Kind(IntEnum):
+class ChunkKind(IntEnum):
     DESCRIPTION = 1
     ROWS = 2
     END = 3
@@ -50,14 +51,14 @@ class Damage(NamedTuple):
 
 
 def preamble() -> bytes:
-    head = _VERSION.pack(MAGIC, VERSION)
+    head = _VERSION.pack(RECORDING_MAGIC, VERSION)
     return head + _CHECKSUM.pack(zlib.crc32(head))
 
 
 def version_of(data: bytes) -> int | None:
     """None unless the data begins with an intact preamble."""
     head, checksum = data[: _VERSION.size], data[_VERSION.size : PREAMBLE_SIZE]
-    if not head.startswith(MAGIC) or checksum != _CHECKSUM.pack(zlib.crc32(head)):
+    if not head.startswith(RECORDING_MAGIC) or checksum != _CHECKSUM.pack(zlib.crc32(head)):
         return None
     return int(_VERSION.unpack(head)[1])
 

@@ -1,11 +1,12 @@
 """Some of a timeline's rows, field by field."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.rows import WORD, Layout
-from companion.memory.values import NUMBERS
+from companion.game.rows import WORD, Field, Layout
+from companion.memory.values import NUMBERS, ValueType
 from companion.recording.growing import Growing
 from companion.recording.packing import pick
 from companion.recording.row_store import RowStore
@@ -24,6 +25,24 @@ def words_of(layout: Layout, names: Iterable[str]) -> set[int]:
     return words
 
 
+class _Place(NamedTuple):
+    marker: int
+    """The word that says whether the field could be read."""
+    word: int
+    shift: int
+    """Bytes into that word."""
+    type: ValueType
+    dtype: str | None
+    """If its values are a plain view of that one word."""
+
+
+def _place_of(field: Field, layout: Layout) -> _Place:
+    word, shift = divmod(layout.place(field), WORD)
+    kind = field.type
+    viewable = kind.kind in NUMBERS and kind.size <= WORD and shift % kind.size == 0
+    return _Place(layout.marker_of(field) // WORD, word, shift, kind, NUMBERS[kind.kind] if viewable else None)
+
+
 class Columns:
     """A field is unpacked when first asked for, and kept up to date from then on.
 
@@ -36,7 +55,7 @@ class Columns:
         self._rows = Growing(1, np.int32)
         self._groups: list[tuple[np.ndarray, Growing]] = []
         self._words: dict[int, tuple[Growing, int]] = {}
-        self._places: dict[str, tuple[int, int, str | None]] = {}
+        self._places: dict[str, _Place] = {}
         self._stacks: dict[tuple[int, ...], list[tuple[Growing, np.ndarray, np.ndarray]]] = {}
         if words is not None:
             self._add_group(words)
@@ -49,24 +68,26 @@ class Columns:
         """Each one's index among all the rows of the timeline."""
         return self._rows.column(0)
 
+    @property
+    def milliseconds(self) -> np.ndarray:
+        """Since the recording started."""
+        return self.word(TIME_WORD)
+
     def __getitem__(self, name: str) -> np.ndarray:
         return self.values(name)
 
     def values(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
         """Zero where the field could not be read: see `readable`."""
-        word, shift, dtype = self._places.get(name) or self._locate(name)
-        if dtype:
-            column = self.word(word)[start:stop].view(dtype)
-            return column[shift // column.itemsize :: WORD // column.itemsize]
-        kind = self.layout.fields[name].type
-        words = [self.word(word + n)[start:stop] for n in range((shift + kind.size - 1) // WORD + 1)]
-        return kind.column(np.stack(words, axis=1).view(np.uint8)[:, shift : shift + kind.size])
+        return self._read(self._places.get(name) or self._locate(name), start, stop)
 
     def readable(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
-        if name not in self._places:
-            self._locate(name)
-        marker = self.layout.marker_of(self.layout.fields[name])
-        return np.asarray(self.word(marker // WORD)[start:stop] == 1)
+        place = self._places.get(name) or self._locate(name)
+        return np.asarray(self.word(place.marker)[start:stop] == 1)
+
+    def unnamed(self, field: Field, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
+        """`values` and `readable` for a field that is not in the layout, but lies in its blocks."""
+        place = _place_of(field, self.layout)
+        return self._read(place, start, stop), self.word(place.marker)[start:stop] == 1
 
     def at(self, name: str, index: int) -> int | None:
         """One whole-number value, or None where it could not be read."""
@@ -128,13 +149,18 @@ class Columns:
         for _, group in self._groups:
             group.truncate(length)
 
-    def _locate(self, name: str) -> tuple[int, int, str | None]:
+    def _locate(self, name: str) -> _Place:
         self.load([name])
-        field = self.layout.fields[name]
-        word, shift = divmod(self.layout.place(field), WORD)
-        viewable = field.type.kind in NUMBERS and field.type.size <= WORD and shift % field.type.size == 0
-        self._places[name] = word, shift, NUMBERS[field.type.kind] if viewable else None
+        self._places[name] = _place_of(self.layout.fields[name], self.layout)
         return self._places[name]
+
+    def _read(self, place: _Place, start: int, stop: int | None) -> np.ndarray:
+        _, word, shift, kind, dtype = place
+        if dtype:
+            column = self.word(word)[start:stop].view(dtype)
+            return column[shift // column.itemsize :: WORD // column.itemsize]
+        words = [self.word(word + n)[start:stop] for n in range((shift + kind.size - 1) // WORD + 1)]
+        return kind.column(np.stack(words, axis=1).view(np.uint8)[:, shift : shift + kind.size])
 
     def _add_group(self, words: np.ndarray) -> Growing:
         group = Growing(len(words), "<u4", len(self))

@@ -1,27 +1,27 @@
 """What a recording says about itself. Recordings come from strangers, so every part is checked."""
 
-import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, TypeVar
 
+import msgspec
+
+from companion.errors import CompanionError
 from companion.game.build import Build
 from companion.game.layout import OTHER, STANDARD
 from companion.game.rows import MAX_FIELDS, NOT_RECORDED, Block, Field, Layout
 from companion.game.watches import under_a_free_name
-from companion.memory.chains import Chain
-from companion.memory.values import ValueType
 from companion.recording.chunks import VERSION
 from companion.sim.state import VALUES
 from companion.text import printable
 
 MAX_DESCRIPTION_SIZE = 8 * 2**20
 MAX_GROUP_DEPTH = 60
-FIRST_YEAR, LAST_YEAR = 1971, 2499
+EARLIEST, LATEST = datetime(1971, 1, 1, tzinfo=UTC), datetime(2500, 1, 1, tzinfo=UTC)
+UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
+"""The start of every recording that was made to be posted, which is nobody's."""
 MAX_NAME_LENGTH = 64
 """Of an owner's id and of a player's name."""
-T = TypeVar("T")
 
 _OF_EACH_CUBE = (*VALUES, "action", "direction", "size", "input_axis", "input_direction", "balance_time")
 USUAL_FIELDS = (
@@ -37,7 +37,21 @@ def _now() -> datetime:
     """A computer whose clock is not set still makes recordings that open."""
     now = datetime.now(UTC)
     now = now.replace(microsecond=now.microsecond // 1000 * 1000)  # the rows' times are whole milliseconds too
-    return min(max(now, datetime(FIRST_YEAR, 1, 2, tzinfo=UTC)), datetime(LAST_YEAR, 1, 1, tzinfo=UTC))
+    return min(max(now, EARLIEST), LATEST)
+
+
+class _Stored(msgspec.Struct, kw_only=True):
+    """The description as `docs/recording-format.md` gives it."""
+
+    simulated: bool
+    started: str
+    missed_at_ends: int = 0
+    builds: tuple[Build, ...]
+    blocks: msgspec.Raw
+    fields: msgspec.Raw
+    owner: str | None = None
+    player: str | None = None
+    private: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -57,110 +71,53 @@ class Description:
     """Ticks missed before the first or after the last that is held of a run of the game, where no gap shows them."""
 
     def to_json(self) -> bytes:
-        content = {
-            "format": VERSION,
-            "simulated": self.simulated,
-            "started": self.started.isoformat(),
-            "missed_at_ends": self.missed_at_ends,
-            "builds": [asdict(build) for build in self.builds],
-            "blocks": [asdict(block) for block in self.layout.blocks.values()],
-            "fields": [field_to_json(each) for each in self.layout.recorded_fields],
-        }
-        optional = {"owner": self.owner, "player": self.player, "private": self.private}
-        content |= {key: value for key, value in optional.items() if value is not None}
-        return json.dumps(content, separators=(",", ":")).encode()
+        content = {key: value for key, value in vars(self).items() if value is not None and key != "layout"}
+        content["started"] = self.started.isoformat()
+        content["blocks"] = list(self.layout.blocks.values())
+        content["fields"] = self.layout.recorded_fields
+        return msgspec.json.encode({"format": VERSION, **content})
 
     @classmethod
     def from_json(cls, data: bytes) -> "Description":
         """Raises ValueError for anything that is not a sound description."""
         try:
-            content = json.loads(data)
-            started = datetime.fromisoformat(content["started"]).astimezone(UTC)
-            if not FIRST_YEAR <= started.year <= LAST_YEAR:
-                raise ValueError("its date is impossible")
-            return cls(
-                _layout(json.dumps([content["blocks"], content["fields"]])),
-                _checked(content["simulated"], bool),
-                started,
-                tuple(_build(build) for build in content["builds"]),
-                _name(content.get("owner")),
-                _name(content.get("player")),
-                tuple(map(_text, _checked(content["private"], list))) if "private" in content else None,
-                max(_checked(content.get("missed_at_ends", 0), int), 0),
-            )
-        except (
-            KeyError,
-            TypeError,
-            IndexError,
-            AttributeError,
-            RecursionError,
-            OverflowError,
-            OSError,
-        ) as error:
+            stored = msgspec.json.decode(data, type=_Stored)
+            layout = _layout(bytes(stored.blocks), bytes(stored.fields))
+            started = datetime.fromisoformat(stored.started).astimezone(UTC)
+        except (msgspec.DecodeError, RecursionError, OverflowError, OSError) as error:
             raise ValueError("a part is missing or of the wrong kind") from error
+        if not EARLIEST <= started <= LATEST:
+            raise ValueError("its date is impossible")
+        owner, player = (_tidy(name or "")[:MAX_NAME_LENGTH] or None for name in (stored.owner, stored.player))
+        missed = max(stored.missed_at_ends, 0)
+        return cls(layout, stored.simulated, started, stored.builds, owner, player, stored.private, missed)
 
 
-def field_to_json(each: Field) -> dict[str, Any]:
-    default = vars(ValueType())
-    differing = {key: value for key, value in vars(each.type).items() if value != default[key]}
-    return vars(each) | {"type": differing}
+def players_name(typed: str) -> str:
+    if not 0 < len(name := _tidy(typed)) <= MAX_NAME_LENGTH:
+        raise CompanionError(f"A player's name must have from 1 to {MAX_NAME_LENGTH} characters.")
+    return name
 
 
-def _checked(value: Any, kind: type[T]) -> T:
-    if type(value) is not kind or (isinstance(value, int) and value.bit_length() > 64):
-        raise TypeError(kind)
-    return value
-
-
-def _text(value: Any) -> str:
-    # JSON can spell half a surrogate pair, which no file or terminal accepts.
-    return _checked(value, str).encode(errors="replace").decode()
-
-
-def _name(value: Any) -> str | None:
-    return None if value is None else tidy_name(_text(value))[:MAX_NAME_LENGTH] or None
-
-
-def tidy_name(name: str) -> str:
-    """On one line, with nothing that a terminal would obey."""
-    return " ".join(printable(name, " ").split())
-
-
-def _build(content: dict[str, Any]) -> Build:
-    return Build(**{key: None if at is None else _checked(at, int) for key, at in content.items()})
-
-
-def _block(content: dict[str, Any]) -> Block:
-    start, offsets, in_module = content["chain"]
-    chain = Chain(_checked(start, int), tuple(_checked(at, int) for at in offsets), _checked(in_module, bool))
-    kept = tuple((_checked(low, int), _checked(high, int)) for low, high in content["kept"])
-    edges = [edge for span in kept for edge in span]
-    if not 0 < len(kept) <= 64 or edges != sorted(edges):
-        raise ValueError("a block's spans are out of order")
-    if content["name"] == NOT_RECORDED:
-        raise ValueError("a block has no name")
-    return Block(_text(content["name"]), chain, kept)
-
-
-def field_from_json(content: dict[str, Any]) -> Field:
-    kind = dict(content["type"])
-    labels = {int(value): _text(label) for value, label in kind.pop("labels", {}).items()}
-    default = vars(ValueType())
-    value_type = ValueType(labels=labels, **{key: _checked(kind[key], type(default[key])) for key in kind})
-    group = tuple(map(_text, content["group"][:MAX_GROUP_DEPTH]))
-    return Field(_text(content["name"]), _text(content["block"]), _checked(content["offset"], int), value_type, group)
+def _tidy(name: str) -> str:
+    return " ".join(printable(name).split())
 
 
 @lru_cache(maxsize=2)  # a player's recordings nearly all have the same one
-def _layout(text: str) -> Layout:
-    blocks, fields = json.loads(text)
+def _layout(blocks_json: bytes, fields_json: bytes) -> Layout:
+    blocks = msgspec.json.decode(blocks_json, type=list[Block])
+    fields = msgspec.json.decode(fields_json, type=list[Field])
     if max(len(blocks), len(fields)) > MAX_FIELDS:
         raise ValueError(f"it names more than {MAX_FIELDS} fields")
+    for block in blocks:
+        edges = [edge for span in block.kept for edge in span]
+        if not 0 < len(block.kept) <= 64 or edges != sorted(edges) or block.name == NOT_RECORDED:
+            raise ValueError("a block has no name, or its spans are out of order")
     # Today's fields come first, so that one discovered since the recording is read out of it too.
     # Those whose bytes it did not keep come last, and read as unavailable.
     lacking = [replace(each, block=NOT_RECORDED) for each in STANDARD.fields.values()]
-    stored = [under_a_free_name(field_from_json(each)) for each in fields]
-    layout = Layout(map(_block, blocks), [*STANDARD.fields.values(), *stored, *lacking])
+    stored = [under_a_free_name(replace(each, group=each.group[:MAX_GROUP_DEPTH])) for each in fields]
+    layout = Layout(blocks, [*STANDARD.fields.values(), *stored, *lacking])
     if complaint := layout.past_limits():
         raise ValueError(complaint)
     if any(layout.fields.get(name) != STANDARD.fields[name] for name in USUAL_FIELDS):

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from companion.expressions.column import Column, Source
-from companion.game.rows import WORD, Field, Layout
+from companion.game.rows import Field, Layout
 from companion.memory.values import NUMBERS, ValueType
 from companion.recording.timeline import Timeline
 
@@ -40,17 +40,7 @@ class FieldSource(Source):
         if name == "simulated":
             return Column.complete(np.full(stop - start, description.simulated, np.int8))
         field = place_named(name, description.layout)
-        return self._raw(field, start, stop) if field else None
+        return Column(*ticks.unnamed(field, start, stop)) if field else None
 
     def follows(self, start: int, stop: int) -> np.ndarray:
         return np.asarray(self.timeline.span[start:stop] == 1)
-
-    def _raw(self, field: Field, start: int, stop: int) -> Column:
-        ticks, layout, size = self.timeline.ticks, self.timeline.description.layout, field.type.size
-        first, shift = divmod(layout.place(field), WORD)
-        words = [ticks.word(word)[start:stop] for word in range(first, first + (shift + size - 1) // WORD + 1)]
-        if len(words) == 1 and shift % size == 0:
-            values = words[0].view(NUMBERS[field.type.kind])[shift // size :: WORD // size]
-        else:
-            values = field.type.column(np.stack(words, axis=1).view(np.uint8)[:, shift : shift + size])
-        return Column(values, ticks.word(layout.marker[field.block] // WORD)[start:stop] == 1)

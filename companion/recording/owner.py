@@ -2,23 +2,37 @@
 
 import secrets
 from contextlib import suppress
+from pathlib import Path
 
-from companion import folders
 from companion.errors import CompanionError
-from companion.files import read_text, whole_or_nothing
-from companion.recording.description import MAX_NAME_LENGTH, tidy_name
+from companion.files import read_bytes
+from companion.home import folders, store
+from companion.text import printable
 
-MAX_FILE_SIZE = 4096
+ID_FILE = "owner-id.txt"
+TAKE_THEM_BACK = "`edge-companion owner FILE --mine` on one of your recordings makes them all yours again."
+
+
+def read_id(folder: Path) -> str | None:
+    """None if the folder has none."""
+    path = folder / ID_FILE
+    if not path.is_file():
+        return None
+    text = read_bytes(path, store.MAX_SIZE).decode("utf-8-sig", "surrogateescape").strip()
+    if printable(text) != text or not text.strip("0"):
+        raise CompanionError(
+            f"{path} is damaged, so your recordings look like a stranger's. Delete it; then {TAKE_THEM_BACK}"
+        )
+    return text
 
 
 def this_user() -> str | None:
-    """Made on first use and kept in the settings. None if it cannot be kept: a new id each time would disown files."""
-    path = folders.settings() / "owner-id.txt"
-    with suppress(OSError, CompanionError):  # another companion may have just made it
+    """Made on first use. None if it is damaged or cannot be kept: a new id each time would disown files."""
+    path = folders.settings() / ID_FILE
+    with suppress(CompanionError, OSError):
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with whole_or_nothing(path, overwrite=False) as scratch:
-                scratch.write_text(secrets.token_hex(16) + "\n", "utf-8")
-    with suppress(CompanionError):
-        return tidy_name(read_text(path, MAX_FILE_SIZE))[:MAX_NAME_LENGTH] or None
+            with store.locked():
+                if not path.exists():  # or another companion has just made it
+                    store.save(path, secrets.token_hex(16).encode() + b"\n")
+        return read_id(path.parent)
     return None

@@ -6,9 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 from companion.errors import CompanionError, reason
+from companion.files import RECORDING_MAGIC
 from companion.game.rows import MAX_ROW_SIZE, WORD
 from companion.recording import chunks
-from companion.recording.chunks import Chunk, Damage, Kind
+from companion.recording.chunks import Chunk, ChunkKind, Damage
 from companion.recording.description import MAX_DESCRIPTION_SIZE, Description
 from companion.recording.packing import MAX_PACK_SIZE, Pack, decompress
 
@@ -51,13 +52,13 @@ def read_contents(path: Path, most_bytes: int | None = None) -> Contents:
             continue
         if damaged or part.first_row > contents.next_row:
             contents.losses.append(_loss(contents.next_row, part.first_row))
-        damaged, closed, contents.next_row = False, part.kind == Kind.END, part.first_row
-        if part.kind == Kind.ROWS:
+        damaged, closed, contents.next_row = False, part.kind == ChunkKind.END, part.first_row
+        if part.kind == ChunkKind.ROWS:
             contents.packs.append(_pack(path, part))
             contents.next_row += part.rows
-        elif part.kind == Kind.DOUBTS:
+        elif part.kind == ChunkKind.DOUBTS:
             contents.doubts.append(_pack(path, part))
-        elif part.kind == Kind.DESCRIPTION:
+        elif part.kind == ChunkKind.DESCRIPTION:
             description = part
     contents.unpacked = sum(each.rows * each.words for each in contents.packs + contents.doubts) * WORD
     if sum(each.rows for each in contents.packs) > chunks.MAX_ROWS or contents.unpacked > chunks.MAX_UNPACKED_SIZE:
@@ -90,21 +91,21 @@ def _first_recording(path: Path, data: bytes, parts: list[Chunk | Damage]) -> in
     next_row = seams = 0
     for index, part in enumerate(parts):
         if isinstance(part, Damage):
-            at = data.find(chunks.MAGIC, part.start, part.end)
+            at = data.find(RECORDING_MAGIC, part.start, part.end)
             if at >= 0 and described:
                 return index
             seam = index if seam is None else seam
             continue
         if seam is None and part.first_row != next_row:
             seam = index
-        next_row = part.first_row + part.rows * (part.kind == Kind.ROWS)
-        if part.kind == Kind.DESCRIPTION:
+        next_row = part.first_row + part.rows * (part.kind == ChunkKind.ROWS)
+        if part.kind == ChunkKind.DESCRIPTION:
             if described and seam is not None and described.first_row and part.payload != described.payload:
                 seams += 1
                 if seams > MAX_SEAMS or _identity(path, part) != _identity(path, described):
                     return seam
             described, seam = part, None
-        elif part.kind == Kind.END:
+        elif part.kind == ChunkKind.END:
             seam = index + 1
     return len(parts)
 
@@ -160,8 +161,8 @@ def _check_kind(path: Path, head: bytes) -> None:
     if not head:
         raise CompanionError(f"{path.name} is empty, not an EDGE Companion recording.")
     # With its first bytes damaged a recording still has chunks; an archive of one has a preamble further in.
-    has_chunks = chunks.MAGIC not in head and any(isinstance(part, Chunk) for part in chunks.scan(head))
-    if not head.startswith(chunks.MAGIC) and not has_chunks:
+    has_chunks = RECORDING_MAGIC not in head and any(isinstance(part, Chunk) for part in chunks.scan(head))
+    if not head.startswith(RECORDING_MAGIC) and not has_chunks:
         raise CompanionError(f"{path.name} is not an EDGE Companion recording.")
 
 

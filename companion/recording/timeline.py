@@ -10,8 +10,10 @@ import numpy as np
 
 from companion.errors import CompanionError
 from companion.expressions.syntax import Expression
+from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK, STARTS_RUN, WORD, Field, Layout
 from companion.game.tick import DIRECTION_KEYS
+from companion.game.watches import renamed
 from companion.recording.columns import FLAGS_WORD, TIME_WORD, Columns, words_of
 from companion.recording.description import USUAL_FIELDS, Description
 from companion.recording.doubts import MAX_DOUBTS, Doubt
@@ -45,8 +47,7 @@ class Timeline:
         self.description = description
         self.losses = list(losses)
         """What is missing from the file that this was read from."""
-        self.channels: Mapping[str, Expression] = {}
-        """The user's derived channels, by name. Each may use those before it."""
+        self._channels: Mapping[str, Expression] = {}
         self.store = RowStore(packs)
         self._doubts = RowStore(doubts)
         words = np.array(
@@ -84,6 +85,16 @@ class Timeline:
         return len(self.ticks)
 
     @property
+    def channels(self) -> Mapping[str, Expression]:
+        """The user's derived channels, by name. Each may use those before it."""
+        return self._channels
+
+    @channels.setter
+    def channels(self, channels: Mapping[str, Expression]) -> None:
+        self._channels = channels
+        self._use(self.description)
+
+    @property
     def missed(self) -> int:
         """Ticks that the game played and that are not held."""
         return self._missed_in_gaps + self.description.missed_at_ends
@@ -97,6 +108,17 @@ class Timeline:
     def span(self) -> np.ndarray:
         """Ticks since the one held before: 1, more after a gap, and 0 where nothing leads up to it."""
         return self._axis.column(1)
+
+    def clock(self, milliseconds: int) -> float:
+        """A row's time, in seconds since 1970."""
+        return self.description.started.timestamp() + int(milliseconds) / 1000
+
+    def between_ticks(self, first: int, last: int) -> slice:
+        """Those of `between` that came after one tick and before another. Either may lie just outside the ticks."""
+        ticks, between = self.ticks.rows, self.between.rows
+        low = between.searchsorted(ticks[first]) if first >= 0 else 0
+        high = between.searchsorted(ticks[last]) if last < len(ticks) else len(between)
+        return slice(int(low), int(high))
 
     def copier(self) -> Callable[[], "Timeline"]:
         """Quickly takes the rows as they are now. The slow part, making a copy of them, may then run in any thread."""
@@ -160,6 +182,11 @@ class Timeline:
         self._use(replace(self.description, layout=Layout(layout.blocks.values(), kept)))
 
     def _use(self, description: Description) -> None:
+        """A field that came with a table or a recording gives way to a channel of its name, as `NAME_field`."""
+        layout = description.layout
+        if clashing := (layout.fields.keys() & self._channels) - STANDARD.fields.keys():
+            fields = (renamed(each) if name in clashing else each for name, each in layout.fields.items())
+            description = replace(description, layout=Layout(layout.blocks.values(), fields))
         self.description = description
         self.ticks.use(description.layout)
         self.between.use(description.layout)

@@ -9,18 +9,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from companion.errors import CompanionError, reason
-from companion.files import already_exists
+from companion.errors import CompanionError
+from companion.files import already_exists, try_lock, writing
 from companion.game.rows import IS_TICK, WORD, Layout
 from companion.recording import chunks
-from companion.recording.chunks import Chunk, Kind
+from companion.recording.chunks import Chunk, ChunkKind
 from companion.recording.description import MAX_DESCRIPTION_SIZE, Description
 from companion.recording.doubts import MAX_DOUBTS, Doubt
-from companion.recording.locks import try_lock
 from companion.recording.packing import MAX_PACK_SIZE, compress, pack
 from companion.recording.reader import Contents
 
-SUFFIX = ".edgerec"
 CHUNKS_BETWEEN_DESCRIPTIONS = 500
 """The description is repeated, so that damage to the start of a file does not cost all of it."""
 HEADROOM = 0.98
@@ -67,7 +65,7 @@ class RecordingWriter:
     @classmethod
     def create(cls, path: Path, description: Description, *, overwrite: bool = False) -> "RecordingWriter":
         writer = cls(description)
-        with _reported(path):
+        with writing(path):
             if overwrite and path.is_file():
                 path.unlink()  # not truncated: another recorder may still be writing to it
             try:
@@ -83,7 +81,7 @@ class RecordingWriter:
     def resume(cls, path: Path, contents: Contents) -> "RecordingWriter":
         """Carries on a recording whose writer has gone."""
         writer = cls(contents.description)
-        with _reported(path):
+        with writing(path):
             writer._file = path.open("a+b", buffering=0)
             writer._written = writer._file.seek(0, os.SEEK_END)
         try_lock(writer._file)
@@ -117,7 +115,7 @@ class RecordingWriter:
         return stat.S_ISREG(found.st_mode) and (self._failed or deleted)
 
     def describe(self, description: Description) -> None:
-        self._queue(Kind.DESCRIPTION, payload=_packed(description))
+        self._queue(ChunkKind.DESCRIPTION, payload=_packed(description))
         self.description = description
 
     def add(self, row: bytes) -> None:
@@ -135,10 +133,10 @@ class RecordingWriter:
     def pack(self) -> None:
         """Turns the rows added so far into chunks, which wait for `flush`."""
         if self._doubts:
-            self._queue(Kind.DOUBTS, *pack(self._doubts))
+            self._queue(ChunkKind.DOUBTS, *pack(self._doubts))
             self._doubts = []
         if self._rows:
-            self._queue(Kind.ROWS, *pack(self._rows))
+            self._queue(ChunkKind.ROWS, *pack(self._rows))
             self._row_count += len(self._rows)
             self._ticks_by_end.append((self._written + len(self._unwritten), count_ticks(self._rows)))
             self._rows = []
@@ -159,7 +157,7 @@ class RecordingWriter:
     def move_to(self, path: Path) -> None:
         """Writes the whole recording so far to a new file, and goes on there. If that fails, nothing has changed."""
         self.pack()
-        with _reported(path):
+        with writing(path):
             file = path.open("x+b", buffering=0)
             try_lock(file)
             try:
@@ -181,7 +179,7 @@ class RecordingWriter:
         if not self._finished:
             self.pack()
             self.describe(self.description)
-            self._queue(Kind.END)
+            self._queue(ChunkKind.END)
             self._finished = True
 
     def close(self) -> None:
@@ -207,7 +205,7 @@ class RecordingWriter:
             self._file.seek(0)
             return self._file.read()
         except OSError:  # as when a drive is pulled out; a fresh preamble keeps the later chunks readable
-            return chunks.preamble() + chunks.encode(Chunk(Kind.DESCRIPTION, 0, 0, 0, _packed(self.description)))
+            return chunks.preamble() + chunks.encode(Chunk(ChunkKind.DESCRIPTION, 0, 0, 0, _packed(self.description)))
 
     def _share_used(self) -> float:
         return max(
@@ -217,14 +215,14 @@ class RecordingWriter:
             (self._written + len(self._unwritten)) / chunks.MAX_FILE_SIZE,
         )
 
-    def _queue(self, kind: Kind, rows: int = 0, words: int = 0, payload: bytes = b"") -> None:
+    def _queue(self, kind: ChunkKind, rows: int = 0, words: int = 0, payload: bytes = b"") -> None:
         self._unwritten += chunks.encode(Chunk(kind, rows, words, self._row_count, payload))
         self._unpacked += rows * words * WORD
         self._chunk_count += 1
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:
-        with _reported(self.path):
+        with writing(self.path):
             try:
                 yield
             except OSError as error:
@@ -235,11 +233,3 @@ class RecordingWriter:
 
 def count_ticks(rows: list[bytes]) -> int:
     return sum(row[0] & IS_TICK for row in rows)
-
-
-@contextmanager
-def _reported(path: Path | None) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise CompanionError(f"Cannot write {path}: {reason(error)}.") from error

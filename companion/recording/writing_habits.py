@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from companion.game.layout import OTHER
-from companion.recording.columns import TIME_WORD
 from companion.recording.doubts import Doubt, Reason
 from companion.recording.timeline import Timeline
 from companion.sim.state import VALUES
@@ -68,7 +67,7 @@ class WritingHabits:
 
 def writing_habits(timeline: Timeline) -> WritingHabits:
     habits = WritingHabits(Counter(doubt.reason for doubt in timeline.doubts()), ticks_per_second=_rate(timeline))
-    times = timeline.ticks.word(TIME_WORD) / 1000
+    times = timeline.ticks.milliseconds / 1000
     for doubt in islice(timeline.doubts(), MAX_EXAMINED):
         near = int(times.searchsorted(doubt.seconds))
         counter = timeline.description.layout.value(doubt.row, "tick")
@@ -95,6 +94,6 @@ def _mixed_with(timeline: Timeline, doubt: Doubt, own: int, neighbour: int) -> b
 def _rate(timeline: Timeline) -> float | None:
     """Measured over stretches of a second, since single ticks come unevenly; the median leaves out pauses."""
     step = 30
-    ticks, milliseconds = np.diff(timeline.position[::step]), np.diff(timeline.ticks.word(TIME_WORD)[::step])
+    ticks, milliseconds = np.diff(timeline.position[::step]), np.diff(timeline.ticks.milliseconds[::step])
     timed = milliseconds > 0
     return float(np.median(ticks[timed] * 1000 / milliseconds[timed])) if timed.any() else None

@@ -6,9 +6,9 @@ from companion.evidence.evidence import markdown_table
 from companion.evidence.gather import NamedRecording, gather
 from companion.judge.findings import findings
 from companion.judge.session import Session
-from companion.rates import TICKS_PER_SECOND
 from companion.recording.writing_habits import writing_habits
 from companion.research.checklist import Task, checklist
+from companion.times import TICKS_PER_SECOND
 
 LEAST_KEPT = 5 * 60 * TICKS_PER_SECOND
 """Ticks. Five minutes are still a small file, and narrow the constants better than the bare tasks would."""

@@ -13,9 +13,9 @@ from companion.judge.findings import Finding, findings
 from companion.judge.session import Session
 from companion.judge.user_rules import RuleTally, rule_tallies
 from companion.judge.verdicts import Verdict
+from companion.opening import with_users_names
 from companion.recording.timeline import Timeline
 from companion.research.cases import Cases, finding_cases, unmodelled_kinds
-from companion.research.opening import with_users_names
 from companion.sim.constants import PUBLISHED, Constants
 
 

@@ -14,9 +14,9 @@ from companion.game.rows import WORD
 from companion.judge.session import Session
 from companion.level.model import Direction, Level, Point
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import Replay as Run
 from companion.runs.attempts import find_attempts
-from companion.runs.made import put, rows_of, run_from, set_clocks
-from companion.runs.race import Run
+from companion.runs.race.made_up import put, rows_of, run_from, set_clocks
 from companion.runs.stretches import Kind, Stretch, stretches_of
 from companion.sim.actor import Actor, Doing
 from companion.sim.constants import PUBLISHED, Constants

@@ -1,11 +1,32 @@
-"""One attempt's splits against another's, judged as LiveSplit judges them."""
+"""Splits, best segments and their colour, as LiveSplit has them, for a level's checkpoints and a run's levels alike."""
 
-from collections.abc import Mapping
+import heapq
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from companion.runs.attempts import Attempt
-from companion.runs.bests import EXIT, START, BestSegment, Segment, marks_of
+from companion.runs.attempts import START, Attempt
+from companion.runs.attempts.setbacks import Place
+
+
+class Junction(NamedTuple):
+    """Two segments join only where all of this is the same."""
+
+    mark: int
+    """START, EXIT or a checkpoint; in a run, which of its levels has been cleared, from 0."""
+    place: Place = (0, 0, 0)
+    prisms: int = 0
+
+
+class Segment(NamedTuple):
+    here: Junction
+    there: Junction
+    time: int
+    attempt: Attempt
+    """The one in which it ended."""
+
+
+BestSegments = Mapping[tuple[Junction, Junction], Segment]
 
 
 class Pace(StrEnum):
@@ -17,18 +38,21 @@ class Pace(StrEnum):
     EVEN = "even"
 
 
-class SplitRow(NamedTuple):
+class Split(NamedTuple):
+    """Each time is None where it is not known."""
+
     mark: int
-    ours: int | None
-    theirs: int | None
-    gap: int | None
+    ours: int | None = None
+    theirs: int | None = None
+    gap: int | None = None
     """Positive is behind."""
-    change: int | None
+    change: int | None = None
     """In the gap, since the last mark that both have a time for."""
-    pace: Pace | None
+    segment: int | None = None
+    pace: Pace | None = None
 
 
-def pace_of(gap: int, change: int) -> Pace:
+def pace_of(gap: int, change: int = 0) -> Pace:
     """With no change in the gap, it keeps the strong colour of its side."""
     if gap < 0:
         return Pace.AHEAD_LOSING if change > 0 else Pace.AHEAD_GAINING
@@ -37,27 +61,61 @@ def pace_of(gap: int, change: int) -> Pace:
     return Pace.EVEN
 
 
-def compare_splits(ours: Attempt, theirs: Attempt | None, best: Mapping[Segment, BestSegment]) -> list[SplitRow]:
-    """A row for each mark that either reached. `best` holds the best segments of whoever played `ours`."""
-    our_times, their_times = dict(marks_of(ours)), dict(marks_of(theirs)) if theirs else {}
-    marks, place = list(our_times), 0
-    for mark in their_times:  # a mark that only they have goes after the last one that we share
-        if mark not in our_times:
-            marks.insert(len(marks) if mark == EXIT else place + 1, mark)
-        place = marks.index(mark)
+def best_segments(segments: Iterable[Segment]) -> BestSegments:
+    """Of equal times, the first given holds the best."""
+    best: dict[tuple[Junction, Junction], Segment] = {}
+    for segment in segments:
+        ends = segment.here, segment.there
+        if ends not in best or segment.time < best[ends].time:
+            best[ends] = segment
+    return best
 
-    rows, last_gap, last_mark = [], 0, START
-    for mark in marks[1:]:
-        time, their_time = our_times.get(mark), their_times.get(mark)
+
+def quickest_way(best: BestSegments, end: int) -> list[Segment]:
+    """From the start to that mark over the best segments, by any junctions. Empty if none leads there."""
+    onward: dict[Junction, list[Segment]] = {}
+    for segment in best.values():
+        onward.setdefault(segment.here, []).append(segment)
+    queue: list[tuple[int, Junction]] = [(0, Junction(START))]
+    ways: dict[Junction, tuple[int, list[Segment]]] = {Junction(START): (0, [])}
+    while queue:
+        _, junction = heapq.heappop(queue)
+        time, way = ways[junction]
+        if junction.mark == end:
+            return way
+        for segment in onward.pop(junction, ()):
+            arrival = time + segment.time
+            if segment.there not in ways or arrival < ways[segment.there][0]:
+                ways[segment.there] = arrival, [*way, segment]
+                heapq.heappush(queue, (arrival, segment.there))
+    return []
+
+
+def sum_of_best(best: BestSegments, end: int) -> int | None:
+    way = quickest_way(best, end)
+    return sum(segment.time for segment in way) if way else None
+
+
+def compare_splits(
+    marks: Sequence[int],
+    ours: Mapping[int, int],
+    theirs: Mapping[int, int],
+    segments: Iterable[Segment],
+    best: BestSegments,
+) -> list[Split]:
+    """One for each mark, from the times there. `segments` are ours, and `best` the best of whoever played them."""
+    ending_at = {segment.there.mark: segment for segment in segments}
+    splits, last_gap = [], 0
+    for mark in marks:
         gap = change = pace = None
-        if time is not None and their_time is not None:
-            gap = time - their_time
-            change, last_gap = gap - last_gap, gap
+        if mark in ours and mark in theirs:
+            gap = ours[mark] - theirs[mark]
+            change = gap - last_gap
+            last_gap = gap
             pace = pace_of(gap, change)
-        if time is not None:
-            record, taken = best.get((last_mark, mark)), time - our_times[last_mark]
-            if record and (taken < record.ticks or record.entry.attempt.identity.same_play(ours.identity)):
-                pace = Pace.BEST_SEGMENT
-            last_mark = mark
-        rows.append(SplitRow(mark, time, their_time, gap, change, pace))
-    return rows
+        segment = ending_at.get(mark)
+        record = segment and best.get((segment.here, segment.there))
+        if segment and record and (segment.time < record.time or record.attempt.same_play(segment.attempt)):
+            pace = Pace.BEST_SEGMENT
+        splits.append(Split(mark, ours.get(mark), theirs.get(mark), gap, change, segment and segment.time, pace))
+    return splits

@@ -10,7 +10,7 @@ from companion.game.layout import MINI_SIZE, Action
 from companion.judge.session import Session
 from companion.level.model import Level, Point
 from companion.runs.attempts import Attempt
-from companion.runs.steps import Step, landings, steps_of
+from companion.runs.progress.steps import Step, landings, steps_of
 
 NEAR = 2
 """Blocks from something that moves, within which a wait may have been for it."""

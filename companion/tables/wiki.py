@@ -6,7 +6,6 @@ from itertools import accumulate, groupby, islice
 from typing import TypeAlias, TypeVar
 
 from companion.errors import CompanionError
-from companion.rates import TICKS_PER_SECOND
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.state import Cube
 from companion.tables.constant_speed import steady_rolls
@@ -18,6 +17,7 @@ from companion.tables.from_rest import (
     time_to_fullspeed,
 )
 from companion.tables.pattern import Pattern, counted_as_the_wiki_does
+from companion.times import TICKS_PER_SECOND
 
 MINICUBE_STEPS_PER_BLOCK = 3
 BLOCKS_LISTED = 15

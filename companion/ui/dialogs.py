@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
-from companion import folders
 from companion.errors import CompanionError
+from companion.home import folders
 from companion.ui import icons, theme
 from companion.ui.model.discretion import without_user_name
 

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPlainTextEdit, QWidget
 
-from companion.capture import launch_option
-from companion.capture.doctor import diagnose
+from companion.capture.attach.doctor import diagnose
+from companion.capture.launch import steam_option
 from companion.game.layout import GAME
 from companion.memory.system import this_system
 from companion.ui.jobs import Jobs
@@ -27,18 +27,18 @@ class DoctorDialog(QDialog):
         self._jobs, self._pid = jobs, pid
         copy = button("Copy for a bug report", lambda: QApplication.clipboard().setText(self.report.toPlainText()))
         buttons = row(button("Check again", self.check), copy, STRETCH, button("Close", self.close))
-        steam = [self._steam_advice()] if launch_option.NEEDED else []
+        steam = [self._steam_advice()] if steam_option.NEEDED else []
         self.setLayout(column(self.report, *steam, buttons, margin=10, grow=self.report))
         self.resize(760, 480)
         self.check()
 
     def _steam_advice(self) -> QWidget:
-        option = launch_option.launch_option()
+        option = steam_option.launch_option()
         self.launch_option = QLineEdit(option, readOnly=True)
         self.launch_option.setCursorPosition(0)
         self.launch_option.setAccessibleName("Steam launch option")
         self.copy_option = button("Copy the launch option", lambda: QApplication.clipboard().setText(option))
-        advice = label(f"{ON_LINUX} {launch_option.WHERE_TO_PASTE}", wrap=True)
+        advice = label(f"{ON_LINUX} {steam_option.WHERE_TO_PASTE}", wrap=True)
         return holding(column(advice, row(self.launch_option, self.copy_option)))
 
     def check(self) -> None:

@@ -9,21 +9,21 @@ from PySide6.QtCore import QSettings, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from companion import folders
 from companion.errors import CompanionError, reason
 from companion.export.formats import export
 from companion.files import refuse_overwriting, whole_or_nothing
-from companion.game import levels_folder
 from companion.game.save_file import is_named_as_save
 from companion.game.watches import as_entries
+from companion.home import folders
 from companion.judge.session import Session
-from companion.known_levels import known_levels
+from companion.level.file import level_files_in
 from companion.memory.cheat_table.reader import read_table
 from companion.memory.cheat_table.writer import table_xml
+from companion.opening.levels import levels_folder_in, use_levels_folder
 from companion.recording.privacy import private_in
 from companion.recording.timeline import Timeline
-from companion.runs.ghosts import Rival
 from companion.runs.library import own_recordings
+from companion.runs.race.ghosts import Rival
 from companion.sim.model_file import load_model
 from companion.ui import dialogs
 from companion.ui.jobs import Job, Jobs, Progress
@@ -129,11 +129,10 @@ class Documents:
 
     def choose_levels_folder(self) -> None:
         if folder := dialogs.ask_for_folder(self._window, "Choose the game's folder, or the levels folder in it"):
-            folder = levels_folder.beside(folder) or folder
-            if not any(folder.glob("*.[bB][iI][nN]")):
+            folder = levels_folder_in(folder) or folder
+            if not level_files_in(folder):
                 raise CompanionError(f"{folder} holds no level files. They are in the folder “levels” beside edge.exe.")
-            levels_folder.remember(folder)
-            self._workspace.use_levels(known_levels(folder))
+            self._workspace.use_levels(use_levels_folder(folder))
 
     def show_recordings_folder(self) -> None:
         try:

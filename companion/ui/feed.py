@@ -5,7 +5,6 @@ from collections import deque
 
 from PySide6.QtCore import QObject, Signal
 
-from companion.capture.launch import Ancestor
 from companion.capture.link import SamplerLink
 from companion.capture.messages import Message
 from companion.capture.sampler import Plan
@@ -17,10 +16,10 @@ class Feed(QObject):
 
     arrived = Signal()
 
-    def __init__(self, source: Source, plan: Plan, ancestor: Ancestor | None = None) -> None:
+    def __init__(self, source: Source, plan: Plan) -> None:
         super().__init__()
         self.source = source
-        self.link = SamplerLink(plan, ancestor)
+        self.link = SamplerLink(plan)
         self._messages: deque[Message] = deque()
         self._announced = False
         """Whether `arrived` has been sent since the last `drain`."""

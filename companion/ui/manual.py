@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices, QImage, QTextBlock, QTextCursor, QTe
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from companion.errors import CompanionError
-from companion.shipped import manual_folder
+from companion.home import folders
 from companion.ui import theme
 from companion.ui.widgets import fitting, row
 
@@ -17,7 +17,7 @@ CONTENTS_WIDTH, PICTURE_WIDTH, PAGE_MARGIN = 220, 720, 24
 
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        folder = manual_folder().resolve()
+        folder = folders.manual().resolve()
         if not (folder / "README.md").is_file():
             raise CompanionError("The manual is missing from this copy: install EDGE Companion again.")
         super().__init__(parent)

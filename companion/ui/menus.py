@@ -10,9 +10,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from companion.errors import CompanionError
-from companion.rates import TICKS_PER_SECOND
-from companion.runs.ghosts import Own, Rival
+from companion.runs.race.ghosts import Own, Rival
 from companion.sim.constants import PUBLISHED
+from companion.times import TICKS_PER_SECOND
 from companion.ui import dialogs, theme
 from companion.ui.actions import Action, Menu, add_choice
 from companion.ui.model import navigation

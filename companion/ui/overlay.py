@@ -132,7 +132,7 @@ class Overlay(Panel):
         library = self.workspace.library.contents
         if self.switches["Run"].isChecked() and library is not self._runs_found_in:
             self._runs_found_in = library
-            self.context.jobs.run("", lambda _: find_runs(library.entries), self._take_runs)
+            self.context.jobs.run("", lambda _: find_runs(library.attempts), self._take_runs)
         self._standing.update()
         self._show_items()
 

@@ -81,7 +81,7 @@ class Drawing:
             bar.setWidth(bar.width() * min(max(item.share, 0), 1))
             self._painter.fillRect(bar, colours.accent)
         plain = colours.faint if item.faint or heading else colours.text
-        paced, font = self._colour_of(item.pace) or plain, _font(sizes.text, not heading)
+        paced, font = self._colours.of_pace(item.pace) or plain, _font(sizes.text, not heading)
         taken = self._write(line, item.text, font, plain if item.gap else paced, RIGHT)
         if item.gap:
             line.setRight(line.right() - max(taken + theme.GAP, GAP_COLUMN))
@@ -91,17 +91,6 @@ class Drawing:
         new_best = item.pace is Pace.BEST_SEGMENT and item.style is not Style.SPLIT
         colour = colours.gold if new_best else colours.text if strong else colours.faint
         self._write(line, item.name, _font(sizes.name, strong or new_best), colour, LEFT)
-
-    def _colour_of(self, pace: Pace | None) -> QColor | None:
-        colours = self._colours
-        by_pace: dict[Pace | None, QColor] = {
-            Pace.BEST_SEGMENT: colours.gold,
-            Pace.AHEAD_GAINING: colours.ahead,
-            Pace.AHEAD_LOSING: colours.ahead_but_losing,
-            Pace.BEHIND_GAINING: colours.behind_but_gaining,
-            Pace.BEHIND_LOSING: colours.behind,
-        }
-        return by_pace.get(pace)
 
     def _write(self, line: QRectF, text: str, font: QFont, colour: QColor, side: Qt.AlignmentFlag) -> int:
         """Returns the width that it took."""

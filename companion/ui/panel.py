@@ -16,9 +16,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from psygnal import SignalInstance
-from PySide6.QtCore import QObject, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QWidget
 
 from companion.judge.session import Session
 from companion.ui.jobs import Jobs
@@ -130,15 +130,32 @@ class Context:
     """The menus' entries, by their names in `menus.py`."""
 
 
+class _OnlyWithFocus(QObject):
+    """The wheel scrolls the page. It must not change a box that the pointer happens to pass over."""
+
+    def eventFilter(self, box: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and box is not QApplication.focusWidget():
+            event.ignore()
+            return True
+        return False
+
+
+_ONLY_WITH_FOCUS = _OnlyWithFocus()
+
+
 class Panel(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context, self.workspace = context, context.workspace
 
+    def showEvent(self, event: QShowEvent) -> None:
+        for box in (*self.findChildren(QAbstractSpinBox), *self.findChildren(QComboBox)):
+            box.installEventFilter(_ONLY_WITH_FOCUS)
+            if box.focusPolicy() == Qt.FocusPolicy.WheelFocus:
+                box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        super().showEvent(event)
+        self.context.redraws.catch_up(self)
+
     def follow(self, redraw: Callable[[], object], *signals: SignalInstance, every_frame: bool = False) -> None:
         """While ticks stream by, a redraw runs five times a second, unless it is wanted in `every_frame`."""
         self.context.redraws.add(self, redraw, *signals, every_frame=every_frame)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.context.redraws.catch_up(self)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.judge.session import Session
 from companion.memory.cheat_table.reader import Entry
-from companion.runs.ghosts import Rival
+from companion.runs.race.ghosts import Rival
 from companion.sim.constants import PUBLISHED, Constants
 
 
@@ -18,8 +18,6 @@ class Request(NamedTuple):
     replay: Session | None = None
     only_its_start: bool = False
     """The replay is the start of a long recording, whose rest the window reads in the background."""
-    launched: bool = False
-    """The game is a descendant of this process."""
     constants: Constants = PUBLISHED
     model_name: str = ""
     entries: Sequence[Entry] = ()

@@ -8,17 +8,16 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
-from companion import folders
-from companion.capture.launch import Ancestor
 from companion.capture.messages import Stage, Status
 from companion.capture.sampler import Plan
 from companion.capture.simulated_history import record_history
-from companion.game import levels_folder, steam
+from companion.game import steam
+from companion.home import folders
 from companion.judge.session import Session
-from companion.known_levels import known_levels
-from companion.runs.cache import has_index
-from companion.runs.entry import Entry
+from companion.opening.levels import levels_folder_in, use_levels_folder
+from companion.runs.attempts import Attempt
 from companion.runs.library import load_library, own_recordings
+from companion.runs.library.index import has_index
 from companion.ui.feed import Feed
 from companion.ui.jobs import Job, Jobs
 from companion.ui.model.source import Source
@@ -31,14 +30,13 @@ UNSEEN_INTERVAL = 1000
 
 
 class Sources(QObject):
-    def __init__(
-        self, parent: QObject, workspace: Workspace, jobs: Jobs, pid: int | None, ancestor: Ancestor | None
-    ) -> None:
+    def __init__(self, parent: QObject, workspace: Workspace, jobs: Jobs, pid: int | None) -> None:
         super().__init__(parent)
-        self._workspace, self._jobs, self._pid, self._ancestor = workspace, jobs, pid, ancestor
+        self._workspace, self._jobs, self._pid = workspace, jobs, pid
         self.game: Feed | None = None
         self.demo: Feed | None = None
         self._game_stage = Stage.WAITING
+        self.found_a_game = False
         self.reading: Job | None = None
         self._read_again = False
         self._scratch: TemporaryDirectory[str] | None = None
@@ -61,7 +59,7 @@ class Sources(QObject):
             self.game.close()
             self.game = self._pid = None
         if self.game is None:
-            self.game = self._feed(self._workspace.game, self._plan(pid=self._pid), self._ancestor)
+            self.game = self._feed(self._workspace.game, self._plan(pid=self._pid))
         self._workspace.show(self._workspace.game)
 
     def play_demo(self) -> None:
@@ -124,8 +122,8 @@ class Sources(QObject):
             keep_private=fields.keep_private,
         )
 
-    def _feed(self, source: Source, plan: Plan, ancestor: Ancestor | None = None) -> Feed:
-        feed = Feed(source, plan, ancestor)
+    def _feed(self, source: Source, plan: Plan) -> Feed:
+        feed = Feed(source, plan)
         feed.arrived.connect(self._arrived)
         feed.start()
         return feed
@@ -145,9 +143,9 @@ class Sources(QObject):
             return
         was, self._game_stage = self._game_stage, status.stage
         if was is Stage.WAITING and status.pid is not None:
-            if folder := status.game_folder and levels_folder.beside(status.game_folder):
-                levels_folder.remember(folder)
-                workspace.use_levels(known_levels(folder))
+            self.found_a_game = True
+            if folder := status.game_folder and levels_folder_in(status.game_folder):
+                workspace.use_levels(use_levels_folder(folder))
             if self.demo:  # the real game takes the place of the demo
                 self.watch_game()
         if status.pid is None and self.reading:
@@ -165,7 +163,7 @@ class Sources(QObject):
         self.reading.progressed.connect(library.note_progress)
         self.reading.ended.connect(lambda: self._read_library() if self._read_again else None)
 
-    def _open_ghost(self, entry: Entry) -> None:
+    def _open_ghost(self, entry: Attempt) -> None:
         take = partial(self._workspace.library.take_ghost, entry.path)
         self._jobs.run("", lambda _: entry.open(), take, take)
 

@@ -5,10 +5,10 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+from companion.capture import on_interrupt
 from companion.errors import CompanionError
-from companion.interrupts import on_interrupt
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication, QWidget
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from companion.sim.constants import Constants
     from companion.sim.world import World
     from companion.ui.request import Request
+    from companion.ui.window import MainWindow
 
+Window = TypeVar("Window", bound="QWidget")
 PACKAGES = (
     "on Debian or Ubuntu install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 "
     "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0; on Fedora mesa-libEGL libxkbcommon-x11 "
@@ -30,13 +32,15 @@ SWITCH_INTERVAL = 0.0005
 background job each time, so the usual 5 ms would make the window stutter."""
 
 
-def run_main_window(request: "Request") -> None:
-    def make() -> "QWidget":
+def run_main_window(request: "Request") -> bool:
+    """Returns whether it found a game."""
+
+    def make() -> "MainWindow":
         from companion.ui.window import MainWindow
 
         return MainWindow(request)
 
-    _run(make)
+    return _run(make).sources.found_a_game
 
 
 def run_cog_window(name: str, scenario: "Scenario") -> None:
@@ -98,7 +102,7 @@ def application() -> "QApplication":
     return app
 
 
-def _run(make: Callable[[], "QWidget"]) -> None:
+def _run(make: Callable[[], Window]) -> Window:
     app = application()
     from PySide6.QtCore import QSocketNotifier, QTimer
 
@@ -121,3 +125,4 @@ def _run(make: Callable[[], "QWidget"]) -> None:
         window.close()
         notifier.setEnabled(False)
         signal.set_wakeup_fd(-1)
+    return window

@@ -12,6 +12,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
+from companion.runs.splits import Pace
+
 # Spacings and sizes, in pixels.
 TIGHT, GAP, MARGIN = 4, 8, 12
 RADIUS, ICON = 6, 18
@@ -60,15 +62,16 @@ class Theme(NamedTuple):
     gold: QColor
     """A best segment, or a new best."""
 
-    def split(self, gap: int, previous_gap: int = 0, *, best_segment: bool = False) -> QColor:
-        """LiveSplit's colour for a split. Gaps are positive when behind."""
-        if best_segment:
-            return self.gold
-        if gap < 0:
-            return self.ahead_but_losing if gap > previous_gap else self.ahead
-        if gap > 0:
-            return self.behind_but_gaining if gap < previous_gap else self.behind
-        return self.text
+    def of_pace(self, pace: Pace | None) -> QColor | None:
+        """LiveSplit's colour for a split. An even one has none."""
+        colours: dict[Pace | None, QColor] = {
+            Pace.BEST_SEGMENT: self.gold,
+            Pace.AHEAD_GAINING: self.ahead,
+            Pace.AHEAD_LOSING: self.ahead_but_losing,
+            Pace.BEHIND_GAINING: self.behind_but_gaining,
+            Pace.BEHIND_LOSING: self.behind,
+        }
+        return colours.get(pace)
 
 
 _LIGHT_AND_DARK = {

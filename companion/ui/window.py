@@ -1,6 +1,5 @@
 """The main window: it holds the pages together."""
 
-import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -9,11 +8,10 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
-from companion import folders
-from companion.capture.launch import Ancestor
 from companion.game.save_file import is_named_as_save
+from companion.home import folders
 from companion.judge.session import Session
-from companion.runs.ghosts import Own
+from companion.runs.race.ghosts import Own
 from companion.ui import dialogs, theme
 from companion.ui.contents import DOCKS, LAYOUTS, PAGES, PHYSICS_PAGES, RUNNER_PAGES
 from companion.ui.documents import Documents
@@ -53,8 +51,7 @@ class MainWindow(QMainWindow):
         self.jobs: Jobs = Jobs(self, lambda sentence: dialogs.message_box(self, sentence).open())
         self._judge = BackgroundJudge(workspace, self.jobs)
         self.redraws = Redraws(self, workspace)
-        ancestor = Ancestor() if request.launched and sys.platform == "linux" else None
-        self.sources: Sources = Sources(self, workspace, self.jobs, request.pid, ancestor)
+        self.sources: Sources = Sources(self, workspace, self.jobs, request.pid)
         self._unsaved = UnsavedTicks(self, workspace, self.sources)
         self.documents: Documents = Documents(self, workspace, self.sources, self.jobs, settings, self.notify)
         self.context: Context = Context(

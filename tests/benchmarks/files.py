@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 import companion
-from companion import folders
+from companion.home import folders
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import find_attempts
-from companion.runs.race import Race, Run
+from companion.runs.attempts import Replay, find_attempts
+from companion.runs.race import Race
 from tests.benchmarks.tools import HOUR, MINUTE, TEN_HOURS, command, seconds, simulated
 
 
@@ -53,7 +53,7 @@ def recordings(folder):
         timeline = Timeline.open(simulated(ticks))
         first = find_attempts(timeline)[0]
         # The worst case: everything as one attempt, which crosses each block hundreds of times.
-        ours, theirs = (Run(timeline, replace(first, start=start, stop=ticks)) for start in (0, first.stop))
+        ours, theirs = (Replay(timeline, replace(first, start=start, stop=ticks)) for start in (0, first.stop))
         return seconds(lambda: Race(ours, theirs).gaps(0, ticks), 1)
 
     yield (

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from companion import folders
+from companion.home import folders
 from companion.level.catalogue import published_levels
 from companion.recording import chunks
 from companion.recording.description import Description
@@ -30,7 +30,7 @@ def write_recordings(scratch):
     for number in range(RECORDINGS):
         description = compress(replace(Description(), started=NOON + timedelta(minutes=10 * number)).to_json())
         parts = [
-            chunks.encode(each._replace(payload=description) if each.kind == chunks.Kind.DESCRIPTION else each)
+            chunks.encode(each._replace(payload=description) if each.kind == chunks.ChunkKind.DESCRIPTION else each)
             for each in sittings[number % len(sittings)]
         ]
         (folders.recordings() / f"{number}.edgerec").write_bytes(chunks.preamble() + b"".join(parts))

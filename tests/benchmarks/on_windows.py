@@ -5,8 +5,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from companion.capture.recorder import Recorder
+from companion.capture.attach import RealClock
 from companion.capture.sampler import Plan, Sampler
+from companion.capture.saving.recorder import Recorder
 from companion.memory.system import System
 from companion.memory.windows import WindowsProcess
 from tests.standin.harness import StandIn
@@ -29,7 +30,7 @@ def main(folder):
     recorder = Recorder(folder)
     with StandIn(folder, "--tear", "--ticks", TICKS, wait=True) as game:
         game.go()
-        Sampler(Plan(pid=game.pid), System(list, Counted), recorder, lambda message: None).run()
+        Sampler(Plan(pid=game.pid), System(list, Counted), recorder, lambda message: None, RealClock()).run()
     found = audit(recorder.written[0], game.truth())
     cost = f"{Counted.reads / TICKS:.0f} reads a tick at {Counted.seconds / Counted.reads * 1e6:.0f} µs each"
     print(

@@ -15,14 +15,14 @@ import numpy as np
 import pandas as pd
 
 import companion
-from companion.capture.recorder import FLUSH_SECONDS
+from companion.capture.saving.recorder import FLUSH_SECONDS
 from companion.game.layout import STANDARD
 from companion.game.rows import WORD, Field
 from companion.memory.values import ValueType
-from companion.rates import TICKS_PER_SECOND
 from companion.recording import named_fields
 from companion.recording.field_source import RAW_BLOCKS, place_name
 from companion.research.raw_bytes import names_of_bytes
+from companion.times import TICKS_PER_SECOND
 from tests.benchmarks import with_pandas
 from tests.benchmarks.tools import HOUR
 from tests.benchmarks.with_pandas import VALUES
@@ -74,9 +74,11 @@ def export_every_word(path, csv):
         for offset in range(0, STANDARD.blocks[block].size, WORD)
         if offset not in names_of_bytes(STANDARD, block)
     ]
-    named_fields.save(words)
+    with named_fields.FIELDS.editing() as stored:
+        stored += words
     companion.open_recording(path).export(csv)
-    named_fields.save([])
+    with named_fields.FIELDS.editing() as stored:
+        stored.clear()
     return [field.name for field in (*STANDARD.fields.values(), *words) if field.block in RAW_BLOCKS]
 
 

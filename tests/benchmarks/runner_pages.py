@@ -4,8 +4,9 @@ import json
 import subprocess
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from tests.benchmarks.tools import helper, running, screen
 
@@ -23,27 +24,27 @@ def records_and_runs(folder):
 def library_of_runs(folder):
     """One recording in a hundred goes through all 48 levels, and the others are reset after a few."""
     from companion.level.catalogue import packs
-    from companion.runs.library import library_of, load_library
+    from companion.runs.library import Library, load_library
     from tests.support.plays import record
 
     routes = [(level, "eeCeeX") for level in packs()["Normal"]]
-    (whole,) = load_library([record(folder / "whole.edgerec", *routes)]).recordings
+    (whole,) = load_library([record(folder / "whole.edgerec", *routes)]).recordings.values()
 
     def later(attempt, seconds):
-        times = {"began": attempt.began + seconds, "ended": attempt.ended + seconds}
-        return replace(attempt, identity=attempt.identity._replace(**times), **times)
+        moments = ("began", "ended", "chosen_at", "cleared_at")
+        return replace(attempt, **{name: getattr(attempt, name) + seconds for name in moments})
 
-    return library_of(
-        [
-            whole._replace(
-                path=folder / f"{number}.edgerec",
+    return Library(
+        {
+            folder / f"{number}.edgerec": replace(
+                whole,
                 maker=whole.maker._replace(started=str(number)),
                 attempts=[
                     later(each, 600 * number) for each in whole.attempts[: 2 + number % 6 if number % 100 else 48]
                 ],
             )
             for number in range(RECORDINGS)
-        ]
+        }
     )
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from companion.capture import sampler as sampling
 from companion.capture.messages import Status
-from companion.capture.recorder import Recorder
-from companion.capture.recorder_thread import NO_ANSWER
+from companion.capture.saving.recorder import Recorder
+from companion.capture.saving.recorder_thread import NO_ANSWER, RecorderThread
 from companion.cli import recorder as command
 from companion.errors import CompanionError
 from companion.recording.writer import RecordingWriter
@@ -16,6 +16,23 @@ from tests.capture.test_recorder import held
 from tests.support.virtual_game import VirtualGame
 
 pytestmark = pytest.mark.portability
+
+
+@pytest.fixture(autouse=True)
+def close_what_was_given_up(monkeypatch):
+    """A recorder that is given up on keeps its files until the program ends, which a test's does not."""
+    made, begin = [], RecorderThread.__init__
+
+    def noted(disk, recorder, **options):
+        made.append((disk, recorder))
+        begin(disk, recorder, **options)
+
+    monkeypatch.setattr(RecorderThread, "__init__", noted)
+    yield
+    for disk, recorder in made:
+        with disk._busy:
+            recorder.abandon()
+            recorder.close()
 
 
 @pytest.fixture
@@ -48,7 +65,7 @@ def game_of(frames, awake):
 
 def follow(game, folder, monkeypatch, on_status):
     """Returns the last status."""
-    monkeypatch.setattr(sampling, "time", game)  # so that the game counts as a real one
+    monkeypatch.setattr(sampling, "RealClock", type(game))  # so that the game counts as a real one
     statuses = []
 
     def note(message):
@@ -101,8 +118,9 @@ def test_record_waits_for_the_disk_until_a_second_ctrl_c(tmp_path, awake, monkey
 
     game.sleep = sleep_once_the_disk_blocks
     for module, name, value in (
-        *((each, "time", game) for each in (command, sampling)),
-        (command, "this_system", lambda name: game.system()),
+        (command, "time", game),
+        (sampling, "RealClock", type(game)),
+        (command, "system_and_clock", lambda plan: (game.system(), game)),
         (command, "on_interrupt", handlers.append),
         (command, "say", press_ctrl_c_at_each_complaint),
     ):

@@ -11,19 +11,19 @@ from pathlib import Path
 
 import pytest
 
-from companion import folders
 from companion.capture.messages import Stage, Status
-from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan, Sampler
+from companion.capture.saving.recorder import Recorder
 from companion.cli import recorder as command
 from companion.errors import CompanionError
+from companion.files import is_being_written
 from companion.game.layout import STANDARD
 from companion.game.watches import with_table
+from companion.home import folders
 from companion.memory.chains import Chain
 from companion.memory.cheat_table.reader import Entry
 from companion.memory.values import ValueType
 from companion.recording.description import Description
-from companion.recording.locks import is_being_written
 from companion.recording.timeline import Timeline
 from companion.recording.writer import RecordingWriter
 from tests.capture.test_recorder import held, play
@@ -181,7 +181,7 @@ def record(disk, monkeypatch):
 
         disk.room, game = 0, Game(240)
         monkeypatch.setattr(command, "time", game)
-        monkeypatch.setattr(command, "this_system", lambda name: game.system())
+        monkeypatch.setattr(command, "system_and_clock", lambda plan: (game.system(), game))
         monkeypatch.setattr(command, "on_interrupt", lambda handler: None)
         run.game = game
         command.record_to(disk.folder / "a.edgerec", Plan(until_exit=True), None, False)

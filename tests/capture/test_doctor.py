@@ -2,7 +2,7 @@ import getpass
 
 import pytest
 
-from companion.capture.doctor import diagnose
+from companion.capture.attach.doctor import diagnose
 from companion.errors import CompanionError
 from companion.memory import system as systems
 from companion.memory.reader import AccessDenied

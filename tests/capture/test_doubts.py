@@ -4,7 +4,7 @@ import pytest
 
 from companion import open_recording
 from companion.capture.live_session import LiveSession
-from companion.capture.recorder import Recorder
+from companion.capture.saving.recorder import Recorder
 from companion.game.layout import STANDARD
 from companion.judge.session import Session
 from companion.recording.description import Description

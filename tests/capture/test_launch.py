@@ -1,16 +1,32 @@
+import getpass
 import os
+import shlex
+import shutil
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from companion.capture.launch import Ancestor, opener_through_ancestor
+from companion.capture.launch.steam_option import launch_option
 from companion.recording.timeline import Timeline
+from tests.paths import ROOT
 from tests.standin.harness import StandIn, needs_standin
-from tests.support.commands import children, is_running, linux_only, refusal, run, started, wait_to_say, wait_until
+from tests.support.commands import (
+    COMMAND,
+    children,
+    is_running,
+    linux_only,
+    refusal,
+    run,
+    started,
+    wait_to_say,
+    wait_until,
+)
 
 pytestmark = linux_only
 NO_PIPES = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -72,8 +88,8 @@ def test_with_no_window_it_records_its_own_game_and_not_an_older_one(tmp_path, h
 
 
 @pytest.mark.parametrize("options", [["--no-window"], []], ids=["recorder", "window"])
-def test_it_ends_when_a_command_that_starts_no_game_does(options):
-    assert "false ended with exit code 1." in run("launch", *options, "--", "false").stderr
+def test_it_fails_when_its_command_does_and_starts_no_game(options):
+    assert "false ended with exit code 1." in run("launch", *options, "--", "false", code=2).stderr
 
 
 def test_the_window_stays_for_the_last_descendant_and_ends_with_it(tmp_path):
@@ -140,7 +156,9 @@ def test_an_unprivileged_user_is_refused_with_the_cure(tmp_path):
 
 
 def test_the_ancestor_hands_over_memory_that_can_only_be_read():
-    opener = opener_through_ancestor(Ancestor().new_channel().detach())
+    from companion.capture.launch.ancestor import new_channel, open_through
+
+    opener = partial(open_through, socket.socket(fileno=new_channel()))
     descriptor = opener(os.getpid())
     assert Path(f"/proc/self/fd/{descriptor}").readlink() == Path(f"/proc/{os.getpid()}/mem")
     with pytest.raises(OSError, match="Bad file descriptor"):
@@ -148,3 +166,26 @@ def test_the_ancestor_hands_over_memory_that_can_only_be_read():
     os.close(descriptor)
     with pytest.raises(FileNotFoundError):
         opener(2**31 - 1)
+
+
+OVERLAY = """
+#include <pthread.h>
+#include <unistd.h>
+static void die(void) { _exit(9); }
+__attribute__((constructor)) static void load(void) { pthread_atfork(die, 0, 0); }
+"""
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_nothing_of_ours_forks_while_steams_overlay_is_loaded(tmp_path, monkeypatch):
+    monkeypatch.setenv("USER", getpass.getuser())  # as on any desktop
+    overlay, program = tmp_path / "gameoverlayrenderer.so", tmp_path / "edge-companion"
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", overlay], input=OVERLAY, text=True, check=True)
+    program.write_text(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n')
+    program.chmod(0o755)
+    line = launch_option(window=False, program=program).replace("%command%", "printenv LD_PRELOAD")
+    line = line.replace(" sh -c ", " bash -c ")  # as on a Deck: dash does without fork
+    steams = os.environ | {"LD_PRELOAD": str(overlay)}
+    result = subprocess.run(["sh", "-c", f"exec {line}"], env=steams, cwd=ROOT, capture_output=True, text=True)
+    assert (result.returncode, result.stdout.splitlines()[-1:]) == (0, [str(overlay)]), result.stderr
+    assert "Nothing was recorded" in result.stderr

@@ -7,15 +7,16 @@ import pytest
 from mcap.reader import make_reader
 
 from companion import open_recording
-from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan
+from companion.capture.saving.recorder import Recorder
 from companion.game.build import STANDARD_BUILD, Build
 from companion.game.layout import STANDARD
 from companion.game.watches import with_table
 from companion.memory.chains import Chain
 from companion.memory.cheat_table.reader import Entry
 from companion.memory.values import ValueType
-from companion.recording import named_fields
+from companion.opening import open_session
+from companion.opening.names import define_channel
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
 from tests.capture.test_sampler import playing
@@ -133,7 +134,7 @@ def test_sharing_leaves_them_out_unless_asked_again(tmp_path, suffix):
 
 def test_a_channel_derived_from_a_private_field_is_left_out_too(tmp_path):
     path = capture(tmp_path, typed_at(), keep_private=True)[1]
-    named_fields.save_channels({"loud": named_fields.parse("key * 1000003")})
+    define_channel(open_session(path), "loud", "key * 1000003")
     assert DOWN * 1000003 in open_recording(path).columns("loud")["loud"]
     open_recording(path).export(tmp_path / "a.csv")
     assert str(DOWN * 1000003) not in (tmp_path / "a.csv").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-from companion.capture.recorder import Recorder
+from companion.capture.saving.recorder import Recorder
 from companion.recording import chunks
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline

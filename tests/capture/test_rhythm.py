@@ -1,6 +1,6 @@
 import pytest
 
-from companion.capture.rhythm import Rhythm
+from companion.capture.ticks.rhythm import Rhythm
 
 
 def test_a_tick_seen_late_after_a_pause_does_not_skew_the_period():

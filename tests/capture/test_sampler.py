@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.capture.messages import Began, Described, Stage
-from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan
+from companion.capture.saving.recorder import Recorder
 from companion.evidence.gather import NamedRecording, gather
 from companion.evidence.report import report
 from companion.game.build import Build
@@ -18,9 +18,9 @@ from companion.memory.cheat_table.reader import read_table
 from companion.memory.reader import AccessDenied
 from companion.memory.system import System
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import find_attempts
-from companion.runs.budget import budget_of
-from companion.runs.race import Race, Run
+from companion.runs.attempts import Replay, find_attempts
+from companion.runs.progress.budget import budget_of
+from companion.runs.race import Race
 from tests.paths import FIXTURES
 from tests.support.recordings import timeline_of
 from tests.support.snapshot import Snapshot
@@ -98,7 +98,7 @@ def test_a_pointer_that_goes_null_comes_back_and_moves():
 def test_it_waits_survives_failed_listings_and_follows_a_restart_at_another_base(tmp_path):
     clock = Snapshot(ends=float("inf"))
 
-    class Run(Snapshot):
+    class Replay(Snapshot):
         def alive(self):
             self.now = clock.now
             playing(self)
@@ -107,7 +107,7 @@ def test_it_waits_survives_failed_listings_and_follows_a_restart_at_another_base
         def module(self):
             return super().module() if clock.now > self.ends - 0.7 else None
 
-    runs = {1: Run(ends=2), 2: Run(base=0x1000000, ends=4)}
+    runs = {1: Replay(ends=2), 2: Replay(base=0x1000000, ends=4)}
     runs[1].pid, runs[2].pid = runs
     system = System(lambda: [pid for pid, run in runs.items() if run.ends - 1 < clock.now < run.ends], runs.get)
     messages = sample(clock, Plan(seconds=5), Recorder(tmp_path), system)
@@ -218,5 +218,5 @@ def test_garbage_in_memory_breaks_nothing_downstream(seed):
     assert gather([NamedRecording("garbage", lambda: session.timeline)]).ticks == len(session)
     for attempt in find_attempts(session.timeline):
         assert sum(budget_of(session, attempt).spent.values()) == attempt.ticks
-        run = Run(session.timeline, attempt)
+        run = Replay(session.timeline, attempt)
         assert len(Race(run, run).gaps(0, len(session))) == len(session)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from companion.capture import environment
 from companion.capture.attach import NativeBuild, attach
-from companion.capture.doctor import diagnose
-from companion.capture.launch_option import launch_option
+from companion.capture.attach.doctor import diagnose
+from companion.capture.launch import environment
+from companion.capture.launch.steam_option import launch_option
 from companion.memory.system import this_system
 from tests.support.commands import linux_only, refusal, run
 
@@ -39,12 +39,10 @@ def test_the_companion_sheds_only_what_steam_added_and_other_qts(tmp_path, given
 
 
 @pytest.mark.parametrize("before", [{}, {"LD_LIBRARY_PATH": "/steam"}])
-def test_pyinstallers_changes_are_undone(monkeypatch, before):
-    monkeypatch.setattr(environment, "FROZEN", True)
+def test_the_portable_folder_is_taken_off_the_library_path_and_its_own_variables_are_left(before):
     kept = {f"{name}_ORIG": value for name, value in before.items()}
     changed = kept | {"LD_LIBRARY_PATH": "/folder/_internal:/steam", "_PYI_ARCHIVE_FILE": "x"}
-    assert environment.without_pyinstaller(changed) == before
-    assert environment.without_pyinstaller(before) == before
+    assert environment.with_the_old_library_path(changed) == before | {"_PYI_ARCHIVE_FILE": "x"}
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from companion.capture.messages import Rows
-from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan, Sampler
+from companion.capture.saving.recorder import Recorder
 from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK, milliseconds_of
 from companion.recording.timeline import Timeline
@@ -18,7 +18,7 @@ BOTH = pytest.mark.parametrize("watched", [True, False], ids=["watched", "unwatc
 
 
 def never_cruise(monkeypatch):
-    monkeypatch.setattr("companion.capture.schedule.STEADY_ENOUGH", 10**9)
+    monkeypatch.setattr("companion.capture.ticks.schedule.STEADY_ENOUGH", 10**9)
 
 
 def totals(games, watched):

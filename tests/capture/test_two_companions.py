@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan
+from companion.capture.saving.recorder import Recorder
 from companion.game.layout import STANDARD
 from companion.game.rows import HEADER, IS_TICK, STARTS_RUN
 from companion.game.watches import with_table
@@ -32,7 +32,7 @@ class Companion(Recorder):
 
     def die(self):
         self.abandon()
-        self._claim.release(game_ended=False)
+        self._lock.release(game_ended=False)
 
 
 def play(ticks, *companions):

@@ -157,7 +157,7 @@ def test_level_prints_what_the_file_holds_and_its_name_stays_text(tmp_path):
     found = run_json("level", tmp_path / "a.bin")
     assert (found["id"], found["name"], found["spawn"], found["prisms"]) == (7, "\x1b[2Jsevén", [1, 1, 5], [[1, 2, 1]])
     assert {"size", "exit", "checkpoints"} <= found.keys()
-    assert run("level", tmp_path / "a.bin", env={"PYTHONIOENCODING": "ascii"}).stdout.startswith(r"?[2Jsev\xe9n")
+    assert run("level", tmp_path / "a.bin", env={"PYTHONIOENCODING": "ascii"}).stdout.startswith(r" [2Jsev\xe9n")
 
 
 def test_cog_prints_the_trace_and_reports_the_first_difference(tmp_path):

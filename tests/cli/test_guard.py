@@ -7,6 +7,8 @@ import pytest
 from companion.cli.app import app, run
 from companion.cli.options import Output
 from companion.errors import CompanionError
+from companion.recording.description import Description
+from companion.recording.writer import RecordingWriter
 from tests.paths import FIXTURES
 
 pytestmark = pytest.mark.portability
@@ -51,3 +53,23 @@ def test_every_command_that_can_replace_a_file_declares_which():
 
 def test_two_formats_are_refused(demo_file):
     assert refused("evidence", demo_file, "--json", "--markdown") == "Choose one of --json and --markdown."
+
+
+@pytest.mark.parametrize("name", ["other.edgerec", "OTHER.EDGEREC", "other.csv"])
+def test_no_other_format_is_written_over_a_recording(demo_file, tmp_path, name):
+    other = shutil.copy(demo_file, tmp_path / name)
+    commands = [
+        ("runs", FIXTURES / "go-to-exit.edgerec", "--lss"),
+        ("suggest", demo_file, "--reason", "falling", "-o"),
+        ("evidence", demo_file, "--write-model"),
+    ]
+    for command in commands + [("export", demo_file, "-o")] * name.endswith("csv"):
+        assert "is a recording" in refused(*command, other, "--force")
+    assert other.read_bytes() == demo_file.read_bytes()
+
+
+def test_a_recording_that_is_being_made_is_not_replaced(demo_file, tmp_path):
+    writer = RecordingWriter.create(tmp_path / "live.edgerec", Description())
+    assert "being recorded to" in refused("export", demo_file, "-o", writer.path, "--force")
+    writer.close()
+    run(["export", str(demo_file), "-o", str(writer.path), "--force"])

@@ -8,7 +8,7 @@ from companion import open_recording
 from companion.demo.course import DEMO_LEVEL, DEMO_LEVELS
 from companion.demo.plans import SEGMENTS, TOUR, attempt, endless_play
 from companion.demo.player import Plan, play
-from companion.known_levels import known_levels
+from companion.opening.levels import known_levels
 from companion.sim.actor import Doing
 from companion.sim.rules import Rule
 

@@ -8,7 +8,7 @@ from companion.runs.library import load_library
 
 def test_the_history_is_simulated_varied_spread_over_days_and_free_of_faults(tmp_path):
     paths = record_history(tmp_path / "history", days=2)
-    attempts = [entry.attempt for entry in load_library(paths).entries]
+    attempts = load_library(paths).attempts
     assert len(attempts) == 2 * (4 + 3) + 2
     assert {each.level_id for each in attempts} == {level.id for level in DEMO_LEVELS}
     assert {each.completed for each in attempts} == {True, False}

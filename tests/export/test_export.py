@@ -6,10 +6,11 @@ import struct
 import pytest
 from mcap.reader import make_reader
 
-from companion import CompanionError, folders, open_recording
+from companion import CompanionError, open_recording
 from companion.export import table
 from companion.game.layout import STANDARD
 from companion.game.rows import Block, Field
+from companion.home import folders
 from companion.judge.session import Session
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.game.clock import game_time, played_time
+from companion.times import game_time, played_time
 
 
 @pytest.mark.parametrize(

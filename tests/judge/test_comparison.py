@@ -11,7 +11,7 @@ from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import find_attempts
-from companion.runs.steps import steps_of
+from companion.runs.progress.steps import steps_of
 from tests.support.recordings import VALUES, all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
 from tests.support.truth import audit
 

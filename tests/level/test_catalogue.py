@@ -1,5 +1,5 @@
-from companion.game import levels_folder
 from companion.level.catalogue import Levels, published_levels
+from companion.opening.levels import known_levels, levels_folder_in, use_levels_folder
 from tests.level.level_builder import write_level
 
 
@@ -15,9 +15,9 @@ def test_a_known_level_takes_the_lists_thresholds_and_a_custom_one_its_files(tmp
 
 def test_the_folder_is_found_beside_the_game_and_remembered(tmp_path):
     (tmp_path / "Levels").mkdir()
-    assert levels_folder.remembered() is None
-    levels_folder.remember(levels_folder.beside(tmp_path))
-    assert levels_folder.remembered() == tmp_path / "Levels"
+    assert known_levels().folder is None
+    use_levels_folder(levels_folder_in(tmp_path))
+    assert known_levels().folder == tmp_path / "Levels"
 
 
 def test_a_custom_level_with_a_blank_name_goes_by_its_id(tmp_path):

@@ -3,6 +3,7 @@ import csv
 import random
 import struct
 import tracemalloc
+import zipfile
 
 import numpy as np
 import pytest
@@ -212,3 +213,32 @@ def test_most_real_prisms_stand_on_blocks_and_few_would_in_a_mirrored_grid(real_
 
     assert share_standing(()) > 0.75
     assert all(share_standing(axes) < 0.3 for axes in [0, 1, 2, (1, 2)])
+
+
+def mod(path, **levels):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mod.xml", "<Mod/>")
+        archive.writestr("__MACOSX/levels/._a.bin", "no level")
+        for name, data in levels.items():
+            archive.writestr(f"levels/{name}.bin", data)
+    return path
+
+
+def test_the_level_in_a_mod_opens_and_each_of_several_is_found(tmp_path):
+    seven, eight = (struct.pack("<i", level_id) + level_bytes()[4:] for level_id in (7, 8))
+    assert read_level(mod(tmp_path / "one.EDGEMOD", a=seven)).id == 7
+    with pytest.raises(CompanionError, match="holds 2 levels"):
+        read_level(mod(tmp_path / "two.edgemod", a=seven, b=eight))
+    assert find_level(tmp_path, 8).id == 8
+
+
+def test_a_mod_that_is_cut_or_holds_too_much_is_refused(tmp_path):
+    with pytest.raises(CompanionError, match="too large"):
+        read_level(path := mod(tmp_path / "a.edgemod", a=bytes(MAX_FILE_BYTES + 1)))
+    path.write_bytes(path.read_bytes()[:200])
+    with pytest.raises(CompanionError, match="cannot be unpacked"):
+        read_level(path)
+
+
+def test_a_real_mod_opens(reference_data):
+    assert read_level(reference_data / "custom" / "criteria.edgemod").name == "criteria"

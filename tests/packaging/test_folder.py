@@ -5,7 +5,7 @@ import re
 import shutil
 import tomllib
 
-from companion.runs.index import COST_OF_A_FILE, WORTH_SHARING
+from companion.runs.library.index import COST_OF_A_FILE, WORTH_SHARING
 from tests.packaging.portable import CONSOLE, VERSION, assert_holds_the_manual
 from tests.paths import FIXTURES, ROOT
 from tests.standin.harness import StandIn, needs_standin

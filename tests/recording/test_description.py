@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from companion import folders
 from companion.api import open_recording
 from companion.game.layout import STANDARD
+from companion.home import folders
 from companion.recording.description import Description
 from companion.recording.owner import this_user
 from companion.recording.timeline import Timeline

@@ -13,13 +13,14 @@ from hypothesis import strategies as st
 
 from companion import open_recording
 from companion.errors import CompanionError
+from companion.files import RECORDING_MAGIC
 from companion.game.layout import STANDARD
 from companion.game.rows import Block, Field
 from companion.judge.session import Session
 from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 from companion.recording import chunks
-from companion.recording.chunks import Chunk, Kind
+from companion.recording.chunks import Chunk, ChunkKind
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
 from companion.recording.writer import RecordingWriter
@@ -112,7 +113,7 @@ def test_200_damaged_files_give_their_intact_part_and_no_false_mismatch(tmp_path
 def test_a_lost_stretch_is_named_and_counted_as_missed(tmp_path):
     path = write(tmp_path / "a.edgerec", [row(tick=n) for n in range(1, 64)])
     data = path.read_bytes()
-    second = [chunk for chunk in chunks.scan(data) if chunk.kind == Kind.ROWS][1]
+    second = [chunk for chunk in chunks.scan(data) if chunk.kind == ChunkKind.ROWS][1]
     path.write_bytes(data.replace(chunks.encode(second), b""))
     timeline = Timeline.open(path)
     assert (timeline.missed, len(timeline.losses)) == (21, 1)
@@ -120,9 +121,9 @@ def test_a_lost_stretch_is_named_and_counted_as_missed(tmp_path):
 
 
 def crafted(path, *parts, description=None, version=1):
-    head = struct.pack("<8sI", chunks.MAGIC, version)
+    head = struct.pack("<8sI", RECORDING_MAGIC, version)
     text = Description().to_json() if description is None else description
-    parts = (Chunk(Kind.DESCRIPTION, 0, 0, 0, zstandard.compress(text)), *parts)
+    parts = (Chunk(ChunkKind.DESCRIPTION, 0, 0, 0, zstandard.compress(text)), *parts)
     path.write_bytes(head + struct.pack("<I", zlib.crc32(head)) + b"".join(map(chunks.encode, parts)))
     return path
 
@@ -148,10 +149,10 @@ def test_an_archive_of_a_recording_is_no_recording(tmp_path, demo_file):
 
 def test_decompression_bombs_are_refused_before_they_are_unpacked(tmp_path):
     bomb, zeros = zstandard.compress(bytes(2**27)), zstandard.compress(bytes(400 * 320 * 4))
-    endless = [Chunk(Kind.ROWS, 400, 320, 400 * n, zeros) for n in range(10_001)]
+    endless = [Chunk(ChunkKind.ROWS, 400, 320, 400 * n, zeros) for n in range(10_001)]
     for path, complaint in (
-        (crafted(tmp_path / "rows", Chunk(Kind.ROWS, 1, 320, 0, bomb)), "larger than the format allows"),
-        (crafted(tmp_path / "stated", Chunk(Kind.ROWS, 65535, 65535, 0, bomb)), "format forbids"),
+        (crafted(tmp_path / "rows", Chunk(ChunkKind.ROWS, 1, 320, 0, bomb)), "larger than the format allows"),
+        (crafted(tmp_path / "stated", Chunk(ChunkKind.ROWS, 65535, 65535, 0, bomb)), "format forbids"),
         (crafted(tmp_path / "text", description=bytes(2**27)), "larger than the format allows"),
         (crafted(tmp_path / "many", *endless), "past the limits"),
     ):

@@ -6,9 +6,10 @@ from datetime import timedelta
 
 import pytest
 
-from companion import CompanionError, folders, open_recording
+from companion import CompanionError, open_recording
 from companion.game.layout import STANDARD
 from companion.game.rows import Field
+from companion.home import folders
 from companion.memory.values import ValueType
 from companion.recording import named_fields, timeline
 from companion.recording.description import Description
@@ -44,8 +45,8 @@ def test_deeply_nested_json_is_refused_clearly(tmp_path):
     with pytest.raises(CompanionError, match="unsound"):
         Timeline.open(crafted(tmp_path / "a.edgerec", description=nested))
     folders.settings().mkdir(parents=True)
-    for name, load in (("FIELDS_FILE", named_fields.load), ("CHANNELS_FILE", named_fields.load_channels)):
-        (folders.settings() / getattr(named_fields, name)).write_bytes(nested)
+    for name, load in (("named-fields.json", named_fields.load), ("derived-channels.json", named_fields.load_channels)):
+        (folders.settings() / name).write_bytes(nested)
         with pytest.raises(CompanionError, match="damaged"):
             load()
 

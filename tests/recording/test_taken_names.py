@@ -19,7 +19,8 @@ def timer_as(name):
 
 @NAMES
 def test_a_named_field(tmp_path, name):
-    named_fields.save([timer_as(name)])
+    with named_fields.FIELDS.editing() as stored:
+        stored.append(timer_as(name))
     write(tmp_path / "a.edgerec", [row(tick=1, timer=70)])
     assert open_recording(tmp_path / "a.edgerec").columns()[name + "_field"].tolist() == [70]
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import companion
-from companion.research.channels import define_channel, forget_channel
-from companion.research.opening import empty_session
+from companion.opening import empty_session
+from companion.opening.names import define_channel, forget_channel
 from tests.support.commands import refusal, run
 from tests.support.recordings import standin_fixture
 

@@ -1,8 +1,6 @@
 """Attempts, budgets, bests and races, with answers known from the stand-in's script and log."""
 
-from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,11 +11,8 @@ from companion.judge.session import Session
 from companion.level.catalogue import Levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import find_attempts
-from companion.runs.bests import bests_among
-from companion.runs.budget import Use, budget_of
-from companion.runs.entry import Entry
-from companion.runs.following import Attempts
-from companion.runs.history import LevelAttempts
+from companion.runs.attempts.finding import LiveAttempts
+from companion.runs.progress.budget import Use, budget_of
 from tests.support.recordings import all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
 
 EVENING, TRUTH = standin_fixture("standin-evening")
@@ -49,11 +44,11 @@ def test_a_recording_is_cut_at_each_clear_retry_and_quit(evening):
 def test_attempts_found_live_are_those_found_afterwards(evening):
     session, expected = evening
     timeline = timeline_of([], started=session.timeline.description.started, simulated=True)
-    live = Attempts(timeline)
+    live = LiveAttempts(timeline)
     for each in all_rows(session.timeline):
         timeline.append([each])
-        live.all()
-    assert live.all() == expected
+        live.all(len(timeline))
+    assert live.all(len(timeline)) == expected
 
 
 def cleared(ticks, prisms, edge=0, first=1, level_id=309):
@@ -76,28 +71,6 @@ def test_ranks_on_level_309(ticks, prisms, edge, rank):
 def test_an_attempt_joined_late_is_partial_and_an_unknown_level_has_no_rank():
     attempt = cleared(200, 5, first=90, level_id=777777)
     assert (attempt.partial, attempt.ticks, attempt.rank(Levels())) == (True, 200, None)
-
-
-def test_bests_for_any_and_every_prism_leave_out_simulated_attempts():
-    quick, full = Entry(Path("a"), cleared(170, 3)), Entry(Path("b"), cleared(190, 5))
-    fake = Entry(Path("c"), replace(cleared(100, 5), simulated=True))
-    assert LevelAttempts(309, [fake, full, quick]).history().bests == (quick, full, 170)
-    assert LevelAttempts(309, [fake]).history().bests == (None, None, None)
-
-
-def sum_of_best(attempts):
-    return bests_among([Entry(Path(), each) for each in attempts]).sum_of_best
-
-
-def test_the_sum_of_best_takes_the_best_way_through_the_checkpoints():
-    base = cleared(300, 5)
-    runs = [
-        replace(base, splits=((0, 100), (1, 220)), final_ticks=300),
-        replace(base, splits=((0, 90), (1, 230)), final_ticks=305),
-        replace(base, splits=((0, 110), (1, 215)), final_ticks=None),
-    ]
-    assert sum_of_best(runs) == 90 + 105 + 75
-    assert sum_of_best([*runs, replace(base, splits=((1, 150),), final_ticks=400)]) == 150 + 75
 
 
 def test_a_17_tick_stop_is_17_ticks_lost_at_that_place(evening):
@@ -184,3 +157,24 @@ def test_a_step_after_a_missed_landing_claims_no_least():
     session = Session(timeline_of(rows[:13] + rows[15:]))
     steps = budget_of(session, *find_attempts(session.timeline)).steps
     assert [step.least for step in steps[:4]] == [6, None, None, 6]
+
+
+def test_steps_and_moments_lie_at_their_ticks_in_a_later_attempt_too():
+    trace = published_trace()
+    session = Session(timeline_of(rows_of([{}] * 10) + rows_of(trace)))
+    budget = budget_of(session, find_attempts(session.timeline)[1])
+    assert [(step.start, step.stop) for step in budget.steps[:3]] == [(11, 21), (21, 29), (29, 37)]
+    landings = [at for at in range(2, len(trace)) if trace[at]["angle"] < trace[at - 1]["angle"]]
+    last_slow = max(at for at in landings if trace[at]["speed"] < 8192)
+    assert [moment[:4] for moment in budget.moments] == [
+        (11, 11 + last_slow, 18, "rolled below fullspeed"),
+        (10, 11, 1, "stood still"),
+    ]
+    assert budget.steps[0].speed == trace[10]["speed"]
+
+
+def test_a_step_that_the_recording_cuts_short_claims_no_least():
+    assert [[step.least for step in budget_for(published_trace()[:length]).steps] for length in (18, 19)] == [
+        [6, None],
+        [6, 6],
+    ]

@@ -1,22 +1,20 @@
 """Choosing ghosts, setting two attempts on one axis, and sharing one."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from companion.judge.session import Session
 from companion.level.catalogue import LevelInfo, Levels
 from companion.recording.owner import this_user
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import find_attempts
-from companion.runs.ghosts import Friend, NoGhost, Own, ghost_for
+from companion.runs.attempts import EXIT, START, Replay, find_attempts
 from companion.runs.library import load_library
-from companion.runs.notes import Note
-from companion.runs.race import Race, Run
-from companion.runs.sharing import share, shared_name
-from companion.runs.versus import Versus
-from tests.support.plays import record, run_of
+from companion.runs.library.sharing import share, shared_name
+from companion.runs.race import Race
+from companion.runs.race.ghosts import Friend, NoGhost, Own, Rival, ghost_for
+from companion.runs.race.versus import Versus
+from tests.support.plays import noted, record, rows_playing, run_of
 from tests.support.recordings import rows_of, timeline_of
 
 
@@ -33,7 +31,7 @@ def library(tmp_path):
 
 
 def ghost(library, choice, number=3):
-    return ghost_for(library.entries[number].attempt, choice, library)
+    return ghost_for(library.attempts[number], choice, library)
 
 
 def test_each_kind_of_ghost(library):
@@ -44,7 +42,7 @@ def test_each_kind_of_ghost(library):
 
 def test_an_attempt_is_not_its_own_ghost_and_nor_is_a_struck_or_simulated_one(library):
     assert ghost(library, Own.ANY_PERCENT, 0).run.attempt.final_ticks == 43
-    struck = library.with_note(library.entries[0].attempt, Note(struck=True))
+    struck = noted(library, library.attempts[0], struck=True)
     assert [ghost(struck, each).run.attempt.final_ticks for each in (Own.ANY_PERCENT, Own.SUM_OF_BEST)] == [43, 31]
     with pytest.raises(NoGhost, match="no other clear"):
         ghost(library, Own.ANY_PERCENT, 5)
@@ -82,28 +80,47 @@ def test_by_place_both_come_to_each_block_together():
 def test_a_key_is_held_by_its_letter_or_its_arrow_and_never_across_a_gap():
     rows = rows_of([{}, *[{"key_w": 1}] * 2, {}, *[{"key_up": 1}] * 5])
     timeline = timeline_of(rows[:6] + rows[7:])
-    run = Run(timeline, *find_attempts(timeline))
+    run = Replay(timeline, *find_attempts(timeline))
     np.testing.assert_array_equal(Versus(run, run).ours.presses("up"), [(1.5, 3.5), (4.5, 6.5), (7.5, 9.5)])
 
 
 def test_a_shared_attempt_is_one_attempt_under_my_name_and_counts_once(library, tmp_path):
-    entry = library.entries[1]
+    entry = library.attempts[1]
     path = tmp_path / shared_name(entry, Levels(), "Kim")
     assert path.name.startswith("1st contact 2.22 100% Kim 2026-05-0")
     share(Session.open(entry.path), entry, path, "Kim")
     timeline = Timeline.open(path)
     assert (timeline.description.player, [each.final_ticks for each in find_attempts(timeline)]) == ("Kim", [49])
-    assert [each.friend for each in load_library([path, entry.path]).entries] == [None, None]
+    assert [each.friend for each in load_library([path, entry.path]).attempts] == [None, None]
 
 
 def test_a_friends_attempt_is_not_shared_under_my_name(library, tmp_path):
-    entry = library.entries[4]
+    entry = library.attempts[4]
     share(Session.open(entry.path), entry, tmp_path / "on.edgerec", "Kim")
     assert Timeline.open(tmp_path / "on.edgerec").description.player == "Sam"
 
 
 def test_a_shared_name_is_safe_on_any_file_system(library, monkeypatch):
     monkeypatch.setattr(Levels, "info", lambda *_: LevelInfo("../a:b*c?"))
-    entry = library.entries[0]
-    long = entry._replace(attempt=replace(entry.attempt, final_ticks=22 * 61))
+    entry = library.attempts[0]
+    long = replace(entry, final_ticks=22 * 61)
     assert shared_name(long, Levels(), 'x\\"y|').startswith("a b c 1m01.00 x y 2026-")
+
+
+def test_a_track_finds_its_ticks_and_marks_on_the_axis_in_a_later_attempt_too():
+    timeline = timeline_of(rows_playing("e", "eCeX"))
+    track = Versus(Replay(timeline, find_attempts(timeline)[1]), run_of("eCeX")).ours
+    assert track.arrivals() == {START: 1, 0: 7, EXIT: 13}
+    assert [track.index_at(place) for place in (-5, 1, 2.9, 3, 99)] == [7, 7, 8, 9, 19]
+
+
+def test_a_slower_ghost_is_squeezed_between_blocks_and_a_quicker_one_leaves_a_blank():
+    slow, quick = run_of("e.eX"), run_of("eeX")
+    assert Versus(quick, slow).theirs_by_place.across[6:].tolist() == [7 + half / 2 for half in range(13)]
+    track = Versus(slow, quick).theirs_by_place
+    assert (track.across[6:].tolist(), np.flatnonzero(~track.joined).tolist()) == ([7, *range(14, 20)], [6, 12])
+
+
+def test_with_no_clear_the_ghost_is_the_attempt_that_got_furthest(tmp_path):
+    rival = Rival.open(record(tmp_path / "a.edgerec", "eeeeee", "eCe", "eCee", "eC"))
+    assert ghost_for(run_of("e").attempt, rival, load_library([])).run.attempt.ticks == 19

@@ -1,9 +1,9 @@
 """An attempt counts once and has an owner; the index is only a cache."""
 
+import errno
 import os
 import shutil
-import sqlite3
-from contextlib import closing
+import sys
 from datetime import timedelta
 
 import pytest
@@ -14,14 +14,13 @@ from companion.recording.description import Description
 from companion.recording.owner import this_user
 from companion.recording.timeline import Timeline
 from companion.recording.writer import RecordingWriter
-from companion.runs import index
-from companion.runs.attempts import find_attempts
-from companion.runs.identity import SeenTicks
-from companion.runs.library import load_library, own_recordings
-from companion.runs.notes import Note
-from companion.runs.owners import say_whose
+from companion.runs.attempts import Note, Player, find_attempts
+from companion.runs.attempts.identity import SeenTicks
+from companion.runs.library import index, load_library, own_recordings
+from companion.runs.library.notes import change_note
 from tests.paths import FIXTURES
-from tests.support.plays import NOON, record, rows_playing
+from tests.support.commands import run
+from tests.support.plays import NOON, noted, record, rows_playing
 from tests.support.recordings import record_simulated, rows_of, write
 
 ROUTES = ("eeCeeeeeeeeX", "eeCeee", "ee.CeeeeeeeeX")
@@ -38,12 +37,12 @@ def library():
 
 
 def listed():
-    return [(entry.path.stem, entry.number, entry.friend) for entry in library().entries]
+    return [(entry.path.stem, entry.number, entry.friend) for entry in library().attempts]
 
 
 def my_best():
-    best = library().history(309).bests.any_percent
-    return best and best.attempt.final_ticks
+    best = library().history(309).any_percent
+    return best and best.final_ticks
 
 
 def test_copies_and_cut_outs_count_once_and_the_fullest_is_kept(folder):
@@ -108,7 +107,7 @@ def test_a_friends_attempts_stay_theirs_in_my_folder_and_in_a_cut_out(folder, tm
     assert listed() == [("mine", 1, None), ("old", 1, None), ("unnamed", 1, "player 5a3f")]
     open_recording(theirs).export(folder / "cut.edgerec", 2)
     assert listed()[2:] == [("unnamed", 1, "Sam"), ("cut", 1, "Sam")]
-    assert (my_best(), library().history(309, "Sam").bests.any_percent.attempt.final_ticks) == (25, 13)
+    assert (my_best(), library().history(309, Player("Sam")).any_percent.final_ticks) == (25, 13)
 
 
 def test_the_user_can_say_whose_a_recording_or_an_owner_is(folder):
@@ -116,17 +115,17 @@ def test_the_user_can_say_whose_a_recording_or_an_owner_is(folder):
     record(folder / "b.edgerec", "eeeX", hour=1, owner="laptop")
     record(folder / "c.edgerec", "eeX", hour=2)
     record(folder / "d.edgerec", "eeeeeX", hour=3)
-    a, b, c, _ = (each.maker for each in library().recordings)
-    say_whose([a], None)
-    say_whose([c], " Kim\n")
+    a, b, c, _ = (each.maker for each in library().recordings.values())
+    library().owners.say_whose([a], None)
+    library().owners.say_whose([c], " Kim\n")
     assert ([friend for *_, friend in listed()], my_best()) == ([None, None, "Kim", None], 19)
-    say_whose([b], "Kim", only_these=True)
+    library().owners.say_whose([b], "Kim", only_these=True)
     assert ([friend for *_, friend in listed()], my_best()) == ([None, "Kim", "Kim", None], 25)
 
 
 def test_a_cut_out_of_an_old_recording_that_is_a_friends_stays_theirs(folder):
     path = record(folder / "old.edgerec", *ROUTES)
-    say_whose([library().recordings[0].maker], "Kim")
+    library().owners.say_whose([library().recordings[path].maker], "Kim")
     open_recording(path).export(folder / "cut.edgerec", 0, 61)
     assert Timeline.open(folder / "cut.edgerec").description.owner == this_user()
     assert ([friend for *_, friend in listed()], my_best()) == (["Kim"] * 3, None)
@@ -145,7 +144,7 @@ def test_an_old_recording_opened_from_elsewhere_is_not_mine_unless_it_is_a_copy(
     def friends(path):
         timeline = Timeline.open(path)
         return [
-            each.friend for each in library().including(path, timeline.description, find_attempts(timeline)).entries
+            each.friend for each in library().including(path, timeline.description, find_attempts(timeline)).attempts
         ]
 
     assert (friends(tmp_path / "copy.edgerec"), friends(tmp_path / "other.edgerec")) == ([None], [None, "a friend"])
@@ -155,24 +154,24 @@ def test_an_old_recording_opened_from_elsewhere_is_not_mine_unless_it_is_a_copy(
 def test_a_note_changes_no_recording_and_outlives_the_index_and_the_file(folder, home):
     path = record(folder / "a.edgerec", *ROUTES)
     before, note = path.read_bytes(), Note(struck=True, text="=a “glitch”")
-    noted = library().with_note(library().entries[0].attempt, note)
-    assert (noted.history(309).bests.any_percent.number, path.read_bytes()) == (3, before)
+    change_note(library().attempts[0], **note._asdict())
+    assert (library().history(309).any_percent.number, path.read_bytes()) == (3, before)
     open_recording(path).export(folder / "cut.edgerec", 10)
     path.unlink()
     shutil.rmtree(home / "cache")
-    assert ([entry.note for entry in library().entries], my_best()) == ([note, Note(), Note()], 67)
-    library().with_note(library().entries[0].attempt, Note())
+    assert ([entry.note for entry in library().attempts], my_best()) == ([note, Note(), Note()], 67)
+    change_note(library().attempts[0], struck=False)
     assert my_best() == 61
 
 
 @pytest.mark.parametrize("rubbish", ["{", '[{"attempt": 1}]', "[" * 100_000, "{}"], ids=range(4))
 def test_damaged_notes_are_reported_and_never_saved_over(folder, home, rubbish):
     record(folder / "a.edgerec", *ROUTES)
-    attempt, notes = library().entries[0].attempt, home / "settings" / "attempt-notes.json"
+    attempt, notes = library().attempts[0], home / "settings" / "attempt-notes.json"
     notes.write_text(rubbish)
-    assert library().losses == ["attempt-notes.json in the settings folder is damaged: mend it or delete it."]
+    assert library().problems == [f"{notes} is damaged: mend it or delete it."]
     with pytest.raises(CompanionError, match="damaged"):
-        library().with_note(attempt, Note(starred=True))
+        noted(library(), attempt, starred=True)
     assert notes.read_text() == rubbish
 
 
@@ -185,20 +184,13 @@ def test_the_index_spares_reading_again_but_is_only_a_cache(folder, home, monkey
         with monkeypatch.context() as patch:
             if not reading:
                 patch.delattr(index, "Timeline")
-            return [entry.attempt for entry in library().entries]
+            return list(library().recordings[path].attempts)
 
     assert attempts(reading=True) == attempts(reading=False) == expected
     (database,) = (home / "cache").iterdir()
-    for change in (
-        "UPDATE recordings SET content = CAST(replace(CAST(content AS TEXT), '309', '\"x\"') AS BLOB)",
-        "UPDATE recordings SET content = 7, checksum = 'x'",
-        "UPDATE recordings SET path = 1.5",
-        "ALTER TABLE recordings RENAME COLUMN content TO other",
-    ):
-        with closing(sqlite3.connect(database)) as connection, connection:
-            connection.execute(change)
-        assert attempts(reading=True) == attempts(reading=False) == expected
-    for rubbish in (b"", b"no database" * 99, database.read_bytes()[:5000]):
+    sound = database.read_bytes()
+    for rubbish in (b"", b"no index" * 99, sound[:500], sound.replace(b"deaths\x01", b"deaths\x02")):
+        assert rubbish != sound
         database.write_bytes(rubbish)
         assert attempts(reading=True) == attempts(reading=False) == expected
 
@@ -210,12 +202,12 @@ def test_the_index_spares_reading_again_but_is_only_a_cache(folder, home, monkey
 def test_much_work_is_shared_among_processes_with_the_same_result(folder, home, monkeypatch):
     for hour in range(4):
         record(folder / f"{hour}.edgerec", *ROUTES, hour=hour)
-    alone = library().entries
+    alone = library().attempts
     shutil.rmtree(home / "cache")
     monkeypatch.setattr(index, "WORTH_SHARING", 1)
     monkeypatch.delattr(index, "Timeline")  # so that this process cannot be the one that reads
     told = []
-    assert load_library(own_recordings(), lambda *news: told.append(news)).entries == alone
+    assert load_library(own_recordings(), lambda *news: told.append(news)).attempts == alone
     assert told == [(done, 4) for done in range(5)]
 
 
@@ -242,13 +234,13 @@ def test_the_file_being_recorded_is_not_called_damaged(folder):
     writer.flush()
     found = library()
     writer.close()
-    assert (found.losses, [entry.in_progress for entry in found.entries]) == ([], [False, True])
-    assert not library().entries[1].in_progress
+    assert (found.losses, [entry.in_progress for entry in found.attempts]) == ([], [False, True])
+    assert not library().attempts[1].in_progress
 
 
 def test_an_entry_is_not_opened_from_a_file_that_has_changed(folder):
     path = record(folder / "a.edgerec", "eeeeeeX")
-    (entry,) = library().entries
+    (entry,) = library().attempts
     assert len(entry.open()) == 37
     record(path.with_name("b"), "ssssssX").replace(path)
     with pytest.raises(CompanionError, match="has changed"):
@@ -267,3 +259,47 @@ def test_an_old_recording_that_a_friend_shared_under_their_name_is_theirs_in_my_
     open_recording(record(tmp_path / "old.edgerec", "eeX")).export(folder / "shared.edgerec", player="Sam")
     assert Timeline.open(folder / "shared.edgerec").description.owner is None
     assert (listed(), my_best()) == ([("shared", 1, "Sam")], None)
+
+
+@pytest.mark.portability
+def test_a_recording_replaced_by_one_of_the_same_size_and_time_is_read_again(folder, tmp_path):
+    path, other = record(folder / "a.edgerec", "eeeX"), record(tmp_path / "b.edgerec", "eeX", hour=1)
+    size = max(each.stat().st_size for each in (path, other))
+    for content, best in ((path.read_bytes(), 19), (other.read_bytes(), 13)):
+        path.write_bytes(content.ljust(size, b"\0"))
+        os.utime(path, (1e9, 1e9))
+        assert my_best() == best
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="NFS's rule for flock")
+def test_a_recording_under_way_is_live_on_nfs_too(folder, monkeypatch):
+    import fcntl
+
+    def as_on_nfs(file, operation, flock=fcntl.flock):
+        if operation & fcntl.LOCK_EX and not file.writable():
+            raise OSError(errno.EBADF, "Bad file descriptor")
+        flock(file, operation)
+
+    monkeypatch.setattr(fcntl, "flock", as_on_nfs)
+    test_the_file_being_recorded_is_not_called_damaged(folder)
+
+
+def test_notes_keep_their_text_and_lose_their_control_characters(folder):
+    path = record(folder / "a.edgerec", "eX")
+    text = "速い\u3000もう一回 می\u200cخواهم 👩\u200d💻"
+    change_note(library().attempts[0], text=text + "\x1b[2J\x9b\u202e\nend")
+    assert run("attempts", path).stdout.splitlines()[-2].endswith(text + " [2J   end")
+
+
+def test_a_library_is_made_anew_only_if_something_has_changed(folder):
+    record(folder / "a.edgerec", "eX", owner="abc")
+    known = library()
+    for change in (
+        lambda known: change_note(known.attempts[0], starred=True),
+        lambda known: known.owners.say_whose([known.attempts[0].maker], "Kim"),
+        lambda _: record(folder / "b.edgerec", "eX", hour=1),
+    ):
+        assert load_library(own_recordings(), earlier=known) is known
+        change(known)
+        earlier, known = known, load_library(own_recordings(), earlier=known)
+        assert known is not earlier

@@ -7,9 +7,9 @@ import pytest
 from companion.errors import CompanionError
 from companion.level.file import read_level
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import find_attempts
+from companion.runs.attempts import Replay, find_attempts
 from companion.runs.perfect import played_perfectly
-from companion.runs.race import Race, Run
+from companion.runs.race import Race
 from tests.level.level_builder import floor, write_level
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
@@ -26,7 +26,7 @@ def play(tmp_path):
         folder = tmp_path / str(next(numbers))
         folder.mkdir()
         timeline = Timeline.open(played(folder, "--script", f"{script} clear", *switches)[0])
-        return Run(timeline, *find_attempts(timeline))
+        return Replay(timeline, *find_attempts(timeline))
 
     return run
 
@@ -82,10 +82,10 @@ def test_free_play_is_never_made_slower_and_ends_where_it_did(play, switches):
 
 def test_a_ride_is_kept_even_with_no_level_file():
     ride = timeline_of(rows_of([{"x": 0}] * 10 + [{"x": 1}] * 10 + [{"x": 2}] * 10))
-    assert played_perfectly(Run(ride, *find_attempts(ride))).run.attempt.ticks == 30
+    assert played_perfectly(Replay(ride, *find_attempts(ride))).run.attempt.ticks == 30
 
 
 def test_an_attempt_joined_late_has_no_known_route(play):
     timeline = timeline_of(all_rows(play("roll:9").timeline)[30:])
     with pytest.raises(CompanionError, match="not recorded from its start"):
-        played_perfectly(Run(timeline, *find_attempts(timeline)))
+        played_perfectly(Replay(timeline, *find_attempts(timeline)))

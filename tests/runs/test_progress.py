@@ -2,15 +2,14 @@
 
 import pytest
 
-from companion.runs.attempts import find_attempts
-from companion.runs.bests import EXIT, START
+from companion.runs.attempts import EXIT, START, find_attempts
+from companion.runs.history import History
 from companion.runs.library import load_library
-from companion.runs.notes import Note
-from companion.runs.practice import advice_across, advice_for
-from companion.runs.progress import RECENT, new_bests, progress_of
-from companion.runs.splits import Pace, compare_splits
+from companion.runs.progress import RECENT, Progress
+from companion.runs.progress.practice import advice_across, advice_for
+from companion.runs.splits import Pace
 from tests.support.commands import refusal, run, run_json
-from tests.support.plays import record, rows_playing
+from tests.support.plays import noted, record, rows_playing
 from tests.support.recordings import timeline_of
 
 EVENING = (
@@ -32,12 +31,13 @@ def evening(tmp_path):
 
 def test_the_figures_of_a_level(evening):
     history = load_library([evening]).history(309)
-    found = progress_of(history)
+    found = Progress(history)
     assert (found.attempts, found.clears, found.finish_rate, found.caveat) == (7, 5, 5 / 7, "")
     assert (found.median, found.middle_half, found.spread) == (55, (49, 67), 18)
-    assert [each.attempt.final_ticks for each in new_bests(history)] == [55, 49, 37]
+    assert [each.final_ticks for each in history.new_bests] == [55, 49, 37]
     assert [
-        (each.segment, each.best, each.usual, each.saving, each.setbacks, each.resets) for each in found.segments
+        (each.marks, each.best.time, each.usual.time, each.saving, each.setbacks, each.resets)
+        for each in found.segments
     ] == [
         ((START, 0), 13, 13, 0, 0, 0),
         ((0, EXIT), 24, 42, 18, 2, 2),
@@ -47,48 +47,53 @@ def test_the_figures_of_a_level(evening):
 
 
 def test_advice_is_ranked_by_cost_with_a_reason_and_an_example(evening):
-    advice = advice_for(load_library([evening]).history(309))
+    advice = advice_for(Progress(load_library([evening]).history(309)))
     assert [(each.what, each.cost, each.example.number) for each in advice] == [
         ("Checkpoint 1 to exit", 18, 1),
         ("Deaths at block 5, 0, 0", round(52 / 7), 6),
         ("Resets at block 3, 0, 0", round(44 / 7), 7),
     ]
-    assert (advice[0].reason, advice[0].better.number) == ("You usually take 1.90, and have done it in 1.09.", 5)
+    assert (advice[0].reason, advice[0].about.best.attempt.number) == (
+        "You usually take 1.90, and have done it in 1.09.",
+        5,
+    )
 
 
 def test_too_few_attempts_give_no_advice_and_say_so(tmp_path):
     history = load_library([record(tmp_path / "a.edgerec", "ee!eX", "ee!e...X")]).history(309)
-    found = progress_of(history)
-    assert (advice_for(history), found.median, found.spread, found.segments[0].usual) == ([], None, None, None)
+    found = Progress(history)
+    assert (advice_for(found), found.median, found.spread, found.segments[0].usual) == ([], None, None, None)
     assert found.caveat == "Too few attempts to tell what to practise: 2 of the 5 needed."
 
 
 def test_figures_follow_the_latest_attempts_and_bests_all(tmp_path):
     path = record(tmp_path / "a.edgerec", "eX", *["e...X"] * (RECENT + 1), *["e.X"] * RECENT)
-    (segment,) = progress_of(load_library([path]).history(309)).segments
-    assert (segment.best, segment.usual) == (7, 13)
+    (segment,) = Progress(load_library([path]).history(309)).segments
+    assert (segment.best.time, segment.usual.time) == (7, 13)
 
 
 def test_a_struck_attempt_leaves_every_figure(evening):
     library = load_library([evening])
-    history = library.with_note(library.entries[4].attempt, Note(struck=True)).history(309)
-    found = progress_of(history)
-    assert (history.bests.sum_of_best, found.clears, found.segments[1].best) == (49, 4, 36)
+    history = noted(library, library.attempts[4], struck=True).history(309)
+    found = Progress(history)
+    assert (history.sum_of_best, found.clears, found.segments[1].best.time) == (49, 4, 36)
 
 
 def test_across_levels_the_costliest_is_first_and_simulated_ones_are_not_mixed_in(evening, tmp_path):
     slow = ["eX", *["e......X"] * 4]
     other = record(tmp_path / "b.edgerec", *slow, level_id=300, hour=1)
     fake = record(tmp_path / "c.edgerec", *slow, level_id=310, hour=2, simulated=True)
-    advice = advice_across(load_library([evening, other, fake]).histories())
-    assert [(each.level_id, each.cost) for each in advice[:2]] == [(300, 36), (309, 18)]
-    assert {each.level_id for each in advice} == {300, 309}
-    assert [each.level_id for each in advice_across(load_library([fake]).histories())] == [310]
+    advice = advice_across(list(map(Progress, load_library([evening, other, fake]).histories())))
+    assert [(each.example.level_id, each.cost) for each in advice[:2]] == [(300, 36), (309, 18)]
+    assert {each.example.level_id for each in advice} == {300, 309}
+    assert [each.example.level_id for each in advice_across(list(map(Progress, load_library([fake]).histories())))] == [
+        310
+    ]
 
 
 def test_splits_take_livesplits_colours():
     ours, theirs = find_attempts(timeline_of(rows_playing("eCe.Ce...Ce.CeCeX", "e..CeCeCe..Cee.X")))
-    rows = compare_splits(ours, theirs, {})
+    rows = History(309).splits(ours, theirs)
     assert [(row.mark, row.gap, row.change, row.pace) for row in rows] == [
         (0, -12, -12, Pace.AHEAD_GAINING),
         (1, -6, 6, Pace.AHEAD_LOSING),
@@ -97,13 +102,13 @@ def test_splits_take_livesplits_colours():
         (4, None, None, None),
         (EXIT, 0, -6, Pace.EVEN),
     ]
-    assert [row.mark for row in compare_splits(theirs, ours, {})] == [0, 1, 2, 3, 4, EXIT]
+    assert [row.mark for row in History(309).splits(theirs, ours)] == [0, 1, 2, 3, 4, EXIT]
 
 
 def test_gold_is_for_the_attempt_that_set_a_best_segment(evening):
     history = load_library([evening]).history(309)
-    first, best = history.entries[0].attempt, history.entries[4].attempt
-    assert [row.pace for row in compare_splits(best, first, history.segments)] == [Pace.EVEN, Pace.BEST_SEGMENT]
+    first, best = history.attempts[0], history.attempts[4]
+    assert [row.pace for row in history.splits(best, first)] == [Pace.EVEN, Pace.BEST_SEGMENT]
 
 
 def test_the_progress_command(evening):

@@ -1,8 +1,9 @@
 import numpy as np
 
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import find_attempts
-from companion.runs.race import Race, Run
+from companion.runs.attempts import Replay, find_attempts
+from companion.runs.race import Race
+from tests.support.plays import rows_playing, run_of
 from tests.support.recordings import all_rows, rows_of, standin_fixture, timeline_of
 
 STEPS = {"e": (1, 0), "w": (-1, 0), "s": (0, 1), "n": (0, -1), ".": (0, 0)}
@@ -21,7 +22,7 @@ def run(route):
         here = checkpoint if letter == "!" else (here[0] + STEPS[letter][0], here[1] + STEPS[letter][1])
         ticks.append({"x": here[0], "y": here[1]} | state)
     timeline = timeline_of(rows_of(ticks))
-    return Run(timeline, *find_attempts(timeline))
+    return Replay(timeline, *find_attempts(timeline))
 
 
 def gaps(ours, theirs):
@@ -70,7 +71,7 @@ def test_the_standins_stop_shows_in_the_race_and_the_end_is_the_difference_in_ti
     path, truth = standin_fixture("standin-evening")
     timeline = Timeline.open(path)
     clean, stopped, *_ = find_attempts(timeline)
-    curve = Race(Run(timeline, stopped), Run(timeline, clean)).gaps(stopped.start, stopped.stop)
+    curve = Race(Replay(timeline, stopped), Replay(timeline, clean)).gaps(stopped.start, stopped.stop)
     stands = [at for at, line in enumerate(truth[stopped.start : stopped.stop]) if line["action"] == 0 and at > 20]
     assert not curve[: stands[0]].any()
     # Setting off again takes 7 ticks where a rolling step takes 6.
@@ -82,7 +83,26 @@ def test_a_race_followed_live_ends_as_the_one_computed_afterwards():
     timeline, race = timeline_of([]), None
     for each in all_rows(whole.timeline):
         timeline.append([each])
-        current = Run(timeline, *find_attempts(timeline))
+        current = Replay(timeline, *find_attempts(timeline))
         race = race or Race(current, ghost)
         race.update(current)
     np.testing.assert_array_equal(race.gaps(0, len(timeline)), Race(whole, ghost).gaps(0, len(timeline)))
+
+
+def test_the_first_block_counts_wherever_it_is():
+    for z in (0, 1):
+        timeline = timeline_of(rows_of([{"z": z}] * 6 + [{"z": z, "x": 1}]))
+        both = Replay(timeline, *find_attempts(timeline))
+        assert Race(both, both).places[0].tolist() == [0, 6]
+
+
+def test_a_stretch_of_the_race_is_that_part_of_the_whole_and_blank_outside_the_attempt():
+    timeline = timeline_of(rows_playing("e", "e.ee", "e"))
+    ghost, ours = run_of("eee"), Replay(timeline, find_attempts(timeline)[1])
+    race, blank = Race(ours, ghost), [np.nan] * 7
+    gaps = [*blank, *[0] * 12, *range(1, 7), *[6] * 7, *blank]
+    places = [*[-1] * 7, *range(12), *[-1] * 6, *range(12, 19), *[-1] * 7]
+    for start, stop in ((0, 39), (3, 20), (20, 35), (0, 7), (32, 39)):
+        np.testing.assert_array_equal(race.gaps(start, stop), gaps[start:stop])
+        assert race.same_place(start, stop).tolist() == places[start:stop]
+    assert [race.same_time(index) for index in (7, 10, 31)] == [0, 3, 18]

@@ -2,25 +2,24 @@ import sys
 
 import pytest
 
-from companion import folders
 from companion.game.save_file import SavedRecord
+from companion.home import folders
 from companion.level.catalogue import Levels, rank
 from companion.runs.library import Library, load_library
-from companion.runs.notes import Note
-from companion.runs.records import pack_totals, record_sheet, within_reach
+from companion.runs.progress.records import pack_totals, record_sheet, within_reach
 from tests.support.commands import refusal, run, run_json
-from tests.support.plays import record
+from tests.support.plays import noted, record
 from tests.support.saves import ACCOUNT, OTHER_ACCOUNT, all_text_in, save_bytes, steam_save, write_save
 
 
 def first_contact(saved, library=None):
     """Its thresholds are 9, 25, 55, 85 and 145 in-game seconds of 22 ticks."""
-    return record_sheet({309: SavedRecord(*saved)} if saved else {}, library or Library(), Levels())[0]
+    return record_sheet({309: SavedRecord(*saved)} if saved else {}, library or Library({}), Levels())[0]
 
 
 def test_the_sheet_has_the_games_levels_in_order_and_then_the_others():
     saved = SavedRecord(100, 0, "A")
-    sheet = record_sheet({7722540: saved, 1000: saved, 809: saved, 850: saved}, Library(), Levels())
+    sheet = record_sheet({7722540: saved, 1000: saved, 809: saved, 850: saved}, Library({}), Levels())
     codes = [f"{letter}{n:02}" for letter, count in (("N", 48), ("E", 44), ("B", 17)) for n in range(1, count + 1)]
     assert [each.info.code for each in sheet[:109]] == codes
     assert [each.info.name for each in sheet[108:]] == ["zias", "islands", "level 1000", "level 7722540"]
@@ -39,7 +38,7 @@ def test_the_sheet_has_the_games_levels_in_order_and_then_the_others():
         ((198, 5, "S+"), "None"),
         ((199, 5, "S"), "0.04 to S+"),
         ((220, 3, "A"), "every prism to S"),
-        ((572, 3, "A"), "1.00 and every prism to S"),
+        ((572, 3, "A"), "1.00 to S"),
         ((1254, 3, "B"), "2.00 to A"),
         ((3212, 0, "D"), "1.00 to C"),
     ],
@@ -55,7 +54,7 @@ def test_a_time_exactly_on_a_threshold_earns_the_rank():
 
 def test_the_nearest_rank_is_the_one_that_takes_the_least_share_of_the_time():
     save = {309: (209, 5, "S"), 300: (660, 7, "S"), 310: (950, 1, "A"), 36: (700, 4, "S+")}
-    sheet = record_sheet({each: SavedRecord(*saved) for each, saved in save.items()}, Library(), Levels())
+    sheet = record_sheet({each: SavedRecord(*saved) for each, saved in save.items()}, Library({}), Levels())
     assert [(level.level_id, wanted.ticks) for level, wanted in within_reach(sheet)] == [(300, 22), (309, 11), (310, 0)]
 
 
@@ -74,7 +73,7 @@ def test_only_my_real_attempts_are_records(tmp_path):
             record(tmp_path / "demo.edgerec", "eeeX", hour=2, simulated=True),
         ]
     )
-    library = library.with_note(library.entries[0].attempt, Note(struck=True))
+    library = noted(library, library.attempts[0], struck=True)
     assert first_contact(None, library).any_percent == 25
     simulated = record_sheet({}, library, Levels(), simulated=True)[0]
     assert simulated.any_percent == 19
@@ -108,3 +107,12 @@ def test_the_command_asks_once_which_account_is_mine(tmp_path, monkeypatch, home
     shown = run("records", "--account", 2).stdout
     assert run_json("records")[0]["saved"]["ticks"] == 189
     assert ACCOUNT not in asked + shown + all_text_in(home)
+
+
+def test_an_unknown_total_is_not_a_missing_prism_but_a_known_one_can_be(tmp_path):
+    assert str(first_contact((666, 5, "A")).next_rank) == "5.27 to S"
+    assert str(first_contact((550, 3, "A")).next_rank) == "every prism to S"
+    assert first_contact((1254, 5, "B")).distance_to("S+") == ("S+", 198, 1254 - 198, False)
+    library = load_library([record(tmp_path / "a.edgerec", "e", prisms=5)])
+    assert str(first_contact((666, 4, "A"), library).next_rank) == "5.27 and every prism to S"
+    assert str(first_contact((666, 5, "A"), library).next_rank) == "5.27 to S"

@@ -1,7 +1,5 @@
 """Times are true or absent."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -11,13 +9,12 @@ from companion.errors import CompanionError
 from companion.game.rows import HEADER, IS_TICK
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import MAX_ATTEMPTS, find_attempts
-from companion.runs.bests import bests_among
-from companion.runs.budget import Use, budget_of
-from companion.runs.entry import Entry
-from companion.runs.following import Attempts
-from companion.runs.race import Race, Run
-from companion.runs.screens import Waits
+from companion.runs.attempts import Replay, find_attempts, finding
+from companion.runs.attempts.finding import MAX_ATTEMPTS, LiveAttempts
+from companion.runs.attempts.screens import Waits
+from companion.runs.history import History, final_time
+from companion.runs.progress.budget import Use, budget_of
+from companion.runs.race import Race
 from tests.paths import FIXTURES
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
@@ -31,8 +28,8 @@ def fixture(name):
 
 
 def best_times(attempts):
-    any_percent, hundred_percent, sum_of_best = bests_among([Entry(Path(), each) for each in attempts])
-    return [each and each.attempt.final_ticks for each in (any_percent, hundred_percent)] + [sum_of_best]
+    history = History(309, attempts)
+    return [final_time(history.any_percent), final_time(history.hundred_percent), history.sum_of_best]
 
 
 def without(route, *timers):
@@ -41,7 +38,7 @@ def without(route, *timers):
     ticks = [at for at, each in enumerate(rows) if HEADER.unpack_from(each)[0] & IS_TICK]
     missed = {ticks[timer - 1] for timer in timers}
     timeline = timeline_of([each for at, each in enumerate(rows) if at not in missed])
-    return Run(timeline, *find_attempts(timeline))
+    return Replay(timeline, *find_attempts(timeline))
 
 
 def test_a_checkpoint_reached_in_a_gap_has_no_split():
@@ -204,19 +201,19 @@ def test_a_leap_straight_after_a_pause_is_a_return_even_far_from_where_the_check
 
 def test_a_block_reached_in_an_edge_that_may_yet_be_credited_gives_no_gap():
     carried = timeline_of(rows_of([{}] * 6 + [{"edging": 1}] * 30 + [{"edging": 1, "x": 1}] * 3))
-    assert Race(Run(carried, *find_attempts(carried)), run_of("eeX")).places[1].tolist() == [0]
+    assert Race(Replay(carried, *find_attempts(carried)), run_of("eeX")).places[1].tolist() == [0]
 
 
 def test_elapsed_time_is_the_wall_clocks_and_waits_are_kept_by_screen():
     first, second = find_attempts(timeline_of(rows_playing("eepeeeXM", "ee")))
     assert (first.ticks, first.elapsed_seconds, first.during) == (31, 6.0, Waits(paused=5.0))
-    assert (first.after, first.menus_after) == (Waits(clear_screen=2.0, menus=3.0, loading=0.1), (4,))
+    assert (first.after, first.left_the_levels) == (Waits(clear_screen=2.0, menus=3.0, loading=0.1), True)
     assert second.began - first.ended == pytest.approx(5.1 + 1 / 30, abs=0.002)
 
 
 def test_an_attempt_with_a_tick_still_to_be_confirmed_is_unfinished():
     timeline = timeline_of(rows_playing("ee"))
-    assert [each.ending for each in Attempts(timeline).all(len(timeline) - 1)] == ["unfinished"]
+    assert [each.ending for each in LiveAttempts(timeline).all(len(timeline) - 1)] == ["unfinished"]
 
 
 def test_a_file_of_countless_attempts_is_refused():
@@ -224,13 +221,17 @@ def test_a_file_of_countless_attempts_is_refused():
     timeline = timeline_of(pair * (MAX_ATTEMPTS + 1))
     with pytest.raises(CompanionError, match="the limit is 20,000"):
         find_attempts(timeline)
-    assert (Attempts(timeline).all(), "the limit is 20,000" in timeline.losses[0]) == ([], True)
+    assert (LiveAttempts(timeline).all(len(timeline)), "the limit is 20,000" in timeline.losses[0]) == ([], True)
 
 
-def test_a_file_of_countless_splits_is_refused():
-    one = rows_of([{"checkpoint": number} for number in range(-1, 1000)])
-    with pytest.raises(CompanionError, match="limit of 100,000"):
-        find_attempts(timeline_of(one * 101))
+@pytest.mark.parametrize(("limit", "most"), [("MAX_ATTEMPTS", 2), ("MAX_EVENTS", 3)])
+def test_a_file_may_hold_as_many_attempts_splits_and_deaths_as_the_limits_say(monkeypatch, limit, most):
+    timeline = timeline_of(rows_playing("eCee!e", "eCe"))
+    monkeypatch.setattr(finding, limit, most)
+    assert len(find_attempts(timeline)) == 2
+    monkeypatch.setattr(finding, limit, most - 1)
+    with pytest.raises(CompanionError, match=f"limit (is|of) {most - 1}"):
+        find_attempts(timeline)
 
 
 @needs_offline
@@ -258,7 +259,7 @@ def test_an_edge_is_a_loss_only_if_the_game_did_not_credit_it(tmp_path):
 @settings(max_examples=12)
 def test_attempts_followed_live_are_always_those_found_afresh(script, tentative):
     timeline = timeline_of([])
-    live = Attempts(timeline)
+    live = LiveAttempts(timeline)
     for number, each in enumerate(rows_playing(*script)):
         timeline.append([each])
         stop = len(timeline) - (tentative and HEADER.unpack_from(each)[0] & IS_TICK)

@@ -3,20 +3,23 @@ from datetime import timedelta
 from xml.etree import ElementTree
 
 import pytest
+from msgspec.structs import replace
 
-from companion import folders
 from companion.game.rows import HEADER
+from companion.home import folders
 from companion.level.catalogue import LevelInfo, Levels
 from companion.recording.description import Description
-from companion.runs.categories import find_categories
+from companion.runs.attempts import Player
 from companion.runs.library import load_library
-from companion.runs.livesplit import write_splits
-from companion.runs.notes import Note
-from companion.runs.whole_runs import Clock, Player, find_runs
+from companion.runs.splits import Pace
+from companion.runs.whole_runs import find_runs
+from companion.runs.whole_runs.categories import find_categories
+from companion.runs.whole_runs.livesplit import write_splits
+from companion.times import Clock
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import refusal, run, run_json
-from tests.support.plays import NOON, record, rows_playing
+from tests.support.plays import NOON, noted, record, rows_playing
 from tests.support.recordings import write
 
 # An attempt takes a tick and then six for each step. Loading takes 3 frames, and a clear screen 60.
@@ -26,11 +29,11 @@ RESET = ((309, "eeX"), (300, "eM"))
 
 
 def runs_in(*paths):
-    return find_runs(load_library(paths).entries)
+    return find_runs(load_library(paths).attempts)
 
 
 def outline(runs):
-    return [(each.level_ids, each.completed) for each in runs]
+    return [(each.level_ids, each.last.completed) for each in runs]
 
 
 @pytest.fixture
@@ -56,11 +59,11 @@ def test_what_makes_a_run(tmp_path, routes, expected):
 
 def test_retries_and_pauses_are_inside_the_run_and_its_time_adds_up(tmp_path):
     (found,) = runs_in(record(tmp_path / "a.edgerec", (309, "eEeX"), (300, "eeeee"), "epeXM"))
-    assert [len(level.entries) for level in found.levels] == [1, 2]
-    assert found.splits(Clock.GAME) == [13, 26]
-    frames = 25 + 60 + 3 + 31 + 3 + 150 + 12
-    assert found.splits(Clock.REAL) == [800, pytest.approx(frames * 1000 / 30, abs=1)]
-    expected = {"playing": 36 / 30, "retries": 1, "menus": 2, "loading": 0.2, "paused": 5, "other": 2 / 30}
+    assert [len(level) for level in found.levels] == [1, 2]
+    assert list(found.splits(Clock.GAME).values()) == [13, 26]
+    frames = 3 + 25 + 60 + 3 + 31 + 3 + 150 + 13
+    assert list(found.splits(Clock.REAL).values()) == [933, pytest.approx(frames * 1000 / 30, abs=1)]
+    expected = {"playing": 36 / 30, "retries": 1, "menus": 2, "loading": 0.3, "paused": 5, "other": 3 / 30}
     assert found.spent() == pytest.approx(expected, abs=0.003)
     assert sum(found.spent().values()) == pytest.approx(found.elapsed_seconds, abs=0.003)
 
@@ -83,8 +86,8 @@ def in_two_files(folder, routes, stop, start, late=0):
 @pytest.mark.parametrize(("stop", "start"), [(21, 21), (30, 33), (40, 25)], ids=["between", "in a level", "overlap"])
 def test_a_run_goes_on_in_the_next_recording(tmp_path, stop, start):
     (found,) = runs_in(*in_two_files(tmp_path, SLOW, stop, start))
-    assert found.splits(Clock.GAME) == [19, 44, 57]
-    assert found.elapsed_seconds == pytest.approx((57 + 2 * 63 - 1) / 30, abs=0.002)
+    assert list(found.splits(Clock.GAME).values()) == [19, 44, 57]
+    assert found.elapsed_seconds == pytest.approx((3 + 57 + 2 * 63) / 30, abs=0.002)
 
 
 def test_a_run_does_not_go_on_across_a_gap_that_could_hide_a_reset(tmp_path_factory):
@@ -98,14 +101,32 @@ def test_a_run_does_not_go_on_across_a_gap_that_could_hide_a_reset(tmp_path_fact
     assert not joined([(309, "eX"), (300, "eeeeee"), "eX"], 9, 47)
 
 
+@pytest.mark.parametrize(
+    ("level", "ticks", "seconds", "joined"),
+    [
+        *((300, ticks, 0, joined) for ticks, joined in ((-3, False), (-2, True), (29, True), (30, False))),
+        *(
+            (300, 0, seconds, joined)
+            for seconds, joined in ((-3.5, False), (-3.2, True), (299.9, True), (300.1, False))
+        ),
+        (36, 0, 1.9, True),
+        (36, 0, 2.1, False),
+    ],
+)
+def test_how_much_may_go_unseen_between_two_recordings_of_a_run(tmp_path, level, ticks, seconds, joined):
+    first, second = load_library([record(tmp_path / "a.edgerec", (309, "eX"), (level, "eX"))]).attempts
+    moved = {"first_origin": second.first_origin + ticks, "began": second.began + seconds}
+    assert bool(find_runs([first, replace(second, path=tmp_path / "b.edgerec", **moved)])) == joined
+
+
 def test_two_games_recorded_at_once_keep_their_runs_apart(tmp_path, history):
     other = record(tmp_path / "other.edgerec", (36, "eeeeX"), (201, "eeeeX"), hour=1 / 3600)
     assert outline(runs_in(history, other))[:2] == [((309, 300, 310), True), ((36, 201), True)]
 
 
 def test_a_run_that_is_being_played_is_not_a_reset(tmp_path):
-    *done, playing = load_library([record(tmp_path / "a.edgerec", (309, "eX"), (300, "e"))]).entries
-    (category,) = find_categories(find_runs([*done, playing._replace(growing=True)]))
+    *done, playing = load_library([record(tmp_path / "a.edgerec", (309, "eX"), (300, "e"))]).attempts
+    (category,) = find_categories(find_runs([*done, replace(playing, growing=True)]))
     assert (category.resets, category.result(category.runs[0], Levels())) == ([0, 0], "in progress")
 
 
@@ -117,17 +138,20 @@ def test_the_credits_end_a_run(tmp_path):
 
 def test_a_run_whose_start_was_missed_has_no_real_time(tmp_path):
     (found,) = runs_in(write(tmp_path / "a.edgerec", rows_playing(*SLOW)[12:], Description(started=NOON)))
-    assert (found.splits(Clock.REAL), found.final_ticks) == ([None] * 3, 57)
-    assert found.segments(Clock.REAL)[1] == pytest.approx(88 / 30 * 1000, abs=1)
+    assert (found.splits(Clock.REAL), found.splits(Clock.GAME)[2]) == ({}, 57)
+    assert found.segments(Clock.REAL)[0].time == pytest.approx(88 / 30 * 1000, abs=1)
 
 
 def test_a_category_has_its_best_its_best_segments_and_its_resets(history):
     slow, reset, quick = runs = runs_in(history, shutil.copy(history, history.with_name("copy.edgerec")))
     (category,) = find_categories(runs)
-    assert (category.best(Clock.GAME), category.best_time(Clock.GAME)) == (quick, 33)
-    assert (category.best_segments(Clock.GAME), category.sum_of_best(Clock.GAME)) == ([7, 7, 13], 27)
+    assert (category.best[Clock.GAME].began, category.best_time(Clock.GAME)) == (quick.began, 33)
+    assert ([category.best_segment(place, Clock.GAME) for place in range(3)], category.sum_of_best(Clock.GAME)) == (
+        [7, 7, 13],
+        27,
+    )
     assert category.resets == [0, 1, 0]
-    assert [(each.gap, each.is_best_segment) for each in category.splits(slow, Clock.GAME)] == [
+    assert [(each.gap, each.pace is Pace.BEST_SEGMENT) for each in category.splits(slow, Clock.GAME)] == [
         (12, False),
         (30, False),
         (24, True),
@@ -139,16 +163,16 @@ def test_a_category_has_its_best_its_best_segments_and_its_resets(history):
 def test_each_clock_has_its_own_best_and_a_longer_run_finishes_a_shorter_category(tmp_path):
     paused, steady = runs = runs_in(record(tmp_path / "a.edgerec", (309, "epeX"), (300, "eXM"), *SLOW))
     longer, shorter = find_categories(runs)
-    assert (shorter.best(Clock.GAME), shorter.best(Clock.REAL)) == (paused, steady)
-    assert (longer.best(Clock.GAME), longer.resets) == (steady, [0, 0, 1])
+    assert (shorter.best[Clock.GAME].began, shorter.best[Clock.REAL].began) == (paused.began, steady.began)
+    assert (longer.best[Clock.GAME].began, longer.resets) == (steady.began, [0, 0, 1])
 
 
 def test_friends_simulated_and_struck_runs_are_not_my_best(tmp_path, history):
     friend = record(tmp_path / "friend.edgerec", *QUICK, hour=1, owner="ab" * 8, player="Sam")
     demo = record(tmp_path / "demo.edgerec", *QUICK, hour=2, simulated=True)
     library = load_library([history, friend, demo])
-    library = library.with_note(library.entries[5].attempt, Note(struck=True))
-    assert [(each.player, each.best_time(Clock.GAME)) for each in find_categories(find_runs(library.entries))] == [
+    library = noted(library, library.attempts[5], struck=True)
+    assert [(each.player, each.best_time(Clock.GAME)) for each in find_categories(find_runs(library.attempts))] == [
         (Player(), 57),
         (Player("Sam"), 33),
         (Player(simulated=True), 33),
@@ -176,7 +200,7 @@ def test_the_livesplit_file_holds_the_history(tmp_path, history):
     assert root.find("AttemptHistory/Attempt").get("started") == "05/01/2026 12:00:00"
     assert [each.text for each in root.iter("Name")] == ["1st contact", "training", "playground"]
     best = [each.findtext("RealTime") for each in root.iterfind(".//SplitTime[@name='Personal Best']")]
-    assert [float(each[6:]) for each in best] == pytest.approx([6 / 30, 76 / 30, 158 / 30], abs=0.002)
+    assert [float(each[6:]) for each in best] == pytest.approx([10 / 30, 80 / 30, 162 / 30], abs=0.002)
     assert [[each.get("id") for each in times] for times in root.iter("SegmentHistory")] == [
         ["1", "2", "3"],
         ["1", "3"],
@@ -210,7 +234,8 @@ def test_the_stand_ins_runs_agree_with_its_log(tmp_path):
     finals = [ends[number]["timer"] - ends[number]["total_edge_time"] for number in (0, 2)]
     assert [(each["level_id"], each["final_ticks"]) for each in whole["levels"]] == [(309, finals[0]), (300, finals[1])]
     assert (whole["completed"], whole["final_ticks"], whole["ticks"]) == (True, sum(finals), starts[3])
-    assert whole["elapsed_seconds"] == pytest.approx((ends[2]["written_ns"] - truth[0]["written_ns"]) / 1e9, abs=0.01)
+    played_for = (ends[2]["written_ns"] - truth[0]["written_ns"]) / 1e9
+    assert 0 < whole["elapsed_seconds"] - played_for < whole["seconds"]["loading"]
     assert (reset["completed"], reset["final_ticks"], len(reset["levels"])) == (False, None, 2)
 
 
@@ -220,14 +245,15 @@ def test_missing_ticks_never_make_a_runs_real_times_better(tmp_path):
     def real_times(kept):
         path = write(tmp_path / f"{len(list(tmp_path.iterdir()))}.edgerec", kept, Description(started=NOON))
         (found,) = runs_in(path)
-        return found.segments(Clock.REAL) + found.splits(Clock.REAL)
+        segments = {each.there.mark: each.time for each in found.segments(Clock.REAL)}
+        return [times.get(place) for times in (segments, found.splits(Clock.REAL)) for place in range(3)]
 
-    # Frames from the first tick to each last one: 6, then 60 + 3 + 7 more, then 60 + 3 + 19 more.
+    # Frames from loading to each clear screen: 3 + 7, then 60 + 3 + 7 more, then 60 + 3 + 19 more.
     true = real_times(rows)
-    assert true == pytest.approx([frames * 1000 / 30 for frames in (6, 70, 82, 6, 76, 158)], abs=1)
+    assert true == pytest.approx([frames * 1000 / 30 for frames in (10, 70, 82, 10, 80, 162)], abs=1)
     ticks = [at for at, row in enumerate(rows) if HEADER.unpack_from(row)[0]]
     for first in range(len(ticks) - 2):
         times = real_times([row for at, row in enumerate(rows) if at not in ticks[first : first + 3]])
-        assert all(time is None or 0 <= time - right <= 1 for time, right in zip(times, true, strict=True))
+        assert all(time in (None, right) for time, right in zip(times, true, strict=True))
     # The first clear's moment is lost, and the later splits are not.
     assert real_times(rows[: ticks[5]] + rows[ticks[6] + 1 :]) == [None, None, true[2], None, *true[4:]]

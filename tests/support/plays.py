@@ -4,8 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 from companion.game.rows import HEADER
 from companion.recording.description import Description
-from companion.runs.attempts import find_attempts
-from companion.runs.race import Run
+from companion.runs.attempts import Replay, find_attempts
+from companion.runs.library import Library
+from companion.runs.library.notes import change_note
 from tests.support.recordings import row, timeline_of, write
 
 STEPS = {"e": (1, 0), "w": (-1, 0), "s": (0, 1), "n": (0, -1), ".": (0, 0)}
@@ -14,7 +15,8 @@ TICKS_A_LETTER, EDGE_TICKS = 6, 12
 
 
 class _Game:
-    def __init__(self, level_id):
+    def __init__(self, level_id, prisms):
+        self.level_prisms = prisms
         self.rows, self.frames, self.counter, self.level_id = [], 0, 0, level_id
 
     def show(self, is_tick, frames=1, **values):
@@ -27,7 +29,7 @@ class _Game:
 
     def play(self, route):
         self.state = state = dict.fromkeys(("timer", "x", "y", "deaths", "total_edge_time", "prisms"), 0)
-        state |= {"checkpoint": -1, "level_id": self.level_id, "level_prisms": 1}
+        state |= {"checkpoint": -1, "level_id": self.level_id, "level_prisms": self.level_prisms}
         self.show(False, 3, screen=16, level_id=-1)
         self.show(True)
         saved = {"x": 0, "y": 0}
@@ -47,6 +49,8 @@ class _Game:
                     saved = (count == EDGE_TICKS // 2 and self.reach(following)) or saved
                     self.show(True, edging=1, edge_time=count, action=1)
                 state["total_edge_time"] += EDGE_TICKS * (letter == "E")
+            elif letter == ">":
+                saved = saved | {"x": saved["x"] + 2}
             elif letter == "p":
                 self.show(False, 150, screen=18)
             elif letter == "*":
@@ -63,16 +67,17 @@ class _Game:
         return {axis: self.state[axis] for axis in "xy"}
 
 
-def rows_playing(*routes, level_id=309):
+def rows_playing(*routes, level_id=309, prisms=1):
     """One attempt for each route. After a first tick, each of these letters takes six ticks:
 
     e, w, s, n: a step; `.`: standing; `!`: a death; `<`: back to the checkpoint from a pause of one second.
     E is an edge of 12 ticks that the game credits when it ends, and u one that it does not. C reaches the next
     checkpoint, and a digit that one, at the end of the step before or half way through the edge before.
-    `*` takes the level's one prism; p pauses for 5 s; X clears the level for 2 s; M is a menu for 3 s.
+    `>` puts that checkpoint's respawn two blocks further east.
+    `*` takes a prism; p pauses for 5 s; X clears the level for 2 s; M is a menu for 3 s.
     A route given as (level id, letters) changes the level.
     """
-    game = _Game(level_id)
+    game = _Game(level_id, prisms)
     for route in routes:
         game.level_id, letters = route if isinstance(route, tuple) else (game.level_id, route)
         game.play(letters)
@@ -81,10 +86,15 @@ def rows_playing(*routes, level_id=309):
 
 def run_of(route):
     timeline = timeline_of(rows_playing(route), started=NOON)
-    return Run(timeline, *find_attempts(timeline))
+    return Replay(timeline, *find_attempts(timeline))
 
 
-def record(path, *routes, hour=0, level_id=309, **description):
+def record(path, *routes, hour=0, level_id=309, prisms=1, **description):
     path.parent.mkdir(parents=True, exist_ok=True)
     description = Description(started=NOON + timedelta(hours=hour), **description)
-    return write(path, rows_playing(*routes, level_id=level_id), description)
+    return write(path, rows_playing(*routes, level_id=level_id, prisms=prisms), description)
+
+
+def noted(library, attempt, **changes):
+    change_note(attempt, **changes)
+    return Library(library.recordings)

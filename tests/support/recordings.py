@@ -3,7 +3,7 @@
 import csv
 from dataclasses import replace
 
-from companion.capture.recorder import Recorder
+from companion.capture.saving.recorder import Recorder
 from companion.capture.simulated import record_demo
 from companion.game.layout import STANDARD
 from companion.game.rows import HEADER, IS_TICK, PRESENT

@@ -5,8 +5,8 @@ import random
 from collections import deque
 
 from companion.capture.messages import Rows, Status
-from companion.capture.recorder import Recorder
 from companion.capture.sampler import Plan, Sampler
+from companion.capture.saving.recorder import Recorder
 from companion.capture.simulated import ImageProcess
 from companion.demo.game import SimulatedGame
 from companion.memory.image import MemoryImage

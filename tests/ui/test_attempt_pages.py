@@ -12,9 +12,8 @@ from companion.errors import CompanionError
 from companion.judge.session import Session
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
-from companion.runs import index
-from companion.runs.attempts import find_attempts
-from companion.runs.entry import Entry
+from companion.runs.attempts import Attempt, find_attempts
+from companion.runs.library import index
 from companion.ui import theme
 from companion.ui.model import library
 from companion.ui.request import Request
@@ -160,7 +159,7 @@ def test_a_ghosts_long_recordings_are_opened_in_the_background(window, home, mon
     second = record(home / "recordings" / "b.edgerec", "e.CeeX", level_id=300, hour=4)
     window.workspace.library.load()
     finish(window)
-    threads, open_entry = [], Entry.open
+    threads, open_entry = [], Attempt.open
 
     def open_and_note(entry):
         threads.append(threading.current_thread())
@@ -168,7 +167,7 @@ def test_a_ghosts_long_recordings_are_opened_in_the_background(window, home, mon
             raise CompanionError("b.edgerec has gone.")
         return open_entry(entry)
 
-    monkeypatch.setattr(Entry, "open", open_and_note)
+    monkeypatch.setattr(Attempt, "open", open_and_note)
     window.open_file(record(home / "raced.edgerec", "e..Ce..eX", level_id=300, hour=5))
     finish(window)
     window.action("sum of best ghost").trigger()
@@ -305,8 +304,8 @@ def test_the_demo_has_a_simulated_history_that_is_no_best_and_no_file_of_mine(op
         "demo heights",
     )
     library = window.workspace.library.current
-    assert not any(level.history().entries for level in library.levels.values())
-    history = {entry.path for entry in library.entries if not entry.growing and entry.path.is_absolute()}
+    assert not any(library.history(level_id).attempts for level_id in library.levels)
+    history = {entry.path for entry in library.attempts if not entry.growing and entry.path.is_absolute()}
     history -= set((home / "recordings").iterdir())
     window.close()
     assert (len(history), any(path.exists() for path in history)) == (6, False)

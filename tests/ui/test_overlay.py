@@ -1,12 +1,12 @@
 import pytest
 from PySide6.QtCore import QPoint, QSettings, Qt
 
-from companion import folders
 from companion.capture.messages import Began, Rows, Stage, Status
 from companion.game.layout import STANDARD
+from companion.home import folders
 from companion.judge.session import Session
 from companion.recording.description import Description
-from companion.runs.ghosts import Own
+from companion.runs.race.ghosts import Own
 from companion.runs.splits import Pace
 from companion.ui import desktop
 from companion.ui.model import library
@@ -104,7 +104,7 @@ def test_a_new_best_must_beat_the_games_saved_record_too(window, steam, saved, w
 
 def test_a_run_is_paced_against_the_best_run(window):
     play(window, rows_playing("eeeeeeeeeeX", (300, "e")))
-    assert lines(window)["Run"] == "+1.00 2.00"
+    assert lines(window)["Run"] == "+1.00 2.13"
 
 
 def test_it_empties_when_the_game_ends_and_stays_empty_until_the_next_one_plays(window):

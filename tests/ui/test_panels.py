@@ -7,9 +7,9 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QMenu
 
-from companion import folders
 from companion.capture.messages import Rows, Stage, Status
 from companion.errors import CompanionError
+from companion.home import folders
 from companion.judge.session import Session
 from companion.ui import theme
 from companion.ui.contents import DOCKS, LAYOUTS, PAGES

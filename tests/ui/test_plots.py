@@ -353,7 +353,7 @@ def test_two_windows_and_an_older_recording_of_that_name_keep_their_bookmarks(re
         windows.append(open_window(Request(replay=Session.open(recording))))
     for window, index in zip(windows, (10, 20), strict=True):
         window.workspace.bookmarks.put(window.workspace.session, index, "mine")
-    assert [each["tick"] for each in json.loads(beside.read_bytes())["bookmarks"]] == [11, 99999, 21]
+    assert [each["tick"] for each in json.loads(beside.read_bytes())["bookmarks"]] == [99999, 11, 21]
     assert [each.row for each in windows[1].workspace.bookmarks.all()] == [10, 20]
 
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
-from companion import folders
+from companion.home import folders
 from companion.judge.session import Session
 from companion.ui.request import Request
 from tests.runs.test_whole_runs import QUICK, RESET, SLOW

@@ -5,8 +5,9 @@ import shutil
 import pytest
 from PySide6.QtTest import QTest
 
-from companion import CompanionError, Constants, folders, open_recording
+from companion import CompanionError, Constants, open_recording
 from companion.capture.messages import Began, Rows
+from companion.home import folders
 from companion.judge.session import Session
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline

@@ -6,10 +6,9 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QScrollArea
 
-from companion import folders
 from companion.capture.messages import Rows, Stage, Status
+from companion.home import folders
 from companion.judge.session import Session
-from companion.shipped import manual_folder
 from companion.ui import theme
 from companion.ui.manual import Manual
 from companion.ui.model.source import Source
@@ -181,7 +180,7 @@ def test_help_opens_the_manual_and_follows_its_links(window):
     assert manual.text.toPlainText().startswith("The window")
     assert manual.text.verticalScrollBar().value() > 0
     manual.text.anchorClicked.emit(QUrl("../CHANGELOG.md"))
-    title = (manual_folder() / "CHANGELOG.md").read_text("utf-8").splitlines()[0].strip("# ")
+    title = (folders.manual() / "CHANGELOG.md").read_text("utf-8").splitlines()[0].strip("# ")
     assert manual.contents.currentItem().text() == title
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.judge.session import Session
-from companion.runs.ghosts import Rival
+from companion.runs.race.ghosts import Rival
 from companion.ui.request import Request
 from tests.support.recordings import standin_fixture
 from tests.support.window import lanes, press

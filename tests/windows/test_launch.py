@@ -1,14 +1,16 @@
 import sys
 
 from tests.standin.harness import StandIn, needs_standin
-from tests.windows.programs import COMPANION, Program, on_windows, run
+from tests.windows.programs import COMPANION, Program, on_windows
 from tests.windows.truth import assert_true_to, recorded, recordings_in
 
 pytestmark = on_windows
 
 
 def test_it_ends_when_the_command_fails(tmp_path):
-    program = run(tmp_path, *COMPANION, "launch", "--no-window", "--", sys.executable, "-c", "raise SystemExit(3)")
+    failing = (sys.executable, "-c", "raise SystemExit(3)")
+    with Program(tmp_path, *COMPANION, "launch", "--no-window", "--", *failing) as program:
+        assert program.finish() == 2
     assert b"ended with exit code 3" in program.messages
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from companion.errors import CompanionError
-from companion.game.clock import game_time
 from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.language import Leg, parse_route
 from companion.sim.rolling import at_rest
@@ -15,6 +14,7 @@ from companion.sim.route import Journey, Piece, travel
 from companion.sim.ruled_tick import check_simulable
 from companion.sim.rules import Grade, Rule
 from companion.sim.state import VALUES, Cube, Phase
+from companion.times import game_time
 from companion.ui import theme
 from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
 from companion.ui.model.reading import Motion, cube_at, motion_at, observed_at

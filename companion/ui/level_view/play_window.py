@@ -8,12 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSlider, QWidget
 
-from companion.game.clock import game_time
 from companion.level.model import Level
-from companion.rates import TICKS_PER_SECOND
 from companion.sim.actor import Actor, Doing
 from companion.sim.constants import PUBLISHED, Constants
 from companion.sim.world import World
+from companion.times import TICKS_PER_SECOND, game_time
 from companion.ui import theme
 from companion.ui.level_view.scene import Marker, Sign
 from companion.ui.level_view.simulated import figure_of, moment_of, route_through

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from companion.game.clock import game_time
+from companion.times import game_time
 from companion.ui.model.standing import history_before, result_of
 from companion.ui.model.workspace import Workspace
 
@@ -22,9 +22,9 @@ class Announcer:
             workspace.library.load()  # so that the bests are known by the time of the clear
         # The next attempt may have begun already, if the window was catching up.
         attempt = next((each for each in reversed(source.attempts()[-2:]) if each.final_ticks is not None), None)
-        if attempt is None or attempt.identity == self._announced:
+        if attempt is None or attempt.began == self._announced:
             return
-        self._announced = attempt.identity
+        self._announced = attempt.began
         if result := result_of(workspace, attempt, history_before(workspace, attempt)):
             level = workspace.levels.info(attempt.level_id).name + " (simulated)" * attempt.simulated
             parts = (f"{level} cleared in {game_time(result.final_ticks)}", result.rank and f"Rank {result.rank}")

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.clock import game_time
-from companion.rates import TICKS_PER_GAME_SECOND
 from companion.recording.timeline import Timeline
+from companion.times import TICKS_PER_GAME_SECOND, game_time
 
 TIME_STEPS = (1, 2, 11, *(seconds * TICKS_PER_GAME_SECOND for seconds in (1, 2, 5, 10, 15, 30, 60)))
 """In ticks. Eleven are half of the game's second."""

@@ -18,16 +18,13 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class _Kept:
-    saved: list[Bookmark] = field(default_factory=list)
-    unsaved: dict[int, Bookmark | None] = field(default_factory=dict)
-    """Changes that are not in the file yet, by row. None is a removal."""
+class _Notes:
+    """A session's bookmarks, by row."""
+
+    saved: dict[int, str] = field(default_factory=dict)
+    unsaved: dict[int, str | None] = field(default_factory=dict)
+    """Changes that are not in the files yet. None is a removal."""
     trouble: str = ""
-
-
-def _belongs(bookmark: Bookmark, session: Session) -> bool:
-    counter = session.timeline.ticks["tick"]
-    return 0 <= bookmark.row < len(counter) and int(counter[bookmark.row]) == bookmark.tick
 
 
 class Bookmarks:
@@ -35,7 +32,7 @@ class Bookmarks:
 
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
-        self._kept: WeakKeyDictionary[Session, _Kept] = WeakKeyDictionary()
+        self._by_session: WeakKeyDictionary[Session, _Notes] = WeakKeyDictionary()
         workspace.source_changed.connect(self._read)
         workspace.status_changed.connect(self._save_if_possible)
 
@@ -47,18 +44,16 @@ class Bookmarks:
         return self._current.trouble
 
     def all(self) -> list[Bookmark]:
-        """In order. Any that were made for another recording of the same name stay in the file, unseen."""
-        kept = self._current
-        by_row = {each.row: each for each in kept.saved if _belongs(each, self._workspace.session)} | kept.unsaved
-        return sorted(filter(None, by_row.values()))
+        """In order."""
+        notes, counter = self._current.saved | self._current.unsaved, self._workspace.timeline.ticks["tick"]
+        return [Bookmark(row, int(counter[row]), note) for row, note in sorted(notes.items()) if note is not None]
 
     def note_at(self, row: int) -> str | None:
         return next((each.note for each in self.all() if each.row == row), None)
 
     def put(self, session: Session, row: int, note: str) -> None:
         """The session is named because another may come on show while the user types the note."""
-        tick = int(session.timeline.ticks["tick"][row])
-        self._kept.setdefault(session, _Kept()).unsaved[row] = Bookmark(row, tick, note.strip()[:MAX_NOTE_LENGTH])
+        self._by_session.setdefault(session, _Notes()).unsaved[row] = note.strip()[:MAX_NOTE_LENGTH]
         self._save(session)
 
     def remove(self, row: int) -> None:
@@ -66,29 +61,25 @@ class Bookmarks:
         self._save(self._workspace.session)
 
     @property
-    def _current(self) -> _Kept:
-        return self._kept.setdefault(self._workspace.session, _Kept())
+    def _current(self) -> _Notes:
+        return self._by_session.setdefault(self._workspace.session, _Notes())
 
     def _read(self) -> None:
-        kept, path = self._current, self._workspace.session.path
+        notes, path = self._current, self._workspace.session.path
         try:
-            kept.saved = bookmarks.load(path) if path else []
+            notes.saved = bookmarks.load(path, self._workspace.timeline) if path else {}
         except CompanionError as error:
-            kept.trouble = without_user_name(str(error))
+            notes.trouble = without_user_name(str(error))
         self.changed.emit()
 
     def _save(self, session: Session) -> None:
-        """The file is read again first, since another window may have added to it."""
-        kept, path = self._kept[session], session.path
+        notes, path = self._by_session[session], session.path
         try:
             if path:
-                others = [
-                    each for each in bookmarks.load(path) if not (each.row in kept.unsaved and _belongs(each, session))
-                ]
-                bookmarks.save(path, every := [*others, *filter(None, kept.unsaved.values())])
-                kept.saved, kept.unsaved, kept.trouble = every, {}, ""
+                bookmarks.change(path, session.timeline, notes.unsaved)
+                self._by_session[session] = _Notes(bookmarks.load(path, session.timeline))
         except CompanionError as error:
-            kept.trouble = without_user_name(str(error))
+            notes.trouble = without_user_name(str(error))
             raise
         finally:
             self.changed.emit()

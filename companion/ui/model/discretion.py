@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from companion import folders
+from companion.home import folders
 
 _BETWEEN = r"[\\/]"
 _IN_A_HOME = re.compile(rf"({_BETWEEN}(?:home|users|media|documents and settings){_BETWEEN})[^\\/:\n]+", re.IGNORECASE)

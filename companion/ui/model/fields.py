@@ -8,13 +8,13 @@ from psygnal import Signal
 from companion.errors import CompanionError
 from companion.game.layout import STANDARD
 from companion.game.rows import Field
-from companion.game.watches import TABLE_GROUP, name_is_free, with_table
+from companion.game.watches import TABLE_GROUP, with_table
 from companion.memory.cheat_table.reader import Entry
+from companion.opening.names import define_channel, forget_channel, forget_field, name_field
 from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.privacy import private_blocks
 from companion.recording.writer import check_recordable
-from companion.research.channels import define_channel, forget_channel
 from companion.sim.user_rules import rules_of
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Fields:
         self.channels: named_fields.Channels = {}
 
     def load(self) -> None:
-        self.named = list(named_fields.load())
+        self.named = named_fields.load()
         self.channels = named_fields.load_channels()
 
     def use_table(self, entries: Sequence[Entry]) -> None:
@@ -71,20 +71,16 @@ class Fields:
         self.changed.emit()
 
     def name(self, field: Field) -> None:
-        layout = self._workspace.timeline.description.layout
-        if layout.fields.get(field.name) != field:
-            if not name_is_free(layout, field.name) or field.name in self.channels:
-                raise CompanionError(f"The name “{field.name}” is taken: choose another.")
-            if not layout.holds(field):
-                raise CompanionError("That value would run past the end of the recorded bytes.")
-            self.named = [*named_fields.load(), field]
-            named_fields.save(self.named)
+        if self._workspace.timeline.description.layout.fields.get(field.name) != field:
+            name_field(self._workspace.session, field)
+            self.named = named_fields.load()
         self.add_to_what_is_shown()
         self._workspace.plots.plot(field.name, shown=True)
 
     def forget(self, name: str) -> None:
-        self.named = [field for field in named_fields.load() if field.name != name]
-        named_fields.save(self.named)
+        self._refuse_if_a_rule_uses(name)
+        forget_field(name)
+        self.named = named_fields.load()
         for source in {self._workspace.source, self._workspace.game}:
             source.remove_field(name)
         self._workspace.plots.plot(name, shown=False)
@@ -99,9 +95,7 @@ class Fields:
         self._workspace.plots.plot(name, shown=True)
 
     def forget_channel(self, name: str) -> None:
-        for rule in rules_of(self._workspace.constants):
-            if any(name in each.names for each in rule.expressions.values()):
-                raise CompanionError(f"Your rule “{rule.name}” uses “{name}”: change that rule first.")
+        self._refuse_if_a_rule_uses(name)
         self.channels = forget_channel(name)
         self._workspace.plots.plot(name, shown=False)
         self.add_to_what_is_shown()
@@ -118,6 +112,11 @@ class Fields:
         if before != (set(timeline.description.layout.fields), timeline.channels):
             self._apply_rules_again()
         self.changed.emit()
+
+    def _refuse_if_a_rule_uses(self, name: str) -> None:
+        for rule in rules_of(self._workspace.constants):
+            if name.casefold() in {used.casefold() for each in rule.expressions.values() for used in each.names}:
+                raise CompanionError(f"Your rule “{rule.name}” uses “{name}”: change that rule first.")
 
     def _apply_rules_again(self) -> None:
         """A rule may name a field or a channel that has just come or changed."""

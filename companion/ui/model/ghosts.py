@@ -6,8 +6,9 @@ from psygnal import Signal
 
 from companion.errors import CompanionError
 from companion.level.model import Level
-from companion.runs.ghosts import Choice, Ghost, Opener, Own, ghost_for, perfect_ghost
-from companion.runs.race import Race, Run
+from companion.runs.attempts import Replay
+from companion.runs.race import Race
+from companion.runs.race.ghosts import Choice, Ghost, Opener, Own, ghost_for, perfect_ghost
 from companion.sim.constants import Constants
 from companion.ui.model.discretion import without_user_name
 from companion.ui.model.library import StillOpening
@@ -53,7 +54,7 @@ class Ghosts:
         workspace = self._workspace
         if self.choice is None or (attempt := workspace.attempt) is None:
             return None
-        run = Run(workspace.timeline, attempt)
+        run = Replay(workspace.timeline, attempt)
         if not self._chosen:
             self._race, self._chosen, self.name, self.why_not = None, True, "", ""
             try:
@@ -67,7 +68,7 @@ class Ghosts:
             self._race.update(run)
         return self._race
 
-    def make_soon(self, run: Run, choice: Choice, *, live: bool = False) -> Ghost:
+    def make_soon(self, run: Replay, choice: Choice, *, live: bool = False) -> Ghost:
         """Raises `StillOpening` rather than wait for a long recording."""
         library = self._workspace.library
         try:
@@ -78,7 +79,7 @@ class Ghosts:
         library.release_ghost_files()
         return ghost
 
-    def make(self, run: Run, choice: Choice, open_entry: Opener, *, live: bool = False) -> Ghost:
+    def make(self, run: Replay, choice: Choice, open_entry: Opener, *, live: bool = False) -> Ghost:
         """An attempt that is `live` has no route yet, so the one played perfectly is then that of the best."""
         workspace, level_id = self._workspace, run.attempt.level_id
         if choice is not Own.PERFECT:
@@ -87,7 +88,7 @@ class Ghosts:
             run = ghost_for(run.attempt, Own.ANY_PERCENT, workspace.library.current, open_entry).run
         return self._perfect(run, None if level_id is None else workspace.levels.file(level_id), workspace.constants)
 
-    def _perfect(self, run: Run, level: Level | None, constants: Constants) -> Ghost:
+    def _perfect(self, run: Replay, level: Level | None, constants: Constants) -> Ghost:
         wanted = (run, id(level), constants)
         if self._last_perfect is None or self._last_perfect[0] != wanted:
             self._last_perfect = wanted, perfect_ghost(run, level, constants)

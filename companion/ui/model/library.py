@@ -3,8 +3,9 @@
 import gc
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from msgspec.structs import replace
 from psygnal import Signal
 
 from companion.capture.messages import Stage
@@ -12,10 +13,8 @@ from companion.errors import CompanionError
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, Ending
-from companion.runs.entry import Entry
-from companion.runs.library import Library, library_of
-from companion.runs.notes import Note
-from companion.runs.owners import say_whose
+from companion.runs.library import Library
+from companion.runs.library.notes import change_note
 from companion.ui.model.source import Source
 
 if TYPE_CHECKING:
@@ -27,6 +26,7 @@ KEPT_OPEN = 6
 """Recordings that stay in memory, such as those of a ghost and of two attempts being compared."""
 LONG_RECORDING = 500_000
 """Bytes, past which opening a ghost's file would hold up the window for more than a frame or so."""
+FROM_THE_LIBRARY = ("path", "number", "maker", "friend", "note", "growing")
 
 
 class StillOpening(Exception):
@@ -46,13 +46,13 @@ class LibraryModel:
     progressed = Signal()
     wanted = Signal()
     """Somebody has asked for the recordings to be read."""
-    ghost_wanted = Signal(Entry)
+    ghost_wanted = Signal(Attempt)
     """Its recording is to be opened in the background, and handed to `take_ghost`."""
     ghost_opened = Signal()
 
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
-        self.contents = Library()
+        self.contents = Library({})
         """What was read from the disk. For bests and lists, use `current`."""
         self.loaded = False
         self.progress: tuple[int, int] | None = None
@@ -94,35 +94,35 @@ class LibraryModel:
     def large(self) -> bool:
         return len(self.contents.recordings) > LARGE
 
-    def up_to_date(self, entry: Entry) -> Entry:
+    def up_to_date(self, entry: Attempt) -> Attempt:
         """For an attempt in progress, with its newest tick."""
         for source in self._sources() if entry.in_progress else ():
             for attempt in source.attempts()[-1:]:
-                if attempt.began == entry.attempt.began:
-                    return entry._replace(attempt=attempt)
+                if attempt.began == entry.began:
+                    return replace(attempt, **{name: getattr(entry, name) for name in FROM_THE_LIBRARY})
         return entry
 
-    def session_holding(self, entry: Entry) -> Session | None:
+    def session_holding(self, entry: Attempt) -> Session | None:
         """If the attempt is in what is live or on show, or in the recording last judged."""
         sessions = [source.session for source in self._sources()]
         if self._judged is not None and self._judged.constants == self._workspace.constants:
             sessions.append(self._judged)
         return next((session for session in sessions if entry.is_in(session.timeline)), None)
 
-    def timeline_in_memory(self, entry: Entry) -> Timeline | None:
+    def timeline_in_memory(self, entry: Attempt) -> Timeline | None:
         if (session := self.session_holding(entry)) is not None:
             return session.timeline
         opened = self._opened.get(entry.path)
         return opened if opened is not None and entry.is_in(opened) else None
 
-    def timeline_of(self, entry: Entry) -> Timeline:
+    def timeline_of(self, entry: Attempt) -> Timeline:
         """Opens its file if need be. Pages use `RunnerPage.open_entries` instead, which does that in the background."""
         timeline = self.timeline_in_memory(entry)
         if timeline is None:
             self.keep_open(entry.path, timeline := entry.open())
         return timeline
 
-    def timeline_for_ghost(self, entry: Entry) -> Timeline:
+    def timeline_for_ghost(self, entry: Attempt) -> Timeline:
         """For a long recording this raises `StillOpening`: ask again at `ghost_opened`."""
         if self.timeline_in_memory(entry) is not None or not _is_long(entry.path):
             return self.timeline_of(entry)
@@ -165,20 +165,22 @@ class LibraryModel:
     def take(self, contents: Library) -> None:
         self.loaded, self.progress = True, None
         if contents.outdated:  # the user struck something out while it was being read
-            contents = library_of(contents.recordings)
+            contents = Library(contents.recordings)
         if contents is not self.contents:
             self._use(contents)
             if self.large:
                 gc.freeze()  # or each full collection would go through it all, and hold up a frame
         self.progressed.emit()
 
-    def set_note(self, entry: Entry, note: Note) -> None:
-        self._use(self.contents.with_note(entry.attempt, note))
+    def change_note(self, attempt: Attempt, **changes: Any) -> None:
+        """Takes `struck`, `starred` or `text`."""
+        change_note(attempt, **changes)
+        self._use(Library(self.contents.recordings))
 
-    def say_whose(self, entry: Entry, friend: str | None) -> None:
+    def say_whose(self, entry: Attempt, friend: str | None) -> None:
         """None makes the recording the user's own."""
-        say_whose([entry.maker], friend)
-        self._use(library_of(self.contents.recordings))
+        self.contents.owners.say_whose([entry.maker], friend)
+        self._use(Library(self.contents.recordings))
 
     def _use(self, contents: Library) -> None:
         self.contents = self._current = contents

@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from companion.capture.messages import Stage
 from companion.errors import CompanionError
 from companion.judge.session import Session
-from companion.rates import TICKS_PER_SECOND
-from companion.runs.attempts import Attempt
-from companion.runs.categories import agree, find_categories
-from companion.runs.entry import Entry
-from companion.runs.ghosts import Own
+from companion.runs.attempts import Attempt, Replay
 from companion.runs.history import History
-from companion.runs.race import Race, Run
-from companion.runs.splits import SplitRow
-from companion.runs.whole_runs import Clock, WholeRun, find_runs
+from companion.runs.race import Race
+from companion.runs.race.ghosts import Own
+from companion.runs.splits import Split
+from companion.runs.whole_runs import WholeRun, find_runs
+from companion.runs.whole_runs.categories import agree, find_categories
+from companion.times import TICKS_PER_SECOND, Clock
 from companion.ui.model.library import StillOpening
 from companion.ui.model.standing import Result, history_before, result_of, splits_at
 from companion.ui.model.workspace import Workspace
@@ -29,13 +28,6 @@ SHORT_NAMES = {
     Own.SUM_OF_BEST: "sum of best",
     Own.PERFECT: "simulation",
 }
-
-
-class RunPace(NamedTuple):
-    """At the run's latest clear, in milliseconds of real time."""
-
-    time: int | None
-    gap: int | None
 
 
 class LiveStanding:
@@ -57,8 +49,9 @@ class LiveStanding:
         self.gap: int | None = None
         self.result: Result | None = None
         self.new_best: Result | None = None
-        self.splits: list[SplitRow] = []
-        self.run: RunPace | None = None
+        self.splits: list[Split] = []
+        self.run: Split | None = None
+        """At the run's latest clear, in milliseconds of real time."""
         self._before: History | None = None
         self._previous: Result | None = None
         self._race: Race | None = None
@@ -96,14 +89,13 @@ class LiveStanding:
         self.result = result_of(workspace, attempt, self._before)
         latest = self.result or (self._previous if attempt.ticks < NEW_BEST_STAYS else None)
         self.new_best = latest if latest and latest.best_in else None
-        best = self._before.bests.any_percent if self._before else None
-        against = best.attempt if best else None
+        against = self._before.any_percent if self._before else None
         if race := self._race:
             if race.run.attempt != attempt:
-                race.update(Run(session.timeline, attempt))
+                race.update(Replay(session.timeline, attempt))
             gap, against = float(race.gaps(attempt.stop - 1, attempt.stop)[0]), race.ghost.attempt
             self.gap = int(gap) if gap == gap else None
-        self.splits = splits_at(workspace.live, attempt, attempt.stop - 1, against, self._before)
+        self.splits = splits_at(attempt, attempt.stop - 1, against, self._before)
 
     def _look_again(self) -> None:
         self._known = None
@@ -117,31 +109,31 @@ class LiveStanding:
         """What holds for the whole of an attempt."""
         workspace, attempt = self._workspace, attempts[-1]
         self._before = before = history_before(workspace, attempt)
-        best = before.bests.any_percent if before else None
-        self.best, self.number = best.attempt.final_ticks if best else None, len(before.entries) + 1 if before else 0
+        best = before.any_percent if before else None
+        self.best, self.number = best.final_ticks if best else None, len(before.attempts) + 1 if before else 0
         self._previous = None
         for previous in attempts[-2:-1]:
             history = history_before(workspace, previous)
             self._previous = result_of(workspace, previous, history)
-        choice, run = workspace.ghosts.choice or Own.ANY_PERCENT, Run(session.timeline, attempt)
+        choice, run = workspace.ghosts.choice or Own.ANY_PERCENT, Replay(session.timeline, attempt)
         self.against = SHORT_NAMES[choice] if isinstance(choice, Own) else choice.name
         self._race = self.gap = None
         with suppress(CompanionError, StillOpening):  # there is nobody to race yet
             self._race = Race(run, workspace.ghosts.make_soon(run, choice, live=True).run)
         self.run = self._run_pace(attempts)
 
-    def _run_pace(self, attempts: Sequence[Attempt]) -> RunPace | None:
+    def _run_pace(self, attempts: Sequence[Attempt]) -> Split | None:
         notes = self._workspace.library.contents.notes
-        entries = [Entry(Path(), each, number, note=notes.of(each.identity)) for number, each in enumerate(attempts)]
-        today = find_runs(entries, least_levels=1)
-        if not today or not today[-1].cleared or attempts[-1].menus_after:
+        listed = [replace(each, number=number, note=notes.of(each)) for number, each in enumerate(attempts)]
+        today = find_runs(listed, least_levels=1)
+        if not today or not today[-1].clears or attempts[-1].left_the_levels:
             return None
         *earlier, run = today
+        cleared = len(run.clears)
         # The stored runs may include what has been recorded of this sitting.
-        runs = [each for each in self._stored_runs if each.began < attempts[0].began]
+        runs = [each for each in self._stored_runs if each.first.began < attempts[0].began]
         runs += [each for each in earlier if len(each.levels) > 1]
-        for category in find_categories([each for each in runs if each.player == run.player]):
-            if len(category) >= run.cleared and agree(category.level_ids, run.level_ids) and category.best(Clock.REAL):
-                split = category.splits(run, Clock.REAL)[run.cleared - 1]
-                return RunPace(split.time, split.gap)
-        return RunPace(run.splits(Clock.REAL)[-1], None)
+        for category in find_categories([each for each in runs if each.first.player == run.first.player]):
+            if len(category) >= cleared and agree(category.level_ids, run.level_ids) and category.best[Clock.REAL]:
+                return category.splits(run, Clock.REAL)[cleared - 1]
+        return Split(cleared - 1, run.splits(Clock.REAL).get(cleared - 1))

@@ -2,8 +2,8 @@
 
 import re
 
-from companion.game.clock import game_time
 from companion.runs.attempts import Attempt
+from companion.times import game_time
 from companion.ui.model.workspace import Workspace
 
 LONGEST_NAME = 100

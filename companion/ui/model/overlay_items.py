@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.clock import game_time
 from companion.game.layout import Action, Screen
 from companion.judge.session import Session
-from companion.runs.splits import Pace, SplitRow, pace_of
-from companion.runs.steps import landings
-from companion.runs.summaries import mark_name, signed_time, time_or_dash
-from companion.runs.whole_runs import Clock
+from companion.runs.progress.steps import landings
+from companion.runs.splits import Pace, Split, pace_of
+from companion.runs.summaries import mark_name
+from companion.times import Clock, game_time
 from companion.ui.model.live_standing import LiveStanding
 from companion.ui.model.reading import observed_at
 
@@ -108,7 +107,7 @@ def _timer(standing: LiveStanding) -> Item:
     session, result = standing.session, standing.result
     if session is None or standing.attempt is None:
         return Item("", NONE, Style.CLOCK, faint=True)
-    pace = None if standing.gap is None else pace_of(standing.gap, 0)
+    pace = None if standing.gap is None else pace_of(standing.gap)
     if result:
         pace = Pace.BEST_SEGMENT if result.best_in else pace
         return Item(result.rank or "", game_time(result.final_ticks), Style.CLOCK, pace=pace)
@@ -125,19 +124,19 @@ def _best(standing: LiveStanding) -> Item:
 
 def _gap(standing: LiveStanding) -> Item:
     name, gap = f"Gap to {standing.against}", standing.gap
-    return Item(name) if gap is None else Item(name, signed_time(gap), pace=pace_of(gap, 0))
+    return Item(name) if gap is None else Item(name, game_time(gap, signed=True), pace=pace_of(gap))
 
 
-def _splits(rows: Sequence[SplitRow]) -> list[Item]:
+def _splits(rows: Sequence[Split]) -> list[Item]:
     """The latest splits and the next one."""
     reached = max((number for number, row in enumerate(rows, 1) if row.ours is not None), default=0)
     first = max(min(reached + 1, len(rows)) - SPLITS_SHOWN, 0)
     items = [
         Item(
             mark_name(row.mark).capitalize(),
-            time_or_dash(row.theirs if row.ours is None else row.ours).replace("-", NONE),
+            game_time(row.theirs if row.ours is None else row.ours) or NONE,
             Style.SPLIT,
-            "" if row.gap is None else signed_time(row.gap),
+            game_time(row.gap, signed=True),
             row.pace,
             faint=row.ours is None,
         )
@@ -151,8 +150,7 @@ def _run(standing: LiveStanding) -> Item:
     if run is None:
         return Item("Run")
     gap = Clock.REAL.text(run.gap, signed=True)
-    pace = None if run.gap is None else pace_of(run.gap, 0)
-    return Item("Run", Clock.REAL.text(run.time) or NONE, gap=gap, pace=pace)
+    return Item("Run", Clock.REAL.text(run.ours) or NONE, gap=gap, pace=run.pace)
 
 
 def _value(session: Session | None, name: str) -> Item:

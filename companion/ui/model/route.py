@@ -7,9 +7,9 @@ import numpy as np
 from companion.game.layout import BLOCK_LENGTH, MINI_SIZE, OTHER, Action
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
-from companion.runs.attempts import Attempt
-from companion.runs.budget import SLOW_ROLLING, budget_of
-from companion.runs.race import Race, Run
+from companion.runs.attempts import Attempt, Replay
+from companion.runs.progress.budget import SLOW_ROLLING, budget_of
+from companion.runs.race import Race
 from companion.sim.state import Phase
 from companion.ui.level_view.scene import QUARTER_TURN, Figure, Marker, Role, Route, Sign
 from companion.ui.level_view.simulated import speed_shades
@@ -23,7 +23,7 @@ LONGEST_CLIMB = 600
 """How many ticks are searched for the start of a climb."""
 
 
-def route_of(run: Run, start: int | None = None) -> Route:
+def route_of(run: Replay, start: int | None = None) -> Route:
     """A point for each block that the cube came to, or each third of one for a minicube. Its ticks are indexes."""
     ticks, stop = run.timeline.ticks, run.attempt.stop
     start = run.attempt.start if start is None else start

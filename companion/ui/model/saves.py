@@ -2,18 +2,27 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
+from msgspec import Struct
 from psygnal import Signal
 
 from companion.errors import CompanionError
 from companion.game import steam
-from companion.game.save_file import RANKS_BY_NUMBER, Save, SavedRecord, read_save, summary
+from companion.game.save_file import Save, SavedRecord, read_save, summary
 from companion.game.steam import Account
-from companion.runs import kept
+from companion.home.store import ListFile
 from companion.ui.model.discretion import without_user_name
 
-KEPT_RECORDS = "opened-save.json"
+
+class _Kept(Struct):
+    level_id: int
+    ticks: int
+    prisms: int
+    rank: Literal["S+", "S", "A", "B", "C", "D"]
+
+
+KEPT_RECORDS = ListFile("opened-save.json", _Kept)
 """A save's path must not be stored, so an opened file's records are kept instead."""
 
 
@@ -65,7 +74,9 @@ class Saves:
     def take_accounts(self, accounts: Sequence[Account]) -> None:
         if self._opened is None:
             try:
-                self._opened = dict(kept.load(KEPT_RECORDS, _parse)) or None
+                self._opened = {
+                    each.level_id: SavedRecord(each.ticks, each.prisms, each.rank) for each in KEPT_RECORDS.read()
+                } or None
             except CompanionError as error:
                 self._problem = without_user_name(str(error))
         # The choice holds for now even if the settings cannot be written.
@@ -86,15 +97,9 @@ class Saves:
         self._opened, self.prefers_opened = read_save(path), True
         self.file_opened.emit()
         self.changed.emit()
-        kept.save(KEPT_RECORDS, [{"level_id": each, **record._asdict()} for each, record in self._opened.items()])
+        with KEPT_RECORDS.editing() as kept:
+            kept[:] = [_Kept(level_id, **record._asdict()) for level_id, record in self._opened.items()]
 
     @property
     def _uses_opened(self) -> bool:
         return self._opened is not None and (self.prefers_opened or not self.accounts)
-
-
-def _parse(content: Any) -> tuple[int, SavedRecord]:
-    level_id, ticks, prisms = (kept.exactly(content[name], int) for name in ("level_id", "ticks", "prisms"))
-    if content["rank"] not in RANKS_BY_NUMBER:
-        raise ValueError("not a rank")
-    return level_id, SavedRecord(ticks, prisms, content["rank"])

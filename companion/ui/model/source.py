@@ -9,7 +9,7 @@ from companion.judge.session import Session
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
-from companion.runs.following import Attempts
+from companion.runs.attempts.finding import LiveAttempts
 from companion.sim.constants import Constants
 from companion.ui.model.viewport import USUAL_WIDTH, Viewport
 
@@ -44,4 +44,4 @@ class Source(LiveSession):
 
     def _begin(self, width: float) -> None:
         self.viewport = Viewport(self.session.timeline, live=self.status is not None, width=width)
-        self._attempts = Attempts(self.session.timeline)
+        self._attempts = LiveAttempts(self.session.timeline)

@@ -1,15 +1,14 @@
 """How an attempt stands at one tick: its clock, its splits and its result, against what came before it."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
-from companion.game.clock import game_time
-from companion.runs.attempts import Attempt
-from companion.runs.bests import EXIT
-from companion.runs.history import History
-from companion.runs.splits import SplitRow, compare_splits
-from companion.runs.summaries import counted
-from companion.ui.model.source import Source
+from msgspec.structs import replace
+
+from companion.runs.attempts import EXIT, Attempt, Player
+from companion.runs.history import History, final_time
+from companion.runs.splits import Split
+from companion.text import counted
+from companion.times import game_time
 from companion.ui.model.workspace import Workspace
 
 
@@ -33,8 +32,8 @@ def history_before(workspace: Workspace, attempt: Attempt) -> History | None:
     if not workspace.library.loaded:
         return None
     library = workspace.library.current
-    itself, history = library.find(attempt), library.history(attempt.level_id, simulated=attempt.simulated)
-    earlier = [entry for entry in history.entries if entry is not itself and entry.attempt.began <= attempt.began]
+    itself, history = library.find(attempt), library.history(attempt.level_id, Player(simulated=attempt.simulated))
+    earlier = [entry for entry in history.attempts if entry is not itself and entry.began <= attempt.began]
     return History(attempt.level_id, earlier)
 
 
@@ -50,16 +49,16 @@ def result_of(workspace: Workspace, attempt: Attempt, before: History | None) ->
     rank = attempt.rank(workspace.levels)
     entry = workspace.library.current.find(attempt)
     if before is not None and attempt.level_id is not None and entry and entry.friend is None and not entry.note.struck:
-        categories = {"any%": before.bests.any_percent}
+        categories = {"any%": before.any_percent}
         if attempt.every_prism:
-            categories["100%"] = before.bests.hundred_percent
+            categories["100%"] = before.hundred_percent
         # The game's save knows clears that were never recorded. It has no dates, so it cannot speak of a replay.
         live = not attempt.simulated and any(
             each.began == attempt.began for each in reversed(workspace.live.attempts())
         )
         saved = workspace.saves.own_record(attempt.level_id) if live else None
         for name, best in categories.items():
-            olds = [best.attempt.final_ticks if best else None]
+            olds = [final_time(best)]
             # A saved time that equals this one may be this very clear.
             if saved and saved.ticks != final and (name == "any%" or saved.prisms >= attempt.prisms):
                 olds.append(saved.ticks)
@@ -69,18 +68,15 @@ def result_of(workspace: Workspace, attempt: Attempt, before: History | None) ->
     return Result(final, rank, None, None)
 
 
-def splits_at(
-    source: Source, attempt: Attempt, cursor: int, against: Attempt | None, before: History | None
-) -> list[SplitRow]:
+def splits_at(attempt: Attempt, cursor: int, against: Attempt | None, before: History | None) -> list[Split]:
     """As they stood at the cursor: what came later has no time of ours yet. The last row is always the exit."""
-    reached = set(source.session.timeline.ticks.values("checkpoint", attempt.start, cursor + 1).tolist())
     so_far = replace(
         attempt,
-        splits=tuple((mark, ticks) for mark, ticks in attempt.splits if mark in reached),
+        checkpoints=tuple(mark for mark in attempt.checkpoints if mark.at <= cursor),
         final_ticks=attempt.final_ticks if has_finished(attempt, cursor) else None,
     )
-    rows = compare_splits(so_far, against, before.segments if before else {})
-    return rows if rows and rows[-1].mark == EXIT else [*rows, SplitRow(EXIT, None, None, None, None, None)]
+    rows = (before or History(None)).splits(so_far, against)
+    return rows if rows and rows[-1].mark == EXIT else [*rows, Split(EXIT)]
 
 
 def gap_in_words(gap: int) -> str:

@@ -75,7 +75,7 @@ def library_note(workspace: Workspace) -> str:
     if workspace.library.progress:
         return "Reading your recordings: {:,} of {:,}…".format(*workspace.library.progress)
     if not (unreadable := workspace.library.contents.unreadable):
-        return ""
+        return without_user_name(" ".join(workspace.library.contents.problems))
     if len(unreadable) == 1:
         return f"One recording is left out. {without_user_name(unreadable[0])}"
     return f"{len(unreadable):,} recordings are left out. The first: {without_user_name(unreadable[0])}"

@@ -2,8 +2,8 @@
 
 from psygnal import Signal
 
-from companion.rates import TICKS_PER_SECOND
 from companion.recording.timeline import Timeline
+from companion.times import TICKS_PER_SECOND
 
 RATES = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 USUAL_WIDTH, NARROWEST = 240.0, 10.0

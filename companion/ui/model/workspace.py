@@ -7,8 +7,8 @@ from psygnal import Signal
 from companion.capture.messages import Message
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
-from companion.known_levels import known_levels
 from companion.level.catalogue import Levels
+from companion.opening.levels import known_levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
 from companion.sim.constants import PUBLISHED, Constants

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QInputDialog
 
-from companion.game.clock import game_time
 from companion.recording.bookmarks import Bookmark
+from companion.times import game_time
 from companion.ui import dialogs, theme
 from companion.ui.model import naming
 from companion.ui.panel import Context, Panel
@@ -45,8 +45,13 @@ class BookmarksPanel(Panel):
         self._shown, timer = workspace.bookmarks.all(), workspace.timeline.ticks["timer"]
         self.table.show_rows(
             [
-                (tick, note, Cell(game_time(int(timer[row])), int(timer[row])), naming.subject(workspace, row, row + 1))
-                for row, tick, note in self._shown
+                (
+                    each.tick,
+                    each.note,
+                    Cell(game_time(int(timer[each.row])), int(timer[each.row])),
+                    naming.subject(workspace, each.row, each.row + 1),
+                )
+                for each in self._shown
             ]
         )
         self.trouble.setText(workspace.bookmarks.trouble)

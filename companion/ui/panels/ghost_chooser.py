@@ -1,6 +1,6 @@
 """Choosing whom to race."""
 
-from companion.runs.ghosts import Choice, Friend, Own, Rival, choice_name
+from companion.runs.race.ghosts import Choice, Friend, Own, Rival, choice_name
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import choice, label, refill, row, tooltip
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from companion.runs.attempts import Attempt, Ending
-from companion.runs.race import Run
+from companion.runs.attempts import Attempt, Ending, Replay
 from companion.ui.level_view.scene import Figure, Marker, Moment, Role, Route, Sign
 from companion.ui.level_view.simulated import moment_of
 from companion.ui.level_view.widget import LevelView
@@ -82,7 +81,7 @@ class LevelPanel(Panel):
     def _other_routes(self, attempt: Attempt) -> list[Route]:
         workspace = self.workspace
         others = [each for each in workspace.source.attempts() if each.level_id == attempt.level_id]
-        return [route.route_of(Run(workspace.timeline, each)) for each in others[-EARLIER_ATTEMPTS:]]
+        return [route.route_of(Replay(workspace.timeline, each)) for each in others[-EARLIER_ATTEMPTS:]]
 
     def _extend_route(self) -> None:
         attempt = self.workspace.attempt
@@ -92,7 +91,7 @@ class LevelPanel(Panel):
     def _show_route(self, attempt: Attempt) -> None:
         workspace, mode = self.workspace, self.mode.currentText()
         start = max(attempt.start, attempt.stop - LONGEST_TRAIL) if workspace.viewport.following else attempt.start
-        ours = route.route_of(Run(workspace.timeline, attempt), start)
+        ours = route.route_of(Replay(workspace.timeline, attempt), start)
         if mode == "Speed":
             ours = route.by_speed(workspace.session, ours)
         else:
@@ -101,9 +100,13 @@ class LevelPanel(Panel):
             self.view.show_visited(np.concatenate([*self._visited, ours.points]))
         self.view.show_routes([*self._ghost_routes, ours], KEYS[mode])
         notes = [
-            Marker(tuple(ours.points[ours.ticks.searchsorted(row, "right") - 1]), Sign.NOTE, text=note or "Bookmark")
-            for row, _, note in workspace.bookmarks.all()
-            if len(ours.ticks) and ours.ticks[0] <= row < attempt.stop
+            Marker(
+                tuple(ours.points[ours.ticks.searchsorted(each.row, "right") - 1]),
+                Sign.NOTE,
+                text=each.note or "Bookmark",
+            )
+            for each in workspace.bookmarks.all()
+            if len(ours.ticks) and ours.ticks[0] <= each.row < attempt.stop
         ]
         self.view.show_markers([*route.setback_markers(attempt), *notes])
 

@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QGridLayout
 
-from companion.game.clock import game_time
 from companion.judge.verdicts import Verdict
-from companion.runs.summaries import counted
+from companion.runs.splits import pace_of
 from companion.sim.state import State
+from companion.text import counted
+from companion.times import game_time
 from companion.ui import theme
 from companion.ui.glossary import explain
 from companion.ui.model.picture import TITLES
@@ -118,7 +119,7 @@ class Readout(Panel):
     def _show_gap(self) -> None:
         ghosts = self.workspace.ghosts
         gap, race = ghost_gap(self.workspace), ghosts.race()
-        self.gap.show_text("" if gap is None else signed(gap), theme.current().split(gap or 0, gap or 0))
+        self.gap.show_text("" if gap is None else signed(gap), theme.current().of_pace(pace_of(gap or 0)))
         if race is None:
             self.gap_note.show_text(ghosts.why_not if ghosts.choice else "")
             return

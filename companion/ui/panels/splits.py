@@ -1,10 +1,10 @@
 """The time at each checkpoint, against the ghost or else the best, in LiveSplit's colours."""
 
-from companion.game.clock import game_time
-from companion.runs.bests import EXIT
+from companion.runs.attempts import EXIT
 from companion.runs.history import History
-from companion.runs.splits import Pace, SplitRow
-from companion.runs.summaries import mark_name, signed_time
+from companion.runs.splits import Pace, Split
+from companion.runs.summaries import mark_name
+from companion.times import Clock, game_time
 from companion.ui import theme
 from companion.ui.model.standing import history_before, splits_at
 from companion.ui.panel import Context, Panel
@@ -20,7 +20,7 @@ class Splits(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._before: History | None = None
-        self._splits: list[SplitRow] = []
+        self._splits: list[Split] = []
         time = Column("Time", numeric=True, hint="Yours once you are there; until then, in grey, the time to beat.")
         self.table = Table(
             (Column("Split", stretch=True), Column("Gap", numeric=True, hint=GAP_HINT), time),
@@ -45,13 +45,13 @@ class Splits(Panel):
     def _redraw(self) -> None:
         workspace = self.workspace
         attempt, cursor, race = workspace.attempt, workspace.viewport.cursor, workspace.ghosts.race()
-        best = self._before.bests.any_percent if self._before else None
-        against = race.ghost.attempt if race else best.attempt if best else None
+        best = self._before.any_percent if self._before else None
+        against = race.ghost.attempt if race else best
         whom = workspace.ghosts.name if race else "your best"
         self.against.show_text(f"Compared with {whom}" if against else "Nothing to compare with yet")
         if attempt is None or cursor is None:
             return
-        splits = splits_at(workspace.source, attempt, cursor, against, self._before)
+        splits = splits_at(attempt, cursor, against, self._before)
         if splits != self._splits:  # the cursor moves far more often than it passes a checkpoint
             self._splits = splits
             self.table.show_rows([_cells(split) for split in splits])
@@ -70,7 +70,7 @@ class Splits(Panel):
             self.workspace.go_to(attempt.start + int(there.argmax()))
 
 
-def _cells(split: SplitRow) -> tuple[Cell, ...]:
+def _cells(split: Split) -> tuple[Cell, ...]:
     colours, name = theme.current(), mark_name(split.mark).capitalize()
     if split.ours is None:
         time = "–" if split.theirs is None else game_time(split.theirs)
@@ -78,8 +78,13 @@ def _cells(split: SplitRow) -> tuple[Cell, ...]:
     return Cell(name), gap_cell(split), Cell(game_time(split.ours), bold=True)
 
 
-def gap_cell(split: SplitRow) -> Cell:
-    best = split.pace is Pace.BEST_SEGMENT
-    colour = theme.current().split(split.gap or 0, (split.gap or 0) - (split.change or 0), best_segment=best)
-    gap = "" if split.gap is None else signed_time(split.gap)
-    return Cell(gap, colour=colour, bold=True, icon="starred" if best else "", hint=(split.pace or "").capitalize())
+def gap_cell(split: Split, clock: Clock = Clock.GAME) -> Cell:
+    icon, colour = "starred" if split.pace is Pace.BEST_SEGMENT else "", theme.current().of_pace(split.pace)
+    return Cell(
+        clock.text(split.gap, signed=True),
+        split.gap,
+        colour,
+        bold=True,
+        icon=icon,
+        hint=(split.pace or "").capitalize(),
+    )

@@ -1,9 +1,10 @@
 """The time, large, with the gap to the ghost, and the result at a clear."""
 
-from companion.game.clock import game_time
 from companion.runs.attempts import Attempt
 from companion.runs.history import History
-from companion.runs.summaries import counted, signed_time
+from companion.runs.splits import pace_of
+from companion.text import counted
+from companion.times import game_time
 from companion.ui import theme
 from companion.ui.glossary import explain
 from companion.ui.model.reading import ghost_gap
@@ -43,12 +44,12 @@ class Timer(Panel):
         workspace, attempt = self.workspace, self.workspace.attempt
         self._attempt = attempt
         self._before = history_before(workspace, attempt) if attempt else None
-        best = self._before.bests.any_percent if self._before else None
-        if best is None or best.attempt.final_ticks is None:
+        best = self._before.any_percent if self._before else None
+        if best is None or best.final_ticks is None:
             self.best.show_value(NONE, "none recorded" if self._before else "")
         else:
-            rank = best.attempt.rank(workspace.levels)
-            self.best.show_value(game_time(best.attempt.final_ticks), f"rank {rank}" if rank else "")
+            rank = best.rank(workspace.levels)
+            self.best.show_value(game_time(best.final_ticks), f"rank {rank}" if rank else "")
 
     def _show_clock(self) -> None:
         attempt, cursor = self._attempt, self.workspace.viewport.cursor
@@ -79,7 +80,7 @@ class Timer(Panel):
             self.gap.show_value(NONE, self._why_no_gap())
         else:
             words = f"{counted(abs(gap), 'tick')} {'behind' if gap > 0 else 'ahead'}"
-            self.gap.show_value(signed_time(gap), words if gap else "even", colours.split(gap, gap))
+            self.gap.show_value(game_time(gap, signed=True), words if gap else "even", colours.of_pace(pace_of(gap)))
 
     def _why_no_gap(self) -> str:
         ghosts = self.workspace.ghosts

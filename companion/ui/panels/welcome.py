@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from companion.capture import launch_option
+from companion.capture.launch import steam_option
 from companion.capture.messages import Stage, Status
 from companion.ui.icons import program_icon
 from companion.ui.model.discretion import without_user_name
@@ -37,8 +37,8 @@ class Welcome(Panel):
         self.follow(self._redraw, self.workspace.status_changed)
 
     def _copy_launch_option(self) -> None:
-        QApplication.clipboard().setText(launch_option.launch_option())
-        self.context.notify(f"Copied. {launch_option.WHERE_TO_PASTE.rstrip(':')}.")
+        QApplication.clipboard().setText(steam_option.launch_option())
+        self.context.notify(f"Copied. {steam_option.WHERE_TO_PASTE.rstrip(':')}.")
 
     def _redraw(self) -> None:
         status = self.workspace.source.status
@@ -49,7 +49,7 @@ class Welcome(Panel):
         self.check.setText(
             "Why is EDGE not found?" if searching and status and not status.problem else "Check the connection"
         )
-        self._linux.setVisible(launch_option.NEEDED and searching)
+        self._linux.setVisible(steam_option.NEEDED and searching)
 
 
 def _words(status: Status | None) -> tuple[str, str]:

@@ -12,6 +12,11 @@ class Chart(pg.PlotWidget):
         self._names = {"bottom": across, "left": up}
         self.restyle()
 
+    def name_axis(self, side: str, name: str) -> None:
+        if name != self._names[side]:
+            self._names[side] = name
+            self.restyle()
+
     def from_above(self) -> None:
         self.setAspectLocked(True)
         self.invertY(True)

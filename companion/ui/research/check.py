@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QGridLayout
 
-from companion.export.formats import export
+from companion.export.formats import export_to_post
 from companion.files import whole_or_nothing
 from companion.judge.session import Session
-from companion.rates import TICKS_PER_SECOND
 from companion.research.check_report import check_report, stretch_to_attach
 from companion.research.checklist import Task, checklist
 from companion.research.joined_play import JoinedPlay
+from companion.times import TICKS_PER_SECOND
 from companion.ui import dialogs, icons, theme
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import STRETCH, Badge, Flow, button, card, column, fitting, label, row, scrolling, tint
@@ -120,7 +120,7 @@ def _save(session: Session, path: Path) -> str:
     while recording.exists():
         recording = path.with_name(f"{path.stem}-{(number := number + 1)}.edgerec")
     ticks = stretch_to_attach(checklist(session), len(session))
-    export(session, recording, ticks.start, ticks.stop)
+    export_to_post(session, recording, ticks.start, ticks.stop)
     with whole_or_nothing(path, overwrite=True) as scratch:
         scratch.write_text(report, "utf-8")
     return f"Saved {path.name} and {recording.name}. Please post both on the EDGE wiki or in an issue."

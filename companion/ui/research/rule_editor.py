@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox
 
-from companion import folders
 from companion.errors import CompanionError, reason
 from companion.game.layout import OTHER
+from companion.home import folders
 from companion.research.cases import free_name
 from companion.sim.constant_names import title
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 
 from companion.errors import CompanionError
 from companion.expressions.evaluation import evaluate, holds
-from companion.rates import TICKS_PER_SECOND
+from companion.times import TICKS_PER_SECOND
 from companion.ui import theme
 from companion.ui.panel import Context
 from companion.ui.plots.chart import Chart
@@ -19,6 +19,8 @@ from companion.ui.widgets import Line, column, label, row, tool_button
 USUAL_Y, USUAL_WHERE = "diff(angle_speed) - speed", 'move == "rolling" and diff(angle) > 0'
 """Against the last angle, these show gravity changing sides."""
 MOST_POINTS = 20_000
+PLAIN_POWERS = 10
+"""Of ten, either way, within which values are plotted as they are."""
 CLICK_REACH = 12
 """Pixels."""
 
@@ -86,10 +88,24 @@ class XYPlot(Tool):
             if across and up:
                 x, y = (evaluate(each, self.source(), 0, length) for each in (across, up))
                 kept = x.present & y.present & (holds(where, self.source(), 0, length) if where else True)
-                return np.flatnonzero(kept), x.values[kept] + 1j * y.values[kept]
+                kept &= np.isfinite(x.values) & np.isfinite(y.values)
+                return np.flatnonzero(kept), self._fit("x", x.values[kept]) + 1j * self._fit("y", y.values[kept])
         except CompanionError:  # the box already says what this recording lacks
             pass
         return np.zeros(0, int), np.zeros(0, complex)
+
+    def _fit(self, axis: str, values: np.ndarray) -> np.ndarray:
+        """Raw bytes read as floats can be too large or small to draw. Those are scaled, and the axis says by what."""
+        values = values.astype(float)
+        power = int(np.log10(abs(values).max(initial=0) or 1))
+        scale = 0 if abs(power) <= PLAIN_POWERS else power
+        self.chart.name_axis("bottom" if axis == "x" else "left", f"× 1e{scale}" if scale else "")
+        size = 10.0 ** (power - scale)  # zooming without end would leave the range of floats too
+        self.chart.setLimits(
+            **{f"{axis}Min": -size * 1e4, f"{axis}Max": size * 1e4, f"min{axis.upper()}Range": size * 1e-10}
+        )
+        half = scale // 2  # the whole power may be no float
+        return np.asarray(values / 10.0**half / 10.0 ** (scale - half))
 
     def _show_cursor(self) -> None:
         here = self._points[self._indices == self.workspace.viewport.cursor]

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from companion.game.clock import game_time
 from companion.level.catalogue import Levels
 from companion.runs import summaries
-from companion.runs.attempts import Attempt
-from companion.runs.entry import Entry
-from companion.runs.history import LevelAttempts
+from companion.runs.attempts import Attempt, Player
+from companion.runs.library import Library
+from companion.text import printable
+from companion.times import game_time
 from companion.ui import theme
 from companion.ui.runner.page import NOTHING_YET
 from companion.ui.widgets import Cell, Column, Table
@@ -43,28 +43,30 @@ class AttemptTable(Table):
 
     def __init__(self) -> None:
         super().__init__(COLUMNS, empty=NOTHING_YET)
-        self.entries: Sequence[Entry] = ()
+        self.entries: Sequence[Attempt] = ()
         self._level_id: int | None = None
 
-    def selected_entries(self) -> list[Entry]:
+    def selected_entries(self) -> list[Attempt]:
         places = {index.row() for index in self.selectionModel().selectedRows()}
         return [self.entries[self._rows.number_at(place)] for place in sorted(places)]
 
-    def show_level(self, level: LevelAttempts, levels: Levels, chosen: Entry | None, playing: Entry | None) -> None:
+    def show_level(
+        self, library: Library, level_id: int | None, levels: Levels, chosen: Attempt | None, playing: Attempt | None
+    ) -> None:
         """`playing` is the attempt in progress, as it is now."""
-        same_level, self._level_id = level.level_id == self._level_id, level.level_id
-        self.entries = entries = level.entries
-        histories = (level.history(), level.history(simulated=True))
-        bests = {id(best) for history in histories for best in history.bests[:2] if best}
+        same_level, self._level_id = level_id == self._level_id, level_id
+        self.entries = entries = library.levels.get(level_id, [])
+        histories = (library.history(level_id), library.history(level_id, Player(simulated=True)))
+        bests = {id(best) for history in histories for best in (history.any_percent, history.hundred_percent) if best}
 
         def cells(number: int) -> Sequence[object]:
             entry = entries[number]
-            now = playing if playing and playing.attempt.began == entry.attempt.began else entry
+            now = playing if playing and playing.began == entry.began else entry
             return _cells(number, now, levels, best=id(entry) in bests)
 
         def sort_values(column: int) -> np.ndarray | None:
             value = _SORTED_BY.get(COLUMNS[column].heading)
-            return np.array([value(entry.attempt) for entry in entries]) if value else None
+            return np.array([value(entry) for entry in entries]) if value else None
 
         bar, had = self.verticalScrollBar(), len(self)
         at_foot = bar.value() == bar.maximum()
@@ -82,22 +84,26 @@ class AttemptTable(Table):
         self.scrollTo(self.currentIndex())
 
 
-def _cells(number: int, entry: Entry, levels: Levels, *, best: bool) -> list[Cell]:
-    attempt, note, colours = entry.attempt, entry.note, theme.current()
-    when, result, final, *others, splits = summaries.cells(entry, levels)
-    ink = colours.faint if note.struck or not (attempt.completed or entry.in_progress) else None
-    named = ", ".join(f"{summaries.mark_name(mark)} at {game_time(ticks)}" for mark, ticks in attempt.splits)
+def _cells(number: int, attempt: Attempt, levels: Levels, *, best: bool) -> list[Cell]:
+    note, colours = attempt.note, theme.current()
+    when, result, final, *others, splits = summaries.cells(attempt, levels).values()
+    ink = colours.faint if note.struck or not (attempt.completed or attempt.in_progress) else None
+    named = ", ".join(
+        f"{summaries.mark_name(mark.checkpoint)} at {game_time(mark.ticks)}" for mark in attempt.checkpoints
+    )
     return [
         Cell(
-            str(number + 1), colour=colours.faint, hint=f"Attempt {entry.number} of {entry.path.name or 'this sitting'}"
+            str(number + 1),
+            colour=colours.faint,
+            hint=f"Attempt {attempt.number} of {attempt.path.name or 'this sitting'}",
         ),
         Cell(when, colour=ink),
         Cell(
-            result if entry.friend is None else f"{result}, by {entry.friend}",
-            colour=colours.accent if entry.in_progress else ink,
+            result if attempt.friend is None else f"{result}, by {attempt.friend}",
+            colour=colours.accent if attempt.in_progress else ink,
         ),
         Cell(final, colour=colours.gold if best else ink, bold=best, icon="trophy" if best else ""),
         *(Cell(text, colour=ink) for text in others),
         Cell(splits if len(attempt.splits) <= 4 else f"{len(attempt.splits)} checkpoints", colour=ink, hint=named),
-        Cell(" ".join(note.text.split()), icon="starred" if note.starred else "", sort=0 if note.starred else None),
+        Cell(printable(note.text), icon="starred" if note.starred else "", sort=0 if note.starred else None),
     ]

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QMenu
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs import summaries
-from companion.runs.entry import Entry
-from companion.runs.ghosts import Own, Rival
-from companion.runs.sharing import share, shared_name
+from companion.runs.attempts import Attempt
+from companion.runs.history import final_time
+from companion.runs.library.sharing import share, shared_name
+from companion.runs.race.ghosts import Own, Rival
+from companion.text import counted
 from companion.ui import dialogs
 from companion.ui.jobs import Job
 from companion.ui.panel import Context
@@ -28,7 +30,7 @@ class AttemptsPage(RunnerPage):
         super().__init__(context)
         workspace = self.workspace
         self._judging: Job | None = None
-        self._budgeted: Entry | None = None
+        self._budgeted: Attempt | None = None
         self.tiles = Tiles(*(Tile(name, noted=True) for name in ("Any%", "100%", "Sum of best", "Attempts")))
         self.attempts, self.budget = AttemptTable(), BudgetView()
         self.attempts.current_changed.connect(lambda number: self.selection.choose(self.attempts.entries[number]))
@@ -60,28 +62,27 @@ class AttemptsPage(RunnerPage):
         self.follow(self._forget_budget, workspace.constants_changed)
         self.follow(self._show_budget, self.selection.changed, workspace.constants_changed)
 
-    def _on_chosen(self, act: Callable[[Entry], object]) -> Callable[[], None]:
+    def _on_chosen(self, act: Callable[[Attempt], object]) -> Callable[[], None]:
         return dialogs.reporting(self, lambda: (entry := self.selection.entry) and act(entry))
 
     def _show_bests(self) -> None:
-        level = self.selection.level
-        history = level.usual_history()
+        history = self.workspace.library.current.usual_history(self.selection.level_id)
         self.mark_simulated(history)
-        for name, best in (("Any%", history.bests.any_percent), ("100%", history.bests.hundred_percent)):
-            rank = best and best.attempt.rank(self.workspace.levels)
-            note = f"rank {rank}, " * bool(rank) + summaries.day(best.attempt) if best else "none yet"
-            self.show_time(self.tiles[name], best and best.attempt.final_ticks, note)
-        self.show_time(self.tiles["Sum of best"], history.bests.sum_of_best, summaries.room_to_improve(history))
-        friends = sum(entry.friend is not None for entry in level.entries) if level.friends else 0
-        clears = summaries.counted(sum(entry.attempt.completed for entry in history.entries), "clear")
+        for name, best in (("Any%", history.any_percent), ("100%", history.hundred_percent)):
+            rank = best.rank(self.workspace.levels) if best else None
+            note = f"rank {rank}, " * bool(rank) + summaries.day(best) if best else "none yet"
+            self.show_time(self.tiles[name], final_time(best), note)
+        self.show_time(self.tiles["Sum of best"], history.sum_of_best, summaries.room_to_improve(history))
+        friends = sum(entry.friend is not None for entry in self.selection.attempts)
+        clears = counted(sum(entry.completed for entry in history.attempts), "clear")
         self.tiles["Attempts"].show_value(
-            f"{len(history.entries):,}", clears + f"; {friends:,} more are not yours" * bool(friends)
+            f"{len(history.attempts):,}", clears + f"; {friends:,} more are not yours" * bool(friends)
         )
 
     def _show_attempts(self) -> None:
-        level, entry = self.selection.level, self.selection.entry
-        playing = self.workspace.library.up_to_date(level.entries[-1]) if level.entries else None
-        self.attempts.show_level(level, self.workspace.levels, entry, playing)
+        library, attempts, entry = self.workspace.library, self.selection.attempts, self.selection.entry
+        playing = library.up_to_date(attempts[-1]) if attempts else None
+        self.attempts.show_level(library.current, self.selection.level_id, self.workspace.levels, entry, playing)
         for widget in self.buttons.values():
             widget.setEnabled(entry is not None)
         self.buttons["star"].setChecked(bool(entry and entry.note.starred))
@@ -93,19 +94,19 @@ class AttemptsPage(RunnerPage):
     def _show_budget(self) -> None:
         entry = self.selection.entry
         entry = entry and self.workspace.library.up_to_date(entry)
-        if entry and self._budgeted and entry.attempt == self._budgeted.attempt:
+        if entry and self._budgeted and entry == self._budgeted:
             return
         if self._judging:
             self._judging.cancel()
         self._budgeted = entry
         self.budget.clear("Reading the recording…" if entry else "")
         if entry:
-            show = partial(self.budget.show_attempt, attempt=entry.attempt)
+            show = partial(self.budget.show_attempt, attempt=entry)
             self._judging = self.open_session(entry, show, self.budget.clear)
 
     def _fill_menu(self, menu: QMenu, number: int) -> None:
         entry = self.attempts.entries[number]
-        acts: dict[str, Callable[[Entry], object]] = {"Replay": self.replay, "Compare": self._compare}
+        acts: dict[str, Callable[[Attempt], object]] = {"Replay": self.replay, "Compare": self._compare}
         if entry.friend is None:
             acts["Share under another name…"] = partial(self._share, ask_name=True)
             acts["This recording is a friend's…"] = self._give
@@ -114,36 +115,36 @@ class AttemptsPage(RunnerPage):
         for text, act in acts.items():
             menu.addAction(text, dialogs.reporting(self, partial(act, entry)))
 
-    def _compare(self, entry: Entry) -> None:
+    def _compare(self, entry: Attempt) -> None:
         others = [each for each in self.attempts.selected_entries() if each is not entry]
         self.selection.choose(entry, others[0] if others else Own.ANY_PERCENT)
         self.context.open("Compare")
 
-    def _use_as_ghost(self, entry: Entry) -> None:
+    def _use_as_ghost(self, entry: Attempt) -> None:
         name = summaries.attempt_name(entry)
-        self.open_entries([entry], lambda opened: race(self.context, Rival(name, opened[0], [entry.attempt])))
+        self.open_entries([entry], lambda opened: race(self.context, Rival(name, opened[0], [entry])))
         self.context.notify(f"The ghost is now {name}. Replay or play another attempt to race it.")
 
-    def _star(self, entry: Entry) -> None:
-        self.workspace.library.set_note(entry, entry.note._replace(starred=not entry.note.starred))
+    def _star(self, entry: Attempt) -> None:
+        self.workspace.library.change_note(entry, starred=not entry.note.starred)
 
-    def _strike(self, entry: Entry) -> None:
+    def _strike(self, entry: Attempt) -> None:
         self.selection.choose(entry)
-        self.workspace.library.set_note(entry, entry.note._replace(struck=not entry.note.struck))
+        self.workspace.library.change_note(entry, struck=not entry.note.struck)
 
-    def _annotate(self, entry: Entry) -> None:
+    def _annotate(self, entry: Attempt) -> None:
         if (text := self._ask("A note on this attempt:", entry.note.text)) is not None:
-            self.workspace.library.set_note(entry, entry.note._replace(text=text))
+            self.workspace.library.change_note(entry, text=text)
 
-    def _claim(self, entry: Entry) -> None:
+    def _claim(self, entry: Attempt) -> None:
         self.workspace.library.say_whose(entry, None)
         self.context.notify("That recording now counts as yours, as does any other by the same owner.")
 
-    def _give(self, entry: Entry) -> None:
+    def _give(self, entry: Attempt) -> None:
         if name := self._ask("The friend's name:", entry.friend or ""):
             self.workspace.library.say_whose(entry, name)
 
-    def _share(self, entry: Entry, *, ask_name: bool = False) -> None:
+    def _share(self, entry: Attempt, *, ask_name: bool = False) -> None:
         settings = self.context.settings
         if entry.friend is None and (ask_name or not settings.contains(NAME_SETTING)):
             question = "The name that friends will see. It may be empty:"

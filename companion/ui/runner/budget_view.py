@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from companion.game.clock import game_time
 from companion.judge.session import Session
 from companion.runs.attempts import Attempt
-from companion.runs.budget import Budget, Use, budget_of
+from companion.runs.progress.budget import Budget, Use, budget_of
+from companion.times import game_time
 from companion.ui import theme
 from companion.ui.widgets import Cell, Column, Split, Table, card, column, label
 

@@ -7,17 +7,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
 from companion.errors import CompanionError
-from companion.game.clock import game_time
-from companion.rates import TICKS_PER_SECOND
 from companion.recording.timeline import Timeline
 from companion.runs import summaries
-from companion.runs.bests import START
-from companion.runs.entry import Entry
-from companion.runs.ghosts import Ghost, Own, needed_for
-from companion.runs.history import LevelAttempts
-from companion.runs.race import Run
-from companion.runs.splits import SplitRow, compare_splits
-from companion.runs.versus import Track, Versus
+from companion.runs.attempts import START, Attempt, Replay
+from companion.runs.race.ghosts import Ghost, Own, needed_for
+from companion.runs.race.versus import Track, Versus
+from companion.runs.splits import Split as MarkSplit
+from companion.times import TICKS_PER_SECOND, game_time
 from companion.ui import theme
 from companion.ui.level_view.scene import Moment, Role
 from companion.ui.level_view.widget import LevelView
@@ -64,9 +60,9 @@ class ComparePage(RunnerPage):
         self.place = 0.0
         """The cursor, as the first attempt's level timer."""
         self._shown: object = None
-        self._rows: list[SplitRow] = []
-        self._firsts: list[Entry] = []
-        self._others: list[Entry | Own] = []
+        self._rows: list[MarkSplit] = []
+        self._firsts: list[Attempt] = []
+        self._others: list[Attempt | Own] = []
         self.first_box = choice([], lambda number: self.selection.choose(self._firsts[number]), "This attempt")
         self.other_box = choice([], self._choose_other, "The other attempt, or a ghost")
         self.swap = tool_button("compare", self._swap, "Swap the two")
@@ -120,12 +116,12 @@ class ComparePage(RunnerPage):
 
     def _redraw(self) -> None:
         library, entry, against = self.workspace.library.current, self.selection.entry, self.selection.against
-        self._offer(self.selection.level, entry, against)
+        self._offer(entry, against)
         if entry is None:
             self._fail(NOTHING_YET)
             return
         entry = self.workspace.library.up_to_date(entry)
-        others = [against] if isinstance(against, Entry) else needed_for(entry.attempt, against, library)
+        others = [against] if isinstance(against, Attempt) else needed_for(entry, against, library)
         wanted = (entry, against, others, self.selection.segment)
         if wanted == self._shown:
             return
@@ -134,12 +130,12 @@ class ComparePage(RunnerPage):
         def compare(opened: list[Timeline]) -> None:
             timelines = {id(each): timeline for each, timeline in zip(others, opened[1:], strict=True)}
 
-            def timeline_of(each: Entry) -> Timeline:
+            def timeline_of(each: Attempt) -> Timeline:
                 return timelines[id(each)] if id(each) in timelines else self.workspace.library.timeline_of(each)
 
-            ours = Run(opened[0], entry.attempt)
-            if isinstance(against, Entry):
-                self._show(entry, ours, Ghost(summaries.attempt_name(against), Run(opened[1], against.attempt)))
+            ours = Replay(opened[0], entry)
+            if isinstance(against, Attempt):
+                self._show(entry, ours, Ghost(summaries.attempt_name(against), Replay(opened[1], against)))
                 return
             try:
                 self._show(entry, ours, self.workspace.ghosts.make(ours, against, timeline_of))
@@ -148,13 +144,21 @@ class ComparePage(RunnerPage):
 
         self.open_entries([entry, *others], compare, self._fail)
 
-    def _offer(self, level: LevelAttempts, entry: Entry | None, against: Entry | Own) -> None:
-        histories = [level.history(friend, simulated=simulated) for friend, simulated in level.players]
-        special = {id(each) for each in (entry, against, *(best for one in histories for best in one.bests[:2]))}
-        older = len(level.entries) - LATEST_OFFERED
+    def _offer(self, entry: Attempt | None, against: Attempt | Own) -> None:
+        attempts = self.selection.attempts
+        histories = self.workspace.library.current.players(self.selection.level_id).values()
+        special = {
+            id(each)
+            for each in (
+                entry,
+                against,
+                *(best for one in histories for best in (one.any_percent, one.hundred_percent)),
+            )
+        }
+        older = len(attempts) - LATEST_OFFERED
         offered = [
             (number, each)
-            for number, each in enumerate(level.entries)
+            for number, each in enumerate(attempts)
             if number >= older or each.note.starred or id(each) in special
         ][::-1]
         names = [
@@ -165,14 +169,14 @@ class ComparePage(RunnerPage):
         self._others = [*Own, *self._firsts]
         refill(self.first_box, names, self._firsts.index(entry) if entry else -1)
         refill(self.other_box, [*(each.value for each in Own), *names], self._others.index(against))
-        self.swap.setEnabled(isinstance(against, Entry))
+        self.swap.setEnabled(isinstance(against, Attempt))
 
     def _choose_other(self, number: int) -> None:
         if entry := self.selection.entry:
             self.selection.choose(entry, self._others[number])
 
     def _swap(self) -> None:
-        if isinstance(against := self.selection.against, Entry):
+        if isinstance(against := self.selection.against, Attempt):
             self.selection.choose(against, self.selection.entry)
 
     def _fail(self, why: str) -> None:
@@ -189,7 +193,7 @@ class ComparePage(RunnerPage):
         self.reading.show_text(why)
         self.remark.hide()
 
-    def _show(self, entry: Entry, ours: Run, ghost: Ghost) -> None:
+    def _show(self, entry: Attempt, ours: Replay, ghost: Ghost) -> None:
         self.versus, colours = Versus(ours, ghost.run), theme.current()
         self.ours_badge.show_text(f"This: {summaries.attempt_name(entry)[:60]}", colours.accent)
         self.theirs_badge.show_text(f"Other: {ghost.name[:60]}", colours.ghost)
@@ -197,16 +201,16 @@ class ComparePage(RunnerPage):
         self.remark.setVisible(bool(ghost.remark))
 
         routes = [route_of(ghost.run)._replace(dashed=True), route_of(ours)._replace(colour=colours.accent.name())]
-        level_id = entry.attempt.level_id
+        level_id = entry.level_id
         if level := None if level_id is None else self.workspace.levels.file(level_id):
             self.view.show_level(level)
         else:
             self.view.show_visited(np.concatenate([route.points for route in routes]))
         self.view.show_routes(routes)
-        self.view.show_markers(setback_markers(entry.attempt))
+        self.view.show_markers(setback_markers(entry))
 
-        history = self.selection.level.history(entry.friend, simulated=entry.attempt.simulated)
-        self._rows = compare_splits(entry.attempt, ghost.run.attempt, history.segments)
+        history = self.workspace.library.current.history(entry.level_id, entry.player)
+        self._rows = history.splits(entry, ghost.run.attempt)
         self.splits.empty = "Neither attempt reached a checkpoint or the exit."
         self.splits.show_rows([_split_cells(each) for each in self._rows])
         self._draw()
@@ -256,7 +260,7 @@ class ComparePage(RunnerPage):
             self._pause()
 
 
-def _split_cells(split: SplitRow) -> tuple[object, ...]:
-    times = ("–" if ticks is None else game_time(ticks) for ticks in (split.ours, split.theirs))
-    change = "" if split.change is None else summaries.signed_time(split.change)
+def _split_cells(split: MarkSplit) -> tuple[object, ...]:
+    times = (game_time(ticks) or "–" for ticks in (split.ours, split.theirs))
+    change = game_time(split.change, signed=True)
     return summaries.mark_name(split.mark).capitalize(), *times, gap_cell(split), change

@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from companion.game.clock import game_time
 from companion.level.catalogue import RANKS, RANKS_NEEDING_EVERY_PRISM
-from companion.rates import TICKS_PER_GAME_SECOND
-from companion.runs.entry import Entry
-from companion.runs.records import LevelRecord
-from companion.runs.summaries import counted
+from companion.runs.attempts import Attempt
+from companion.runs.progress.records import LevelRecord
+from companion.text import counted
+from companion.times import TICKS_PER_GAME_SECOND, game_time
 from companion.ui import theme
 from companion.ui.runner.pack_card import rank_colour
 from companion.ui.widgets import Cell, Column, Flow, Line, Table, Tile, button, column, row
@@ -22,7 +21,7 @@ COLUMNS = (
 
 
 class LevelRecordView(QWidget):
-    def __init__(self, replay: Callable[[Entry], object], open_progress: Callable[[int], object]) -> None:
+    def __init__(self, replay: Callable[[Attempt], object], open_progress: Callable[[int], object]) -> None:
         super().__init__()
         self._record: LevelRecord | None = None
         self._replay = replay
@@ -40,7 +39,7 @@ class LevelRecordView(QWidget):
         self.setLayout(column(heading, row(self.best, self.rank), self.ranks, buttons))
 
     def show_record(self, record: LevelRecord) -> None:
-        self._record, bests, attempts = record, record.history.bests, len(record.history.entries)
+        self._record, bests, attempts = record, record.history, len(record.history.attempts)
         self.name.show_text(record.info.name)
         recorded = counted(attempts, "recorded attempt") if attempts else "nothing recorded yet"
         self.details.show_text(f"{record.info.code or record.pack}  ·  {recorded}")
@@ -59,7 +58,7 @@ class LevelRecordView(QWidget):
 
     def _replay_best(self, *, every_prism: bool) -> None:
         if self._record:
-            bests = self._record.history.bests
+            bests = self._record.history
             if entry := bests.hundred_percent if every_prism else bests.any_percent:
                 self._replay(entry)
 

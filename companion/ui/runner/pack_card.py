@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainte
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from companion.game.save_file import RANKS_BY_NUMBER
-from companion.runs.records import LevelRecord, PackTotals, totals
-from companion.runs.whole_runs import Clock
+from companion.runs.progress.records import LevelRecord, PackTotals, totals
+from companion.times import game_time
 from companion.ui import theme
 from companion.ui.widgets import LEFT, RIGHT, tooltip
 
@@ -52,7 +52,7 @@ class PackCard(QWidget):
         text = self._in_words()
         if self._bars().contains(event.pos()):
             record = self._record_at(event.pos().x())
-            text = f"{record.info.name}: {Clock.GAME.text(record.best) or 'not cleared'} {record.rank or ''}"
+            text = f"{record.info.name}: {game_time(record.best) or 'not cleared'} {record.rank or ''}"
         QToolTip.showText(event.globalPos(), tooltip(text), self)
         return True
 
@@ -78,7 +78,7 @@ class PackCard(QWidget):
             painter.drawText(line, LEFT, pack.name)
             painter.setFont(self._figure)
             line = QRectF(line.left(), line.bottom(), line.width(), painter.fontMetrics().height())
-            painter.drawText(line, LEFT, Clock.GAME.text(pack.best.ticks) if pack.best.levels else "–")
+            painter.drawText(line, LEFT, game_time(pack.best.ticks) if pack.best.levels else "–")
             painter.setFont(self._small)
             line = QRectF(
                 line.left(), self._bars().bottom() + theme.TIGHT, line.width(), painter.fontMetrics().height()

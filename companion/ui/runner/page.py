@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QShowEvent
 
-from companion.game.clock import game_time
 from companion.judge.session import Session
 from companion.level.catalogue import published_levels
 from companion.recording.timeline import Timeline
-from companion.runs.entry import Entry
+from companion.runs.attempts import Attempt
 from companion.runs.history import History
-from companion.runs.summaries import counted
+from companion.text import counted
+from companion.times import game_time
 from companion.ui import theme
 from companion.ui.jobs import Job, Progress
 from companion.ui.model.status import library_note
@@ -62,7 +62,7 @@ class RunnerPage(Panel):
 
     def open_entries(
         self,
-        entries: Sequence[Entry],
+        entries: Sequence[Attempt],
         done: Callable[[list[Timeline]], object],
         failed: Callable[[str], object] | None = None,
     ) -> None:
@@ -91,7 +91,7 @@ class RunnerPage(Panel):
             done([each for each in known if each is not None])
 
     def open_session(
-        self, entry: Entry, done: Callable[[Session], object], failed: Callable[[str], object] | None = None
+        self, entry: Attempt, done: Callable[[Session], object], failed: Callable[[str], object] | None = None
     ) -> Job | None:
         """Gives the attempt's recording with its verdicts. There is a job only if it is not in memory."""
         library, constants = self.workspace.library, self.workspace.constants
@@ -105,20 +105,17 @@ class RunnerPage(Panel):
 
         return self.context.jobs.run("", lambda _: Session(entry.open(), constants, entry.path), keep, failed)
 
-    def replay(self, entry: Entry, index: int | None = None) -> None:
+    def replay(self, entry: Attempt, index: int | None = None) -> None:
         """From its start, or from the tick of that index."""
-        at = entry.attempt.start if index is None else max(index, entry.attempt.start)
+        at = entry.start if index is None else max(index, entry.start)
         self.open_session(entry, lambda session: self.context.replay(session, at))
 
     def _list_levels(self) -> None:
         levels, known = self.workspace.levels, self.workspace.library.current.levels
         self._level_ids = [each for each in published_levels() if each in known]
         self._level_ids += sorted(known.keys() - published_levels().keys(), key=lambda each: each or 0)
-        names = [
-            f"{levels.info(each).name[:40]}  ({counted(len(known[each].entries), 'attempt')})"
-            for each in self._level_ids
-        ]
-        refill(self.level_box, names, self._level_ids.index(self.selection.level.level_id) if names else -1)
+        names = [f"{levels.info(each).name[:40]}  ({counted(len(known[each]), 'attempt')})" for each in self._level_ids]
+        refill(self.level_box, names, self._level_ids.index(self.selection.level_id) if names else -1)
 
     def _show_note(self) -> None:
         note = library_note(self.workspace)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from companion.game.clock import game_time
 from companion.runs import summaries
-from companion.runs.entry import Entry
-from companion.runs.history import History
-from companion.runs.practice import Advice, advice_across, advice_for
-from companion.runs.progress import RECENT, Progress, SegmentProgress, Spot, progress_of
-from companion.runs.race import Run
+from companion.runs.attempts import Attempt, Player, Replay
+from companion.runs.history import History, final_time
+from companion.runs.progress import RECENT, Progress, SegmentProgress, Spot
+from companion.runs.progress.practice import Advice, advice_across, advice_for
+from companion.text import counted
+from companion.times import game_time
 from companion.ui import theme
 from companion.ui.level_view.scene import Marker, Sign
 from companion.ui.level_view.widget import LevelView
@@ -21,6 +21,7 @@ from companion.ui.widgets import Cell, Column, Split, Table, Tile, Tiles, card, 
 LEAD_IN = 60
 """An example of a death or a reset begins so many ticks before it."""
 MOST_MARKERS = 12
+KINDS = ("any%", "100%")
 SEGMENT_COLUMNS = (
     "Segment",
     Column("Best", True),
@@ -34,11 +35,13 @@ SEGMENT_COLUMNS = (
 class ProgressPage(RunnerPage):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._player: tuple[str | None, bool] | None = None
-        self._players: list[tuple[str | None, bool]] = []
-        self._segments: list[SegmentProgress] = []
+        self._player: Player | None = None
+        self._players: list[Player] = []
         self._advice: list[Advice] = []
+        self._progress = Progress(History(None))
         self.player_box = choice([], self._choose_player, "Whose attempts")
+        self._all_prisms: bool | None = None
+        self.kind_box = choice(KINDS, self._choose_kind, "Attempts at 100% are never compared with the others")
         self.tiles = Tiles(
             Tile("Best", "The quickest clear", noted=True),
             Tile("Sum of best", noted=True),
@@ -49,10 +52,10 @@ class ProgressPage(RunnerPage):
         self.chart, self.view = TimesChart(), LevelView()
         self.chart.picked.connect(self._go_to_attempt)
         self.segments = Table(SEGMENT_COLUMNS)
-        self.segments.chosen.connect(self._show_segment_example)
+        self.segments.chosen.connect(lambda number: self._show_example(self._progress.segments[number]))
         cost = Column("Costs", True, "The time that it takes from an average attempt")
         self.advice = Table(["What", cost, Column("Why", stretch=True)], lines=2)
-        self.advice.chosen.connect(lambda number: self._show_example(self._advice[number]))
+        self.advice.chosen.connect(lambda number: self._show_example(self._advice[number].about))
         self.scope = choice(["this level", "all levels"], lambda _: self._show_advice(), "Which levels to rank")
         self._key = label(faint=True, scale=theme.SMALL)
 
@@ -64,16 +67,21 @@ class ProgressPage(RunnerPage):
         example = label("click for an example", faint=True, scale=theme.SMALL)
         lower = Split(card("Segments", self.segments), card("Practise this", self.advice, example, self.scope))
         both = FillingSplit(upper, lower, shares=(11, 9), upright=True)
-        top = row(self.level_box, self.player_box, self.badge, self.note, grow=self.note)
+        top = row(self.level_box, self.player_box, self.kind_box, self.badge, self.note, grow=self.note)
         self.setLayout(column(top, self.tiles, both, grow=both))
         self.follow(self._redraw, self.selection.changed, self.workspace.levels_changed)
 
     @property
     def history(self) -> History:
-        level = self.selection.level
-        players = level.players or [(None, False)]
-        friend, simulated = self._player if self._player in players else players[0]
-        return level.history(friend, simulated=simulated)
+        level_id = self.selection.level_id
+        histories = self.workspace.library.current.players(level_id)
+        if self._player in histories:
+            return histories[self._player]
+        return next(iter(histories.values()), History(level_id))
+
+    def _choose_kind(self, number: int) -> None:
+        self._all_prisms = KINDS[number] == "100%"
+        self._redraw()
 
     def _choose_player(self, number: int) -> None:
         self._player = self._players[number]
@@ -81,42 +89,42 @@ class ProgressPage(RunnerPage):
 
     def _redraw(self) -> None:
         history = self.history
-        progress = progress_of(history)
-        self._players = players = self.selection.level.players
+        self._progress = progress = Progress(history, self._all_prisms)
+        self._players = players = list(self.workspace.library.current.players(history.level_id))
         names = [(name or "me")[:30] + ", simulated" * simulated for name, simulated in players]
-        shown = (history.entries[0].friend, history.simulated) if history.entries else None
+        shown = history.attempts[0].player if history.attempts else None
         refill(self.player_box, names, players.index(shown) if shown in players else -1)
         self.player_box.setVisible(len(players) > 1 or bool(shown and shown[0]))
         self.mark_simulated(history)
-        self._show_figures(history, progress)
-        self.chart.show_history(history, progress)
+        self.kind_box.setCurrentText(progress.kind)
+        self._show_figures(progress.history if progress.history.all_prisms else history, progress)
+        self.chart.show_progress(progress)
         self._show_segments(progress)
         self._show_advice()
-        self._show_level(history, progress)
+        self._show_level(progress.history, progress)
 
     def _show_figures(self, history: History, progress: Progress) -> None:
         def show(name: str, ticks: int | None, note: str) -> None:
             self.show_time(self.tiles[name], ticks, note)
 
-        best, too_few = history.bests.any_percent, "too few clears to tell"
-        show("Best", best and best.attempt.final_ticks, summaries.day(best.attempt) if best else "no clear yet")
-        show("Sum of best", history.bests.sum_of_best, summaries.room_to_improve(history))
+        best, too_few = history.any_percent, "too few clears to tell"
+        show("Best", final_time(best), summaries.day(best) if best else "no clear yet")
+        show("Sum of best", history.sum_of_best, summaries.room_to_improve(history))
         show("Median", progress.median, too_few if progress.median is None else f"of {progress.clears} clears")
         low, high = map(game_time, progress.middle_half or (0, 0))
         show("Spread", progress.spread, f"half lie from {low} to {high}" if progress.middle_half else too_few)
-        rate, count = progress.finish_rate, summaries.counted(progress.attempts, "attempt")
+        rate, count = progress.finish_rate, counted(progress.attempts, "attempt")
         self.tiles["Finish rate"].show_value("–" if rate is None else f"{rate:.0%}", f"{progress.clears} of {count}")
 
     def _show_segments(self, progress: Progress) -> None:
-        self._segments = progress.segments
         most = max((each.saving or 0 for each in progress.segments), default=0) or 1
         self.segments.empty = "No checkpoint or exit has been reached yet." if progress.attempts else NOTHING_YET
         self.segments.show_rows(
             [
                 (
-                    summaries.segment_name(each.segment).capitalize(),
-                    game_time(each.best),
-                    Cell("–", hint="Too few times to tell") if each.usual is None else game_time(each.usual),
+                    summaries.segment_name(*each.marks).capitalize(),
+                    game_time(each.best.time),
+                    Cell("–", hint="Too few times to tell") if each.usual is None else game_time(each.usual.time),
                     "" if each.saving is None else Cell(game_time(each.saving), bar=each.saving / most),
                     each.setbacks or "",
                     each.resets or "",
@@ -129,16 +137,18 @@ class ProgressPage(RunnerPage):
     def _show_advice(self) -> None:
         history, everywhere = self.history, self.scope.currentIndex() == 1
         if everywhere:
-            friend = history.entries[0].friend if history.entries else None
-            self._advice = advice_across(self.workspace.library.current.histories(friend))
+            friend = history.attempts[0].friend if history.attempts else None
+            self._advice = advice_across(
+                [Progress(each, self._all_prisms) for each in self.workspace.library.current.histories(friend)]
+            )
             self.advice.empty = "No level has enough attempts to tell, or nothing stands out."
         else:
-            self._advice = advice_for(history)
-            self.advice.empty = progress_of(history).caveat or "Nothing stands out to practise."
+            self._advice = advice_for(self._progress)
+            self.advice.empty = self._progress.caveat or "Nothing stands out to practise."
 
         def cells(number: int) -> tuple[object, ...]:
             each = self._advice[number]
-            level = f"{self.workspace.levels.info(each.level_id).name[:24]}: " * everywhere
+            level = f"{self.workspace.levels.info(each.example.level_id).name[:24]}: " * everywhere
             return level + each.what, Cell(game_time(each.cost), bold=True), each.reason
 
         self.advice.show_lazily(len(self._advice), cells, grown=True)
@@ -148,11 +158,11 @@ class ProgressPage(RunnerPage):
         markers = [_marker(spot, Sign.RESET, "Gave up here") for spot in progress.resets[:MOST_MARKERS]]
         markers += [_marker(spot, Sign.DEATH, "Died or went back here") for spot in progress.deaths[:MOST_MARKERS]]
         deaths, resets = (sum(len(spot.mishaps) for spot in spots) for spots in (progress.deaths, progress.resets))
-        self._key.setText(f"{summaries.counted(deaths, 'death')}, {summaries.counted(resets, 'reset')}")
+        self._key.setText(f"{counted(deaths, 'death')}, {counted(resets, 'reset')}")
         self.view.show_markers(markers)
-        self.view.show_note("" if level or not history.entries else "No level file: only the route's blocks are drawn")
+        self.view.show_note("" if level or not history.attempts else "No level file: only the route's blocks are drawn")
 
-        def draw(runs: list[Run]) -> None:
+        def draw(runs: list[Replay]) -> None:
             routes = [route_of(run)._replace(colour=theme.current().accent.name()) for run in runs]
             if level:
                 self.view.show_level(level)
@@ -161,34 +171,28 @@ class ProgressPage(RunnerPage):
                 self.view.show_visited(np.concatenate([places, *(route.points for route in routes)]))
             self.view.show_routes(routes)
 
-        best = history.bests.any_percent or max(history.entries, key=lambda entry: entry.attempt.ticks, default=None)
+        best = history.any_percent or max(history.attempts, key=lambda entry: entry.ticks, default=None)
         if best:
-            self.open_entries([best], lambda opened: draw([Run(opened[0], best.attempt)]), lambda _: draw([]))
+            self.open_entries([best], lambda opened: draw([Replay(opened[0], best)]), lambda _: draw([]))
         else:
             self.open_entries([], lambda _: draw([]))
 
-    def _go_to_attempt(self, entry: Entry) -> None:
+    def _go_to_attempt(self, entry: Attempt) -> None:
         self.selection.choose(entry)
         self.context.open("Attempts")
 
-    def _show_segment_example(self, number: int) -> None:
-        each = self._segments[number]
-        if each.example and each.example is not each.best_entry:
-            self.selection.choose(each.example, each.best_entry, each.segment)
+    def _show_example(self, trouble: SegmentProgress | Spot) -> None:
+        if isinstance(trouble, Spot):
+            self.replay(trouble.typical.attempt, trouble.typical.at - LEAD_IN)
+        elif trouble.usual and trouble.usual.attempt is not trouble.best.attempt:
+            self.selection.choose(trouble.usual.attempt, trouble.best.attempt, trouble.marks)
             self.context.open("Compare")
         else:
-            self._go_to_attempt(each.best_entry)
-
-    def _show_example(self, advice: Advice) -> None:
-        if advice.at is None:
-            self.selection.choose(advice.example, advice.better, advice.segment)
-            self.context.open("Compare")
-        else:
-            self.replay(advice.example, advice.at - LEAD_IN)
+            self._go_to_attempt(trouble.best.attempt)
 
 
 def _marker(spot: Spot, sign: Sign, what: str) -> Marker:
     x, y, z = spot.place
     count = len(spot.mishaps)
-    text = f"{what} {summaries.counted(count, 'time')}, losing {game_time(spot.lost)} in all"
+    text = f"{what} {counted(count, 'time')}, losing {game_time(spot.lost)} in all"
     return Marker((x + 0.5, y + 0.5, z), sign, count, text)

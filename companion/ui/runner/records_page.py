@@ -3,10 +3,9 @@
 from PySide6.QtGui import QResizeEvent
 
 from companion.demo.save import made_up_save
-from companion.game.clock import game_time
 from companion.level.catalogue import PACKS, RANKS
-from companion.rates import TICKS_PER_GAME_SECOND
-from companion.runs.records import CUSTOM, LevelRecord, NextRank, record_sheet, within_reach
+from companion.runs.progress.records import CUSTOM, LevelRecord, NextRank, record_sheet, within_reach
+from companion.times import TICKS_PER_GAME_SECOND, game_time
 from companion.ui import dialogs, theme
 from companion.ui.panel import Context
 from companion.ui.runner.level_record import LevelRecordView
@@ -155,7 +154,7 @@ class RecordsPage(RunnerPage):
             self.totals.setText(f"{record.pack} totals. {self.packs[record.pack].totals.in_words()}")
 
     def _replay_best(self, number: int) -> None:
-        if best := self.sheet[number].history.bests.any_percent:
+        if best := self.sheet[number].history.any_percent:
             self.replay(best)
 
     def _open_progress(self, level_id: int) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from companion.runs.categories import Split
-from companion.runs.whole_runs import Clock
+from companion.runs.splits import Split
+from companion.times import Clock
 from companion.ui import theme
 from companion.ui.widgets import LEFT, RIGHT, tooltip
 
@@ -21,14 +21,6 @@ PARTS = {
     "other": ("Other", "guide"),
 }
 """Each part of `WholeRun.spent`, with its name and colour."""
-
-
-def split_colours(splits: Sequence[Split]) -> list[QColor]:
-    before = [0, *(split.gap or 0 for split in splits)]
-    return [
-        theme.current().split(split.gap or 0, previous, best_segment=split.is_best_segment)
-        for split, previous in zip(splits, before, strict=False)
-    ]
 
 
 class PaceChart(QWidget):
@@ -94,7 +86,8 @@ class PaceChart(QWidget):
             painter.setBrush(theme.translucent(colour, 0.14))
             painter.drawPolygon(QPolygonF([*points, QPointF(points[-1].x(), zero)]))
         painter.restore()
-        pieces = list(zip(pairwise(points), split_colours(self._splits), strict=False))
+        inks = [colours.of_pace(split.pace) or colours.text for split in self._splits if split.gap is not None]
+        pieces = list(zip(pairwise(points), inks, strict=True))
         for (start, end), colour in pieces:
             painter.setPen(QPen(colour, 2))
             painter.drawLine(start, end)

@@ -2,17 +2,20 @@
 
 from PySide6.QtGui import QResizeEvent
 
-from companion.runs.categories import Category, find_categories
-from companion.runs.categories import Split as RunSplit
 from companion.runs.library import Library
-from companion.runs.livesplit import write_splits
-from companion.runs.summaries import counted, when
-from companion.runs.whole_runs import Clock, WholeRun, find_runs
+from companion.runs.splits import Split as RunSplit
+from companion.runs.summaries import when
+from companion.runs.whole_runs import WholeRun, find_runs
+from companion.runs.whole_runs.categories import Category, find_categories
+from companion.runs.whole_runs.livesplit import write_splits
+from companion.text import counted
+from companion.times import Clock
 from companion.ui import dialogs, theme
 from companion.ui.jobs import Job
 from companion.ui.panel import Context
+from companion.ui.panels.splits import gap_cell
 from companion.ui.runner.page import RunnerPage
-from companion.ui.runner.run_charts import PaceChart, TimeSpent, split_colours
+from companion.ui.runner.run_charts import PaceChart, TimeSpent
 from companion.ui.widgets import (
     Badge,
     Cell,
@@ -50,11 +53,10 @@ COLUMNS_WHEN_NARROW = 4
 
 
 def _categories_in(library: Library) -> list[Category]:
-    categories = find_categories(find_runs(library.entries))
+    categories = find_categories(find_runs(library.attempts))
     for category in categories[:1]:  # the one most likely to be shown is worked out here, off the window's thread
-        for clock in Clock:
-            category.best(clock)
-            category.best_segments(clock)
+        category.best_time(Clock.REAL)
+        category.sum_of_best(Clock.REAL)
     return categories
 
 
@@ -159,7 +161,7 @@ class RunsPage(RunnerPage):
         if category:
             self.history.show_lazily(len(runs), lambda number: self._run_cells(category, runs[number]))
             self.history.select(number)
-            best, quickest, least = category.best(clock), category.best_time(clock), category.sum_of_best(clock)
+            best, quickest, least = category.best[clock], category.best_time(clock), category.sum_of_best(clock)
             self._show_time("Best run", quickest, when(best.first) if best else "none finished yet")
             room = "" if quickest is None or least is None else f"{clock.text(quickest - least)} under the best run"
             self._show_time("Sum of best", least, room)
@@ -185,33 +187,34 @@ class RunsPage(RunnerPage):
         splits, names = category.splits(run, clock), [levels.info(each).name for each in category.level_ids]
         for each in Clock:
             self._show_total(category, run, each)
-        self.spent.show_seconds(run.spent(len(category)))
+        self.spent.show_seconds(run.spent())
         others = [category.splits(each, clock) for each in category.runs[-OTHERS_DRAWN:] if each is not run]
         self.pace.show_pace(names, splits, others, clock)
         self._show_splits(category, run, names, splits)
 
     def _show_total(self, category: Category, run: WholeRun, clock: Clock) -> None:
-        last = category.splits(run, clock)[min(run.cleared, len(category)) - 1]
-        pace = "the best" if run is category.best(clock) else clock.text(last.gap, signed=True)
-        so_far = "" if category.finished(run) else f"after {counted(run.cleared, 'level')}"
-        note = "not all captured" if last.time is None else f"{pace} {so_far}".strip()
-        self.tiles[THIS_RUN[clock]].show_value(clock.text(last.time) or "–", note)
+        last = category.splits(run, clock)[len(run.clears) - 1]
+        pace = "the best" if run is category.best[clock] else clock.text(last.gap, signed=True)
+        so_far = "" if category.finished(run) else f"after {counted(len(run.clears), 'level')}"
+        note = "not all captured" if last.ours is None else f"{pace} {so_far}".strip()
+        self.tiles[THIS_RUN[clock]].show_value(clock.text(last.ours) or "–", note)
 
     def _show_splits(self, category: Category, run: WholeRun, names: list[str], splits: list[RunSplit]) -> None:
         clock, faint, rows = self.clock, theme.current().faint, []
-        most = max(split.possible_saving or 0 for split in splits) or 1
-        for place, (split, colour) in enumerate(zip(splits, split_colours(splits), strict=True)):
-            played, saving = place < len(run.levels), split.possible_saving
-            retries = len(run.levels[place].entries) - 1 if played else 0
+        bests = [category.best_segment(split.mark, clock) for split in splits]
+        savings = [
+            split.segment - best if split.segment and best else 0 for split, best in zip(splits, bests, strict=True)
+        ]
+        for place, split in enumerate(splits):
+            played, saving = place < len(run.levels), savings[place]
+            retries = len(run.levels[place]) - 1 if played else 0
             cells = (
                 Cell(names[place], place, None if played else faint),
-                Cell(
-                    clock.text(split.gap, signed=True), split.gap, colour, True, icon="starred" * split.is_best_segment
-                ),
-                Cell(clock.text(split.time), bold=True),
+                gap_cell(split, clock),
+                Cell(clock.text(split.ours), bold=True),
                 clock.text(split.segment),
-                Cell(clock.text(split.best_segment), colour=faint),
-                Cell(clock.text(saving), bar=saving / most) if saving else "",
+                Cell(clock.text(bests[place]), colour=faint),
+                Cell(clock.text(saving), bar=saving / max(savings)) if saving else "",
                 retries or "",
                 category.resets[place] or "",
             )
@@ -220,7 +223,7 @@ class RunsPage(RunnerPage):
 
     def _run_cells(self, category: Category, run: WholeRun) -> tuple[Cell, ...]:
         colours, time = theme.current(), category.time(run, self.clock)
-        if run is category.best(self.clock):
+        if run is category.best[self.clock]:
             result = Cell("best", colour=colours.gold, bold=True, icon="starred")
         elif time is not None:
             result = Cell(self.clock.text(time - (category.best_time(self.clock) or 0), signed=True))
@@ -233,7 +236,7 @@ class RunsPage(RunnerPage):
 
     def _open_level(self, place: int) -> None:
         if self.run and place < len(self.run.levels):
-            self.replay(self.run.levels[place].entries[-1])
+            self.replay(self.run.levels[place][-1])
 
     def _export(self) -> None:
         category, documents = self.category, self.context.documents

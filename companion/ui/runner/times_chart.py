@@ -7,12 +7,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
-from companion.rates import TICKS_PER_GAME_SECOND
-from companion.runs.attempts import Ending
-from companion.runs.entry import Entry
-from companion.runs.history import History
+from companion.runs.attempts import Attempt, Ending
 from companion.runs.progress import Progress
-from companion.runs.summaries import result, time_or_dash, when
+from companion.runs.summaries import result, when
+from companion.times import TICKS_PER_GAME_SECOND, game_time
 from companion.ui import theme
 from companion.ui.plots.chart import Chart
 
@@ -29,7 +27,7 @@ class TimesChart(Chart):
     def __init__(self) -> None:
         super().__init__("Attempt", "Final time")
         self.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("000.0") + 3 * theme.MARGIN)
-        self._entries: Sequence[Entry] = ()
+        self._entries: Sequence[Attempt] = ()
         self.band = pg.LinearRegionItem(orientation="horizontal", movable=False)
         self.best_line = pg.PlotCurveItem(antialias=True)
         self.dots, self.given_up, self.bests = (pg.ScatterPlotItem(hoverable=True, tip=self._tip) for _ in range(3))
@@ -40,9 +38,10 @@ class TimesChart(Chart):
         self.setMouseEnabled(x=True, y=False)
         self.hideButtons()
 
-    def show_history(self, history: History, progress: Progress) -> None:
-        colours, self._entries = theme.current(), history.entries
-        finals = np.array([entry.attempt.final_ticks or np.nan for entry in history.entries], float)
+    def show_progress(self, progress: Progress) -> None:
+        history = progress.history
+        colours, self._entries = theme.current(), history.attempts
+        finals = np.array([entry.final_ticks or np.nan for entry in history.attempts], float)
         finals /= TICKS_PER_GAME_SECOND
         cleared, best = ~np.isnan(finals), np.fmin.accumulate(finals)
         improved = cleared & ~(finals >= np.append(np.nan, best[:-1]))
@@ -57,7 +56,7 @@ class TimesChart(Chart):
             numbers = np.flatnonzero(which)
             item.setData(numbers + 1, heights[numbers], data=numbers, pen=None, **style)
 
-        given_up = np.array([entry.attempt.ending in (Ending.RETRY, Ending.QUIT) for entry in history.entries], bool)
+        given_up = np.array([entry.ending in (Ending.RETRY, Ending.QUIT) for entry in history.attempts], bool)
         size = 7 if len(finals) < 300 else 4
         put(
             self.dots,
@@ -92,5 +91,4 @@ class TimesChart(Chart):
 
     def _tip(self, x: float, y: float, data: int) -> str:
         entry = self._entries[data]
-        final = entry.attempt.final_ticks
-        return f"Attempt {data + 1}, {when(entry.attempt)}: {result(entry) if final is None else time_or_dash(final)}"
+        return f"Attempt {data + 1}, {when(entry)}: {game_time(entry.final_ticks) or result(entry)}"

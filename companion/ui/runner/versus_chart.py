@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
-from companion.rates import TICKS_PER_GAME_SECOND
-from companion.runs.bests import EXIT
-from companion.runs.versus import KEYS, Track, Versus
+from companion.runs.attempts import EXIT
+from companion.runs.race.versus import KEYS, Track, Versus
+from companion.times import TICKS_PER_GAME_SECOND
 from companion.ui import theme
 from companion.ui.plots.chart import Chart
 from companion.ui.widgets import column

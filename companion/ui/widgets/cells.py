@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor, QGuiApplication
 
+from companion.text import printable
+
 _FIGURE = re.compile(r"([-−+]?)(?:(\d+):)?(?:(\d+):)?(\d[\d,]*(?:\.\d+)?)(?:%| [a-z]+)?")
 _FIGURE_WITH_A_LABEL = re.compile(r"([-−]?\d+) \(.*\)")
 BLANKS = ("", "–")
@@ -77,7 +79,7 @@ def copy_for_spreadsheet(lines: Iterable[Sequence[str]]) -> None:
 
 def for_spreadsheet(text: str) -> str:
     """On one line, with a minus that a spreadsheet knows, and never read as a formula or as a quotation."""
-    text = " ".join(text.split())
+    text = printable(text).strip()
     if _FIGURE.fullmatch(text):
         return text.replace("−", "-")
     return f"'{text}" if text.startswith(("=", "+", "-", "@", '"')) else text

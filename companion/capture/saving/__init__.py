@@ -1,0 +1,1 @@
+"""Getting what was captured onto a disk, whatever the disk or another companion does."""

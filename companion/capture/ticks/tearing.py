@@ -1,0 +1,250 @@
+"""Telling a whole tick from a torn one, which was read while the game was writing it.
+
+We assume that the game writes a tick in a burst, and can stall in the middle of it. A change seen under an unchanged
+counter is then either the rest of this tick or the start of the next, depending on whether the counter moves first or
+last. No tick is dropped for breaking the cube's rules, so a game that does is still recorded as it is.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from companion.capture.ticks.look import Look, counter_of, getter, level_of, screen_of, timer_of
+from companion.capture.ticks.noise import Noise
+from companion.capture.ticks.rhythm import Rhythm
+from companion.game.layout import OTHER, STANDARD, Action, Screen
+from companion.recording.doubts import Reason
+from companion.recording.writing_habits import WRITTEN_IN_A_TICK, clearly_more
+
+LONG_MEMORY, SHORT_MEMORY = 3000, 90
+"""For how many ticks a stall makes us careful about what is kept, and about what is shown early."""
+TRUSTED_FOR = 3
+"""A kept tick is used to check at most this many later ones. If it was itself torn, it would fail every one."""
+
+_TICK_VALUES = [getter(name) for name in WRITTEN_IN_A_TICK]
+_NAMED = [getter(field.name) for field in STANDARD.fields.values() if field.block in Look._fields]
+_OF_EACH_CUBE = [
+    [getter(prefix + name) for name in ("action", "angle", "angle_speed", "prism_boost_timer")]
+    for prefix in ("", OTHER)
+]
+
+
+@dataclass
+class SteadyLook:
+    """A look that stayed the same for a while."""
+
+    look: Look
+    extras: bytes
+    absent: float
+    """When the game was last seen to show something else."""
+    first: float
+    last: float
+
+
+class Choice(NamedTuple):
+    """What became of the looks that were seen under one value of the counter."""
+
+    tick: SteadyLook | None
+    """None if it was never seen whole."""
+    doubted: list[tuple[SteadyLook, Reason]]
+    later: list[SteadyLook]
+    """Changes that came after the tick."""
+
+
+def scene_changed(old: Look, new: Look) -> bool:
+    """A pause, a menu, loading or a retry."""
+    return screen_of(old) != screen_of(new) or _level_changed(old, new)
+
+
+def _level_changed(old: Look, new: Look) -> bool:
+    return (
+        level_of(old) != level_of(new)
+        or (timer_of(new) or 0) < (timer_of(old) or 0)
+        or new.world is None
+        or (new.cube is None and old.cube is not None)
+    )
+
+
+def play_begins(old: Look, new: Look) -> bool:
+    entered = screen_of(old) != Screen.LEVEL == screen_of(new)
+    return entered or (timer_of(new) == 1 and screen_of(new) in (Screen.LEVEL, None))
+
+
+def play_breaks_off(old: Look, new: Look) -> bool:
+    """The pause or clear screen has come up, with the level still in place."""
+    stopped = screen_of(old) == Screen.LEVEL and screen_of(new) in (Screen.PAUSED, Screen.CLEAR)
+    return stopped and not _level_changed(old, new)
+
+
+def _named_values(look: Look) -> list[int | None]:
+    return [get(look) for get in _NAMED]
+
+
+def _value_stood_still(before: Look, one: Look, two: Look, after: Look | None) -> bool:
+    """Whether a value that moves every tick is the same in two ticks, though it moves around them."""
+    values = [timer_of]
+    for action_of, angle_of, angle_speed_of, boost_of in _OF_EACH_CUBE:
+        if all(action_of(look) in (Action.MOVING, Action.CLIMBING) for look in (one, two)):
+            values.append(angle_of)
+            if after:
+                values.append(boost_of)
+                # A balancing cube may keep its angle speed, but then that speed explains how far it turned.
+                if (angle_of(two) or 0) - (angle_of(one) or 0) != angle_speed_of(two):
+                    values.append(angle_speed_of)
+    return any(get(before) != get(one) == get(two) and (not after or get(after) != get(two)) for get in values)
+
+
+def _timer_out_of_step(previous: Look, look: Look, following: SteadyLook | None) -> bool:
+    """Whether the timer is one off from the counter, in this tick alone."""
+    if following is None or (counter_of(look) or 0) - (counter_of(previous) or 0) > TRUSTED_FOR:
+        return False
+    before, now, after = ((timer_of(each) or 0) - (counter_of(each) or 0) for each in (previous, look, following.look))
+    return before == after and abs(now - before) == 1
+
+
+def _last_of_play(seen: list[SteadyLook]) -> int:
+    """The index of the last look that is in play, or moved a cube or the timer. Later ones only change the screen."""
+    play = [(each.look.cube, each.look.other, timer_of(each.look)) for each in seen]
+    later = range(1, len(seen))
+    return max((n for n in later if screen_of(seen[n].look) == Screen.LEVEL or play[n] != play[n - 1]), default=0)
+
+
+class Tearing:
+    """What this game's bursts have been seen to do, and the decisions that rest on it."""
+
+    def __init__(self, rhythm: Rhythm, noise: Noise) -> None:
+        self._rhythm, self._differences = rhythm, noise.differences
+        self._writes_before_counter = self._writes_after_counter = 0
+        self._last_change: tuple[float, bool] = (-1.0, False)
+        """When it came, and whether it moved the counter."""
+        self._ticks = 0
+        self._stalls: deque[tuple[int, float]] = deque(maxlen=4)
+        """In which tick each came, and its length."""
+        self._whole_tick_stall_at = self._long_stall_at = -LONG_MEMORY
+        self._kept: deque[Look] = deque([Look(), Look()], maxlen=2)
+        self.before_burst = Look()
+        """What the newest burst started from: the tick before, even if it was dropped, or a change with no tick."""
+
+    def note_change(self, old: Look, new: Look, now: float) -> None:
+        """Learns on which side of the counter the cube is written."""
+        moved = counter_of(old) != counter_of(new)
+        if not moved and all(get(old) == get(new) for get in _TICK_VALUES):
+            return
+        then, had_moved = self._last_change
+        if now - then < self._rhythm.period * 0.45:  # close enough to be one burst
+            self._writes_before_counter += moved and not had_moved
+            self._writes_after_counter += had_moved and not moved
+        self._last_change = now, moved
+
+    @property
+    def counter_first(self) -> bool:
+        return clearly_more(self._writes_after_counter, self._writes_before_counter)
+
+    @property
+    def counter_last(self) -> bool:
+        return clearly_more(self._writes_before_counter, self._writes_after_counter)
+
+    @property
+    def wait_before_showing(self) -> float:
+        """How long a tick should stay unchanged before it is shown, given recent stalls."""
+        recent = [length for at, length in self._stalls if self._ticks - at < SHORT_MEMORY]
+        return 1.5 * max(recent) if len(recent) >= 3 else 0.0
+
+    @property
+    def long_stalls(self) -> bool:
+        """Whether changes have lately come far from both ticks, so that their exact times matter."""
+        return self._ticks - self._long_stall_at < SHORT_MEMORY
+
+    def has_stalled_for(self, seconds: float) -> bool:
+        return any(length > seconds and self._ticks - at < LONG_MEMORY for at, length in self._stalls)
+
+    def looks_unfinished(self, look: Look) -> bool:
+        return _value_stood_still(self._kept[0], self._kept[1], look, None)
+
+    def keep(self, look: Look) -> None:
+        """Notes a tick that is taken as whole."""
+        self._ticks += 1
+        self.before_burst = look
+        self._kept.append(look)
+
+    def choose(self, seen: list[SteadyLook], following: SteadyLook | None, *, play_broke_off: bool) -> Choice:
+        """Decides on all that was seen under one counter. `following` is the next tick, if one came."""
+        chosen, later = seen[0], seen[1:]
+        doubted: list[tuple[SteadyLook, Reason]] = []
+        may_finish = _last_of_play(seen) if play_broke_off else len(later)
+        while len(doubted) < may_finish and self._finishes_tick(chosen, later[0], following):
+            if _named_values(chosen.look) != _named_values(later[0].look):
+                self._stalls.append((self._ticks, later[0].first - chosen.first))
+            doubted.append((chosen, Reason.UNFINISHED))
+            chosen = later.pop(0)
+        next_burst = later[0] if later else following
+        if reason := self._why_torn(seen[0], chosen, following, next_burst, play_broke_off=play_broke_off):
+            self._ticks += 1
+            self.before_burst = chosen.look
+            return Choice(None, [*doubted, (chosen, reason)], later)
+        self.keep(chosen.look)
+        return Choice(chosen, doubted, later)
+
+    def _finishes_tick(self, held: SteadyLook, change: SteadyLook, following: SteadyLook | None) -> bool:
+        """Whether a change is the rest of this tick, and not the start of the next."""
+        period = self._rhythm.period
+        before_next_is_due = change.first < self._rhythm.due - period / 6
+        # A burst seldom writes a word twice, so the rest of this one touches only words that it had not yet changed.
+        touched = self._differences(held.look, change.look)
+        rewrites = (touched & self._differences(self.before_burst, held.look)).any()
+        if following is None or following.first - change.first > 3 * period:
+            return before_next_is_due and not rewrites
+        if self.counter_first:
+            return True
+        since, until = change.first - held.first, following.first - change.first
+        if before_next_is_due and since > period / 3:
+            self._long_stall_at = self._ticks
+        # A stall inside a burst is likely to be shorter than the sleep between two.
+        nearer_this_tick = before_next_is_due and since < min(until, period / 2)
+        if self.counter_last:
+            return nearer_this_tick and not rewrites
+        if rewrites:
+            return nearer_this_tick
+        # A word that the next tick goes on to change was not written by its start.
+        adjacent = (counter_of(following.look) or 0) - (counter_of(held.look) or 0) == 1
+        changed_again = touched & self._differences(change.look, following.look) & adjacent
+        if before_next_is_due:
+            counter_leads = self._writes_after_counter > self._writes_before_counter
+            return nearer_this_tick or bool(changed_again.any()) or counter_leads
+        # For a change that came just as the next tick was due, only a word that moves in every tick is evidence.
+        return until > period / 4 and bool((changed_again & self._differences(*self._kept)).any())
+
+    def _why_torn(
+        self,
+        arrival: SteadyLook,
+        chosen: SteadyLook,
+        following: SteadyLook | None,
+        next_burst: SteadyLook | None,
+        *,
+        play_broke_off: bool,
+    ) -> Reason | None:
+        period, (older, previous) = self._rhythm.period, self._kept
+        # A break in play is no stall: the tick before it is brief only because the screen changed.
+        seen_briefly = chosen.last - chosen.first < period / 4 and not play_broke_off
+        came_unseen = arrival.first - arrival.absent > period / 2
+        left_unseen = following is None or following.first - chosen.last > period / 2
+        overdue = -period if next_burst is None else next_burst.first - self._rhythm.due - period / 12
+        timer_out_of_step = _timer_out_of_step(previous, chosen.look, following)
+        if not (seen_briefly or came_unseen or overdue > 0 or timer_out_of_step):
+            return None
+        if seen_briefly and (came_unseen or left_unseen) and self.has_stalled_for(0):
+            return Reason.SEEN_TOO_BRIEFLY
+        if following is None:
+            return None
+        if timer_out_of_step or _value_stood_still(older, previous, chosen.look, following.look):
+            self._stalls.append((self._ticks, period))
+            if not left_unseen and timer_of(previous) == timer_of(chosen.look):
+                self._whole_tick_stall_at = self._ticks
+            return Reason.TIMER_OUT_OF_STEP if timer_out_of_step else Reason.VALUE_STOOD_STILL
+        stalls_for_whole_ticks = self._ticks - self._whole_tick_stall_at < LONG_MEMORY
+        if stalls_for_whole_ticks and not self.counter_last and overdue > self._rhythm.slack:
+            return Reason.NEXT_TICK_OVERDUE
+        # With the counter first, it is the next tick that is unfinished, and that one is still open to correction.
+        if self.counter_first or not (seen_briefly or came_unseen) or scene_changed(chosen.look, following.look):
+            return None
+        return Reason.HOLDS_PART_OF_NEXT if _value_stood_still(previous, chosen.look, following.look, None) else None

@@ -1,0 +1,1 @@
+"""What the companion keeps for the user: its folders, and the small files in them."""

@@ -1,0 +1,154 @@
+"""Where an attempt's ticks went, and its costliest moments."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.errors import CompanionError
+from companion.game.layout import MINI_SIZE, Action
+from companion.judge.session import Session
+from companion.judge.verdicts import Move, Verdict
+from companion.recording.series import true_stretches
+from companion.runs.attempts import Attempt
+from companion.runs.attempts.timing import CountedTime
+from companion.runs.progress.steps import ON_AN_EDGE, Step, steps_of
+from companion.sim.language import Leg
+from companion.sim.rolling import at_rest
+from companion.sim.route import travel
+
+SLOW_ROLLING = "rolled below fullspeed"
+"""The one kind of moment whose loss is that of its steps."""
+
+
+class Use(StrEnum):
+    FULLSPEED = "rolling at fullspeed"
+    SPEEDING_UP = "rolling below fullspeed"
+    STANDING = "standing"
+    CLIMBING = "climbing"
+    FALLING = "falling"
+    MINICUBE = "minicube"
+    EDGING = "edging"
+    ROLLING_BACK = "key let go, rolling back"
+    REDONE = "redone from a checkpoint"
+    OTHER = "other actions"
+    NOT_CAPTURED = "not captured"
+
+
+USES = list(Use)
+
+
+class Moment(NamedTuple):
+    start: int
+    stop: int
+    lost: int
+    what: str
+    place: tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Budget:
+    spent: dict[Use, int]
+    """Adds up to the attempt's ticks."""
+    fresher_prism: int
+    """How many of the ticks spent getting up to speed a prism taken just before would have saved."""
+    steps: list[Step]
+    moments: list[Moment]
+    """Every loss, costliest first."""
+
+
+def budget_of(session: Session, attempt: Attempt) -> Budget:
+    start, stop = attempt.start, attempt.stop
+    timer = session.timeline.ticks.values("timer", start, stop)
+    time = attempt.counted_time(session.timeline)
+    uses = _uses(session, attempt, time)
+    # A tick counts once for each value of the timer, so that the parts add up whatever was missed.
+    counts = (timer > np.maximum.accumulate(np.concatenate(([0], timer[:-1])))) & (timer <= attempt.ticks)
+    totals = np.bincount(uses[counts], minlength=len(USES))
+    totals[USES.index(Use.NOT_CAPTURED)] += attempt.ticks - counts.sum()
+
+    steps = steps_of(session, attempt)
+    kept = [step for step in steps if uses[step.start - start] != USES.index(Use.REDONE)]
+    slow = _slow_stretches(kept, session.constants.speed_limit)
+    losses = [(run[0].start, run[-1].stop, sum(step.lost for step in run), SLOW_ROLLING) for run in slow]
+    losses += [(step.start, step.stop, step.ticks, "rolled back") for step in kept if step.kind == "rolled back"]
+    losses += [(step.start, step.stop, step.lost, "let go of the key") for step in kept if step.kind == "let go"]
+    stretches = {
+        "stood still": uses == USES.index(Use.STANDING),
+        "edged without credit": (uses == USES.index(Use.EDGING)) & time.known & ~time.credited,
+    }
+    for what, applies in stretches.items():
+        edges = true_stretches(applies & counts)
+        losses += [(start + first, start + end, _length(timer, first, end), what) for first, end in edges.tolist()]
+
+    x, y, z = (session.timeline.ticks[axis] for axis in "xyz")
+    moments = [
+        Moment(each.start, each.stop, each.lost, "died" if each.died else "went back to a checkpoint", each.place)
+        for each in attempt.setbacks
+    ]
+    moments += [Moment(at, end, lost, what, (int(x[at]), int(y[at]), int(z[at]))) for at, end, lost, what in losses]
+    return Budget(
+        spent=dict(zip(USES, totals.tolist(), strict=True)),
+        fresher_prism=min(sum(_saving(session, run) for run in slow), int(totals[USES.index(Use.SPEEDING_UP)])),
+        steps=steps,
+        moments=sorted((moment for moment in moments if moment.lost > 0), key=lambda moment: -moment.lost),
+    )
+
+
+def _length(timer: np.ndarray, first: int, end: int) -> int:
+    return int(timer[end - 1]) - int(timer[first]) + 1
+
+
+def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
+    start, stop, ticks = attempt.start, attempt.stop, session.timeline.ticks
+    action, size, speed = (ticks.values(name, start, stop) for name in ("action", "size", "speed"))
+    verdict, move = session.player.built_in.verdict[start:stop], session.player.move[start:stop]
+    redone = np.zeros(stop - start, bool)
+    for setback in attempt.setbacks:
+        redone[setback.start - start : setback.stop - start] = True
+    moving = action == Action.MOVING.value
+    # The judge cannot tell what the first tick after a balance should show, but the game says that it is over.
+    shows_balance = (ticks.values("edging", start, stop) != 0) | (ticks.values("balance_time", start, stop) != 0)
+    rolling_on = (move == Move.BALANCING.value) & ~shows_balance
+    first_that_applies = {
+        Use.REDONE: redone,
+        Use.NOT_CAPTURED: verdict == Verdict.UNREADABLE.value,
+        Use.EDGING: (np.isin(move, ON_AN_EDGE) & ~rolling_on) | (time.credited & (move != Move.CLIMBING.value)),
+        Use.FALLING: action == Action.FALLING.value,
+        Use.STANDING: action == Action.STANDING.value,
+        Use.ROLLING_BACK: np.isin(move, (Move.FALLING_BACK, Move.LET_GO)),
+        Use.CLIMBING: (action == Action.CLIMBING.value) | moving & (session.player.phase[start:stop] != 0),
+        Use.MINICUBE: moving & (size == MINI_SIZE) | (verdict == Verdict.RESIZING.value),
+        Use.FULLSPEED: moving & (speed >= session.constants.speed_limit),
+        Use.SPEEDING_UP: moving,
+    }
+    choices = [USES.index(use) for use in first_that_applies]
+    return np.select(list(first_that_applies.values()), choices, USES.index(Use.OTHER))
+
+
+def _slow_stretches(steps: list[Step], fullspeed: int) -> list[list[Step]]:
+    """Runs of consecutive steps that were slower than they could be."""
+    runs: list[list[Step]] = []
+    for is_slow, group in groupby(steps, lambda s: s.kind in ("flat", "climb") and (s.lost > 0 or s.speed < fullspeed)):
+        previous = None
+        for step in group if is_slow else ():
+            if previous is None or previous.stop != step.start:
+                runs.append([])
+            runs[-1].append(previous := step)
+    return runs
+
+
+def _saving(session: Session, run: list[Step]) -> int:
+    """The same steps from the same state, but at 0 steps since a prism, against what they took."""
+    steps = [step for step in run if step.least is not None]
+    if not steps:
+        return 0
+    before = session.player.observed_at(max(steps[0].start - 1, 0))
+    state = before if before.speed else at_rest(constants=session.constants)
+    try:
+        journey = travel(state, [Leg("prism"), *(Leg(step.kind) for step in steps)], constants=session.constants)
+    except CompanionError:
+        return 0
+    return max(0, min(sum(step.ticks for step in steps) - len(journey.states), sum(step.lost for step in steps)))

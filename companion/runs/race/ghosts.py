@@ -1,0 +1,145 @@
+"""Whom an attempt can be raced against."""
+
+from collections.abc import Callable, Iterable, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.errors import CompanionError
+from companion.level.model import Level
+from companion.recording.timeline import Progress, Timeline, unreported
+from companion.runs.attempts import EXIT, Attempt, Player, Replay, find_attempts
+from companion.runs.history import History
+from companion.runs.library import Library
+from companion.runs.perfect import played_perfectly
+from companion.runs.race.made_up import joined
+from companion.runs.splits import quickest_way
+from companion.runs.summaries import attempt_name
+from companion.sim.constants import Constants
+from companion.times import game_time
+
+Opener = Callable[[Attempt], Timeline]
+
+
+class NoGhost(CompanionError):
+    """There is nobody of the chosen kind to race on this level."""
+
+
+class Ghost(NamedTuple):
+    name: str
+    """Such as "your any% 7.18"."""
+    run: Replay
+    remark: str = ""
+    """What to know of a ghost that nobody played."""
+
+
+class Own(StrEnum):
+    ANY_PERCENT = "my any%"
+    HUNDRED_PERCENT = "my 100%"
+    SUM_OF_BEST = "my sum of best"
+    PERFECT = "my route, played perfectly"
+    """Made by `perfect_ghost`; the others by `ghost_for`."""
+
+
+class Friend(NamedTuple):
+    """On each level, their best in the library."""
+
+    name: str
+
+
+class Rival(NamedTuple):
+    """Attempts from one recording; on each level, the best of them is the ghost."""
+
+    name: str
+    timeline: Timeline
+    attempts: Sequence[Attempt]
+
+    @classmethod
+    def open(cls, path: Path, progress: Progress = unreported) -> "Rival":
+        timeline = Timeline.open(path, progress)
+        attempts = find_attempts(timeline)
+        if not attempts:
+            raise CompanionError(f"{path.name} holds no attempt to race against.")
+        return cls(timeline.description.player or path.stem, timeline, attempts)
+
+
+Choice = Own | Friend | Rival
+
+
+def choice_name(choice: Choice) -> str:
+    return choice.value if isinstance(choice, Own) else choice.name
+
+
+def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: Opener = Attempt.open) -> Ghost:
+    """An attempt is never its own best, and a simulated one races only simulated ones, unless a rival is chosen."""
+    if isinstance(choice, Rival):
+        theirs = [each for each in choice.attempts if each.level_id == attempt.level_id]
+        kept = [each for each in theirs if len(theirs) == 1 or not library.notes.of(each).struck]
+        nobody = f"{choice.name} has no attempt at this level."
+        return Ghost(choice.name, _best_that_opens(kept, lambda _: choice.timeline, nobody))
+
+    if isinstance(choice, Friend):
+        nobody = f"{choice.name} has no attempt at this level."
+        best = _best_that_opens(_others(attempt, library, choice.name).attempts, open_attempt, nobody)
+        return Ghost(attempt_name(best.attempt), best)
+
+    others, remark = _others(attempt, library), ""
+    nobody = "You have no other clear of this level yet."
+    if choice is Own.SUM_OF_BEST:
+        remark = "Your best segments, joined at the checkpoints. Nobody played it in one go."
+        if not (run := joined(quickest_way(others.best_segments, EXIT), open_attempt)):
+            raise NoGhost(nobody)
+    else:
+        if choice is Own.HUNDRED_PERCENT:
+            nobody = "You have no other clear of this level with every prism yet."
+        run = _best_that_opens(_clears(others, choice), open_attempt, nobody)
+    whose = "your simulated" if attempt.simulated else "your"
+    return Ghost(f"{whose} {choice.removeprefix('my ')} {game_time(run.attempt.final_ticks)}", run, remark)
+
+
+def perfect_ghost(route: Replay, level: Level | None, constants: Constants) -> Ghost:
+    run, kept = played_perfectly(route, level, constants)
+    remark = (
+        "Simulated: the same route with no stop, key let go or death. It is no claim about the best route. "
+        f"{game_time(kept)} of it is as recorded, where a rule is only guessed or not known."
+    )
+    if level is None:
+        remark += " With no level file, a wait for a moving platform may have been left out."
+    time = "" if run.attempt.final_ticks is None else f" {game_time(run.attempt.final_ticks)}"
+    return Ghost(f"the simulated perfect route{time}", run, remark)
+
+
+def needed_for(attempt: Attempt, choice: Own, library: Library) -> list[Attempt]:
+    """The attempts that `ghost_for` will open, so that this can be done beforehand."""
+    others = _others(attempt, library)
+    if choice is Own.SUM_OF_BEST:
+        return [segment.attempt for segment in quickest_way(others.best_segments, EXIT)]
+    return [] if choice is Own.PERFECT else sorted(_clears(others, choice), key=_merit)[:1]
+
+
+def _others(attempt: Attempt, library: Library, friend: str | None = None) -> History:
+    if attempt.level_id is None:
+        return History(None)
+    itself, history = library.find(attempt), library.history(attempt.level_id, Player(friend, attempt.simulated))
+    return History(attempt.level_id, [each for each in history.attempts if each is not itself])
+
+
+def _clears(history: History, choice: Own) -> list[Attempt]:
+    clears = [attempt for attempt in history.attempts if attempt.final_ticks is not None]
+    return [attempt for attempt in clears if attempt.every_prism] if choice is Own.HUNDRED_PERCENT else clears
+
+
+def _merit(attempt: Attempt) -> tuple[bool, int, bool, int]:
+    """Least is best: cleared, quickest, and seen from its start; or else the one that got furthest."""
+    if attempt.final_ticks is None:
+        return True, -attempt.last_checkpoint, attempt.partial, -attempt.ticks
+    return False, attempt.final_ticks, attempt.partial, 0
+
+
+def _best_that_opens(attempts: Iterable[Attempt], open_attempt: Opener, nobody: str) -> Replay:
+    for attempt in sorted(attempts, key=_merit):
+        try:
+            return Replay(open_attempt(attempt), attempt)
+        except CompanionError as error:
+            nobody = str(error)
+    raise NoGhost(nobody)
