@@ -17,8 +17,8 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: python -m pip install -e ".[test,lint]"
@@ -32,19 +32,19 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends gcc-mingw-w64-i686
       - run: python -m pip install -e ".[test]"
       - run: python -c "from tests.standin.harness import build; build()"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: standin
           path: build/standin/edge.exe
       - name: Hand the GNU licences to Windows, which has none
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: licences
           path: |
@@ -62,13 +62,13 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: Take the stand-in
         if: runner.os == 'Windows'
-        uses: actions/download-artifact@v4
+        uses: actions/download-artifact@v8
         with:
           name: standin
           path: build/standin
@@ -88,15 +88,15 @@ jobs:
     runs-on: windows-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: standin
           path: build/standin
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: licences
           path: build/licences
@@ -106,28 +106,37 @@ jobs:
         env:
           EDGE_COMPANION_PACKAGING: "1"
           EDGE_COMPANION_REQUIRE_STANDIN: "1"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: windows-folder
           path: dist/*.zip
           if-no-files-found: error
 
   linux-folder:
-    runs-on: ubuntu-22.04 # the folder needs a C library as new as the one that it was built with
+    runs-on: ubuntu-24.04
+    container: # the folder needs a C library as new as the one that it was built with, and a Deck's is newer than this
+      image: debian:12
+      options: --init --cap-add SYS_PTRACE # the tests start the recorder beside the stand-in, not as its ancestor
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.11"
-      - uses: ./.github/actions/linux-packages
+      - uses: actions/checkout@v6
+      - name: Install Python, Wine and Qt's libraries
+        run: |
+          dpkg --add-architecture i386
+          apt-get update
+          sed 's/#.*//' .ci/packages.txt | xargs apt-get install -y --no-install-recommends
+          python3 -m venv /opt/tools
+          echo /opt/tools/bin >> "$GITHUB_PATH"
+          # Inside a container the workspace has another path, and Wine refuses a home that is not root's own.
+          echo "PIP_CONSTRAINT=$PWD/.ci/pins.txt" >> "$GITHUB_ENV"
+          echo WINEPREFIX=/opt/wine >> "$GITHUB_ENV"
       - run: python -m pip install -e ".[test]" pyinstaller
       - run: python scripts/build_folder.py
       - run: xvfb-run --auto-servernum python -m pytest tests/packaging/test_folder.py tests/packaging/test_folder_linux.py
         env:
           EDGE_COMPANION_PACKAGING: "1"
           EDGE_COMPANION_REQUIRE_STANDIN: "1"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: linux-folder
           path: dist/*.tar.gz
@@ -137,8 +146,8 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - uses: ./.github/actions/linux-packages
