@@ -178,3 +178,23 @@ def test_a_step_that_the_recording_cuts_short_claims_no_least():
         [6, None],
         [6, 6],
     ]
+
+
+def test_ticks_that_the_game_credits_are_edging_unless_they_are_a_climb():
+    def credited(trace):
+        ticks = [tick | {"edging": int(2 <= at < 6), "total_edge_time": 4 * (at >= 6)} for at, tick in enumerate(trace)]
+        return budget_for(ticks).spent[Use.EDGING]
+
+    assert (credited(published_trace()), credited(published_trace(steps=0, climb=1))) == (4, 0)
+
+
+def test_a_tick_that_repeats_the_timer_is_spent_once():
+    budget = budget_for([{"action": 0, "timer": timer} for timer in (1, 2, 2, 3)])
+    assert {use: ticks for use, ticks in budget.spent.items() if ticks} == {Use.STANDING: 3}
+
+
+def test_a_step_shows_the_boost_of_its_last_tick_and_a_run_that_lost_nothing_is_no_moment():
+    trace = published_trace(prism=1)
+    budget = budget_for(trace)
+    assert budget.steps[0].boost == trace[budget.steps[0].stop - 1]["prism_boost_timer"] > 0
+    assert all(moment.lost for moment in budget.moments)

@@ -124,3 +124,11 @@ def test_a_slower_ghost_is_squeezed_between_blocks_and_a_quicker_one_leaves_a_bl
 def test_with_no_clear_the_ghost_is_the_attempt_that_got_furthest(tmp_path):
     rival = Rival.open(record(tmp_path / "a.edgerec", "eeeeee", "eCe", "eCee", "eC"))
     assert ghost_for(run_of("e").attempt, rival, load_library([])).run.attempt.ticks == 19
+
+
+def test_a_rival_goes_by_their_name_and_their_struck_attempt_races_only_if_it_is_their_only_one(tmp_path):
+    two, one = record(tmp_path / "two.edgerec", "eX", "eeX", player="Sam"), record(tmp_path / "one.edgerec", "eX")
+    library = load_library([two])
+    library = noted(library, library.attempts[0], struck=True)
+    ghosts = [ghost_for(run_of("e").attempt, Rival.open(path), library) for path in (two, one)]
+    assert [(each.name, each.run.attempt.final_ticks) for each in ghosts] == [("Sam", 13), ("one", 7)]

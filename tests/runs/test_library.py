@@ -303,3 +303,53 @@ def test_a_library_is_made_anew_only_if_something_has_changed(folder):
         change(known)
         earlier, known = known, load_library(own_recordings(), earlier=known)
         assert known is not earlier
+
+
+def test_a_copy_that_is_known_to_be_a_friends_decides_for_one_that_names_nobody(folder):
+    record(folder / "a.edgerec", "eX", "eX")
+    record(folder / "b.edgerec", "eX", owner="abc", player="Sam")
+    assert listed() == [("a", 1, "Sam"), ("a", 2, None)]
+
+
+def test_a_note_may_have_2000_characters(folder):
+    record(folder / "a.edgerec", "eX")
+    change_note(library().attempts[0], text="a" * 2000)
+    with pytest.raises(CompanionError, match="too long"):
+        change_note(library().attempts[0], text="b" * 2001)
+    assert library().attempts[0].note.text == "a" * 2000
+
+
+@pytest.mark.parametrize(
+    ("parts", "kept"),
+    [((slice(0, 50), slice(48, 70)), "b"), ((slice(0, 65), slice(60, 70)), "a"), ((slice(0, 58), slice(56, 78)), "b")],
+)
+def test_of_two_parts_of_an_attempt_the_one_with_more_ticks_is_kept(folder, parts, kept):
+    rows = rows_playing("eeeeee", "eeeeeee")
+    for name, part in zip("ab", parts, strict=True):
+        write(folder / f"{name}.edgerec", rows[part], Description(started=NOON))
+    assert [name for name, _, _ in listed()] == ["a", kept]
+
+
+def test_of_equal_copies_one_that_shows_its_end_is_kept_and_then_the_one_in_the_longest_recording(folder):
+    record(folder / "a.edgerec", "ee")
+    record(folder / "b.edgerec", "eeM")
+    assert listed() == [("b", 1, None)]
+    record(folder / "c.edgerec", "eeM", "e")
+    assert listed() == [("c", 1, None), ("c", 2, None)]
+
+
+def test_levels_are_listed_by_when_they_were_last_played(folder):
+    record(folder / "a.edgerec", (309, "e"), (300, "e"), (300, "e"), (309, "e"), (309, "e"), (300, "e"), (310, "e"))
+    assert [each.level_id for each in library().histories()] == [309, 300, 310]
+
+
+def test_a_lost_id_is_suspected_only_if_none_of_the_recordings_bears_it(folder, tmp_path):
+    paths = [record(folder / "a.edgerec", "eX", owner="abc"), record(tmp_path / "b.edgerec", "e", hour=1, owner="def")]
+    mine = record(folder / "c.edgerec", "eX", hour=2, owner=this_user())
+    assert [len(load_library(each).problems) for each in (paths, paths[1:], [*paths, mine])] == [1, 0, 0]
+
+
+def test_an_owner_keeps_their_name_in_a_later_recording_that_gives_none(folder):
+    record(folder / "a.edgerec", "eX", owner="abc", player="Sam")
+    record(folder / "b.edgerec", "eX", hour=1, owner="abc")
+    assert library().friends == ["Sam"]

@@ -106,3 +106,9 @@ def test_a_stretch_of_the_race_is_that_part_of_the_whole_and_blank_outside_the_a
         np.testing.assert_array_equal(race.gaps(start, stop), gaps[start:stop])
         assert race.same_place(start, stop).tolist() == places[start:stop]
     assert [race.same_time(index) for index in (7, 10, 31)] == [0, 3, 18]
+
+
+def test_a_death_in_a_later_attempt_is_lost_at_the_checkpoint_too():
+    timeline = timeline_of(rows_playing("eee", "eeCeee!eeee"))
+    race = Race(Replay(timeline, find_attempts(timeline)[1]), run_of("eeCeeee"))
+    assert race.places[1].tolist() == [0, 0, 0, 24, 24, 24, 24]

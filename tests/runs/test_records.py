@@ -1,4 +1,5 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -6,7 +7,7 @@ from companion.game.save_file import SavedRecord
 from companion.home import folders
 from companion.level.catalogue import Levels, rank
 from companion.runs.library import Library, load_library
-from companion.runs.progress.records import pack_totals, record_sheet, within_reach
+from companion.runs.progress.records import PackTotals, Total, pack_totals, record_sheet, within_reach
 from tests.support.commands import refusal, run, run_json
 from tests.support.plays import noted, record
 from tests.support.saves import ACCOUNT, OTHER_ACCOUNT, all_text_in, save_bytes, steam_save, write_save
@@ -116,3 +117,23 @@ def test_an_unknown_total_is_not_a_missing_prism_but_a_known_one_can_be(tmp_path
     library = load_library([record(tmp_path / "a.edgerec", "e", prisms=5)])
     assert str(first_contact((666, 4, "A"), library).next_rank) == "5.27 and every prism to S"
     assert str(first_contact((666, 5, "A"), library).next_rank) == "5.27 to S"
+
+
+def test_a_levels_file_is_read_for_its_prisms_only_where_they_could_change_the_next_rank():
+    levels, asked = Levels(), []
+    levels.file = lambda level_id: asked.append(level_id) or SimpleNamespace(prisms=[None] * 4)
+    sheet = record_sheet({309: SavedRecord(666, 4, "A"), 300: SavedRecord(2000, 1, "B")}, Library({}), levels)
+    assert (asked, sheet[0].level_prisms, str(sheet[0].next_rank)) == ([309], 4, "5.27 to S")
+
+
+def test_the_sheets_cells_and_totals_in_words():
+    assert first_contact((199, 5, "S")).cells()[2:] == ("9.04", "5 of 5", "", "", "S", "0.04 to S+")
+    assert first_contact((198, 5, "S")).next_rank is None
+    pack = PackTotals("Normal", 2, {}, *[Total(0, 0)] * 4)
+    assert [pack.text(Total(44, levels)) for levels in (0, 1, 2)] == ["", "2.00 (1 of 2)", "2.00"]
+
+
+def test_a_custom_level_has_no_next_rank_and_a_row_only_if_i_played_it(tmp_path):
+    theirs = record(tmp_path / "a.edgerec", "eX", level_id=7001, owner="abc")
+    sheet = record_sheet({7002: SavedRecord(100, 0, "A")}, load_library([theirs]), Levels())
+    assert [(each.level_id, each.next_rank) for each in sheet[109:]] == [(7002, None)]

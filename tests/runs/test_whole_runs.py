@@ -5,15 +5,16 @@ from xml.etree import ElementTree
 import pytest
 from msgspec.structs import replace
 
+from companion.errors import CompanionError
 from companion.game.rows import HEADER
 from companion.home import folders
-from companion.level.catalogue import LevelInfo, Levels
+from companion.level.catalogue import LevelInfo, Levels, packs
 from companion.recording.description import Description
 from companion.runs.attempts import Player
 from companion.runs.library import load_library
 from companion.runs.splits import Pace
 from companion.runs.whole_runs import find_runs
-from companion.runs.whole_runs.categories import find_categories
+from companion.runs.whole_runs.categories import Category, chosen_category, find_categories
 from companion.runs.whole_runs.livesplit import write_splits
 from companion.times import Clock
 from tests.standin.offline import needs_offline
@@ -257,3 +258,31 @@ def test_missing_ticks_never_make_a_runs_real_times_better(tmp_path):
         assert all(time in (None, right) for time, right in zip(times, true, strict=True))
     # The first clear's moment is lost, and the later splits are not.
     assert real_times(rows[: ticks[5]] + rows[ticks[6] + 1 :]) == [None, None, true[2], None, *true[4:]]
+
+
+def test_within_one_recording_a_run_outlasts_any_pause(tmp_path):
+    first, second = load_library([record(tmp_path / "a.edgerec", (309, "eX"), (300, "eX"))]).attempts
+    assert len(find_runs([first, replace(second, began=second.began + 3600)])) == 1
+
+
+@pytest.mark.parametrize(("last", "growing", "goes_on"), [("e", True, True), ("eM", True, False), ("e", False, False)])
+def test_a_run_is_in_progress_while_it_is_recorded_and_has_not_left_the_levels(tmp_path, last, growing, goes_on):
+    *done, playing = load_library([record(tmp_path / "a.edgerec", (309, "eX"), (300, "eX"), (310, last))]).attempts
+    assert find_runs([*done, replace(playing, growing=growing)])[0].in_progress == goes_on
+
+
+def test_a_run_first_seen_in_its_first_tick_has_no_real_time(tmp_path):
+    (found,) = runs_in(write(tmp_path / "a.edgerec", rows_playing(*SLOW)[1:], Description(started=NOON)))
+    assert (found.first.partial, found.partial, found.splits(Clock.REAL)) == (False, True, {})
+
+
+def test_a_category_is_named_by_its_pack_or_its_ends():
+    names = [Category(ids, Player(), ()).name(Levels()) for ids in (packs()["Extended"], (309, 300, 310))]
+    assert names == ["Extended levels", "1st contact to playground, 3 levels"]
+
+
+def test_chosen_levels_may_follow_the_users_own_route_but_are_at_least_two(tmp_path):
+    runs = runs_in(record(tmp_path / "a.edgerec", (309, "eX"), (7001, "eX"), (7002, "eXM")))
+    assert chosen_category(runs, 309, 7001, Levels()).level_ids == (309, 7001)
+    with pytest.raises(CompanionError, match="No run goes on"):
+        chosen_category(runs, 309, 309, Levels())
