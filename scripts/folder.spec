@@ -28,7 +28,7 @@ UNUSED_LIBRARIES = (
 )
 # Of Linux's own libraries only those that a desktop may lack. The rest must match the player's drivers and fonts.
 SYSTEM_LIBRARIES = (
-    *("python", "ffi", "sqlite3", "bz2", "lzma"),
+    *("python", "ffi", "bz2", "lzma"),
     *("xcb-cursor", "xcb-icccm", "xcb-image", "xcb-keysyms", "xcb-render-util", "xcb-util"),
 )
 

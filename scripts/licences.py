@@ -17,7 +17,6 @@ Public License, version 3. It is in LGPL-3.txt, and adds to the GNU General Publ
 is at https://code.qt.io, and the notices of the code within Qt at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 You may replace their libraries, in the folders PySide6 and shiboken6 in _internal, with your own builds."""
 QT_PACKAGES = ("pyside6", "shiboken6")
-SQLITE_NOTICE = "SQLite is in the public domain."
 
 
 def gnu_texts(folder: Path) -> list[Path]:
@@ -36,7 +35,6 @@ def write_licences(
     notices = [
         QT_NOTICE,
         python_notice(),
-        SQLITE_NOTICE,
         *(package_notice(each) for _, each in sorted(bundled.items())),
         *sorted(set(map(system_notice, system_libraries))),
     ]

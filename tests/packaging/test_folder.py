@@ -5,7 +5,7 @@ import re
 import shutil
 import tomllib
 
-from companion.runs.library.index import COST_OF_A_FILE, WORTH_SHARING
+from companion.runs.library.index import COST_OF_A_FILE, FILE_NAME, WORTH_SHARING
 from tests.packaging.portable import CONSOLE, VERSION, assert_holds_the_manual
 from tests.paths import FIXTURES, ROOT
 from tests.standin.harness import StandIn, needs_standin
@@ -51,7 +51,7 @@ def test_many_recordings_are_indexed_by_worker_processes(folder, tmp_path):
     assert json.loads(listing.output)[0]["level"] == "1st contact"
     # A worker that took its arguments for a command would complain, and the program would do the work itself.
     assert b"--help" not in listing.messages
-    assert any(path.read_bytes().startswith(b"SQLite") for path in (tmp_path / "home" / "cache").iterdir())
+    assert (tmp_path / "home" / "cache" / FILE_NAME).is_file()
 
 
 @needs_standin
