@@ -4,12 +4,7 @@
 #include "pose.h"
 
 enum { ROLLBACK_ANGLE = 8000, BALANCE_ANGLE = 30000, BALANCE_WOBBLE = 900 };
-
-static void set_size(Cube *cube, int size) {
-    cube->size = size;
-    cube->step_length = BLOCK / size;
-    cube->render_size = FULL_RENDER_SIZE / size;
-}
+enum { LONG_DROP_TICKS = 12, THROW_TICKS_PER_BLOCK = 5 };
 
 void sign_cube(Cube *cube, int size) {
     set_size(cube, size);
@@ -43,10 +38,14 @@ void place_actor(Actor *actor, Point origin, int size) {
     pose_cube(cube, origin, SOUTH_EAST, FLAT);
 }
 
-static int opposite_of(int direction) { return direction % 2 ? direction + 1 : direction - 1; }
-
 /* `side` is 0 or 1. */
 static int across(int direction, int side) { return (heading_of(direction).x ? NORTH_EAST : NORTH_WEST) + side; }
+
+static bool tap_is_short(const Actor *actor) {
+    static int taps;
+    if (!options.short_tap_every || actor->body.is_other_cube || actor->key) return false;
+    return ++taps % options.short_tap_every == 0;
+}
 
 void begin_command(Actor *actor, Command command) {
     switch (command.verb) {
@@ -61,6 +60,8 @@ void begin_command(Actor *actor, Command command) {
         actor->busy = true;
         actor->elapsed = 0;
         actor->second_part = false;
+        actor->key_is_unseen = command.verb == DO_TAP && tap_is_short(actor);
+        if (actor->key_is_unseen) actor->command.amount = 1;
     }
 }
 
@@ -73,6 +74,7 @@ static void play_key(Actor *actor, int key) {
     if (key == actor->body.direction && climb_is_hopeless(&actor->body)) key = 0;
     hold_key(actor, key);
     update(&actor->body, key);
+    if (key && actor->key_is_unseen) actor->body.quirk = "short-taps";
 }
 
 static bool count_one(Actor *actor) { return ++actor->elapsed == actor->command.amount; }
@@ -127,33 +129,37 @@ static void balance_then_land(Actor *actor) {
 }
 
 static int ticks_to_drop(int blocks) {
-    if (blocks == 1) return options.one_block_takes_six_ticks ? 6 : 5;
-    return blocks == 2 ? 9 : blocks == 3 ? 10 : 12;
+    return blocks <= LONGEST_TIMED_DROP ? options.drop_ticks[blocks] : LONG_DROP_TICKS;
 }
 
 static void drop(Actor *actor) {
     int ticks = actor->command.ticks ? actor->command.ticks : ticks_to_drop(actor->command.amount);
-    int height = actor->command.amount * BLOCK, before = actor->elapsed, after = ++actor->elapsed;
     hold_key(actor, actor->body.has_speed && keeps_moving(&actor->script) ? actor->heading : 0);
-    fall(&actor->body, height * after * after / (ticks * ticks) - height * before * before / (ticks * ticks));
-    actor->busy = after < ticks;
+    fall(&actor->body, fall_distance(actor->command.amount * BLOCK, ticks, actor->elapsed));
+    actor->busy = ++actor->elapsed < ticks;
 }
 
-static void resize(Actor *actor, int action, int size) {
-    Cube *cube = actor->body.cube;
+static void change_size(Actor *actor, int size) {
     hold_key(actor, 0);
-    rest(&actor->body, action, RESIZE);
-    int ticks_left = actor->command.amount - actor->elapsed++;
-    cube->render_size += (FULL_RENDER_SIZE / size - cube->render_size) / ticks_left;
-    if (ticks_left > 1) return;
-    set_size(cube, size);
-    actor->body.origin = (Point){cube->block.x * BLOCK, cube->block.y * BLOCK, cube->block.z * BLOCK};
-    actor->busy = false;
+    resize(&actor->body, size, actor->command.amount - actor->elapsed);
+    actor->busy = !count_one(actor);
+}
+
+static int ticks_to_throw(int blocks) {
+    if (!options.throw_blocks) return blocks * THROW_TICKS_PER_BLOCK;
+    return (blocks * options.throw_ticks + options.throw_blocks - 1) / options.throw_blocks;
+}
+
+static void be_thrown(Actor *actor) {
+    int ticks = ticks_to_throw(actor->command.amount);
+    hold_key(actor, 0);
+    fly(&actor->body, actor->heading, throw_distance(actor->command.amount, ticks, actor->elapsed));
+    actor->busy = ++actor->elapsed < ticks;
 }
 
 static void carry_out(Actor *actor) {
     Verb verb = actor->command.verb;
-    bool waits_for_step = verb == DO_FALL || verb == DO_SHRINK || verb == DO_GROW;
+    bool waits_for_step = verb == DO_FALL || verb == DO_SHRINK || verb == DO_GROW || verb == DO_THROW;
     if (waits_for_step && (actor->body.in_step || actor->body.still_abandoning)) {
         play_key(actor, 0);
         return;
@@ -168,8 +174,9 @@ static void carry_out(Actor *actor) {
     case DO_EDGE: balance_then_land(actor); break;
     case DO_COAST: play_until_step_ends(actor, 0); break;
     case DO_FALL: drop(actor); break;
-    case DO_SHRINK: resize(actor, SHRINKING, MINI_SIZE); break;
-    case DO_GROW: resize(actor, GROWING, NORMAL_SIZE); break;
+    case DO_SHRINK: change_size(actor, MINI_SIZE); break;
+    case DO_GROW: change_size(actor, NORMAL_SIZE); break;
+    case DO_THROW: be_thrown(actor); break;
     default:
         play_key(actor, verb == DO_PRESS ? actor->heading : 0);
         actor->busy = !count_one(actor);

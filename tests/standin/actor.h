@@ -14,6 +14,7 @@ typedef struct {
 
     int heading;       /* the key that the next press uses */
     int key;           /* the direction that is held, or 0 */
+    bool key_is_unseen; /* it went down and up again between two ticks */
     int older_key;     /* one that is still down, though a newer key has taken over */
     int overlap_ticks; /* for how much longer */
     int plain_ticks;   /* how many in a row, up to the latest, followed the published rules and nothing else */

@@ -1,14 +1,18 @@
 #include "free.h"
 
+#include "options.h"
 #include "system.h"
 
-/* Each phrase ends between steps, at full size. The weights are made up. */
-static struct {
+typedef struct {
     int weight, least_height;
     const char *text;
     Words words;
-} PHRASES[] = {
+} Phrase;
+
 #define PHRASE(how_often, height, script) {.weight = how_often, .least_height = height, .text = script}
+
+/* Each phrase ends between steps, at full size. The weights are made up. */
+static Phrase PHRASES[] = {
     /* Rolling, stopping and turning */
     PHRASE(12, 0, "roll:1-6"),
     PHRASE(2, 0, "roll:8-24"),
@@ -52,16 +56,23 @@ static struct {
     PHRASE(4, 0, "roll checkpoint"),
     PHRASE(2, 0, "roll die stop:1-10"),
     PHRASE(1, 0, "press:1-8 pause:3-12 roll"),
+    /* Only with --throw, so it stays last */
+    PHRASE(6, 0, "roll stop:1-4 turn throw stop:1-6"),
 };
 
-Words choose_phrase(uint32_t *chance, int height) {
+static Words choose_from(Phrase *phrases, int count, uint32_t *chance, int height) {
     int total = 0;
-    for (int i = 0; i < COUNT_OF(PHRASES); i++) total += PHRASES[i].weight;
+    for (int i = 0; i < count; i++) total += phrases[i].weight;
     for (;;) {
-        int i = 0;
-        for (int pick = random_between(chance, 1, total); pick > PHRASES[i].weight; i++) pick -= PHRASES[i].weight;
-        if (PHRASES[i].least_height && height < PHRASES[i].least_height) continue;
-        if (!PHRASES[i].words.count) PHRASES[i].words = parse_words(PHRASES[i].text);
-        return PHRASES[i].words;
+        Phrase *phrase = phrases;
+        for (int pick = random_between(chance, 1, total); pick > phrase->weight; phrase++) pick -= phrase->weight;
+        if (phrase->least_height && height < phrase->least_height) continue;
+        if (!phrase->words.count) phrase->words = parse_words(phrase->text);
+        return phrase->words;
     }
+}
+
+Words choose_phrase(uint32_t *chance, int height) {
+    int count = options.throw_blocks ? COUNT_OF(PHRASES) : COUNT_OF(PHRASES) - 1;
+    return choose_from(PHRASES, count, chance, height);
 }

@@ -34,7 +34,7 @@ static void show_direction_keys(void) {
         [PAD] = {0},
     };
     const int *keys = KEYS[play_screen == SCREEN_LEVEL ? options.device : PAD]; /* the credits play themselves */
-    press_only(keys[player.key]);
+    press_only(player.key_is_unseen ? 0 : keys[player.key]);
     if (keys[player.older_key]) scene.keyboard[keys[player.older_key] - KEYBOARD] = 1;
 }
 
@@ -71,13 +71,33 @@ static bool move_cubes(void) {
     return counted;
 }
 
+/* True if the world's count of prisms moved. */
+static bool update_level(void) {
+    scene.world.timer++;
+    bool counted_prism = move_cubes();
+    count_edge_time(&scene.world);
+    return counted_prism;
+}
+
+/* Keys do not change within a frame, so a second update waits for a frame in the middle of a word. */
+static bool updates_again(void) {
+    static int frames_since;
+    if (!options.two_updates_every || ++frames_since < options.two_updates_every) return false;
+    if (!player.busy || player.second_part) return false;
+    frames_since = 0;
+    return true;
+}
+
 static void play_tick(void) {
     scene.ui = (Interface){.screen = play_screen};
     scene.level.id = level_id;
     scene.world.tick++;
-    scene.world.timer++;
-    bool counted_prism = move_cubes();
-    count_edge_time(&scene.world);
+    bool counted_prism = update_level();
+    if (updates_again()) {
+        update_level();
+        player.body.quirk = "two-updates";
+        player.plain_ticks = darkcube.plain_ticks = 0;
+    }
     if (options.hidden_fields) scene.world.secret_climbing = player.body.step != FLAT;
     show_direction_keys();
 

@@ -4,7 +4,8 @@
 #include "pose.h"
 
 /* Invented: the values on a wall are not known. */
-enum { HANG_WOBBLE = 700, SINK_GRAVITY = 900, WALL_CLIMB_RATE = 9000 };
+enum { HANG_WOBBLE = 700, SINK_GRAVITY = 900, WALL_CLIMB_RATE = 9000, BOUNCE_PULL = 2000 };
+enum { SPIN_WHEN_THROWN = 24576 };
 enum { CLIMB_LANDING_COST = 300, MINI_LANDING_DIVISOR = 8, PRISM_KICK = 500 };
 
 static const Constants *const constants = &options.constants;
@@ -29,6 +30,8 @@ static void idle_boost(Body *body) {
 
 void halt(Body *body, int action) {
     Cube *cube = body->cube;
+    if (body->has_speed) body->speed_at_stop = cube->speed;
+    if (action != STANDING) body->speed_at_stop = 0;
     cube->speed = cube->angle = cube->angle_speed = cube->climb_time = 0;
     show_action(cube, action, 0);
     body->step = FLAT;
@@ -42,14 +45,60 @@ void rest(Body *body, int action, Move move) {
     body->move = move;
 }
 
+static int share_of(int amount, Share share) { return (int64_t)amount * share.part / share.whole; }
+
+static int speed_with_share_of_gain(int speed, Share share) {
+    return speed > START_SPEED ? START_SPEED + share_of(speed - START_SPEED, share) : START_SPEED;
+}
+
+int fall_distance(int height, int ticks, int elapsed) {
+    int after = elapsed + 1;
+    return height * after * after / (ticks * ticks) - height * elapsed * elapsed / (ticks * ticks);
+}
+
+int throw_distance(int blocks, int ticks, int elapsed) {
+    return blocks * BLOCK * (elapsed + 1) / ticks - blocks * BLOCK * elapsed / ticks;
+}
+
 void fall(Body *body, int distance) {
     Cube *cube = body->cube;
     cube->angle = cube->angle_speed = cube->climb_time = 0;
     cube->fall_speed = distance;
-    show_action(cube, FALLING, 0);
+    if (options.fall_keeps.whole && body->has_speed && body->previous_move != FALL) {
+        cube->speed = share_of(cube->speed, options.fall_keeps);
+        body->quirk = "fall-keeps";
+    }
+    if (options.fall_shows_moving && body->has_speed)
+        show_action(cube, MOVING, body->direction);
+    else
+        show_action(cube, FALLING, 0);
     idle_boost(body);
     body->origin.z -= distance;
     body->move = FALL;
+}
+
+void set_size(Cube *cube, int size) {
+    cube->size = size;
+    cube->step_length = BLOCK / size;
+    cube->render_size = FULL_RENDER_SIZE / size;
+}
+
+void resize(Body *body, int size, int ticks_left) {
+    Cube *cube = body->cube;
+    rest(body, size == MINI_SIZE ? SHRINKING : GROWING, RESIZE);
+    cube->render_size += (FULL_RENDER_SIZE / size - cube->render_size) / ticks_left;
+    if (ticks_left > 1) return;
+    set_size(cube, size);
+    body->origin = (Point){cube->block.x * BLOCK, cube->block.y * BLOCK, cube->block.z * BLOCK};
+}
+
+void fly(Body *body, int direction, int distance) {
+    Cube *cube = body->cube;
+    int32_t angle = body->previous_move == THROW ? cube->angle : 0;
+    rest(body, THROWN, THROW);
+    cube->angle_speed = SPIN_WHEN_THROWN;
+    cube->angle = (angle + SPIN_WHEN_THROWN) % constants->landing_angle;
+    body->origin = moved(body->origin, heading_of(direction), distance, 0);
 }
 
 /* Marks the tick if the player's cube is under this made-up rule. */
@@ -61,10 +110,14 @@ static bool quirk_applies(Body *body, Quirk quirk) {
 
 static void turn(Body *body) {
     Cube *cube = body->cube;
-    if (cube->size == NORMAL_SIZE && quirk_applies(body, TURN_KEEPS_HALF))
+    if (cube->size == NORMAL_SIZE && quirk_applies(body, TURN_KEEPS_HALF)) {
         cube->speed /= 2;
-    else if (!options.turn_keeps_speed)
+    } else if (options.turn_keeps.whole) {
+        cube->speed = speed_with_share_of_gain(cube->speed, options.turn_keeps);
+        body->quirk = "turn-keeps";
+    } else if (!options.turn_keeps_speed) {
         cube->speed = START_SPEED;
+    }
     if (!options.turn_keeps_angle_speed) cube->angle_speed = 0;
     body->turns++;
 }
@@ -79,9 +132,17 @@ static Move held_move(const Body *body) {
     }
 }
 
+static void start_from_rest(Body *body, int key) {
+    start_movement(body->cube);
+    if (options.stop_keeps.whole && body->speed_at_stop && key == body->direction) {
+        body->cube->speed = speed_with_share_of_gain(body->speed_at_stop, options.stop_keeps);
+        body->quirk = "stop-keeps";
+    }
+}
+
 static void begin_step(Body *body, int key) {
     body->move = !body->has_speed ? START : key != body->direction ? TURN : held_move(body);
-    if (body->move == START) start_movement(body->cube);
+    if (body->move == START) start_from_rest(body, key);
     if (body->move == TURN) turn(body);
     body->direction = key;
     body->step = body->ahead == NOTHING_AHEAD ? FLAT : CLIMB_FIRST_HALF;
@@ -120,9 +181,19 @@ static void fall_back(Body *body) {
     }
 }
 
+static void bounce(Body *body) {
+    Cube *cube = body->cube;
+    int32_t room = constants->landing_angle - cube->angle;
+    cube->angle_speed = room ? cube->angle_speed + BOUNCE_PULL : -options.hang_bounce;
+    if (cube->angle_speed > room) cube->angle_speed = room;
+    body->quirk = "hang-bounce";
+}
+
 static void stay_on_wall(Body *body, bool held) {
     Cube *cube = body->cube;
-    if (held) {
+    if (held && options.hang_bounce) {
+        bounce(body);
+    } else if (held) {
         int32_t top = constants->landing_angle - cube->climb_time % 2 * HANG_WOBBLE;
         cube->angle_speed = top - cube->angle < WALL_CLIMB_RATE ? top - cube->angle : WALL_CLIMB_RATE;
     } else {
@@ -143,7 +214,12 @@ static void reach_top_of_wall(Body *body) {
 static void advance(Body *body, bool held) {
     Cube *cube = body->cube;
     if (held) accelerate(cube, body->step, body->is_other_cube);
-    rotate(cube, body->step, held);
+    bool coasts = !held && options.coasting_loss;
+    if (coasts) {
+        cube->speed = cube->speed > options.coasting_loss ? cube->speed - options.coasting_loss : 0;
+        body->quirk = "coasting";
+    }
+    rotate(cube, body->step, held || coasts);
 
     if (cube->angle < 0 && !held) {
         fall_back(body);
@@ -208,7 +284,17 @@ void update(Body *body, int key) {
         advance(body, key == body->direction);
 }
 
+/* Shows a step as one the other way. Doing it again undoes it. */
+static void mirror(Body *body) {
+    Cube *cube = body->cube;
+    cube->angle = constants->landing_angle - cube->angle;
+    cube->angle_speed = -cube->angle_speed;
+    cube->direction = opposite_of(cube->direction);
+    body->is_mirrored = !body->is_mirrored;
+}
+
 void begin_tick(Body *body, bool collects_prism) {
+    if (body->is_mirrored) mirror(body);
     if (body->unshown_speed) body->cube->speed = body->unshown_speed;
     body->unshown_speed = body->cube->fall_speed = 0;
     body->previous_move = body->move;
@@ -233,6 +319,10 @@ void end_tick(Body *body) {
     }
     if (options.hidden_fields) cube->secret_turns = body->turns;
     pose_cube(cube, body->origin, body->direction, body->step);
+    if (options.roll_back_is_mirrored && body->move == LET_GO && body->step == FLAT && cube->angle_speed < 0) {
+        mirror(body);
+        body->quirk = "roll-back";
+    }
 }
 
 bool followed_published_rules(const Body *body) {

@@ -6,7 +6,7 @@
 /* What a tick was. README.md describes each. */
 typedef enum {
     STAND, START, ROLL, TURN, PRESS_AGAIN, ROLL_ON, LET_GO, FINISH, FALL_BACK, SLIP_BACK, ABANDON,
-    FALL, HANG, SINK, BALANCE, RESIZE,
+    FALL, HANG, SINK, BALANCE, RESIZE, THROW,
 } Move;
 
 /* There is no level: the script says what the next step meets. */
@@ -22,6 +22,8 @@ typedef struct {
     StepKind step;
     bool in_step, has_speed, against_wall, on_wall, still_abandoning;
     int unshown_speed; /* the speed, while its field shows 0 */
+    int speed_at_stop; /* for --stop-keeps */
+    bool is_mirrored;  /* its fields show a step the other way */
     int turns;
 
     /* About the latest tick, and the one before: */
@@ -30,12 +32,22 @@ typedef struct {
     const char *quirk; /* the made-up rule that changed it, or NULL */
 } Body;
 
-/* Each tick is begin_tick, one of the three that follow it, and end_tick. */
+/* Each tick is begin_tick, one of the five that follow it, and end_tick. */
 void begin_tick(Body *body, bool collects_prism);
 void update(Body *body, int key); /* `key` is a direction, or 0 */
 void rest(Body *body, int action, Move move);
 void fall(Body *body, int distance);
+void resize(Body *body, int size, int ticks_left);
+void fly(Body *body, int direction, int distance);
 void end_tick(Body *body);
+
+/* How far a cube goes in the tick after `elapsed`, in a fall that gathers speed over all of its ticks. */
+int fall_distance(int height, int ticks, int elapsed);
+
+/* The same, at a steady speed. */
+int throw_distance(int blocks, int ticks, int elapsed);
+
+void set_size(Cube *cube, int size);
 
 /* Shows a cube at rest, without using a tick. */
 void halt(Body *body, int action);

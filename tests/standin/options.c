@@ -12,6 +12,8 @@ Options options = {
     .hz = 30,
     .seed = 1,
     .skip_count = 1,
+    .drop_ticks = {[1] = 5, [2] = 9, [3] = 10},
+    .resize_ticks = 8,
     .constants = {
         .tipping_angle = 57344,
         .landing_angle = 126976,
@@ -42,6 +44,14 @@ static const Number NUMBERS[] = {
     {"--move", &options.move_every},
     {"--fault-every", &options.fault_every},
     {"--glitch-every", &options.glitch_every},
+    {"--drop", &options.drop_ticks[1]},
+    {"--drop-2", &options.drop_ticks[2]},
+    {"--drop-3", &options.drop_ticks[3]},
+    {"--resize", &options.resize_ticks},
+    {"--coasting", &options.coasting_loss},
+    {"--hang-bounce", &options.hang_bounce},
+    {"--short-taps", &options.short_tap_every},
+    {"--two-updates", &options.two_updates_every},
 };
 
 static const Number CONSTANTS[] = {
@@ -87,7 +97,8 @@ static const struct {
     {"--turn-speed", "reset", "kept", &options.turn_keeps_speed},
     {"--turn-angle-speed", "reset", "kept", &options.turn_keeps_angle_speed},
     {"--abandon", "1", "2", &options.abandon_takes_two_ticks},
-    {"--drop", "5", "6", &options.one_block_takes_six_ticks},
+    {"--fall-action", "3", "1", &options.fall_shows_moving},
+    {"--roll-back", "plain", "mirrored", &options.roll_back_is_mirrored},
     {"--edging", "edges", "climbs", &options.climbs_show_edging},
     {"--input-fields", "cleared", "sticky", &options.input_fields_stick},
 };
@@ -116,6 +127,11 @@ static char *split(char *text, char separator) {
     if (!rest) fail("a part is missing", text);
     *rest = '\0';
     return rest + 1;
+}
+
+static Share share(char *text) {
+    int whole = strchr(text, '/') ? positive(split(text, '/')) : 1;
+    return (Share){whole_number(text, 10, 0), whole};
 }
 
 static bool set_flag(const char *name) {
@@ -173,6 +189,15 @@ static void set_value(const char *name, const wchar_t *wide_value) {
         options.prism_count = choice(PRISM_COUNTS, COUNT_OF(PRISM_COUNTS), value);
     } else if (same(name, "--quirk")) {
         options.quirks[choice(QUIRK_NAMES, QUIRK_COUNT, value)] = true;
+    } else if (same(name, "--turn-keeps")) {
+        options.turn_keeps = share(value);
+    } else if (same(name, "--fall-keeps")) {
+        options.fall_keeps = share(value);
+    } else if (same(name, "--stop-keeps")) {
+        options.stop_keeps = share(value);
+    } else if (same(name, "--throw")) {
+        options.throw_ticks = positive(split(value, ':'));
+        options.throw_blocks = positive(value);
     } else if (same(name, "--dump")) {
         options.dump = wide_value;
     } else if (same(name, "--stall")) {

@@ -5,6 +5,8 @@
 
 typedef enum { COUNTER_FIRST, COUNTER_MIDDLE, COUNTER_LAST } CounterOrder;
 
+enum { LONGEST_TIMED_DROP = 3 };
+
 typedef enum { WASD, ARROWS, PAD } Device;
 typedef enum { COUNT_WITH, COUNT_BEFORE, COUNT_AFTER } PrismCount;
 
@@ -17,6 +19,11 @@ typedef struct {
     int start_angle, landing_divisor, climb_divisor, boost_length;
 } Constants;
 
+/* A fraction. Without its switch, `whole` is 0. */
+typedef struct {
+    int part, whole;
+} Share;
+
 typedef struct {
     int hz, ticks, seed;
     const wchar_t *wait_for, *log, *dump;
@@ -26,11 +33,17 @@ typedef struct {
     bool prism_after_update, first_tick_shows_start, boost_goes_negative, boost_waits_at_rest;
     bool steps_stop_at_22, second_half_shows_moving, last_landing_shows_zeros, early_signature;
     bool let_go_snaps_back, let_go_shows_no_speed, fall_shows_no_speed, turn_keeps_speed, turn_keeps_angle_speed;
-    bool abandon_takes_two_ticks, one_block_takes_six_ticks, climbs_show_edging, input_fields_stick;
+    bool abandon_takes_two_ticks, climbs_show_edging, input_fields_stick;
     Device device;
     PrismCount prism_count;
     Constants constants;
     bool quirks[QUIRK_COUNT], hidden_fields;
+
+    int drop_ticks[LONGEST_TIMED_DROP + 1]; /* by the number of blocks */
+    int resize_ticks, throw_blocks, throw_ticks;
+    Share turn_keeps, fall_keeps, stop_keeps;
+    int coasting_loss, hang_bounce, short_tap_every, two_updates_every;
+    bool fall_shows_moving, roll_back_is_mirrored;
 
     CounterOrder counter;
     bool tear, high, decoy, bad_signature, garbage;

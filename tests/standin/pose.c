@@ -18,7 +18,9 @@ Point heading_of(int direction) {
     }
 }
 
-static Point moved(Point from, Point heading, int forward, int up) {
+int opposite_of(int direction) { return direction % 2 ? direction + 1 : direction - 1; }
+
+Point moved(Point from, Point heading, int forward, int up) {
     return (Point){from.x + heading.x * forward, from.y + heading.y * forward, from.z + up};
 }
 

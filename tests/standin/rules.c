@@ -39,14 +39,14 @@ void accelerate(Cube *cube, StepKind step, bool is_other_cube) {
     }
 }
 
-void rotate(Cube *cube, StepKind step, bool held) {
+void rotate(Cube *cube, StepKind step, bool pushes) {
     if (cube->angle_speed == 0) cube->angle = constants->start_angle;
 
     if (cube->angle >= constants->tipping_angle && step != CLIMB_FIRST_HALF)
         cube->angle_speed += constants->gravity;
     else
         cube->angle_speed -= constants->gravity;
-    if (held && cube->angle_speed + cube->speed < constants->angle_speed_limit) cube->angle_speed += cube->speed;
+    if (pushes && cube->angle_speed + cube->speed < constants->angle_speed_limit) cube->angle_speed += cube->speed;
 
     cube->angle += cube->angle_speed;
 }

@@ -14,8 +14,9 @@ void run_down_boost(Cube *cube);
 
 void accelerate(Cube *cube, StepKind step, bool is_other_cube);
 
-/* Adds the speed only if the step's key is held. The angle may come out negative, or past the landing. */
-void rotate(Cube *cube, StepKind step, bool held);
+/* Adds the speed only if it pushes, as it does with the step's key held.
+   The angle may come out negative, or past the landing. */
+void rotate(Cube *cube, StepKind step, bool pushes);
 
 /* Ends a step, or a climb's first half. */
 void end_step(Cube *cube, StepKind step);

@@ -8,7 +8,7 @@
 #include "options.h"
 #include "system.h"
 
-enum { TAKES_NO_AMOUNT = -1 };
+enum { TAKES_NO_AMOUNT = -1, SET_BY_A_SWITCH = -2, USUAL_THROW_BLOCKS = 3 };
 
 static const struct {
     const char *name;
@@ -26,8 +26,9 @@ static const struct {
     {"stop", DO_STOP, 1, 1},
     {"coast", DO_COAST, 1, TAKES_NO_AMOUNT},
     {"fall", DO_FALL, 1, 1},
-    {"shrink", DO_SHRINK, 8, 1},
-    {"grow", DO_GROW, 8, 1},
+    {"shrink", DO_SHRINK, SET_BY_A_SWITCH, 1},
+    {"grow", DO_GROW, SET_BY_A_SWITCH, 1},
+    {"throw", DO_THROW, SET_BY_A_SWITCH, 1},
     {"free", DO_FREE, 1800, 1},
     {"ne", DO_HEAD, NORTH_EAST, TAKES_NO_AMOUNT},
     {"sw", DO_HEAD, SOUTH_WEST, TAKES_NO_AMOUNT},
@@ -55,6 +56,11 @@ static bool uses_speed(Verb verb) { return verb <= DO_REVERSE || verb == DO_FALL
 static bool takes_no_tick(Verb verb) { return verb >= DO_HEAD && verb <= DO_PAUSE; }
 bool other_cube_can(Verb verb) { return verb <= DO_LOOP && verb != DO_EDGE; }
 
+static int amount_from_switch(Verb verb) {
+    if (verb != DO_THROW) return options.resize_ticks;
+    return options.throw_blocks ? options.throw_blocks : USUAL_THROW_BLOCKS;
+}
+
 static Word parse_word(const char *text) {
     size_t name_length = strcspn(text, ":");
     for (int i = 0; i < COUNT_OF(VOCABULARY); i++) {
@@ -62,6 +68,7 @@ static Word parse_word(const char *text) {
         if (strlen(name) != name_length || strncmp(name, text, name_length) != 0) continue;
 
         Word word = {VOCABULARY[i].verb, VOCABULARY[i].usual_amount, VOCABULARY[i].usual_amount};
+        if (word.least == SET_BY_A_SWITCH) word.least = word.most = amount_from_switch(word.verb);
         if (word.verb == DO_TURN) word.most = 1; /* either side */
         if (!text[name_length]) return word;
         char *end;

@@ -17,7 +17,7 @@ static const char *const MOVE_NAMES[] = {
     [STAND] = "stand", [START] = "start", [ROLL] = "roll", [TURN] = "turn", [PRESS_AGAIN] = "press_again",
     [ROLL_ON] = "roll_on", [LET_GO] = "let_go", [FINISH] = "finish", [FALL_BACK] = "fall_back",
     [SLIP_BACK] = "slip_back", [ABANDON] = "abandon", [FALL] = "fall", [HANG] = "hang", [SINK] = "sink",
-    [BALANCE] = "balance", [RESIZE] = "resize",
+    [BALANCE] = "balance", [RESIZE] = "resize", [THROW] = "throw",
 };
 
 static const char *const GARBAGE_NAMES[] = {
