@@ -2,6 +2,7 @@
 
 #include "options.h"
 #include "pose.h"
+#include "terrain.h"
 
 enum { ROLLBACK_ANGLE = 8000, BALANCE_ANGLE = 30000, BALANCE_WOBBLE = 900 };
 enum { LONG_DROP_TICKS = 12, THROW_TICKS_PER_BLOCK = 5 };
@@ -26,16 +27,17 @@ void hold_key(Actor *actor, int direction) {
     actor->body.cube->input_direction = direction ? heading.x + heading.y : -1;
 }
 
-void place_actor(Actor *actor, Point origin, int size) {
-    Cube *cube = actor->body.cube;
-    *actor = (Actor){
-        .body = {.cube = cube, .is_other_cube = actor->body.is_other_cube, .origin = origin, .direction = SOUTH_EAST},
-        .script = actor->script,
-        .heading = SOUTH_EAST,
-    };
+void place_body(Body *body, Point origin, int size) {
+    Cube *cube = body->cube;
+    *body = (Body){.cube = cube, .is_other_cube = body->is_other_cube, .origin = origin, .direction = SOUTH_EAST};
     *cube = (Cube){.steps_since_last_prism = SLOWEST_STEP_COUNT, .input_direction = -1};
     sign_cube(cube, size);
     pose_cube(cube, origin, SOUTH_EAST, FLAT);
+}
+
+void place_actor(Actor *actor, Point origin, int size) {
+    *actor = (Actor){.body = actor->body, .script = actor->script, .heading = SOUTH_EAST};
+    place_body(&actor->body, origin, size);
 }
 
 /* `side` is 0 or 1. */
@@ -73,7 +75,10 @@ static bool climb_is_hopeless(const Body *body) {
 static void play_key(Actor *actor, int key) {
     if (key == actor->body.direction && climb_is_hopeless(&actor->body)) key = 0;
     hold_key(actor, key);
-    update(&actor->body, key);
+    if (options.has_map)
+        update_on_map(&actor->body, key);
+    else
+        update(&actor->body, key);
     if (key && actor->key_is_unseen) actor->body.quirk = "short-taps";
 }
 
@@ -89,7 +94,22 @@ static void take_steps(Actor *actor) {
     if (actor->command.verb == DO_CLIMB && !body->in_step) body->ahead = BLOCK_AHEAD;
     play_key(actor, actor->heading);
     bool made_a_step = body->landed && body->direction == actor->heading;
-    if ((made_a_step && count_one(actor)) || body->on_wall) actor->busy = false;
+    bool cannot_go_on = body->on_wall || body->was_blocked || body->is_dead || body->move == THROW;
+    if ((made_a_step && count_one(actor)) || cannot_go_on) actor->busy = false;
+}
+
+static void coast(Actor *actor) {
+    play_until_step_ends(actor, 0);
+    if (options.has_map) actor->busy = actor->body.move != STAND;
+}
+
+/* A floor that is there already may be about to leave, so this waits to see one come. */
+static void wait_for_floor(Actor *actor) {
+    play_key(actor, 0);
+    bool has_floor = has_whole_floor_ahead(&actor->body, actor->heading);
+    bool floor_came = has_floor && actor->second_part;
+    actor->second_part = !has_floor;
+    actor->busy = !floor_came && !count_one(actor);
 }
 
 static void hold_then_let_go(Actor *actor) {
@@ -172,7 +192,8 @@ static void carry_out(Actor *actor) {
     case DO_ROLLBACK:
     case DO_REVERSE: hold_then_let_go(actor); break;
     case DO_EDGE: balance_then_land(actor); break;
-    case DO_COAST: play_until_step_ends(actor, 0); break;
+    case DO_COAST: coast(actor); break;
+    case DO_WAIT: wait_for_floor(actor); break;
     case DO_FALL: drop(actor); break;
     case DO_SHRINK: change_size(actor, MINI_SIZE); break;
     case DO_GROW: change_size(actor, NORMAL_SIZE); break;
@@ -184,6 +205,7 @@ static void carry_out(Actor *actor) {
 }
 
 static bool stops_next(const Actor *actor) {
+    if (options.has_map && !is_settled(&actor->body)) return false;
     if (!actor->busy) return !keeps_moving(&actor->script);
     return actor->command.verb == DO_STOP || actor->second_part;
 }
@@ -193,6 +215,7 @@ void act_one_tick(Actor *actor, bool collects_prism) {
     if (actor->script.free_ticks > 0) actor->script.free_ticks--;
     begin_tick(body, collects_prism);
     carry_out(actor);
+    if (body->at_exit) actor->busy = false;
     actor->script.height = body->origin.z / BLOCK;
     if (body->landed && options.last_landing_shows_zeros && stops_next(actor)) halt(body, STANDING);
     end_tick(body);

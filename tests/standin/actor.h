@@ -10,7 +10,7 @@ typedef struct {
     Command command;
     bool busy;
     int elapsed;     /* ticks or steps of the command that are done */
-    bool second_part; /* the command has gone on to letting go, or to balancing */
+    bool second_part; /* the command has gone on to letting go, to balancing, or to seeing no floor */
 
     int heading;       /* the key that the next press uses */
     int key;           /* the direction that is held, or 0 */
@@ -20,7 +20,8 @@ typedef struct {
     int plain_ticks;   /* how many in a row, up to the latest, followed the published rules and nothing else */
 } Actor;
 
-/* Makes a new cube at rest, as at the start of a level. */
+/* Makes a new cube at rest. The second also forgets the keys and the command, as at the start of a level. */
+void place_body(Body *body, Point origin, int size);
 void place_actor(Actor *actor, Point origin, int size);
 void sign_cube(Cube *cube, int size);
 void begin_command(Actor *actor, Command command);

@@ -60,6 +60,23 @@ static Phrase PHRASES[] = {
     PHRASE(6, 0, "roll stop:1-4 turn throw stop:1-6"),
 };
 
+/* On a map the player only presses keys, without looking. */
+static Phrase MAP_PHRASES[] = {
+    PHRASE(40, 0, "turn roll:1-4"),
+    PHRASE(20, 0, "roll:1-6"),
+    PHRASE(10, 0, "back roll:1-4"),
+    PHRASE(10, 0, "overlap:1-4 turn roll:1-3"),
+    PHRASE(16, 0, "turn roll:1-3 stop:1-12"),
+    PHRASE(6, 0, "turn roll stop:20-50"),
+    PHRASE(14, 0, "turn press:1-30 coast"),
+    PHRASE(8, 0, "stop tap:1-7 stop:1-4 tap:1-7"),
+    PHRASE(12, 0, "press:1-9 stop:1-4 roll:1-3"),
+    PHRASE(14, 0, "press:1-12 turn roll:1-3"),
+    PHRASE(1, 0, "press:1-8 pause:3-12 roll"),
+    PHRASE(1, 0, "last-checkpoint"),
+    PHRASE(1, 0, "retry"),
+};
+
 static Words choose_from(Phrase *phrases, int count, uint32_t *chance, int height) {
     int total = 0;
     for (int i = 0; i < count; i++) total += phrases[i].weight;
@@ -73,6 +90,7 @@ static Words choose_from(Phrase *phrases, int count, uint32_t *chance, int heigh
 }
 
 Words choose_phrase(uint32_t *chance, int height) {
+    if (options.has_map) return choose_from(MAP_PHRASES, COUNT_OF(MAP_PHRASES), chance, height);
     int count = options.throw_blocks ? COUNT_OF(PHRASES) : COUNT_OF(PHRASES) - 1;
     return choose_from(PHRASES, count, chance, height);
 }

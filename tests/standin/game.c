@@ -4,10 +4,13 @@
 
 #include "actor.h"
 #include "options.h"
+#include "space.h"
 #include "system.h"
+#include "terrain.h"
+#include "things.h"
 
-enum { FIRST_LEVEL = 309, DARKCUBE_LEVEL = 300, CREDITS_LEVEL = 1, NO_LEVEL = -1, NO_CHECKPOINT = -1, NO_PRISM = -1 };
-enum { LOADING_FRAMES = 8, SHORT_PAUSE_FRAMES = 4, SPAWN_HEIGHT = 4, RESPAWN_HEIGHT = 1, DEADLY_Z = -20 };
+enum { FIRST_LEVEL = 309, DARKCUBE_LEVEL = 300, CREDITS_LEVEL = 1, NO_LEVEL = -1, NO_PRISM = -1 };
+enum { LOADING_FRAMES = 8, SHORT_PAUSE_FRAMES = 4, CLEAR_FRAMES = 12, SPAWN_HEIGHT = 4, RESPAWN_HEIGHT = 1 };
 /* Invented: */
 enum { SPAWN_TICKS = 11, RESPAWN_TICKS = 5, DEADLY_FALL_TICKS = 20, LONGEST_UNCREDITED_EDGE = 10 };
 enum { PRISMS_FOR_FREE_PLAY = 9999 };
@@ -67,13 +70,52 @@ static bool move_cubes(void) {
     bool counted = options.prism_count == COUNT_AFTER ? touched_before : touched_prism;
     scene.world.prisms += counted;
     act_one_tick(&player, options.prism_count == COUNT_BEFORE ? touched_before : touched_prism);
-    if (level_id == DARKCUBE_LEVEL) move_darkcube();
+    if (level_id == DARKCUBE_LEVEL && !options.has_map) move_darkcube();
     return counted;
+}
+
+static void remember_checkpoint(void) {
+    World *world = &scene.world;
+    world->at_checkpoint.steps_since_last_prism = scene.cube.steps_since_last_prism;
+    world->at_checkpoint.total_steps = scene.cube.total_steps;
+    world->at_checkpoint.size = scene.cube.size;
+    world->at_checkpoint.prisms = world->prisms;
+    respawn_origin = player.body.origin;
+}
+
+static void restore_counts(void) {
+    World *world = &scene.world;
+    touched_prism = false;
+    world->edging = 0;
+    world->prisms = world->at_checkpoint.prisms;
+    scene.cube.steps_since_last_prism = world->at_checkpoint.steps_since_last_prism;
+    scene.cube.total_steps = world->at_checkpoint.total_steps;
+}
+
+static void respawn_on_map(void) {
+    place_body(&player.body, respawn_place(&scene.world), scene.world.at_checkpoint.size);
+    restore_counts();
+    restore_prisms();
+    reset_terrain();
+    note_event("respawn");
+}
+
+/* All that comes before the cube's own update. */
+static void update_map(void) {
+    if (player.body.is_dead) {
+        scene.world.deaths++;
+        respawn_on_map();
+    }
+    carry_cube(&player.body);
+    Touched touched = touch_things(&player.body, &scene.world);
+    if (touched.prism) ticks_to_prism = 0;
+    if (touched.checkpoint) remember_checkpoint();
 }
 
 /* True if the world's count of prisms moved. */
 static bool update_level(void) {
     scene.world.timer++;
+    if (options.has_map) update_map();
     bool counted_prism = move_cubes();
     count_edge_time(&scene.world);
     return counted_prism;
@@ -101,7 +143,7 @@ static void play_tick(void) {
     if (options.hidden_fields) scene.world.secret_climbing = player.body.step != FLAT;
     show_direction_keys();
 
-    Tick tick = {.scene = scene, .player = player, .darkcube = darkcube};
+    Tick tick = {.scene = scene, .player = player, .darkcube = darkcube, .events = take_events()};
     Eligible eligible = {
         .cube = can_take_fault(&player) && !counted_prism && play_screen == SCREEN_LEVEL,
         .other_cube = can_take_fault(&darkcube),
@@ -138,30 +180,36 @@ static void show_pause(int frames) {
     show_screen(SCREEN_PAUSED, frames, KEY_ESCAPE);
 }
 
-static void remember_checkpoint(void) {
-    World *world = &scene.world;
-    world->at_checkpoint.steps_since_last_prism = scene.cube.steps_since_last_prism;
-    world->at_checkpoint.total_steps = scene.cube.total_steps;
-    world->at_checkpoint.size = scene.cube.size;
-    world->at_checkpoint.prisms = world->prisms;
-    respawn_origin = player.body.origin;
-}
-
 static void drop_from(int blocks, int ticks) {
     player.body.origin.z += blocks * BLOCK;
     perform((Command){DO_FALL, blocks, ticks});
 }
 
+static void reset_map(void) {
+    scene.level.prisms = map.prism_count;
+    place_actor(&player, respawn_place(&scene.world), NORMAL_SIZE);
+    remember_checkpoint();
+    reset_platforms();
+    reset_things();
+    reset_terrain();
+    take_events(); /* a respawn just before a retry was never shown */
+    note_event("spawn");
+}
+
 static void reset_level(void) {
-    bool has_darkcube = level_id == DARKCUBE_LEVEL;
     scene.world = (World){
         .tick = scene.world.tick,
         .junk_above_edging = {0x00, 0x2C, 0x22},
         .checkpoint = NO_CHECKPOINT,
     };
-    scene.level.prisms = player.script.has_free_play ? PRISMS_FOR_FREE_PLAY : has_darkcube ? 3 : 5;
     ticks_to_prism = NO_PRISM;
     touched_prism = false;
+    if (options.has_map) {
+        reset_map();
+        return;
+    }
+    bool has_darkcube = level_id == DARKCUBE_LEVEL;
+    scene.level.prisms = player.script.has_free_play ? PRISMS_FOR_FREE_PLAY : has_darkcube ? 3 : 5;
     place_actor(&player, (Point){(has_darkcube ? 7 : 3) * BLOCK, 22 * BLOCK, BLOCK}, NORMAL_SIZE);
     remember_checkpoint();
     restart_script(&darkcube.script);
@@ -177,18 +225,18 @@ static void start_level(int id) {
     show_screen(SCREEN_LOADING, LOADING_FRAMES / 2, 0);
     in_level = true;
     scene.cube.falling_from_spawn = 1;
+    if (options.has_map) return; /* the map makes it fall, while the script plays */
     drop_from(SPAWN_HEIGHT, SPAWN_TICKS);
     scene.cube.falling_from_spawn = 0;
 }
 
 static void respawn(void) {
-    World *world = &scene.world;
-    touched_prism = false;
-    world->edging = 0;
-    world->prisms = world->at_checkpoint.prisms;
-    place_actor(&player, respawn_origin, world->at_checkpoint.size);
-    scene.cube.steps_since_last_prism = world->at_checkpoint.steps_since_last_prism;
-    scene.cube.total_steps = world->at_checkpoint.total_steps;
+    if (options.has_map) {
+        respawn_on_map();
+        return;
+    }
+    place_actor(&player, respawn_origin, scene.world.at_checkpoint.size);
+    restore_counts();
     drop_from(RESPAWN_HEIGHT, RESPAWN_TICKS);
 }
 
@@ -209,8 +257,7 @@ static void show_credits(int steps) {
     in_level = false;
 }
 
-static void clear_level(int frames) {
-    perform((Command){.verb = DO_COAST});
+static void show_clear(int frames) {
     in_level = false;
     scene.world.level_clear = 1;
     scene.world.final_time = scene.world.timer - scene.world.total_edge_time;
@@ -226,10 +273,13 @@ static void obey(Command command) {
     case DO_MENU: show_menu(command.amount); break;
     case DO_LEVEL: start_level(command.amount); break;
     case DO_PAUSE: show_pause(command.amount); break;
-    case DO_CLEAR: clear_level(command.amount); break;
     case DO_CREDITS: show_credits(command.amount); break;
     case DO_DIE: die(); break;
     case DO_PRISM: ticks_to_prism = command.amount; break;
+    case DO_CLEAR:
+        perform((Command){.verb = DO_COAST});
+        show_clear(command.amount);
+        break;
     case DO_CHECKPOINT:
         scene.world.checkpoint++;
         remember_checkpoint();
@@ -242,12 +292,15 @@ static void obey(Command command) {
         if (in_level) show_pause(SHORT_PAUSE_FRAMES);
         start_level(level_id);
         break;
-    default: perform(command); break;
+    default:
+        perform(command);
+        if (player.body.at_exit) show_clear(CLEAR_FRAMES);
     }
 }
 
 void play(const Output *chosen_output, Script player_script, Script dark_script) {
     output = chosen_output;
+    if (options.has_map) level_id = map.id;
     player.script = player_script;
     darkcube.script = dark_script;
     if (options.early_signature) sign_cube(&scene.cube, NORMAL_SIZE);

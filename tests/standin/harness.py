@@ -28,7 +28,7 @@ WINDOWS_FLAGS = [
 WINDOWS_ONLY_SOURCES = {"burst.c", "clock.c", "frames.c", "heap.c"}
 IMAGE_BASE = 0x400000
 ON_WINDOWS = sys.platform == "win32"
-TEXT_COLUMNS = {"fault", "garbage", "quirk", "move", "other_move"}
+TEXT_COLUMNS = {"fault", "garbage", "quirk", "move", "other_move", "map"}
 WINE_IDLE_SECONDS = 30
 
 

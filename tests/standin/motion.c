@@ -89,7 +89,7 @@ void resize(Body *body, int size, int ticks_left) {
     cube->render_size += (FULL_RENDER_SIZE / size - cube->render_size) / ticks_left;
     if (ticks_left > 1) return;
     set_size(cube, size);
-    body->origin = (Point){cube->block.x * BLOCK, cube->block.y * BLOCK, cube->block.z * BLOCK};
+    body->origin = corner_of(block_of(body->origin));
 }
 
 void fly(Body *body, int direction, int distance) {
@@ -151,6 +151,11 @@ static void begin_step(Body *body, int key) {
     body->in_step = body->has_speed = true;
 }
 
+static Point end_of_step(const Body *body) {
+    int length = body->cube->step_length;
+    return moved(body->origin, heading_of(body->direction), length, body->step == FLAT ? 0 : length);
+}
+
 static void land(Body *body) {
     Cube *cube = body->cube;
     int32_t arriving_speed = cube->angle_speed;
@@ -160,10 +165,7 @@ static void land(Body *body) {
     if (cube->size == MINI_SIZE && quirk_applies(body, MINI_LANDING_DIVIDES))
         cube->angle_speed = arriving_speed / MINI_LANDING_DIVISOR;
 
-    Point heading = heading_of(body->direction);
-    body->origin.x += heading.x * cube->step_length;
-    body->origin.y += heading.y * cube->step_length;
-    if (body->step != FLAT) body->origin.z += cube->step_length;
+    body->origin = end_of_step(body);
     body->step = FLAT;
     body->in_step = false;
     body->landed = true;
@@ -298,7 +300,7 @@ void begin_tick(Body *body, bool collects_prism) {
     if (body->unshown_speed) body->cube->speed = body->unshown_speed;
     body->unshown_speed = body->cube->fall_speed = 0;
     body->previous_move = body->move;
-    body->landed = false;
+    body->landed = body->was_blocked = false;
     body->quirk = NULL;
     body->follows_prism = body->had_prism;
     body->had_prism = collects_prism;
@@ -310,6 +312,15 @@ static bool hides_speed(Move move) {
     return options.let_go_shows_no_speed && (move == LET_GO || move == FINISH || move == SLIP_BACK || move == SINK);
 }
 
+/* pose_cube gives a position that moves gradually and a block that moves at the landing. */
+static void show_place(const Body *body) {
+    Cube *cube = body->cube;
+    bool moves_at_start = options.place == AT_START || options.place == AT_START_AND_GRADUAL;
+    Point place = moves_at_start && body->in_step && !body->against_wall ? end_of_step(body) : body->origin;
+    cube->block = cube->block_copy = block_of(place);
+    if (options.place == AT_LANDING || options.place == AT_START) cube->position = place;
+}
+
 void end_tick(Body *body) {
     Cube *cube = body->cube;
     if (body->had_prism && options.prism_after_update) collect_prism(cube);
@@ -319,6 +330,7 @@ void end_tick(Body *body) {
     }
     if (options.hidden_fields) cube->secret_turns = body->turns;
     pose_cube(cube, body->origin, body->direction, body->step);
+    show_place(body);
     if (options.roll_back_is_mirrored && body->move == LET_GO && body->step == FLAT && cube->angle_speed < 0) {
         mirror(body);
         body->quirk = "roll-back";

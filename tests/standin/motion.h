@@ -9,7 +9,7 @@ typedef enum {
     FALL, HANG, SINK, BALANCE, RESIZE, THROW,
 } Move;
 
-/* There is no level: the script says what the next step meets. */
+/* What the next step meets. The map says, or without one the script. */
 typedef enum { NOTHING_AHEAD, BLOCK_AHEAD, WALL_AHEAD } Obstacle;
 
 typedef struct {
@@ -21,6 +21,7 @@ typedef struct {
     int direction; /* of the step in progress, or the last one */
     StepKind step;
     bool in_step, has_speed, against_wall, on_wall, still_abandoning;
+    bool is_dead, at_exit; /* only on a map */
     int unshown_speed; /* the speed, while its field shows 0 */
     int speed_at_stop; /* for --stop-keeps */
     bool is_mirrored;  /* its fields show a step the other way */
@@ -28,7 +29,7 @@ typedef struct {
 
     /* About the latest tick, and the one before: */
     Move move, previous_move;
-    bool landed, had_prism, follows_prism;
+    bool landed, was_blocked, had_prism, follows_prism;
     const char *quirk; /* the made-up rule that changed it, or NULL */
 } Body;
 

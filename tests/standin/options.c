@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "faults.h"
+#include "map.h"
 #include "system.h"
 
 Options options = {
@@ -14,6 +15,7 @@ Options options = {
     .skip_count = 1,
     .drop_ticks = {[1] = 5, [2] = 9, [3] = 10},
     .resize_ticks = 8,
+    .place = USUAL_PLACE,
     .constants = {
         .tipping_angle = 57344,
         .landing_angle = 126976,
@@ -31,6 +33,7 @@ const char *const QUIRK_NAMES[QUIRK_COUNT] = {"climb-landing", "mini-landing", "
 /* Each in the order of its enum. */
 static const char *const COUNTER_ORDERS[] = {"first", "middle", "last"};
 static const char *const DEVICES[] = {"wasd", "arrows", "pad"};
+static const char *const PLACES[] = {"landing", "start", "gradual", "start-gradual"};
 static const char *const PRISM_COUNTS[] = {"with", "before", "after"};
 
 typedef struct {
@@ -48,6 +51,7 @@ static const Number NUMBERS[] = {
     {"--drop-2", &options.drop_ticks[2]},
     {"--drop-3", &options.drop_ticks[3]},
     {"--resize", &options.resize_ticks},
+    {"--platform-lag", &options.platform_lag},
     {"--coasting", &options.coasting_loss},
     {"--hang-bounce", &options.hang_bounce},
     {"--short-taps", &options.short_tap_every},
@@ -177,6 +181,11 @@ static void set_value(const char *name, const wchar_t *wide_value) {
         options.script = value;
     } else if (same(name, "--dark-script")) {
         options.dark_script = value;
+    } else if (same(name, "--map")) {
+        parse_map(value);
+        options.has_map = true;
+    } else if (same(name, "--place")) {
+        options.place = choice(PLACES, COUNT_OF(PLACES), value);
     } else if (same(name, "--seed")) {
         options.seed = whole_number(value, 10, 0);
     } else if (same(name, "--shift")) {
@@ -225,4 +234,5 @@ void parse_options(int count, wchar_t **arguments) {
         if (++i == count) fail("unknown switch, or one without its value", name);
         set_value(name, arguments[i]);
     }
+    if (options.place == USUAL_PLACE) options.place = options.has_map ? AT_LANDING : GRADUAL;
 }

@@ -8,6 +8,7 @@ typedef enum { COUNTER_FIRST, COUNTER_MIDDLE, COUNTER_LAST } CounterOrder;
 enum { LONGEST_TIMED_DROP = 3 };
 
 typedef enum { WASD, ARROWS, PAD } Device;
+typedef enum { AT_LANDING, AT_START, GRADUAL, AT_START_AND_GRADUAL, USUAL_PLACE } PlaceShown;
 typedef enum { COUNT_WITH, COUNT_BEFORE, COUNT_AFTER } PrismCount;
 
 /* Made-up rules, which nobody has described. */
@@ -28,7 +29,7 @@ typedef struct {
     int hz, ticks, seed;
     const wchar_t *wait_for, *log, *dump;
     const char *script, *dark_script;
-    bool hold;
+    bool hold, has_map;
 
     bool prism_after_update, first_tick_shows_start, boost_goes_negative, boost_waits_at_rest;
     bool steps_stop_at_22, second_half_shows_moving, last_landing_shows_zeros, early_signature;
@@ -40,7 +41,8 @@ typedef struct {
     bool quirks[QUIRK_COUNT], hidden_fields;
 
     int drop_ticks[LONGEST_TIMED_DROP + 1]; /* by the number of blocks */
-    int resize_ticks, throw_blocks, throw_ticks;
+    int resize_ticks, throw_blocks, throw_ticks, platform_lag;
+    PlaceShown place;
     Share turn_keeps, fall_keeps, stop_keeps;
     int coasting_loss, hang_bounce, short_tap_every, two_updates_every;
     bool fall_shows_moving, roll_back_is_mirrored;

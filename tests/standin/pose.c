@@ -24,7 +24,15 @@ Point moved(Point from, Point heading, int forward, int up) {
     return (Point){from.x + heading.x * forward, from.y + heading.y * forward, from.z + up};
 }
 
-static int32_t block_of(int32_t thirtieths) { return (int32_t)floor(thirtieths / (double)BLOCK); }
+Point raised(Point from, int up) { return (Point){from.x, from.y, from.z + up}; }
+
+bool same_point(Point left, Point right) { return left.x == right.x && left.y == right.y && left.z == right.z; }
+
+Point block_of(Point position) {
+    return (Point){floor_divide(position.x, BLOCK), floor_divide(position.y, BLOCK), floor_divide(position.z, BLOCK)};
+}
+
+Point corner_of(Point block) { return (Point){block.x * BLOCK, block.y * BLOCK, block.z * BLOCK}; }
 
 /* A step on the flat turns about the lower leading edge, a climb about the upper one. */
 static Point rotated_corner(Point corner, int span, Point heading, StepKind step, double radians) {
@@ -44,7 +52,7 @@ void pose_cube(Cube *cube, Point origin, int direction, StepKind step) {
     int progress = (int)(turned * length);
 
     cube->step_progress = (int16_t)progress;
-    cube->block = cube->block_copy = (Point){block_of(origin.x), block_of(origin.y), block_of(origin.z)};
+    cube->block = cube->block_copy = block_of(origin);
     if (step == CLIMB_FIRST_HALF)
         cube->position = moved(origin, heading, 0, progress);
     else

@@ -6,7 +6,7 @@ enum { SPEED_LIMIT = 8192, MINI_SPEED = 16384, OTHER_ACCELERATION = 26, ANGLE_UN
 
 static const Constants *const constants = &options.constants;
 
-static int32_t floor_divide(int32_t value, int32_t divisor) {
+int32_t floor_divide(int32_t value, int32_t divisor) {
     int32_t quotient = value / divisor;
     return value % divisor < 0 ? quotient - 1 : quotient;
 }

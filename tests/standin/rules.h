@@ -8,6 +8,8 @@ enum { START_SPEED = 4505, PUBLISHED_GRAVITY = 2457, SLOWEST_STEP_COUNT = 22 };
 
 typedef enum { FLAT, CLIMB_FIRST_HALF, CLIMB_SECOND_HALF } StepKind;
 
+int32_t floor_divide(int32_t value, int32_t divisor);
+
 void start_movement(Cube *cube);
 void collect_prism(Cube *cube);
 void run_down_boost(Cube *cube);

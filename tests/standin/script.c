@@ -25,6 +25,7 @@ static const struct {
     {"reverse", DO_REVERSE, 1, TAKES_NO_AMOUNT},
     {"stop", DO_STOP, 1, 1},
     {"coast", DO_COAST, 1, TAKES_NO_AMOUNT},
+    {"wait", DO_WAIT, 600, 1},
     {"fall", DO_FALL, 1, 1},
     {"shrink", DO_SHRINK, SET_BY_A_SWITCH, 1},
     {"grow", DO_GROW, SET_BY_A_SWITCH, 1},
@@ -54,7 +55,18 @@ static const struct {
 
 static bool uses_speed(Verb verb) { return verb <= DO_REVERSE || verb == DO_FALL || verb == DO_DIE; }
 static bool takes_no_tick(Verb verb) { return verb >= DO_HEAD && verb <= DO_PAUSE; }
-bool other_cube_can(Verb verb) { return verb <= DO_LOOP && verb != DO_EDGE; }
+bool other_cube_can(Verb verb) { return verb <= DO_LOOP && verb != DO_EDGE && verb != DO_WAIT; }
+
+/* These say what the cube meets, which on a map is for the map to say. */
+static bool stands_in_for_a_map(Verb verb) {
+    static const Verb VERBS[] = {
+        DO_CLIMB, DO_HANG, DO_EDGE, DO_ROLLBACK, DO_REVERSE, DO_FALL, DO_SHRINK, DO_GROW, DO_THROW,
+        DO_BLOCK, DO_WALL, DO_PRISM, DO_CHECKPOINT, DO_DIE, DO_CLEAR, DO_CREDITS, DO_LEVEL,
+    };
+    for (int i = 0; i < COUNT_OF(VERBS); i++)
+        if (verb == VERBS[i]) return true;
+    return false;
+}
 
 static int amount_from_switch(Verb verb) {
     if (verb != DO_THROW) return options.resize_ticks;
@@ -102,6 +114,9 @@ Script parse_script(const char *text, bool for_other_cube) {
     for (int i = 0; i < script.route.count; i++) {
         Verb verb = script.route.words[i].verb;
         if (for_other_cube && !other_cube_can(verb)) fail("the darkcube cannot do all of this", text);
+        if (options.has_map && !for_other_cube && stands_in_for_a_map(verb))
+            fail("on a map a script can only use the keys", text);
+        if (!options.has_map && verb == DO_WAIT) fail("there is nothing to wait for without a map", text);
         if (verb == DO_LOOP && !takes_time) fail("nothing to repeat in the script", text);
         takes_time |= !takes_no_tick(verb);
         script.has_free_play |= verb == DO_FREE;

@@ -7,7 +7,7 @@ typedef enum {
     /* what a cube does that begins with a key held */
     DO_ROLL, DO_CLIMB, DO_PRESS, DO_TAP, DO_HANG, DO_EDGE, DO_ROLLBACK, DO_REVERSE,
     /* what a cube does otherwise */
-    DO_STOP, DO_COAST, DO_FALL, DO_SHRINK, DO_GROW, DO_THROW, DO_FREE,
+    DO_STOP, DO_COAST, DO_WAIT, DO_FALL, DO_SHRINK, DO_GROW, DO_THROW, DO_FREE,
     /* what takes no tick, and so does not end a movement */
     DO_HEAD, DO_TURN, DO_BACK, DO_OVERLAP, DO_BLOCK, DO_WALL, DO_LOOP, DO_PRISM, DO_CHECKPOINT, DO_PAUSE,
     /* the rest of the game */

@@ -238,3 +238,60 @@ def test_the_newer_of_two_keys_wins(tmp_path):
 def test_the_hidden_fields(tmp_path, switches, turns, climbing_ticks):
     frames = dumped(tmp_path, "--script", "climb ne roll se roll", *switches).frames
     assert (frames[-1]["cube"][0x158], frames["world"][:, 0xA1].sum()) == (turns, climbing_ticks)
+
+
+@pytest.mark.parametrize(
+    ("switch", "script", "speed"),
+    [
+        # Two steps gain 450 over the start speed, and the next tick 25.
+        ("--turn-keeps 1/2", "roll:2 ne press", 4505 + 225 + 25),
+        ("--turn-keeps 1/3", "roll:2 ne press", 4505 + 150 + 25),
+        ("--stop-keeps 1", "roll:2 stop:5 press", 4955 + 25),
+        ("--stop-keeps 1", "roll:2 stop:5 ne press", 4505 + 25),
+        ("--fall-keeps 1/2", "roll:2 fall press", 4955 // 2 + 25),
+    ],
+)
+def test_a_share_of_the_speed_is_kept(play, switch, script, speed):
+    assert play(script, switch)[-1]["speed"] == speed
+
+
+def test_a_coasting_cube_slows_and_still_pushes(play):
+    rows = play("tap:1", "--coasting 600")
+    assert [motion(row) for row in rows[1:3]] == [(3930, 9715, 3546), (3330, 14134, 4419)]
+    assert [row["speed"] for row in rows[7:10]] == [330, 0, 0]
+
+
+def test_a_short_tap_moves_the_cube_and_shows_in_no_key_byte(tmp_path):
+    frames, truth, _ = dumped(tmp_path, "--script", "tap:3 tap:3", "--short-taps", 2)
+    ticks = frames[frames["is_tick"] == 1]
+    held = [(motion(row), bool(keys_down(frame))) for row, frame in zip(truth, ticks, strict=True) if row["key"]]
+    assert held == [*((values, True) for values in FIRST_TICKS), (FIRST_TICKS[0], False)]
+
+
+def test_two_updates_in_a_frame_move_the_timer_by_2_and_the_counter_by_1(play):
+    usual = {row["timer"]: motion(row) for row in play("roll:9")}
+    rows = play("roll:9", "--two-updates 20")
+    assert [row["tick"] for before, row in pairwise(rows) if row["timer"] == before["timer"] + 2] == [20, 40, 60]
+    assert all(motion(row) == usual[row["timer"]] for row in rows)
+
+
+def test_the_action_can_stay_1_in_a_fall(play):
+    assert [row["action"] for row in play("roll fall", "--fall-action 1")] == [1] * 15
+
+
+@pytest.mark.parametrize(("switches", "ticks", "x"), [("", 15, 6), ("--throw 5:8", 8, 8)])
+def test_a_throw_shows_action_4(play, switches, ticks, x):
+    rows = play("throw", switches)
+    assert ([row["action"] for row in rows], place(rows[-1])) == ([4] * ticks, (x, 22, 1))
+    assert any(row["action"] == 4 for row in play("free:3000", switches)) == bool(switches)
+
+
+def test_rolling_back_can_show_as_a_step_the_other_way(tmp_path):
+    frames, truth, _ = dumped(tmp_path, "--script", "tap:2", "--roll-back", "mirrored")
+    assert [motion(row)[1:] for row in truth[-5:-1]] == [(12054, 1714), (115665, 743), (118865, 3200), (124522, 5657)]
+    assert frames["cube"][-5:-1, 0xC].tolist() == [4, 3, 3, 3]
+
+
+def test_the_angle_can_bounce_in_a_hang(play):
+    hanging = [row for row in play("hang:9", "--hang-bounce 3000") if row["move"] == "hang"]
+    assert [LANDING_ANGLE - row["angle"] for row in hanging] == [0, 3000, 4000, 3000, 0, 3000, 4000, 3000, 0]

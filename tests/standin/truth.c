@@ -11,7 +11,8 @@ static const char HEADER[] =
     "action,other_action,timer,level_id,prisms,deaths,x,y,z,size,total_steps,edging,"
     "rolling,other_rolling,fault,glitch,garbage,hidden,stalled,written_ns,"
     "screen,checkpoint,edge_time,total_edge_time,prism,quirk,move,key,half,landed,turns,"
-    "other_move,other_key,other_half,other_landed,other_turns\n";
+    "other_move,other_key,other_half,other_landed,other_turns";
+static const char MAP_HEADER[] = ",fine_x,fine_y,fine_z,map";
 
 static const char *const MOVE_NAMES[] = {
     [STAND] = "stand", [START] = "start", [ROLL] = "roll", [TURN] = "turn", [PRESS_AGAIN] = "press_again",
@@ -33,7 +34,7 @@ static FILE *file;
 void open_log(void) {
     if (!options.log) return;
     file = create_file(options.log, "--log");
-    fputs(HEADER, file);
+    fprintf(file, "%s%s\n", HEADER, options.has_map ? MAP_HEADER : "");
     fflush(file);
 }
 
@@ -67,6 +68,8 @@ void log_tick(const Tick *tick, bool hidden) {
             world->total_edge_time, player->had_prism, player->quirk ? player->quirk : "");
     log_move(&tick->player);
     log_move(&tick->darkcube);
+    if (options.has_map)
+        fprintf(file, ",%d,%d,%d,%s", cube->position.x, cube->position.y, cube->position.z, tick->events.words);
     fputc('\n', file);
     /* A hidden tick goes out with the next one: a write to the file would keep it in view. */
     if (!hidden && !options.dump) fflush(file);

@@ -1,6 +1,7 @@
 /* The log of what each tick showed. */
 #pragma once
 #include "actor.h"
+#include "events.h"
 #include "faults.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     bool stalled;
     Injected injected;
     Garbage garbage;
+    Events events;
     int64_t written_ns;
 } Tick;
 
