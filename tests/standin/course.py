@@ -88,7 +88,7 @@ ROUTES = {
     # Stands in front of the bumper for longer than its rate.
     "bumper": "sw roll:4 se roll ne roll stop:35 coast",
     # The piston pushes the cube to the wall and crushes it, before any checkpoint.
-    "crush": "sw roll:5 se roll stop:120 coast",
+    "crush": "sw roll:5 se roll stop:170 coast",
 }
 """Each begins at the spawn. `tour` and `death` end at the exit."""
 EVERY_ROUTE = " retry ".join(ROUTES.values())
