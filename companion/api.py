@@ -1,6 +1,7 @@
 """The public Python interface, which the commands use too. `docs/python-api.md` has examples."""
 
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -25,13 +26,16 @@ from companion.errors import CompanionError
 from companion.evidence.report import Report, report
 from companion.export.formats import export
 from companion.export.table import column_names, parts, row
-from companion.files import refuse_overwriting
+from companion.files import refuse_overwriting, whole_or_nothing
 from companion.game.layout import STANDARD
 from companion.game.watches import with_table
 from companion.judge.session import Session
 from companion.memory.cheat_table.reader import read_table
 from companion.memory.values import Value
 from companion.opening import empty_session, open_session
+from companion.opening.levels import known_levels
+from companion.parallel.keys import typed_keys
+from companion.parallel.sync import Sync, sync
 from companion.recording import named_fields
 from companion.recording.privacy import private_in
 from companion.recording.timeline import Progress
@@ -41,18 +45,18 @@ from companion.research.queries import query
 from companion.research.raw_bytes import raw_bytes
 from companion.research.suggest import Suggestion, suggest
 from companion.runs.attempts import Attempt, find_attempts
-from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
+from companion.sim.constants import STALE_STEPS, Constants
+from companion.sim.model import DEFAULT, Model
 from companion.sim.model_file import check_model, load_model
 from companion.sim.state import VALUES, Cube, Phase
-from companion.sim.user_rules import rules_of
 from companion.tables.batch import all_at_rest, without_acceleration
 from companion.tables.traces import traces
 
 __all__ = ["Constants", "Recording", "Report", "live_ticks", "open_recording", "simulate"]
 
 File = str | PathLike[str]
-Model = Constants | File | None
-"""Constants, a TOML file that overrides some, or None for the published ones."""
+GivenModel = Constants | File | None
+"""Other constants, a model file, or None for the default."""
 Tick = dict[str, Value | None]
 
 MAX_TICKS, MAX_START = 10_000_000, 1_000_000
@@ -62,13 +66,11 @@ MAX_ADDED_BYTES = 2**30
 """Of the columns beyond the standard ones, in one call."""
 
 
-def constants_of(model: Model) -> Constants:
-    if model is None:
-        return PUBLISHED
+def model_of(model: GivenModel) -> Model:
     if isinstance(model, Constants):
-        check_model(model, "Constants")
-        return model
-    return load_model(file_path("model", model))
+        check_model(Model(model), "Constants")
+        return Model(model)
+    return load_model(None if model is None else file_path("model", model))
 
 
 class Recording:
@@ -153,6 +155,11 @@ class Recording:
         return report(self._session)
 
     @checked_call
+    def sync(self, levels: File | None = None) -> Sync:
+        """Runs the simulation beside the recording. `levels` is the game's folder of them, if it is not known yet."""
+        return sync(self._session, known_levels(None if levels is None else file_path("levels", levels)))
+
+    @checked_call
     def attempts(self) -> list[Attempt]:
         return find_attempts(self._session.timeline)
 
@@ -186,15 +193,19 @@ class Recording:
         player: str | None = None,
         keep_private: bool = False,
     ) -> None:
-        """Writes rows `start` to `stop` as .csv, .mcap or .edgerec. `player` is a name to put in an .edgerec.
+        """Writes rows `start` to `stop` as .csv, .mcap, .edgerec or, for one attempt, .keys.
 
-        The columns in `private_names` are left empty unless `keep_private`.
+        `player` is a name to put in an .edgerec. The columns in `private_names` are left empty unless
+        `keep_private`.
         """
         output = file_path("path", path)
         refuse_overwriting(output, self._inputs)
         if not callable(progress):
             raise wrong("progress", "a function", progress)
         start, stop = self._rows(start, stop)
+        if output.suffix.lower() == ".keys":
+            self._write_keys(output, start, stop, overwrite=flag("overwrite", overwrite))
+            return
         export(
             self._session,
             output,
@@ -206,6 +217,15 @@ class Recording:
             keep_private=flag("keep_private", keep_private),
         )
 
+    def _write_keys(self, path: Path, start: int, stop: int, *, overwrite: bool) -> None:
+        attempts = [each for each in self.attempts() if start < each.stop and each.start < stop]
+        if len(attempts) != 1:
+            raise CompanionError(
+                f"Keys are written for one attempt, not {len(attempts)}: choose one, as with --attempt."
+            )
+        with whole_or_nothing(path, overwrite=overwrite) as scratch:
+            scratch.write_text(typed_keys(self._session, attempts[0], known_levels()), "utf-8")
+
     def _rows(self, start: int, stop: int | None) -> tuple[int, int]:
         """As in a slice, a negative row counts from the end."""
         rows = range(len(self))[whole_number_or_none("start", start) : whole_number_or_none("stop", stop)]
@@ -213,10 +233,10 @@ class Recording:
 
 
 @checked_call
-def open_recording(path: File, *, model: Model = None, table: File | None = None) -> Recording:
+def open_recording(path: File, *, model: GivenModel = None, table: File | None = None) -> Recording:
     """`table` is a Cheat Engine table; its entries that lie within the recorded bytes become columns."""
     table_path = None if table is None else file_path("table", table)
-    session = open_session(file_path("path", path), constants_of(model), table_path)
+    session = open_session(file_path("path", path), model_of(model), table_path)
     return Recording(
         session, [Path(each).absolute() for each in (path, model, table) if isinstance(each, str | PathLike)]
     )
@@ -232,7 +252,7 @@ def simulate(
     prism: bool = False,
     climb: bool = False,
     constant_speed: ArrayLike | None = None,
-    model: Model = None,
+    model: GivenModel = None,
 ) -> dict[str, np.ndarray]:
     """`tick` and the five values of a cube that starts from rest with the key held.
 
@@ -244,7 +264,8 @@ def simulate(
         raise CompanionError("A constant speed replaces the cube's own, so it goes with the normal cube only.")
     ticks = whole_number("The number of ticks", ticks, 0, MAX_TICKS)
     prism, climb = flag("prism", prism), flag("climb", climb)
-    constants, phase = constants_of(model), Phase.FIRST_HALF if climb else Phase.FLAT
+    chosen, phase = model_of(model), Phase.FIRST_HALF if climb else Phase.FLAT
+    constants = chosen.constants
     given = {"steps since a prism": steps_since_prism, "boost": boost, "constant speed": constant_speed}
     try:
         starts = np.broadcast_arrays(*(_starts(name, 0 if value is None else value) for name, value in given.items()))
@@ -259,11 +280,12 @@ def simulate(
         start = all_at_rest(np.zeros_like(steps), np.full_like(boost, constants.boost_length), constants)
     kind = Cube(cube)
     if constant_speed is not None:
-        start, kind, constants = start._replace(speed=speed), Cube.OTHER, without_acceleration(constants)
+        start, kind = start._replace(speed=speed), Cube.OTHER
+        chosen = replace(chosen, constants=without_acceleration(constants))
 
-    if rules_of(constants) and (constant_speed is not None or ticks * len(steps) > MAX_RULED_TICKS):
+    if chosen.rules and (constant_speed is not None or ticks * len(steps) > MAX_RULED_TICKS):
         raise CompanionError(f"With rules, simulate at most {MAX_RULED_TICKS:,} ticks, and at no constant speed.")
-    values = traces(start, ticks, kind, phase, constants)
+    values = traces(start, ticks, kind, phase, chosen)
     if starts[0].ndim == 0:
         values = values[:, :, 0]
     return {"tick": np.arange(1, ticks + 1), **dict(zip(VALUES, values, strict=True))}
@@ -276,9 +298,9 @@ def _starts(name: str, value: ArrayLike) -> np.ndarray:
     return array.astype(np.int32)
 
 
-def live_events(plan: Plan, constants: Constants = PUBLISHED) -> Generator[Tick | Status, None, None]:
+def live_events(plan: Plan, model: Model = DEFAULT) -> Generator[Tick | Status, None, None]:
     """Judged ticks as they are played, and each change of the sampler's status."""
-    live = LiveSession(empty_session(constants, layout=plan.layout))
+    live = LiveSession(empty_session(model, layout=plan.layout))
     live.add_fields(named_fields.load())
     link, last = SamplerLink(plan), Tick()
     try:
@@ -307,7 +329,7 @@ def live_ticks(
     pid: int | None = None,
     until_exit: bool = False,
     demo: bool = False,
-    model: Model = None,
+    model: GivenModel = None,
     table: File | None = None,
 ) -> Iterator[Tick]:
     """Waits for the game and yields each tick, keyed like the CSV export. A slow loop misses nothing."""
@@ -317,7 +339,7 @@ def live_ticks(
         raise CompanionError("The demo reads no process, so it does not go with a pid.")
     layout = with_table(STANDARD, [] if table is None else read_table(file_path("table", table)))
     plan = Plan(pid=pid, until_exit=until_exit, layout=layout, simulated=demo, eager=True)
-    return _ticks_among(live_events(plan, constants_of(model)))
+    return _ticks_among(live_events(plan, model_of(model)))
 
 
 def _ticks_among(events: Iterator[Tick | Status]) -> Iterator[Tick]:

@@ -27,7 +27,7 @@ def test_columns_go_straight_into_pandas():
     path, truth = standin_fixture("version-1")
     frame = pd.DataFrame(companion.open_recording(path).columns())
     assert frame["speed"].tolist() == [line["speed"] for line in truth]
-    assert (frame["predicted_speed"].isna() == (frame["verdict"] == "unmodelled")).all()
+    assert (frame["predicted_speed"].isna() == ((frame["verdict"] == "unmodelled") & (frame["rule"] == ""))).all()
 
 
 def test_an_unknown_column_is_named(demo_file):

@@ -59,7 +59,7 @@ class LiveSession:
             timeline = Timeline(self._coming)
             timeline.add_fields(self._added.values())
             timeline.channels = self.session.timeline.channels
-            self.session, self._coming = Session(timeline, self.session.constants), None
+            self.session, self._coming = Session(timeline, self.session.model), None
             self._note_path()
         self.session.take(*rows)
 

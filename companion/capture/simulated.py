@@ -10,12 +10,19 @@ from companion.capture.saving.recorder import Recorder
 from companion.capture.ticks.look import Looker, counter_of
 from companion.demo.game import SimulatedGame
 from companion.demo.plans import Visit
+from companion.demo.player import Played
+from companion.errors import CompanionError
+from companion.files import whole_or_nothing
 from companion.game.build import STANDARD_BUILD
+from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK, STARTS_RUN, Layout
+from companion.level.model import Level
 from companion.memory.image import MemoryImage
 from companion.memory.system import System
 from companion.recording.description import Description
 from companion.recording.owner import this_user
+from companion.recording.writer import RecordingWriter
+from companion.sim.world import World
 from companion.times import TICKS_PER_SECOND
 
 
@@ -79,3 +86,12 @@ def record_demo(
         recorder.tend(now)
         ticks, last = ticks + is_tick, look
     recorder.close()
+
+
+def record_played(path: Path, level: Level, worlds: Iterable[World], *, overwrite: bool) -> None:
+    """A recording of one simulated attempt, to replay or race."""
+    with whole_or_nothing(path, overwrite=overwrite) as scratch:
+        recorder = Recorder(writer=RecordingWriter.create(scratch, Description(simulated=True)))
+        record_demo(recorder, STANDARD, lambda _ticks: True, [(Played(level, tuple(worlds)),)])
+        if recorder.problem:
+            raise CompanionError(recorder.problem)

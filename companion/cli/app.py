@@ -13,7 +13,7 @@ app = windows.attach
 for command in (
     *(windows.demo, windows.replay, windows.launch),
     *(live.record, live.watch, live.doctor, live.read),
-    *(verdicts.compare, recordings.export, verdicts.evidence),
+    *(verdicts.compare, verdicts.sync, recordings.export, verdicts.evidence),
     *(runner.attempts, runner.progress, runner.records, runner.runs, runner.note, runner.owner),
     *(levels.level, levels.play),
     *(research.ticks, research.find, research.suggest, research.check, research.channel),

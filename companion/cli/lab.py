@@ -60,18 +60,16 @@ def simulate(
 @options.model
 def table(name: str, as_csv: bool, model: Path | None) -> None:
     """Compute one of the wiki's tables from the rules."""
-    from companion.sim.constants import PUBLISHED
     from companion.sim.model_file import load_model
-    from companion.sim.user_rules import rules_of
     from companion.tables.wiki import TABLES, constant_speed, constant_speed_full
 
     compute = TABLES.get(name.lower().replace("_", "-"))
     if compute is None:
         raise CompanionError(f"There is no table named {name}: choose {TABLE_NAMES}.")
-    constants = load_model(model) if model else PUBLISHED
-    if rules_of(constants) and compute in (constant_speed, constant_speed_full):
+    loaded = load_model(model)
+    if loaded.rules and compute in (constant_speed, constant_speed_full):
         say("This table holds the speed constant, so it follows the model's constants and not its rules.")
-    found = compute(constants)
+    found = compute(loaded)
     if as_csv:
         print_csv(found.columns, found.rows)
         say(found.note)

@@ -10,6 +10,7 @@ import click
 from companion.cli import options
 from companion.cli.output import plain, print_csv, print_json, say
 from companion.errors import CompanionError
+from companion.files import already_exists
 
 if TYPE_CHECKING:
     from companion.sim.world import World
@@ -70,9 +71,9 @@ Typed keys are a list such as "east 20, wait 5, north 3 steps":
   turn           go on to the right
 
 The directions are north, east, south and west; n, e, s and w; or the arrows up, right, down and left, in that order.
-Letter case and separators do not matter: "E20 wait5 N8" will do. The keys begin once the cube has dropped in from the
-spawn point, and may take up to an hour. Nobody knows what the opposite key does in mid-step, so the rows end there:
-to go back, type "east 20, let go, west 20".
+Letter case and separators do not matter: "E20 wait5 N8" will do, and # begins a comment. The keys begin once the cube
+has dropped in from the spawn point, and may take up to an hour. Nobody knows what the opposite key does in mid-step, so
+the rows end there: to go back, type "east 20, let go, west 20".
 """
 
 
@@ -80,33 +81,43 @@ to go back, type "east 20, let go, west 20".
 @click.argument("file", type=Path, metavar="LEVEL.bin")
 @click.option("--cube", type=int, metavar="N", help="Play the Nth other cube that has key events, from 0.")
 @click.option("--keys", metavar="TEXT", help="Play the player's cube on typed keys.")
-@click.option("--plot", is_flag=True, help="Also show the route on the level, in a window.")
+@options.path("--keys-file", metavar="FILE.keys", help="The same from a file, such as export writes.")
+@options.output("-o", "--output", metavar="OUT.edgerec", help="Write a simulated recording, to replay or race.")
+@options.flag("--plot", help="Also show the route on the level, in a window.")
 @options.model
-def play(file: Path, cube: int | None, keys: str | None, plot: bool, model: Path | None) -> None:
-    """Simulate a level's own key script, or typed keys, and print each tick as CSV.
+@options.force
+def play(
+    file: Path,
+    cube: int | None,
+    keys: str | None,
+    keys_file: Path | None,
+    output: Path | None,
+    plot: bool,
+    model: Path | None,
+    force: bool,
+) -> None:
+    """Simulate typed keys, or a level's own key script, and print each tick as CSV.
 
     A row holds the updates done, the cube's block, its five values, what it is doing, the key held, and the guessed
     rules that the tick needed. Where nobody knows what the game does next, the rows end with a message.
     """
     from companion.level.file import read_level
-    from companion.sim.constants import PUBLISHED
-    from companion.sim.language import parse_route
+    from companion.sim.language import parse_route, read_keys
     from companion.sim.model_file import load_model
-    from companion.sim.play import play_keys, play_script
-    from companion.sim.ruled_tick import check_simulable
+    from companion.sim.play import NotKnown, play_keys, play_script
     from companion.sim.state import VALUES
-    from companion.sim.user_rules import rules_of
-    from companion.sim.world import NotKnown
 
-    if (cube is None) == (keys is None):
-        raise CompanionError("Give either --cube N or --keys TEXT. See edge-companion play --help.")
-    found, constants = read_level(file), load_model(model) if model else PUBLISHED
-    if rules_of(constants):
-        check_simulable(constants, other=cube is not None)
+    if sum(each is not None for each in (cube, keys, keys_file)) != 1:
+        raise CompanionError("Give either --cube N, --keys TEXT or --keys-file FILE. See edge-companion play --help.")
+    if output and cube is not None:
+        raise CompanionError("A recording is of the player's cube, so -o goes with typed keys and not with --cube.")
+    if output and output.exists() and not force:
+        raise already_exists(output)
+    found, loaded = read_level(file), load_model(model)
     if cube is None:
-        worlds = play_keys(found, parse_route(keys or ""), constants)
+        worlds = play_keys(found, parse_route(read_keys(keys_file) if keys_file else keys or ""), loaded)
     else:
-        worlds = play_script(found, cube, constants)
+        worlds = play_script(found, cube, loaded)
     played: list[World] = []
 
     def rows() -> Iterator[list[object]]:
@@ -118,18 +129,20 @@ def play(file: Path, cube: int | None, keys: str | None, plot: bool, model: Path
         print_csv(["tick", "x", "y", "z", *VALUES, "doing", "key", "guessed_rules"], rows())
     except NotKnown as reason:
         say(f"The simulation stops here. {reason}")
+    if output:
+        from companion.capture.simulated import record_played
+
+        record_played(output, found, played, overwrite=force)
+        say(f"Wrote a simulated recording to {output}")
     if plot:
         from companion.ui.start import run_play_window
 
         sys.stdout.flush()
-        run_play_window(found, played, constants)
+        run_play_window(found, played, loaded.constants)
 
 
 def _row(world: "World") -> list[object]:
-    from companion.sim.play import main_cube
-    from companion.sim.rules import Grade
-
-    cube = main_cube(world)
-    key = world.script.key if cube.scripted and world.script else world.key
-    guessed = "; ".join(rule.title for rule in cube.rules if rule.grade is Grade.GUESSED)
-    return [world.tick, *cube.block, *cube.state, cube.doing, key.name.lower() if key else "", guessed]
+    cube = world.main_cube
+    key = world.script.key if cube.motion.scripted and world.script else world.key
+    guessed = "; ".join(rule.title for rule in cube.rules if rule.is_unsure)
+    return [world.tick, *cube.block, *cube.motion.state, cube.motion.doing, key.name.lower() if key else "", guessed]

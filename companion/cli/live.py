@@ -63,7 +63,7 @@ def record(
 @options.table
 def watch(as_json: bool, pid: int | None, until_exit: bool, demo: bool, model: Path | None, table: Path | None) -> None:
     """Show live values in the terminal. Ctrl-C ends it."""
-    from companion.api import constants_of, live_events
+    from companion.api import live_events, model_of
     from companion.capture.sampler import Plan
     from companion.cli.watcher import print_lines, show_panel
 
@@ -72,7 +72,7 @@ def watch(as_json: bool, pid: int | None, until_exit: bool, demo: bool, model: P
     on_interrupt(signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt, BrokenPipeError),
-        closing(live_events(plan, constants_of(model))) as events,
+        closing(live_events(plan, model_of(model))) as events,
     ):
         if as_json:
             print_lines(events)

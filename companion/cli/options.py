@@ -48,7 +48,8 @@ demo = flag("--demo", help="Use the built-in simulated game.")
 pid = click.option(
     "--pid", type=click.IntRange(1, 2**31 - 1), metavar="N", help="Read this process, not the newest edge.exe."
 )
-model = path("--model", metavar="FILE.toml", help="Constants to use instead of the published ones.")
+model = path("--model", metavar="FILE.toml", help="Other constants, alternatives, and rules of your own.")
+levels = path("--levels", metavar="FOLDER", help="The game's levels folder, if it has not been found.")
 table = path("--table", metavar="FILE.CT", help="A Cheat Engine table whose entries become fields.")
 keep_private = flag("--keep-private", help="Also store a table's text, byte arrays and keys other than the game's.")
 against = path("--against", metavar="FILE", help="Race the best attempt in this recording.")

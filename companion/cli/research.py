@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -101,25 +102,25 @@ def suggest(
     """Suggest a rule for each finding, as text for a model file."""
     from companion.research.cases import chosen_cases, unmodelled_kinds
     from companion.research.suggest import suggest
-    from companion.sim.model_file import rule_text, save_model
-    from companion.sim.user_rules import rules_of, with_rules
+    from companion.sim.model_file import save_model
 
     session, found = _open(file, model, table), []
     for cases in chosen_cases(session, finding, reason):
         try:
-            found.append((cases, suggest(session, cases)))
+            found.append((cases, suggestion := suggest(session, cases)))
+            # So the next rule is tried together with this one, and gets another name.
+            session.use(replace(session.model, rules=(*session.model.rules, suggestion.rule)))
         except CompanionError as error:
             say(f"{cases.title} {error}")
     if output:
         if not found:
             raise CompanionError(f"There is no rule to suggest, so {output.name} was not written.")
-        rules = [*rules_of(session.constants), *(each.rule for _, each in found)]
-        save_model(output, with_rules(session.constants, rules), overwrite=force)
+        save_model(output, session.model, overwrite=force)
         say(f"Wrote the model to {output}")
     if as_json:
         print_json([{"explains": cases.title} | each.as_json() for cases, each in found])
     elif found:
-        text = "\n".join(f"# {cases.title}\n# {each.sentence}\n{rule_text(each.rule)}" for cases, each in found)
+        text = "\n".join(f"# {cases.title}\n# {each.sentence}\n{each.as_json()['toml']}" for cases, each in found)
         print(text, end="")
     elif finding is None and reason is None and (kinds := unmodelled_kinds(session.player)):
         reasons = ", ".join(f"{each.reason} ({len(each.indexes):,})" for each in kinds)
@@ -131,17 +132,17 @@ def suggest(
 @click.command()
 @options.recording
 @options.output("-o", "--output", metavar="OUT.edgerec", help="Also write a small recording to go with the report.")
+@options.levels
 @options.force
-def check(file: Path, output: Path | None, force: bool) -> None:
+def check(file: Path, output: Path | None, levels: Path | None, force: bool) -> None:
     """Print the guided check's report on a recording, as Markdown."""
     from companion.export.formats import export_to_post
-    from companion.research.check_report import check_report, stretch_to_attach
-    from companion.research.checklist import checklist
+    from companion.opening.levels import known_levels
+    from companion.research.check_report import check
 
     session = _open(file, None, None)
-    report = check_report(session)
+    report, kept = check(session.timeline, known_levels(levels))
     if output:
-        kept = stretch_to_attach(checklist(session), len(session))
         export_to_post(session, output, kept.start, kept.stop, overwrite=force)
         say(f"Wrote {len(kept):,} ticks to {output}")
     print(report, end="")
@@ -184,12 +185,11 @@ def _as_text(column: "Column") -> Iterator[str]:
 
 def _open(file: Path, model: Path | None, table: Path | None) -> "Session":
     from companion.opening import open_session
-    from companion.sim.constants import PUBLISHED
     from companion.sim.model_file import load_model
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # what these commands print is often saved, and files are UTF-8
         sys.stdout.reconfigure(encoding="utf-8")
-    session = open_session(file, load_model(model) if model else PUBLISHED, table)
+    session = open_session(file, load_model(model), table)
     for loss in session.timeline.losses:
         say(f"{file.name}: {loss}")
     if session.timeline.description.simulated:

@@ -7,11 +7,13 @@ import click
 
 from companion.cli import options
 from companion.cli.output import print_json, print_table, progress_bar, say
+from companion.text import counted
 
 if TYPE_CHECKING:
+    from companion.evidence.findings import Finding
     from companion.evidence.report import CubeReport, Report
-    from companion.judge.findings import Finding
 
+SIMULATED = "This recording is simulated: it says nothing about the real game."
 MAX_SHOWN, TICKS_SHOWN = 40, 8
 
 
@@ -36,44 +38,82 @@ def compare(file: Path, as_json: bool, each_tick: bool, model: Path | None) -> N
 
 
 @click.command()
+@options.recording
+@options.levels
+@options.model
+@options.as_json
+def sync(file: Path, levels: Path | None, model: Path | None, as_json: bool) -> None:
+    """Play the level beside a recording, on the same keys, and say where the two part. Exits 1 if they do."""
+    from companion.api import open_recording
+
+    recording = open_recording(file, model=model)
+    synced = recording.sync(levels)
+    for sentence in (*(f"{file.name}: {loss}" for loss in recording.losses), *synced.notes):
+        say(sentence)
+    if as_json:
+        print_json(synced.as_json())
+    else:
+        print(f"{SIMULATED}\n\n" if synced.simulated else "", end="")
+        partings = counted(len(synced.partings), "parting")
+        print(f"In step for {synced.in_step:,} of {synced.ticks:,} ticks, with {partings}.")
+        rows = [(each.tick, each.level_id, each.rule.title, each.rule.grade, each.outcome) for each in synced.partings]
+        if rows:
+            print()
+            print_table(("Tick", "Level", "Rule", "Grade", "What happened"), rows)
+    if synced.partings:
+        raise SystemExit(1)
+
+
+@click.command()
 @options.recordings(required=True)
 @options.as_json
 @options.flag("--markdown", help="Print Markdown, ready for the wiki.")
-@options.output("--write-model", metavar="FILE.toml", help="Write the best-fitting constants, for --model.")
+@options.output("--write-model", metavar="FILE.toml", help="Write the model that the game showed, for --model.")
+@options.levels
+@options.model
 @options.force
-def evidence(files: list[Path], as_json: bool, markdown: bool, write_model: Path | None, force: bool) -> None:
-    """Find the constants that fit recordings, and how often each unpublished rule held."""
-    from companion.evidence import evidence as words
-    from companion.evidence.gather import NamedRecording, gather
-    from companion.files import whole_or_nothing
+def evidence(
+    files: list[Path],
+    as_json: bool,
+    markdown: bool,
+    write_model: Path | None,
+    levels: Path | None,
+    model: Path | None,
+    force: bool,
+) -> None:
+    """Find the constants and alternatives that fit recordings, and how often each rule held."""
+    from companion.evidence import presenting
+    from companion.evidence.evidence import NamedRecording, gather
+    from companion.opening.levels import known_levels
+    from companion.sim.model_file import load_model, save_model
 
     with progress_bar("Examining") as progress:
-        found = gather(list(map(NamedRecording.of_file, files)), progress=progress)
-    for loss in found.losses:
-        say(loss)
+        found = gather(
+            list(map(NamedRecording.of_file, files)), known_levels(levels), load_model(model), progress=progress
+        )
+    for note in found.notes:
+        say(note)
+    heading = f"{found.summary} {found.caveat}".strip()
     if write_model:
-        with whole_or_nothing(write_model, overwrite=force) as scratch:
-            scratch.write_text(found.model(), "utf-8")
-        say(f"Wrote the best-fitting constants to {write_model}")
+        save_model(write_model, found.possible_best(), overwrite=force, comment=f"The best fit. {heading}")
+        say(f"Wrote the best-fitting model to {write_model}")
     if as_json:
-        print_json(found.as_json())
+        print_json(presenting.as_json(found))
     elif markdown:
-        print(found.markdown(), end="")
+        print(presenting.markdown(found), end="")
     else:
-        print(f"{found.summary} {found.caveat}".strip(), end="\n\n")
-        print_table(words.CONSTANT_HEADINGS, found.constant_rows())
-        print()
-        print_table(words.RULE_HEADINGS, found.rule_rows())
-        print()
-        print_table(words.BEHAVIOUR_HEADINGS, found.behaviour_rows())
-        if found.unexplained:
-            print(f"\nTicks that no value explains: {found.unexplained_count:,}")
-            print_table(words.UNEXPLAINED_HEADINGS, found.unexplained_rows()[:MAX_SHOWN])
+        print(heading)
+        for listing in (presenting.new_to_us(found), *presenting.listings(found)):
+            if listing.rows:
+                print()
+                print_table(listing.headings, listing.rows[: 2 * MAX_SHOWN])
 
 
 def _print_report(report: "Report", most_ticks: int | None) -> None:
     if report.simulated:
-        print("This recording is simulated: it says nothing about the real game.\n")
+        print(f"{SIMULATED}\n")
+    for each in report.new:
+        print(f"New to us: {each.rule.title}, {each.phrase()}.\n")
     for finding in report.findings:
         _print_finding(finding)
     for sentence in report.shared_causes:
@@ -81,7 +121,7 @@ def _print_report(report: "Report", most_ticks: int | None) -> None:
     if report.failed_rules:
         print("Rules that are not published, and did not always hold (their ticks are no mismatches):")
         for each in report.failed_rules:
-            print(f"  {each.rule.statement} ({each.rule.grade}): {each.phrase()}.")
+            print(f"  {each.statement} ({each.rule.grade}): {each.phrase()}.")
         if report.shared_causes:
             print("  A wrong constant makes them fail too. The evidence command tries them with the best fit.")
         print()
@@ -102,7 +142,7 @@ def _print_finding(finding: "Finding") -> None:
     if finding.cause:
         print(f"  Likely cause: {finding.cause.text}.")
     more = f" and {finding.count - TICKS_SHOWN:,} more" if finding.count > TICKS_SHOWN else ""
-    print(f"  At tick{'s' * (finding.count > 1)} {', '.join(map(str, finding.ticks[:TICKS_SHOWN]))}{more}.\n")
+    print(f"  At tick{'s' if finding.count > 1 else ''} {', '.join(map(str, finding.ticks[:TICKS_SHOWN]))}{more}.\n")
 
 
 def _print_counts(name: str, cube: "CubeReport") -> None:
@@ -111,6 +151,8 @@ def _print_counts(name: str, cube: "CubeReport") -> None:
         f"{name}: {cube.ticks:,} ticks, {cube.missed:,} missed; {cube.matched:,} matched{yours}, "
         f"{cube.mismatched:,} mismatched, {cube.unmodelled:,} unmodelled"
     )
+    if cube.extra_updates:
+        print(f"A habit of the game: in {cube.extra_updates:,} frames it made two updates, which are judged as a gap.")
     if cube.reasons:
         print("Unmodelled: " + ", ".join(f"{count:,} {reason}" for reason, count in cube.reasons.items()))
 

@@ -68,7 +68,7 @@ def replay(file: Path, model: Path | None, table: Path | None, against: Path | N
 
     request = _request(model, table, against)
     start = Timeline.open_start(file)
-    session = Session.open(file, request.constants) if start is None else Session(start, request.constants, file)
+    session = Session.open(file, request.model) if start is None else Session(start, request.model, file)
     _open(request._replace(replay=session, only_its_start=start is not None))
 
 
@@ -161,19 +161,19 @@ def _request(model: Path | None, table: Path | None, against: Path | None, pid: 
     from companion.game.watches import with_table
     from companion.memory.cheat_table.reader import read_table
     from companion.runs.race.ghosts import Rival
-    from companion.sim.constants import PUBLISHED
+    from companion.sim.model import DEFAULT
     from companion.ui.request import Request
 
-    constants, entries = PUBLISHED, read_table(table) if table else []
+    loaded, entries = DEFAULT, read_table(table) if table else []
     if model:
         from companion.opening import empty_session
         from companion.sim.model_file import load_model
 
-        constants = load_model(model)
-        empty_session(constants, layout=with_table(STANDARD, entries))  # checks the names in its rules
+        loaded = load_model(model)
+        empty_session(loaded, layout=with_table(STANDARD, entries))  # checks the names in its rules
     return Request(
         pid=pid,
-        constants=constants,
+        model=loaded,
         model_name=model.name if model else "",
         entries=entries,
         rival=Rival.open(against) if against else None,

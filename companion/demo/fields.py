@@ -1,19 +1,17 @@
 """What the game's fields would show of a simulated world. Where the memory map does not say, the values are made up."""
 
-from companion.demo.player import Frame
-from companion.game.fault_mark import FAULT_MARK, FAULTY
 from companion.game.layout import CUBE_FIELDS, CUBE_GRAVITY, CUBE_START_SPEED, MINI_SIZE, Action
+from companion.game.tick import HEADINGS
 from companion.level.model import Direction
 from companion.level.paths import FINE
-from companion.sim.actor import GAME_ACTIONS, Actor, Doing
-from companion.sim.state import Phase
+from companion.sim.actor import Actor
+from companion.sim.state import GAME_ACTIONS, Doing, Phase
+from companion.sim.world import World
 
 Fields = dict[str, int]
 
 QUARTER_TURN = 131072
 NO_CUBE: Fields = dict.fromkeys((name for name, *_ in CUBE_FIELDS), 0)
-DIRECTIONS = {Direction.NORTH: 1, Direction.SOUTH: 2, Direction.WEST: 3, Direction.EAST: 4}
-CLIMBING_DIRECTIONS = 4
 KEYS = {Direction.NORTH: "key_w", Direction.WEST: "key_a", Direction.SOUTH: "key_s", Direction.EAST: "key_d"}
 RENDER_SIZE, RENDER_SIZE_A_TICK = 4096, 1024
 SHORT_EDGE_TICKS = 10
@@ -23,22 +21,25 @@ SHORT_EDGE_TICKS = 10
 def cube_fields(cube: Actor | None, key: Direction | None, before: Fields) -> Fields:
     if cube is None:
         return NO_CUBE
-    action = GAME_ACTIONS.get(cube.doing, before["action"])  # at the exit it stays as it was
+    motion = cube.motion
+    action = before["action"] if motion.doing is Doing.FINISHED else GAME_ACTIONS[motion.doing]
     climbing, falling = action == Action.CLIMBING, action == Action.FALLING
-    direction = DIRECTIONS[cube.direction] + CLIMBING_DIRECTIONS * climbing if cube.direction and not falling else 0
+    direction = 0
+    if motion.direction and not falling:
+        direction = HEADINGS.index(motion.direction) + 1 + (len(HEADINGS) if climbing else 0)
     changed = (action, direction) != (before["action"], before["direction"])
-    x, y, z = cube.position.moved(z=cube.length if cube.phase is Phase.SECOND_HALF else 0)
-    size = MINI_SIZE if cube.mini else 1
-    resized = {Doing.SHRINKING: cube.busy_ticks, Doing.GROWING: -cube.busy_ticks}.get(cube.doing, 0)
-    balancing = cube.doing is Doing.HANGING or (before["balance_time"] > 0 and cube.in_step)
+    x, y, z = cube.position.moved(z=cube.length if motion.phase is Phase.SECOND_HALF else 0)
+    size = MINI_SIZE if motion.mini else 1
+    resized = {Doing.SHRINKING: cube.busy_ticks, Doing.GROWING: -cube.busy_ticks}.get(motion.doing, 0)
+    balancing = motion.doing is Doing.HANGING or (before["balance_time"] > 0 and motion.in_step)
     block = cube.block
     return {
-        **cube.state._asdict(),
+        **motion.state._asdict(),
         "action": action,
         "last_action": before["action" if changed else "last_action"],
         "direction": direction,
         "last_direction": before["direction" if changed else "last_direction"],
-        "step_progress": cube.state.angle * cube.length // QUARTER_TURN,
+        "step_progress": motion.state.angle * cube.length // QUARTER_TURN,
         "x": block.x,
         "y": block.y,
         "z": z // FINE,
@@ -56,19 +57,19 @@ def cube_fields(cube: Actor | None, key: Direction | None, before: Fields) -> Fi
         "gravity": CUBE_GRAVITY,
         "balance_time": before["balance_time"] + 1 if balancing else 0,
         "climb_time": before["climb_time"] + 1 if climbing else 0,
-        "falling_from_spawn": falling and cube.direction is None and not cube.total_steps,
+        "falling_from_spawn": falling and motion.direction is None and not cube.total_steps,
     }
 
 
-def world_fields(frame: Frame, player: Fields, before: Fields) -> Fields:
-    """`player` is the fields of the player's cube in the same frame."""
-    world, saved = frame.world, frame.world.saved
+def world_fields(world: World, player: Fields, before: Fields) -> Fields:
+    """`player` is the fields of the player's cube in the same tick."""
+    saved = world.saved
     edging = player["balance_time"] > 0
     edge_time = player["balance_time"] or before.get("edge_time", 0)
     total_edge_time = before.get("total_edge_time", 0)
     if before.get("edging") and not edging and edge_time > SHORT_EDGE_TICKS:
         total_edge_time += edge_time
-    clear = world.player is not None and world.player.doing is Doing.FINISHED
+    clear = world.player is not None and world.player.motion.doing is Doing.FINISHED
     return {
         "edging": edging,
         "edge_time": edge_time,
@@ -78,12 +79,11 @@ def world_fields(frame: Frame, player: Fields, before: Fields) -> Fields:
         "level_clear": clear,
         "prisms": len(world.things.prisms),
         "checkpoint": -1 if saved.checkpoint is None else saved.checkpoint,
-        "checkpoint_steps_since_last_prism": saved.player.state.steps_since_last_prism,
+        "checkpoint_steps_since_last_prism": saved.player.motion.state.steps_since_last_prism,
         "checkpoint_total_steps": saved.player.total_steps,
-        "checkpoint_size": MINI_SIZE if saved.player.mini else 1,
+        "checkpoint_size": MINI_SIZE if saved.player.motion.mini else 1,
         "checkpoint_prisms": len(saved.things.prisms),
         "timer": world.tick,
-        FAULT_MARK.name: FAULTY if frame.faulty else 0,
     }
 
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from companion.demo.fields import NO_CUBE, cube_fields, key_fields, world_fields
 from companion.demo.objects import CubeObject, GameObject, Write
 from companion.demo.plans import TOUR, Visit, endless_play
-from companion.demo.player import Plan, play
+from companion.demo.player import Plan, Played, play
 from companion.game import layout
-from companion.game.fault_mark import FAULT_MARK
 from companion.game.layout import Screen
 from companion.memory.image import MemoryImage
 
@@ -45,13 +44,13 @@ class SimulatedGame:
             self._show(Screen.FIRST_MENU, NO_LEVEL)
             yield from repeat(None, MENU_FRAMES)
 
-    def _load(self, plan: Plan) -> "_Film":
+    def _load(self, plan: Plan | Played) -> "_Film":
         self._show(Screen.LOADING, NO_LEVEL)
         film = _film(plan, self._base)
         self._put([*self._level.update({"level_prisms": len(plan.level.prisms)}), *film.loading])
         return film
 
-    def _attempt(self, plan: Plan) -> Iterator[None]:
+    def _attempt(self, plan: Plan | Played) -> Iterator[None]:
         film = self._load(plan)
         yield from repeat(None, LOADING_FRAMES)
         was_playing = None
@@ -86,18 +85,18 @@ class _Film(NamedTuple):
 
 
 @lru_cache(maxsize=24)
-def _film(plan: Plan, base: int) -> _Film:
-    world = GameObject(WORLD, (*layout.WORLD_FIELDS, (FAULT_MARK.name, FAULT_MARK.offset, FAULT_MARK.type, "")))
+def _film(plan: Plan | Played, base: int) -> _Film:
+    world = GameObject(WORLD, layout.WORLD_FIELDS)
     player, other, keys = CubeObject(CUBE), CubeObject(OTHER), GameObject(base, layout.KEY_FIELDS)
     frames: list[list[Write] | None] = []
-    for frame in play(plan):
-        if frame.paused:
+    for now in (play(plan) if isinstance(plan, Plan) else plan).worlds:
+        if now is None:
             frames.append(None)
             continue
-        now, writes = frame.world, []
+        writes = []
         for target, cube, key in ((player, now.player, now.key), (other, now.other, now.script and now.script.key)):
             writes += target.update(cube_fields(cube, key or None, target.values or NO_CUBE))
             writes += target.update_corners(cube)
-        writes += world.update(world_fields(frame, player.values, world.values))
+        writes += world.update(world_fields(now, player.values, world.values))
         frames.append(writes + keys.update(key_fields(now.key)))
     return _Film(frames[0] or [], frames[1:], bool(world.values["level_clear"]))

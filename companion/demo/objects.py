@@ -47,7 +47,9 @@ class CubeObject(GameObject):
         origin = (self.values["fine_x"], self.values["fine_y"], self.values["fine_z"]) * 8
         writes = []
         for offset, angle in ((CORNERS, self.values["angle"]), (PUSH_CORNERS, 0)):
-            corners = _tilted(cube.length, cube.direction or Direction.EAST, angle // 512 * 512) if cube else [0] * 24
+            corners = (
+                _tilted(cube.length, cube.motion.direction or Direction.EAST, angle // 512 * 512) if cube else [0] * 24
+            )
             data = _CORNERS.pack(*map(int.__add__, origin, corners))
             if data != self._corners.get(offset):
                 self._corners[offset] = data

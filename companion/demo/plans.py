@@ -6,23 +6,23 @@ from random import Random
 from typing import NamedTuple
 
 from companion.demo.course import DEMO_LEVEL, DEMO_LEVELS, FAR_QUAY, FERRY, NEAR_QUAY, PLANKS, STAIRS
-from companion.demo.player import AwaitPlatform, Fault, Pause, Plan, Stage
+from companion.demo.player import AwaitPlatform, Intent, Pause, Plan, Played
 from companion.level.model import Level
 
-Stages = tuple[Stage, ...]
-Visit = tuple[Plan, ...]
+Intents = tuple[Intent, ...]
+Visit = tuple[Plan | Played, ...]
 """Attempts that follow each other with no return to the menu."""
 
-CROSSING: Stages = (AwaitPlatform(FERRY, NEAR_QUAY), "south", AwaitPlatform(FERRY, FAR_QUAY), "south")
+CROSSING: Intents = (AwaitPlatform(FERRY, NEAR_QUAY), "south", AwaitPlatform(FERRY, FAR_QUAY), "south")
 DETOUR = "south 4 steps, west 3 steps, south 2 steps, east 3 steps"
-GIVING_UP: Stages = ("let go, wait 12", Pause(25))
+GIVING_UP: Intents = ("let go, wait 12", Pause(25))
 
 
 class Segment(NamedTuple):
     """The ways to get from one checkpoint to the next."""
 
-    good: tuple[Stages, ...]
-    clumsy: tuple[Stages, ...]
+    good: tuple[Intents, ...]
+    clumsy: tuple[Intents, ...]
     deadly: str | None = None
     """It rolls off the level."""
 
@@ -68,16 +68,12 @@ SEGMENTS = {
 }
 
 TOUR: Visit = tuple(
-    Plan(DEMO_LEVEL, stages)
-    for stages in (
+    Plan(DEMO_LEVEL, intents)
+    for intents in (
         (
-            *("wait 6, east 6 steps, east 2", Fault("speed", -900), "east 4 steps", DETOUR),
-            *(
-                "east 4 steps, wait 14, east 5 steps, wait 20, west, south",
-                *CROSSING,
-                "west 2 steps, north, let go, wait 8",
-            ),
-            *("west 18 steps, west 2", Fault("angle_speed", 3000), "west 3 steps"),
+            f"wait 6, east 10 steps, {DETOUR}, east 4 steps, wait 14, east 5 steps, wait 20, west, south",
+            *CROSSING,
+            "west 2 steps, north, wait 45, west 21 steps",
         ),
         (
             "wait 4, east 3, let go, wait 20, south 2, east 10 steps, south 2 steps, wait 9",
@@ -86,25 +82,27 @@ TOUR: Visit = tuple(
         ),
         ("wait 2, east 10 steps, east 34, let go", DETOUR, "east 8 steps, south", *CROSSING, "west 21 steps"),
         (
-            *("wait 3, east 10 steps, south 6 steps, east 6 steps, east 2", Fault("prism_boost_timer", -12)),
-            *("east 2 steps, wait 17, south", *CROSSING, Pause(25), "west 16 steps, wait 8, west 5 steps"),
+            "wait 3, east 10 steps, south 6 steps, east 8 steps, wait 17, south",
+            *CROSSING,
+            Pause(25),
+            "west 16 steps, wait 8, west 5 steps",
         ),
     )
 )
-"""A clear with a death, a retry, a clear with a hang, and a clear with a pause. They hold the deliberate faults."""
+"""A clear with a death, a retry, a clear with a hang, and a clear with a pause."""
 
 
 def attempt(level: Level, skill: float, chance: Random, *, may_give_up: bool = True) -> Plan:
     """`skill` goes from 0, a beginner's, to 1."""
-    stages: list[Stage] = []
+    intents: list[Intent] = []
     for segment in SEGMENTS[level]:
         if segment.deadly and chance.random() < 0.3 * (1 - skill):
-            stages += [segment.deadly, "let go"]
+            intents += [segment.deadly, "let go"]
             if may_give_up and chance.random() < 0.6:
-                return Plan(level, (*stages, *GIVING_UP))
-        stages.append(f"wait {int(chance.random() * (30 - 24 * skill))}")
-        stages += chance.choice(segment.good if chance.random() < 0.2 + 0.8 * skill else segment.clumsy)
-    return Plan(level, tuple(stages))
+                return Plan(level, (*intents, *GIVING_UP))
+        intents.append(f"wait {int(chance.random() * (30 - 24 * skill))}")
+        intents += chance.choice(segment.good if chance.random() < 0.2 + 0.8 * skill else segment.clumsy)
+    return Plan(level, tuple(intents))
 
 
 def whole_run(skill: float, chance: Random) -> Visit:

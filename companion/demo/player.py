@@ -1,17 +1,24 @@
 """The demo's player, who follows a plan for each attempt by pressing keys."""
 
 from collections.abc import Iterator
-from itertools import repeat
 from typing import NamedTuple
 
+from companion.expressions.syntax import parse
 from companion.level.model import Level, Point
 from companion.level.paths import fine
-from companion.sim import platforms
+from companion.sim import platforms, rules
 from companion.sim.language import parse_route
-from companion.sim.play import drop_in, follow, main_cube
+from companion.sim.model import Model
+from companion.sim.play import drop_in, follow
 from companion.sim.step import step
-from companion.sim.world import World, new_world
+from companion.sim.user_rules import UserRule
+from companion.sim.world import World
 
+_CLIMBS_COST = UserRule(
+    "a climb costs speed", parse("action == 2 and angle == 0"), (("speed", parse("predicted_speed - 300")),)
+)
+DEMO_MODEL = Model(rules=(_CLIMBS_COST,)).choosing(rules.TURN, "keeps half of the speed gained")
+"""The demo is a game that differs from our guesses: by one listed alternative, and by one rule that nobody listed."""
 STEP_TICKS = 11
 """A step from rest takes less."""
 
@@ -27,57 +34,42 @@ class Pause(NamedTuple):
     frames: int
 
 
-class Fault(NamedTuple):
-    """The game gets one of the five values wrong on purpose, in the tick before."""
-
-    value: str
-    by: int
-
-
-Stage = str | AwaitPlatform | Pause | Fault
+Intent = str | AwaitPlatform | Pause
 """Text is typed keys, as `play --keys` takes them."""
 
 
 class Plan(NamedTuple):
-    """An attempt. If its stages end before the exit, the player has given up."""
+    """An attempt. If its intents end before the exit, the player has given up."""
 
     level: Level
-    stages: tuple[Stage, ...]
+    intents: tuple[Intent, ...]
 
 
-class Frame(NamedTuple):
-    world: World
-    paused: bool = False
-    faulty: bool = False
+class Played(NamedTuple):
+    """An attempt that has been simulated already."""
+
+    level: Level
+    worlds: tuple[World | None, ...]
+    """Each thirtieth of a second, after a first that shows the level as it is loaded. None while it is paused."""
 
 
-def play(plan: Plan) -> list[Frame]:
-    """Each thirtieth of a second, after a first frame that shows the level as it is loaded."""
+def play(plan: Plan) -> Played:
     level = plan.level
-    frames = [Frame(new_world(level))]
-    frames += map(Frame, drop_in(level, frames[0].world))
-    for stage in plan.stages:
-        world = frames[-1].world
-        if isinstance(stage, str):
-            frames += map(Frame, follow(level, world, parse_route(stage)))
-        elif isinstance(stage, AwaitPlatform):
-            frames += map(Frame, _wait(level, world, stage))
-        elif isinstance(stage, Pause):
-            frames += repeat(Frame(world, paused=True), stage.frames)
+    worlds: list[World | None] = [*drop_in(level, DEMO_MODEL)]
+    for intent in plan.intents:
+        world = next(filter(None, reversed(worlds)))
+        if isinstance(intent, str):
+            worlds += follow(level, world, parse_route(intent), DEMO_MODEL)
+        elif isinstance(intent, AwaitPlatform):
+            worlds += _wait(level, world, intent)
         else:
-            frames[-1] = Frame(_with_fault(world, stage), faulty=True)
-    return frames
+            worlds += [None] * intent.frames
+    return Played(level, tuple(worlds))
 
 
-def _wait(level: Level, world: World, stage: AwaitPlatform) -> Iterator[World]:
+def _wait(level: Level, world: World, intent: AwaitPlatform) -> Iterator[World]:
     def is_there(in_ticks: int) -> bool:
-        return platforms.position(level, world, stage.platform, ticks_ago=-in_ticks) == fine(stage.place)
+        return platforms.position(level, world, intent.platform, ticks_ago=-in_ticks) == fine(intent.place)
 
     while not (is_there(0) and is_there(STEP_TICKS)):
-        yield (world := step(level, world))
-
-
-def _with_fault(world: World, fault: Fault) -> World:
-    cube = main_cube(world)
-    wrong = getattr(cube.state, fault.value) + fault.by
-    return world.with_cube(cube._replace(state=cube.state._replace(**{fault.value: wrong})))
+        yield (world := step(level, world, None, DEMO_MODEL))

@@ -1,48 +1,133 @@
 """What a set of recordings says about the game's constants, its rules and its open questions."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from companion.errors import CompanionError
-from companion.evidence.behaviours import Behaviour
+from companion.evidence.bounds import intervals
+from companion.evidence.causes import Mismatch, mismatches_at
+from companion.evidence.fitting import platform_delays, taken_up
+from companion.evidence.habits import Answers, Behaviour, answers_of, behaviours
 from companion.evidence.intervals import Interval
-from companion.evidence.rule_records import RuleRecord
-from companion.judge.causes import Mismatch
-from companion.sim.constant_names import title
-from companion.sim.constants import Constants
-from companion.sim.model_file import check_model, model_text
-from companion.sim.rules import Rule
+from companion.evidence.occasions import occasions_in
+from companion.evidence.records import Records
+from companion.evidence.transitions import NO_TRANSITIONS, transitions
+from companion.judge.session import Session
+from companion.level.catalogue import Levels
+from companion.parallel.sync import Sync, sync
+from companion.recording.timeline import Progress, Timeline, unreported
+from companion.runs.attempts.identity import SeenTicks
+from companion.sim.model import DEFAULT, Model
+from companion.sim.model_file import check_model
+from companion.text import counted
 
+MAX_LISTED = 200
+MOST_REFITS = 3
 SIMULATED = "These recordings are simulated: they are no evidence about the real game."
+
+
+class NamedRecording(NamedTuple):
+    name: str
+    open: Callable[[], Timeline]
+    path: Path | None = None
+
+    @classmethod
+    def of_file(cls, path: Path) -> "NamedRecording":
+        return cls(path.name, partial(Timeline.open, path), path)
+
+    def size(self) -> int:
+        with suppress(OSError):
+            return self.path.stat().st_size if self.path else 0
+        return 0
 
 
 class Unexplained(NamedTuple):
     recording: str
     other: bool
     mismatch: Mismatch
-    row: int
-    """Its index in the recording."""
-    path: Path | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Evidence:
-    constants: dict[str, Interval]
-    behaviours: dict[str, Behaviour]
-    rules: dict[Rule, RuleRecord]
-    best: Constants
-    ticks: int
-    recordings: int
-    simulated: bool
-    left_out: int
+    """A tick counts once, however many recordings hold it."""
+
+    model: Model
+    """What the recordings were held against."""
+    levels: Levels
+    recordings: list[NamedRecording] = field(default_factory=list)
+    ticks: int = 0
+    followed: int = 0
+    """Ticks that the parallel simulation ran beside."""
+    simulated: bool = False
+    left_out: int = 0
     """Simulated recordings that were given along with real ones."""
-    unexplained: list[Unexplained]
-    """The first few of the ticks that even the best-fitting constants do not give."""
-    unexplained_count: int
-    unreadable: list[str]
-    losses: list[str]
+    unexplained: list[Unexplained] = field(default_factory=list)
+    """The first few mismatches."""
+    unexplained_count: int = 0
+    notes: dict[str, None] = field(default_factory=dict)
+    """What could not be read, or could not be followed on its level."""
+
+    def __post_init__(self) -> None:
+        self.records = Records(self.model)
+        self.best = self.model
+        """The model that fits the recordings best."""
+        self.constants: dict[str, Interval] = intervals(NO_TRANSITIONS)
+        self._seen, self._moves, self._answers = SeenTicks(), NO_TRANSITIONS, Answers()
+        self._delays = Counter[int]()
+
+    def add(self, recording: NamedRecording, session: Session) -> bool:
+        """False if every tick of it has been added before."""
+        fresh, synced = self._seen.fresh(session.timeline), Sync()
+        if len(fresh) and not fresh.any():
+            return False
+        try:
+            synced = sync(session, self.levels)
+            self._delays.update(platform_delays(session, synced))
+        except CompanionError as error:  # a rule of the user's that no simulation can follow
+            synced.notes.append(str(error))
+        self.notes |= dict.fromkeys(synced.notes)
+        self.recordings.append(recording)
+        self.followed += synced.ticks
+        self.simulated = session.timeline.description.simulated
+        self.ticks += int(np.count_nonzero(fresh))
+        self.records.add(occasions_in(session, synced), fresh)
+        self._moves = transitions(session, self._moves, fresh)
+        self._answers.update(answers_of(session.player.built_in, fresh))
+        for comparison in (session.player, session.other):
+            mismatches = comparison.mismatches[fresh[comparison.mismatches]].tolist()
+            self.unexplained_count += len(mismatches)
+            listed = mismatches_at(comparison, mismatches[: MAX_LISTED - len(self.unexplained)])
+            self.unexplained += [Unexplained(recording.name, comparison.other, each) for each in listed]
+        return True
+
+    def conclude(self) -> "Evidence":
+        """Works out `constants` and `best` from what has been added."""
+        self.constants, in_use = intervals(self._moves), self.model.constants.by_name()
+        changed = {
+            name: each.best for name, each in self.constants.items() if each.nearest(in_use[name]) != in_use[name]
+        }
+        self.best = replace(self.model, constants=self.model.constants.with_values(changed))
+        if not changed:  # with a wrong constant every rule seems to fail
+            self.best = taken_up(self.best, self.records)
+        for delay, rides in self._delays.most_common(1):
+            if rides > self._delays[self.model.platform_delay]:
+                self.best = replace(self.best, platform_delay=delay)
+        return self
+
+    @property
+    def behaviours(self) -> dict[str, Behaviour]:
+        return behaviours(self._answers, self.records)
+
+    @property
+    def summary(self) -> str:
+        return f"From {counted(self.ticks, 'tick')} in {counted(len(self.recordings), 'recording')}."
 
     @property
     def caveat(self) -> str:
@@ -50,76 +135,56 @@ class Evidence:
             return f"Left out {self.left_out} simulated, as no evidence about the real game."
         return SIMULATED if self.simulated else ""
 
-    @property
-    def summary(self) -> str:
-        return f"From {self.ticks:,} ticks in {self.recordings:,} recording{'s' * (self.recordings != 1)}."
-
-    def constant_rows(self) -> list[tuple[str, ...]]:
-        answer = {True: "yes", False: "NO", None: ""}
-        return [
-            (title(name), str(each.published), each.phrase(), f"{each.ticks:,}", answer[each.consistent])
-            for name, each in self.constants.items()
-        ]
-
-    def rule_rows(self) -> list[tuple[str, ...]]:
-        return [(each.rule.statement, each.rule.grade.value, each.phrase()) for each in self.rules.values()]
-
-    def behaviour_rows(self) -> list[tuple[str, ...]]:
-        return [(each.question, each.phrase()) for each in self.behaviours.values()]
-
-    def unexplained_rows(self) -> list[tuple[str, ...]]:
-        return [
-            (each.recording, str(each.mismatch.tick), "other cube: " * each.other + each.mismatch.cause.text)
-            for each in self.unexplained
-        ]
-
-    def model(self) -> str:
-        """The best-fitting constants, as a file for `--model`."""
+    def possible_best(self) -> Model:
         try:
-            check_model(self.best)
+            check_model(self.best, "in the best fit")
         except CompanionError as error:
             raise CompanionError(f"No possible model fits these recordings: {error}") from error
-        return model_text(self.best, f"The best fit. {self.summary} {self.caveat}".strip())
-
-    def markdown(self) -> str:
-        parts = ["## Evidence on the cube's physics", self.summary, self.caveat and f"**{self.caveat}**"]
-        parts += [markdown_table(CONSTANT_HEADINGS, self.constant_rows())]
-        parts += [markdown_table(RULE_HEADINGS, self.rule_rows())]
-        parts += [markdown_table(BEHAVIOUR_HEADINGS, self.behaviour_rows())]
-        if self.unexplained:
-            parts += [f"### Ticks that no value explains: {self.unexplained_count:,}"]
-            parts += [markdown_table(UNEXPLAINED_HEADINGS, self.unexplained_rows())]
-        return "\n\n".join(filter(None, parts)) + "\n"
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "simulated": self.simulated,
-            "caveat": self.caveat,
-            "recordings": self.recordings,
-            "ticks": self.ticks,
-            "constants": {
-                name: vars(each) | {"consistent": each.consistent, "summary": each.phrase()}
-                for name, each in self.constants.items()
-            },
-            "behaviours": {name: vars(each) | {"seen": each.seen} for name, each in self.behaviours.items()},
-            "rules": {rule.name.lower(): each.as_json() for rule, each in self.rules.items()},
-            "unexplained_count": self.unexplained_count,
-            "unexplained": [
-                {"recording": name, "other": other, "tick": mismatch.tick, "cause": mismatch.cause.text}
-                for name, other, mismatch, *_ in self.unexplained
-            ],
-        }
+        return self.best
 
 
-CONSTANT_HEADINGS = ("Constant", "Published", "The recordings say", "Ticks", "Agrees")
-RULE_HEADINGS = ("Rule that is not published", "Grade", "The recordings say")
-BEHAVIOUR_HEADINGS = ("Open question", "What the game showed (ticks)")
-UNEXPLAINED_HEADINGS = ("Recording", "Tick", "What happened")
+def gather(
+    recordings: Sequence[NamedRecording],
+    levels: Levels,
+    model: Model = DEFAULT,
+    *,
+    skip_unreadable: bool = False,
+    progress: Progress = unreported,
+    each: Callable[[NamedRecording, Session, Records], None] = lambda *_: None,
+) -> Evidence:
+    """The rules are counted with the best-fitting constants. Simulated recordings count only if there are no others.
 
+    Only one recording is in memory at a time. `each` is told of it, judged by the model given.
+    """
+    opened = lru_cache(maxsize=1)(lambda recording: recording.open())
+    real, simulated, notes = Evidence(model, levels), Evidence(model, levels), []
+    # The largest first, so that a cut-out does not stand in for the whole.
+    for done, recording in enumerate(sorted(recordings, key=NamedRecording.size, reverse=True)):
+        progress(done, len(recordings))
+        try:
+            timeline = opened(recording)
+        except CompanionError as error:
+            if not skip_unreadable:
+                raise
+            notes.append(str(error))
+            continue
+        kind, session = simulated if timeline.description.simulated else real, Session(timeline, model)
+        if kind.add(recording, session):
+            own = Records(model).add((rule, some) for rule, record in kind.records.items() for some in record.occasions)
+            each(recording, session, own)
+        notes += [f"{recording.name}: {loss}" for loss in timeline.losses]
 
-def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    def line(cells: Sequence[str]) -> str:
-        escaped = ("".join(f"\\{c}" if c in "\\`*_[]<>|&!~" else c for c in " ".join(cell.split())) for cell in cells)
-        return f"| {' | '.join(escaped)} |"
-
-    return "\n".join([line(headings), "|" + "---|" * len(headings), *map(line, rows)])
+    # One wrong guess hides what comes after it, so the recordings are gone through again with the best fit.
+    found = last = (real if real.recordings else simulated).conclude()
+    for _ in range(MOST_REFITS):
+        if last.best == last.model:
+            break
+        last = Evidence(last.best, levels)
+        for done, recording in enumerate(found.recordings):
+            progress(done, len(found.recordings))
+            last.add(recording, Session(opened(recording), last.model))
+        if replace(last.conclude().model, constants=model.constants) == model:
+            found = last
+    found.best, found.left_out = last.best, len(simulated.recordings) if real.recordings else 0
+    found.notes = dict.fromkeys(notes) | found.notes
+    return found

@@ -1,18 +1,46 @@
-"""How a recording compares with the rules, in total."""
+"""How a recording compares with the model, in total."""
 
+from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.evidence.gather import shared_causes
-from companion.evidence.rule_records import RuleRecord, rule_records, trials_in
-from companion.judge.causes import Mismatch, mismatch_at
+from companion.evidence.causes import Mismatch, mismatches_at
+from companion.evidence.findings import Finding, Findings
+from companion.evidence.occasions import occasions_in
+from companion.evidence.records import Record, Records
 from companion.judge.comparison import Comparison
-from companion.judge.findings import Finding, findings
 from companion.judge.session import Session
-from companion.judge.user_rules import RuleTally, matched_by_user_rules, rule_tallies
 from companion.judge.verdicts import Verdict
+from companion.sim.rules import PUBLISHED
+
+
+class RuleTally(NamedTuple):
+    """The ticks in which one of the user's rules predicted something."""
+
+    name: str
+    matched: int = 0
+    mismatched: int = 0
+    unmodelled: int = 0
+    """It was right, but no rule gave the rest of the five values."""
+
+    def phrase(self) -> str:
+        partly = f"; right in {self.unmodelled:,} ticks that need rules for the other values" if self.unmodelled else ""
+        return f"{self.matched:,} matched, {self.mismatched:,} mismatched{partly}"
+
+
+def user_rule_counts(session: Session) -> Counter[tuple[str, str]]:
+    """By a rule's name and a verdict's word."""
+    counts = Counter[tuple[str, str]]()
+    for comparison in (session.player, session.other) if session.model.rules else ():
+        for judgement, count in comparison.tally().items():
+            counts.update({(name, judgement.verdict.word): count for name in judgement.user_rules})
+    return counts
+
+
+def rule_tallies(names: list[str], counts: Counter[tuple[str, str]]) -> list[RuleTally]:
+    return [RuleTally(name, *(counts[name, word] for word in ("match", "mismatch", "unmodelled"))) for name in names]
 
 
 @dataclass(frozen=True)
@@ -25,8 +53,10 @@ class CubeReport:
     reasons: dict[str, int]
     """The unmodelled ticks, by reason."""
     mismatches: list[Mismatch]
-    matched_by_your_rules: int = 0
+    matched_by_your_rules: int
     """Of those matched."""
+    extra_updates: int
+    """Frames in which the game made more updates than its counter shows. They are judged as gaps."""
 
     def as_json(self) -> dict[str, Any]:
         mismatches = [
@@ -45,9 +75,11 @@ class Report:
     player: CubeReport
     other: CubeReport
     findings: list[Finding]
-    """The mismatches of both cubes, grouped. The commonest comes first."""
-    failed_rules: list[RuleRecord]
+    """The wrong predictions for both cubes, grouped. The commonest comes first."""
+    failed_rules: list[Record]
     """Rules that are not published, and that did not always hold. Their ticks are no mismatches."""
+    new: list[Record]
+    """What the game did that we have no rule for."""
     shared_causes: list[str]
     simulated: bool
     losses: list[str]
@@ -60,30 +92,37 @@ class Report:
         return not self.player.mismatched and not self.other.mismatched
 
     def as_json(self) -> dict[str, Any]:
-        rest: dict[str, Any] = {"shared_causes": self.shared_causes, "simulated": self.simulated, "losses": self.losses}
-        first = {
-            "findings": [each.as_json() for each in self.findings],
-            "failed_rules": [each.as_json() for each in self.failed_rules],
-        }
+        first = {name: [each.as_json() for each in getattr(self, name)] for name in ("findings", "failed_rules", "new")}
+        rest = {name: getattr(self, name) for name in ("shared_causes", "simulated", "losses")}
         rest["your_rules"] = [each._asdict() for each in self.your_rules]
         return first | self.player.as_json() | {"other": self.other.as_json()} | rest
 
 
+def findings(session: Session) -> list[Finding]:
+    return Findings(session, Records(session.model).add(occasions_in(session)))
+
+
 def report(session: Session) -> Report:
-    player, other = _of_cube(session.player), _of_cube(session.other)
-    shared = shared_causes(session, (each.cause.constant for each in player.mismatches + other.mismatches))
-    simulated, losses = session.timeline.description.simulated, session.timeline.losses
-    yours = rule_tallies(session.constants, session.player, session.other)
-    return Report(player, other, findings(session), failed_rules(session), shared, simulated, losses, yours)
-
-
-def failed_rules(session: Session) -> list[RuleRecord]:
-    return [each for each in rule_records(trials_in(session)).values() if each.failed]
+    records = Records(session.model).add(occasions_in(session))
+    found = Findings(session, records)
+    return Report(
+        player=_of_cube(session.player),
+        other=_of_cube(session.other),
+        findings=list(found),
+        failed_rules=[each for each in records.values() if each.failed and each.rule.grade is not PUBLISHED],
+        new=[each for each in records.values() if each.is_new],
+        shared_causes=found.shared_causes,
+        simulated=session.timeline.description.simulated,
+        losses=session.timeline.losses,
+        your_rules=rule_tallies([rule.name for rule in session.model.rules], user_rule_counts(session)),
+    )
 
 
 def _of_cube(comparison: Comparison) -> CubeReport:
     counts = np.bincount(comparison.verdict, minlength=len(Verdict)).tolist()
     reasons = {verdict.reason: counts[verdict] for verdict in Verdict if verdict.reason and counts[verdict]}
+    matched = comparison.verdict == Verdict.MATCH
+    updates = np.diff(comparison.timeline.ticks["timer"], prepend=0)
     return CubeReport(
         ticks=len(comparison),
         matched=counts[Verdict.MATCH],
@@ -91,6 +130,7 @@ def _of_cube(comparison: Comparison) -> CubeReport:
         unmodelled=sum(reasons.values()),
         missed=comparison.timeline.missed,
         reasons=reasons,
-        mismatches=[mismatch_at(comparison, index) for index in comparison.mismatches.tolist()],
-        matched_by_your_rules=matched_by_user_rules(comparison),
+        mismatches=mismatches_at(comparison, comparison.mismatches.tolist()),
+        matched_by_your_rules=int(np.count_nonzero(matched & comparison.where(lambda each: each.user_rules))),
+        extra_updates=int(np.count_nonzero(matched & (comparison.timeline.span == 1) & (updates > 1))),
     )

@@ -11,8 +11,8 @@ from companion.game.layout import MINI_SIZE, Action
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.recording.series import earlier
+from companion.sim import rules
 from companion.sim.constants import STALE_STEPS
-from companion.sim.rules import Rule
 from companion.sim.state import VALUES
 from companion.tables.batch import States
 
@@ -56,11 +56,15 @@ NO_TRANSITIONS = Transitions(_NO_VALUES, _NO_VALUES, *[_NO_NUMBERS] * 3, *[_NO_F
 
 def transitions(session: Session, so_far: Transitions = NO_TRANSITIONS, fresh: np.ndarray | None = None) -> Transitions:
     """`fresh` leaves out ticks that another recording has already given."""
-    for comparison in (session.player, session.other):
+    for comparison in (session.player.built_in, session.other.built_in):
         key_shown = key_surely_held(comparison)
         # Gravity alone with the key held is no letting go: it tells of the angle-speed limit.
-        published = comparison.by_rule(Rule.ROLL, Rule.CLIMB, Rule.START) | comparison.by_rule(Rule.LET_GO) & key_shown
-        published &= comparison.judged() & (session.timeline.span[: len(comparison)] == 1)
+        published = (
+            comparison.by_rule(rules.ROLL, rules.CLIMB, rules.START) | comparison.by_rule(rules.LET_GO) & key_shown
+        )
+        # What a user's rule explains says nothing of the constants.
+        published &= ~session.cube(comparison.other).where(lambda judgement: judgement.user_rules)
+        published &= comparison.judged() & comparison.single
         wanted = np.flatnonzero(published if fresh is None else published & fresh)
         for first in range(0, len(wanted), BATCH):
             so_far = _merged(so_far, _at(comparison, wanted[first : first + BATCH], published, key_shown))

@@ -72,6 +72,13 @@ class Node:
         for operand in self.operands:
             yield from operand.walk()
 
+    def names_in_this_tick(self) -> set[str]:
+        """Those that are read outside any `prev`."""
+        if self.operation == "name":
+            return {str(self.value)}
+        operands = () if self.operation == "prev" else self.operands
+        return {name for operand in operands for name in operand.names_in_this_tick()}
+
     @cached_property
     def size(self) -> int:
         return 1 + sum(operand.size for operand in self.operands)

@@ -3,11 +3,18 @@
 from typing import NamedTuple
 
 from companion.game.layout import Action
+from companion.level.model import Direction
 from companion.sim.state import State
 
 _CLIMBING = int(Action.CLIMBING)
 ROLLING_ACTIONS = frozenset((Action.MOVING, Action.CLIMBING))
+HEADINGS = (Direction.NORTH, Direction.SOUTH, Direction.WEST, Direction.EAST)
+"""For the game's directions 1 to 4, and again for 5 to 8 while climbing."""
 DIRECTION_KEYS = ("key_w", "key_a", "key_s", "key_d", "key_up", "key_left", "key_down", "key_right")
+
+
+def heading_of(direction: int) -> Direction | None:
+    return HEADINGS[(direction - 1) % len(HEADINGS)] if direction else None
 
 
 class Controls(NamedTuple):
@@ -17,8 +24,8 @@ class Controls(NamedTuple):
     """The direction keys that are down. A pad or a mouse shows none."""
     input_axis: int
     input_direction: int
-    heading: int
-    """1 to 4, the same whether climbing or not; 0 for none."""
+    heading: Direction | None
+    """The way that the cube shows itself moving."""
 
 
 class Tick(NamedTuple):
@@ -36,6 +43,7 @@ class Tick(NamedTuple):
     """Ticks since the one before: 1, more after a gap, and 0 where nothing leads up to it."""
     timer_advance: int
     respawned: bool
+    descended: bool
     prisms_gained: int
     prisms_gained_next: int | None
     """None until the next tick has been seen."""

@@ -2,16 +2,19 @@
 
 from typing import NamedTuple
 
-from companion.game.layout import Action
+from companion.game.layout import MINI_SIZE, Action
 from companion.game.tick import Tick
 from companion.judge.exemptions import LONGEST_SPAN, Exemption, Misfit, is_balancing
-from companion.judge.verdicts import AT_REST, BETWEEN_STEPS, IN_A_FALL, IN_MID_STEP, Belief, Stage, Verdict, Wall
+from companion.judge.verdicts import NO_VALUES, Belief, Verdict, Wall
 from companion.judge.ways import Way
+from companion.sim import rules
 from companion.sim.constants import Constants
+from companion.sim.moves import Motion
+from companion.sim.presses import FIRST_DIRECTION
 from companion.sim.rolling import phase_after_landing
-from companion.sim.rules import Rule
-from companion.sim.state import FIRST_HALF, FLAT, SECOND_HALF, Phase
+from companion.sim.state import CLIMBING, FALLING, FIRST_HALF, FLAT, LET_GO, ROLLING, SECOND_HALF, Phase, State
 
+_NO_WALL = Wall.NO
 LANDING_DROP = 30000
 """An angle that falls by more than this in a tick has landed: falling back is far slower."""
 
@@ -64,34 +67,56 @@ def prism_chance(old: Tick, new: Tick, belief: Belief, constants: Constants, oth
     return NO_PRISM
 
 
-def places_in_a_step(old: Tick, new: Tick, belief: Belief) -> list[tuple[Stage, Phase]]:
-    """Where the old tick may have left the cube, the likeliest first."""
-    places: list[tuple[Stage, Phase]]
-    if belief.stage is not IN_MID_STEP:
-        places = [(belief.stage, FLAT)]
-        if belief.phase_is_sure:
-            return places
-    elif belief.phase_is_sure and (belief.phase is SECOND_HALF or old.action == new.action):
-        return [(IN_MID_STEP, belief.phase)]
-    else:
-        places = [(IN_MID_STEP, belief.phase)]
-    phases = [FIRST_HALF if tick.climbing else FLAT for tick in (new, old)]
+def places_in_a_step(old: Tick, new: Tick, belief: Belief, other: bool) -> list[Motion]:
+    """How the old tick may have left the cube, the likeliest first."""
+    cube, mini = belief.cube, new.size == MINI_SIZE
+    if cube.mini != mini or cube.scripted != other:
+        cube = cube._replace(mini=mini, scripted=other)
+    places = [cube]
+    at_rest = Motion(NO_VALUES, mini=mini, scripted=other, kept_speed=cube.kept_speed)
+    phases: list[Phase] = []
+    if not belief.phase_is_sure or (cube.in_step and cube.phase is not SECOND_HALF and old.action != new.action):
+        phases = [FIRST_HALF if tick.climbing else FLAT for tick in (new, old)]
     if not belief.phase_is_sure:
         phases.append(SECOND_HALF)
-    return list(dict.fromkeys(places + [(IN_MID_STEP, phase) for phase in phases]))
+    if (
+        old.rolling
+        and old.values.speed
+        and not (old.values.angle or old.values.angle_speed)
+        and cube.doing is not FALLING
+    ):
+        # The angle has gone below zero. With the key held the cube may keep its speed, or be at rest.
+        places.append(at_rest)
+        phases.append(FIRST_HALF if new.climbing else FLAT)
+    elif cube.doing is FALLING and old.action == Action.STANDING:
+        places.append(at_rest)
+    if not phases:
+        return places
+    way = cube.direction or new.controls.heading or FIRST_DIRECTION
+    doing = cube.doing if cube.in_step else ROLLING
+    places += [cube._replace(doing=doing, direction=way, phase=phase, in_step=True) for phase in phases]
+    return list(dict.fromkeys(places))
 
 
-def at_first_sight(new: Tick) -> Belief:
+def _as_shown(tick: Tick, phase: Phase, *, let_go: bool, kept_speed: int = 0) -> Motion:
+    """A rolling cube as its own values suggest."""
+    if not (tick.values.angle or tick.values.angle_speed):
+        return Motion(NO_VALUES, kept_speed=kept_speed)
+    doing = LET_GO if let_go else ROLLING if phase is FLAT else CLIMBING
+    in_step = tick.values.angle != 0
+    way = tick.controls.heading or FIRST_DIRECTION
+    return Motion(NO_VALUES, doing, way, phase if in_step else FLAT, in_step, not in_step, kept_speed=kept_speed)
+
+
+def at_first_sight(new: Tick, belief: Belief) -> Belief:
     """Of a rolling cube whose past is not known."""
-    falling_back = new.values.angle_speed < 0
     return Belief(
-        stage=_stage_by_values(new),
-        phase=FIRST_HALF if new.climbing else FLAT,
+        cube=_as_shown(new, FIRST_HALF if new.climbing else FLAT, let_go=not new.values.speed),
         phase_is_sure=False,
-        controls=None if falling_back else new.controls,
+        controls=None if new.values.angle_speed < 0 else new.controls,
+        keys_show=belief.keys_show,
         let_go=True,
-        # It may be on a wall already.
-        wall=Wall.SLIPPED_BACK if new.climbing else Wall.NO,
+        wall=Wall.SLIPPED_BACK if new.climbing else Wall.NO,  # it may be on a wall already
     )
 
 
@@ -103,15 +128,17 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
             prisms_due = -1
         elif counted and not shown and (new.span == 1 or _gap_hid_no_prism(old, new)):
             prisms_due = 1
-    if new.action == Action.STANDING and belief.stage is IN_A_FALL:
-        # The tick in which a fall ends may show as standing, and yet be no stop.
-        return Belief(controls=belief.controls, kept_speed=old.values.speed or belief.kept_speed, prisms_due=prisms_due)
-    if new.action != Action.FALLING:
-        return Belief(controls=belief.controls, prisms_due=prisms_due)
-    if new.respawned:
-        return Belief(IN_A_FALL)
-    kept_speed = 0 if new.values.speed else old.values.speed or belief.kept_speed
-    return Belief(IN_A_FALL, controls=belief.controls, kept_speed=kept_speed, prisms_due=prisms_due)
+    before, standing = belief.cube, new.action == Action.STANDING
+    kept_speed = 0 if new.values.speed or new.respawned else old.values.speed or before.kept_speed
+    # The tick in which a fall ends may show as standing, and yet be no stop.
+    fall_ends = standing and old.action != Action.STANDING and before.doing is FALLING
+    if new.action == Action.FALLING or fall_ends:
+        cube = Motion(NO_VALUES, FALLING, None if new.respawned else before.direction, kept_speed=kept_speed)
+    else:
+        cube = Motion(NO_VALUES, kept_speed=kept_speed if standing else 0)
+    # What a gap hides, or a fall whose start was not seen, may have changed the speed.
+    seen = new.span == 1 and not new.respawned and not (new.descended and cube.doing is not FALLING)
+    return Belief(cube, True, belief.controls if seen else None, belief.keys_show, prisms_due=prisms_due)
 
 
 def _gap_hid_no_prism(old: Tick, new: Tick) -> bool:
@@ -119,40 +146,54 @@ def _gap_hid_no_prism(old: Tick, new: Tick) -> bool:
 
 
 def after_a_match(way: Way, old: Tick, new: Tick, belief: Belief, prism: PrismChance) -> Belief:
-    same_step = belief.stage is IN_MID_STEP and new.span == 1
-    controls = belief.controls
-    push_began = way.pushed and (not same_step or belief.let_go)
-    if way.pushed:
+    before, cube, pushed = belief.cube, way.cube, way.pushed
+    controls, keys_show = belief.controls, belief.keys_show or bool(new.controls.keys)
+    push_began = pushed and (belief.let_go or not before.in_step or new.span > 1)
+    if pushed:
         # A key's byte can change a tick before the game acts on it, so in mid-step a change must last.
         lasted = new.controls == old.controls
         caught_up = belief.push_just_began and bool(new.controls.keys)
         if push_began or controls is None or lasted or caught_up:
             controls = new.controls
+        if lasted and not (new.controls.keys or push_began or belief.push_just_began):
+            keys_show = False  # the player has taken up a pad or the mouse
     elif new.span > 1:
         controls = None
 
+    direction = cube.direction
+    if direction and (pushed or new.span > 1):
+        direction = new.controls.heading or direction
+    kept_speed = 0 if new.values.speed else cube.state.speed or cube.kept_speed
     # Rolling straight on from a landing takes no new key.
-    controls_may_lag = belief.stage is not BETWEEN_STEPS or belief.let_go or way.rule is Rule.TURN
-    mid_step = way.stage is IN_MID_STEP
-    phase = phase_after_landing(way.phase) if way.landed else way.phase
-    return Belief(
-        stage=way.stage,
-        phase=phase if mid_step else FLAT,
+    controls_may_lag = not before.landed or belief.let_go or cube.rules[0] is rules.TURN
+    return Belief(  # by position, for speed
+        Motion(
+            NO_VALUES,
+            cube.doing,
+            direction,
+            cube.phase,
+            cube.in_step,
+            cube.landed,
+            cube.mini,
+            cube.scripted,
+            kept_speed,
+        ),
         # Until it lands, a climb's second half can pass for a flat step or for the first half.
-        phase_is_sure=way.landed or not mid_step or (belief.phase_is_sure and new.span == 1),
-        controls=controls,
-        let_go=not way.pushed,
-        kept_speed=way.kept_speed,
-        wall=belief.wall if mid_step and not way.landed and way.phase is FIRST_HALF else Wall.NO,
-        balancing=is_balancing(old, new, belief),
-        prisms_due=prism.left(way.prism),
-        push_just_began=push_began and controls_may_lag,
+        cube.landed or not cube.in_step or (belief.phase_is_sure and new.span == 1),
+        controls,
+        keys_show,
+        not pushed,
+        belief.wall if cube.phase is FIRST_HALF else _NO_WALL,
+        is_balancing(old, new, belief),
+        prism.left(way.prism),
+        None,
+        push_began and controls_may_lag,
     )
 
 
-def seen_landing(case: Misfit, closest: Way) -> bool:
+def seen_landing(case: Misfit) -> bool:
     if case.plainly_pushed and case.new.values.angle_speed == case.predicted.angle_speed:
-        return closest.landed
+        return case.closest.cube.landed
     return angle_dropped(case.old, case.new)
 
 
@@ -160,39 +201,39 @@ def angle_dropped(old: Tick, new: Tick) -> bool:
     return old.rolling and old.values.angle - new.values.angle > LANDING_DROP
 
 
-def after_a_misfit(case: Misfit, closest: Way, exemption: Exemption | None, prism: PrismChance) -> Belief:
+def after_a_misfit(case: Misfit, exemption: Exemption | None, errors: State | None, prism: PrismChance) -> Belief:
     """The game's own values are taken up again, so that a fault is reported once."""
-    old, new, belief = case.old, case.new, case.belief
+    old, new, belief, closest = case.old, case.new, case.belief, case.closest
     verdict = exemption.verdict if exemption else Verdict.MISMATCH
-    stage, phase, wall = _stage_by_values(new), closest.phase, Wall.NO
-    if verdict in (Verdict.HANGING_ON_A_WALL, Verdict.SINKING_DOWN_A_WALL) and stage is IN_MID_STEP:
+    phase, wall, landed = closest.phase, Wall.NO, False
+    if verdict in (Verdict.HANGING_ON_A_WALL, Verdict.SINKING_DOWN_A_WALL) and new.values.angle:
         phase, wall = FIRST_HALF, Wall.HUNG if new.span == 1 else Wall.SLIPPED_BACK
     elif verdict is Verdict.ROLLING_BACK and new.values.angle > old.values.angle:
         phase, wall = FIRST_HALF, Wall.SLIPPED_BACK
-    elif seen_landing(case, closest):
-        stage = IN_MID_STEP if phase is FIRST_HALF else BETWEEN_STEPS
-        phase = phase_after_landing(phase)
+    else:
+        landed = seen_landing(case)
 
-    still_in_second_half = belief.phase is phase is SECOND_HALF and stage is IN_MID_STEP and not closest.landed
     let_go = verdict in (Verdict.ROLLING_BACK, Verdict.KEY_LET_GO, Verdict.ANOTHER_KEY_PRESSED)
-    began_a_step = belief.stage is not IN_MID_STEP or new.span > 1
-    controls = new.controls if began_a_step and not let_go else belief.controls
+    began_a_step = not belief.cube.in_step or new.span > 1
+    kept_speed = 0 if new.values.speed else old.values.speed or belief.cube.kept_speed
+    cube = _as_shown(new, phase, let_go=let_go or not new.values.speed, kept_speed=kept_speed)
+    direction = closest.cube.direction if not began_a_step else cube.direction
+    if landed and (new.values.angle_speed or not exemption):
+        phase = phase_after_landing(phase)
+        doing = LET_GO if let_go else ROLLING
+        cube = cube._replace(doing=doing, direction=direction, phase=phase, in_step=phase is SECOND_HALF, landed=True)
+    elif cube.direction:
+        cube = cube._replace(direction=direction or cube.direction)
+    still_in_second_half = belief.cube.phase is cube.phase is SECOND_HALF and not closest.cube.landed
     return Belief(
-        stage=stage,
-        phase=phase,
+        cube=cube,
         phase_is_sure=still_in_second_half and belief.phase_is_sure and not exemption and new.span == 1,
-        controls=controls,
+        controls=new.controls if began_a_step and not let_go else belief.controls,
+        keys_show=belief.keys_show or bool(new.controls.keys),
         let_go=let_go or wall is not Wall.NO,
-        kept_speed=0 if new.values.speed else old.values.speed or belief.kept_speed,
         wall=wall,
         balancing=is_balancing(old, new, belief),
         prisms_due=prism.left(closest.prism or timer_rose(old, new)) if prism.possible or prism.due else 0,
-        expected=None if exemption else case.predicted,
+        errors=None if exemption else errors,
         push_just_began=began_a_step and not let_go,
     )
-
-
-def _stage_by_values(tick: Tick) -> Stage:
-    if tick.values.angle != 0:
-        return IN_MID_STEP
-    return BETWEEN_STEPS if tick.values.angle_speed else AT_REST

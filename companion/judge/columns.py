@@ -7,15 +7,15 @@ import numpy as np
 
 from companion.errors import CompanionError
 from companion.expressions.column import Column
-from companion.expressions.evaluation import evaluate
+from companion.expressions.evaluation import evaluate, same_but_for_case
 from companion.game.layout import OTHER
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Verdict
-from companion.recording.field_source import FieldSource
+from companion.recording.field_source import FieldSource, place_named
 from companion.recording.timeline import Timeline
-from companion.sim.constants import Constants
+from companion.sim.constants import CONSTANT_NAMES, Constants
 from companion.sim.state import VALUES
-from companion.sim.user_rules import CONSTANT_NAMES, constant_column, rules_of
+from companion.sim.user_rules import RULED_VALUES
 
 PREDICTED = tuple(f"predicted_{name}" for name in VALUES)
 JUDGED_NAMES = tuple(
@@ -51,22 +51,42 @@ class JudgedSource(FieldSource):
         return (
             super().column(name, start, stop)
             or self._judged(name, start, stop)
-            or constant_column(self._constants, name, stop - start)
+            or self._constant(name, stop - start)
             or self._derived(name, start, stop)
         )
+
+    def values_behind(self, name: str) -> set[str]:
+        """The five values that a name reads in the same tick: through a channel, or by naming their bytes."""
+        name, layout = same_but_for_case(name, self.names()) or name, self.timeline.description.layout
+        if name in self._channels():
+            earlier = self._before_channel(name)
+            return set().union(*map(earlier.values_behind, self.timeline.channels[name].root.names_in_this_tick()))
+        field = layout.fields.get(name) or place_named(name, layout)
+        return {
+            each.name
+            for each in map(layout.fields.__getitem__, RULED_VALUES)
+            if field and -field.type.size < layout.place(field) - layout.place(each) < each.type.size
+        }
+
+    def _constant(self, name: str, length: int) -> Column | None:
+        if name not in CONSTANT_NAMES:
+            return None
+        return Column.complete(np.full(length, getattr(self._constants, name), np.int32))
+
+    def _before_channel(self, name: str) -> "JudgedSource":
+        """A channel sees only those before it, so none can depend on itself."""
+        earlier, channels = copy(self), self._channels()
+        earlier._only_channels = channels[: channels.index(name)]
+        return earlier
 
     def _channels(self) -> Sequence[str]:
         return list(self.timeline.channels) if self._only_channels is None else self._only_channels
 
     def _derived(self, name: str, start: int, stop: int) -> Column | None:
-        channels = self._channels()
-        if name not in channels:
+        if name not in self._channels():
             return None
-        # A channel sees only those before it, so none can depend on itself.
-        earlier = copy(self)
-        earlier._only_channels = channels[: channels.index(name)]
         try:
-            return evaluate(self.timeline.channels[name], earlier, start, stop)
+            return evaluate(self.timeline.channels[name], self._before_channel(name), start, stop)
         except CompanionError:  # it was written for a recording that has other fields
             return Column.unavailable(stop - start)
 
@@ -86,8 +106,8 @@ class JudgedSource(FieldSource):
 
 
 def _is_predicted(comparison: Comparison, number: int, start: int, stop: int) -> np.ndarray:
-    predicted = comparison.judged(start, stop)
-    if rules_of(comparison.constants):
+    predicted = comparison.predicts(start, stop)
+    if comparison.model.rules:
         for at in np.flatnonzero(comparison.verdict[start:stop] == Verdict.MISMATCH).tolist():
             predicted[at] = VALUES[number] not in comparison.judgement_at(start + at).unpredicted
     return predicted

@@ -2,31 +2,35 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from companion.game.layout import OTHER
+from companion.game.layout import MINI_SIZE, OTHER
 from companion.game.tick import Tick
-from companion.judge.judge import NOTHING_KNOWN, judge
-from companion.judge.ticks import TickReader, as_bytes, five_values, likenesses
-from companion.judge.verdicts import Belief, Judgement, Move, Verdict
+from companion.judge.judge import NOTHING_KNOWN, Pair, judge
+from companion.judge.routine import Routines
+from companion.judge.ticks import TickReader, as_bytes, five_values, likenesses, split
+from companion.judge.verdicts import NO_VALUES, Belief, Judgement, Move, Verdict
 from companion.recording.growing import Growing
 from companion.recording.timeline import Timeline
-from companion.sim.constants import PUBLISHED, Constants
+from companion.sim import rules
+from companion.sim.model import DEFAULT, Model
+from companion.sim.moves import Motion
 from companion.sim.rules import Rule
-from companion.sim.state import VALUES, Phase, State
+from companion.sim.state import VALUES, State
 
 BATCH = 8192
 MOST_REMEMBERED, MOST_REMEMBERED_LIVE = 120_000, 2000
 """Pairs of ticks whose judgement is kept, in case they come again."""
 _INT32 = np.iinfo(np.int32)
 _MISMATCH = int(Verdict.MISMATCH)
-_NOTES = _VERDICT, _MOVE, _PHASE, _LANDED, _PRISM, _STARTED = range(6)
+_NOTES = _VERDICT, _MOVE, _PHASE, _LANDED, _PRISM, _STARTED, _MISSED = range(7)
 
 
 class Comparison:
-    def __init__(self, timeline: Timeline, *, other: bool = False, constants: Constants = PUBLISHED) -> None:
-        self.timeline, self.other, self.constants = timeline, other, constants
+    def __init__(self, timeline: Timeline, *, other: bool = False, model: Model = DEFAULT) -> None:
+        self.timeline, self.other, self.model = timeline, other, model
         self.prefix = OTHER if other else ""
         self._reader = TickReader(timeline, other=other)
         # Few judgements differ, so each is kept once, and a tick has its number.
@@ -35,7 +39,8 @@ class Comparison:
         self._notes_by_number = Growing(len(_NOTES), np.int8)
         self._beliefs: dict[Belief, int] = {}
         self._belief_numbers: list[int] = []
-        self._remembered_live: dict[tuple[int, bytes], int] = {}
+        self._remembered_live: dict[object, int] = {}
+        self._routines = Routines(model)
         self._number_of(Judgement(Verdict.FIRST_TICK_SEEN, Move.UNKNOWN, NOTHING_KNOWN))
 
         self._tick_numbers = Growing(1, np.int32, len(timeline))
@@ -59,7 +64,7 @@ class Comparison:
 
     @property
     def predicted(self) -> np.ndarray:
-        """(values, ticks). Meaningful only where the verdict is a match or a mismatch."""
+        """(values, ticks). Meaningful only where it `predicts`."""
         return self._predicted.data
 
     @property
@@ -89,6 +94,18 @@ class Comparison:
         return self._notes.column(_STARTED).view(bool)
 
     @property
+    def missed(self) -> np.ndarray:
+        """Where the prediction was wrong: a mismatch, or a rule that failed."""
+        return self._notes.column(_MISSED).view(bool)
+
+    @property
+    def single(self) -> np.ndarray:
+        """Where the game made just one update since the tick before."""
+        timer = self.timeline.ticks.values("timer", 0, len(self))
+        advance = np.diff(timer, prepend=timer[:1])
+        return np.asarray((self.timeline.span[: len(self)] == 1) & (advance >= 0) & (advance <= 1))
+
+    @property
     def mismatches(self) -> np.ndarray:
         """Their indexes."""
         return self._mismatches.column(0)
@@ -96,13 +113,17 @@ class Comparison:
     def judged(self, start: int = 0, stop: int | None = None) -> np.ndarray:
         return self.verdict[start:stop] <= _MISMATCH
 
+    def predicts(self, start: int = 0, stop: int | None = None) -> np.ndarray:
+        """Where there is a prediction: in a match, a mismatch, and a tick in which a rule failed."""
+        return np.asarray(self.judged(start, stop) | self.missed[start:stop])
+
     def where(self, test: Callable[[Judgement], object]) -> np.ndarray:
         """For each tick, whether its judgement passes a test."""
         return np.asarray(np.array([bool(test(each)) for each in self.distinct])[self.numbers])
 
-    def by_rule(self, *rules: Rule) -> np.ndarray:
+    def by_rule(self, *wanted: Rule[Any]) -> np.ndarray:
         """Where one of the rules gave a match, or failed."""
-        return self.where(lambda judgement: judgement.rule in rules)
+        return self.where(lambda judgement: judgement.rule in wanted)
 
     def rule_titles(self, start: int, stop: int) -> np.ndarray:
         """For each tick, the rule that it was held against, or nothing."""
@@ -125,11 +146,21 @@ class Comparison:
         return self.tick_at(index).values
 
     def predicted_at(self, index: int) -> State | None:
-        return State(*self._predicted.data[:, index].tolist()) if self.verdict[index] <= _MISMATCH else None
+        return (
+            State(*self._predicted.data[:, index].tolist())
+            if self.verdict[index] <= _MISMATCH or self.missed[index]
+            else None
+        )
 
-    def phase_after(self, index: int) -> Phase:
-        """The phase that the tick after this one is most likely in."""
-        return self.judgement_at(index).belief.phase
+    def motion_at(self, index: int) -> Motion:
+        """The game's cube as the simulation would hold it, to play on from."""
+        tick, cube = self.tick_at(index), self.judgement_at(index).belief.cube
+        return cube._replace(state=tick.values, mini=tick.size == MINI_SIZE, scripted=self.other)
+
+    def pair_at(self, index: int) -> Pair:
+        """For a tick that has one before it, to try other models on."""
+        old, new = self.tick_at(index - 1), self.tick_at(index)
+        return Pair(old, new, self.judgement_at(index - 1).belief, self.model.built_in, self.other)
 
     def update(self) -> None:
         """Judges the ticks that the timeline has gained."""
@@ -154,41 +185,48 @@ class Comparison:
             columns.truncate(length)
         self._mismatches.truncate(int(self.mismatches.searchsorted(np.int32(length))))
 
-    def _judge(self, start: int, stop: int, remembered: dict[tuple[int, bytes], int]) -> None:
+    def _judge(self, start: int, stop: int, remembered: dict[object, int]) -> None:
         words = self._reader.read(max(start - 1, 0), stop)
         if not start:  # nothing comes before the first tick, so it stands in for its own predecessor
             words = np.concatenate((words[:, :1], words), axis=1)
-        ticks, decode = as_bytes(words), self._reader.decode
+        ticks = as_bytes(words)
         # For a live tick, working out its likeness would cost more than it saves.
-        alike = likenesses(words, self.constants) if stop - start > 1 else [b"".join(ticks)]
+        alike = likenesses(words, self.model.constants) if stop - start > 1 else [b"".join(ticks)]
 
         number = int(self.numbers[start - 1]) if start else 0
-        distinct, belief_numbers, constants, other = self.distinct, self._belief_numbers, self.constants, self.other
-        numbers, old = [], None
+        belief_numbers, numbers = self._belief_numbers, []
         for at, likeness in enumerate(alike):
-            key, new = (belief_numbers[number], likeness), None
-            known = remembered.get(key)
-            if known is None:
-                new, belief = decode(ticks[at + 1]), distinct[number].belief
-                judgement = judge(old or decode(ticks[at]), new, belief, constants, other=other)
-                known = self._number_of(judgement)
-                # A mismatch holds the counters' true values, so neither it nor what follows is like any other.
-                if judgement.miss is None and belief.expected is None:
-                    remembered[key] = known
-            numbers.append(known)
-            number, old = known, new
+            key = belief_numbers[number], likeness
+            number = remembered.get(key) or self._judged(number, ticks[at], ticks[at + 1], key, remembered)
+            numbers.append(number)
         self._keep(start, np.array(numbers), five_values(words)[:, 1:])
 
+    def _judged(self, before: int, old: bytes, new: bytes, key: object, remembered: dict[object, int]) -> int:
+        """The number of a tick's judgement, given that of the tick before."""
+        (old_values, old_rest), (values, rest) = split(old), split(new)
+        situation = self._belief_numbers[before], old_rest, rest
+        if number := self._routines.find(situation, old_values, values):
+            return remembered.setdefault(key, number)
+        belief, decode = self.distinct[before].belief, self._reader.decode
+        judgement = judge(decode(old), decode(new), belief, self.model, other=self.other)
+        number = self._number_of(judgement)
+        if judgement.routine:
+            self._routines.add(situation, old_values, values, belief, judgement, number)
+        # How far a counter is off may depend on where it stands, which a likeness leaves out.
+        if (judgement.errors or NO_VALUES)[3:] == (belief.errors or NO_VALUES)[3:] == (0, 0):
+            remembered[key] = number
+        return number
+
     def _keep(self, start: int, numbers: np.ndarray, values: np.ndarray) -> None:
+        if new := self.distinct[self._notes_by_number.length :]:
+            self._notes_by_number.append(np.array([_notes_of(each) for each in new], np.int8).T)
         notes = self._notes_by_number.data.take(numbers, axis=1)
         # A match predicted exactly what was seen.
-        (mismatches,) = (notes[_VERDICT] == _MISMATCH).nonzero()
-        for at in mismatches.tolist():
-            miss = self.distinct[numbers[at]].miss
-            assert miss
-            values[:, at] = [max(_INT32.min, min(value, _INT32.max)) for value in miss.predicted]
-        if len(mismatches):
-            self._mismatches.append(mismatches + start)
+        (missed,) = notes[_MISSED].nonzero()
+        if len(missed):
+            errors = np.array([self.distinct[number].errors for number in numbers[missed].tolist()])
+            values[:, missed] = (values[:, missed] - errors.T).clip(_INT32.min, _INT32.max)
+            self._mismatches.append(missed[notes[_VERDICT, missed] == _MISMATCH] + start)
         self._tick_numbers.append(numbers)
         self._notes.append(notes)
         self._predicted.append(values)
@@ -198,7 +236,9 @@ class Comparison:
         if number == len(self.distinct):
             self.distinct.append(judgement)
             self._belief_numbers.append(self._beliefs.setdefault(judgement.belief, number))
-            started = judgement.rule is Rule.START
-            notes = (judgement.verdict, judgement.move, judgement.phase, judgement.landed, judgement.prism, started)
-            self._notes_by_number.append(np.array(notes)[:, None])
         return number
+
+
+def _notes_of(judgement: Judgement) -> tuple[int, ...]:
+    started, missed = judgement.rule is rules.START, judgement.misses is not None
+    return judgement.verdict, judgement.move, judgement.phase, judgement.landed, judgement.prism, started, missed

@@ -1,30 +1,26 @@
 """The verdict on one tick of one cube, from the tick before it. `docs/verdicts.md` has a worked example."""
 
 from collections.abc import Iterator
-from operator import ne
+from operator import ne, sub
 
-from companion.game.layout import MINI_SIZE, Action
+from companion.game.layout import Action
 from companion.game.tick import Tick
 from companion.judge import beliefs
-from companion.judge.exemptions import Misfit, by_action, exemption_for, nothing_to_go_on
-from companion.judge.trials import rule_of, trials_of
-from companion.judge.verdicts import (
-    AT_REST,
-    IN_MID_STEP,
-    Belief,
-    Judgement,
-    Miss,
-    Move,
-    Trial,
-    Verdict,
-    Wall,
-)
+from companion.judge.exemptions import LONGEST_SPAN, Misfit, by_action, exemption_for, key_change, nothing_to_go_on
+from companion.judge.routine import is_routine
+from companion.judge.showing import shows_the_move, with_shown_counters
+from companion.judge.verdicts import Belief, Judgement, Move, Trial, Verdict, Wall
 from companion.judge.ways import Scene, Way, ways
-from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.rules import Rule
-from companion.sim.state import FIRST_HALF, FLAT, MINICUBE, NORMAL_CUBE, OTHER_CUBE, SECOND_HALF, State
+from companion.sim import rules
+from companion.sim.model import DEFAULT, Model
+from companion.sim.moves import move_word
+from companion.sim.simulated_rules import follow_user_rules
+from companion.sim.state import FALLING, FIRST_HALF, SECOND_HALF, STANDING, State
 
 NOTHING_KNOWN = Belief()
+_MATCH = Verdict.MATCH
+_MOVES = {move.word: move for move in Move}
+_BY_REASON = {verdict.reason: verdict for verdict in Verdict}
 _MOVE_WHEN_UNMODELLED = {
     Verdict.STANDING: Move.STANDING,
     Verdict.FALLING: Move.FALLING,
@@ -39,186 +35,266 @@ _MOVE_WHEN_UNMODELLED = {
 
 
 def judge(
-    old: Tick, new: Tick, belief: Belief = NOTHING_KNOWN, constants: Constants = PUBLISHED, *, other: bool = False
+    old: Tick, new: Tick, belief: Belief = NOTHING_KNOWN, model: Model = DEFAULT, *, other: bool = False
 ) -> Judgement:
     """`belief` is that of the old tick's judgement. `other` says that the cube is a holocube or darkcube."""
     if not new.readable:
         return Judgement(Verdict.UNREADABLE, Move.UNKNOWN, NOTHING_KNOWN)
     if other and new.size == 0 and new.action == Action.STANDING:
         return Judgement(Verdict.NO_SUCH_CUBE, Move.UNKNOWN, NOTHING_KNOWN)
+    if 0 < new.span < new.timer_advance <= LONGEST_SPAN:
+        # The game ran further updates in the frame, which is a gap that its counter hides. Or only its timer jumped.
+        as_a_gap = judge(old, new._replace(span=new.timer_advance), belief, model, other=other)
+        as_counted = judge(old, new._replace(timer_advance=new.span), belief, model, other=other)
+        return as_counted if as_counted.verdict is _MATCH and as_a_gap.verdict is not _MATCH else as_a_gap
 
     barrier = nothing_to_go_on(old, new)
     if not new.rolling:
-        in_mid_step = belief.stage is IN_MID_STEP and belief.wall is not Wall.HUNG
-        if new.action == Action.STANDING and in_mid_step and new.span == 1 and not barrier:
-            return _judge_a_stop(old, new, belief, constants, other)
+        if not barrier and (belief.cube.in_step or new.span > 1):
+            return Pair(old, new, belief, model, other).coming_to_a_halt()
         return _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, belief))
     if barrier is Verdict.NOT_IN_PLAY:
         return _unjudged(barrier, old, new, belief)
     if barrier:
-        return _unjudged(barrier, old, new, beliefs.at_first_sight(new))
-
-    prism = beliefs.prism_chance(old, new, belief, constants, other)
-    scene = _scene(new, belief, constants, other, prism.possible)
-    misfits = []
-    for way in _ways_between(old, new, belief, scene):
-        if prism.certain and not way.prism:
-            continue
-        if way.values == new.values or _with_accepted_counters(way, old, new, belief) == new.values:
-            return _match(way, old, new, belief, scene, prism)
-        misfits.append(way)
-    if belief.expected:  # a value that was wrong for one tick only returns to its course
-        for way in _ways_between(old._replace(values=belief.expected), new, belief, scene):
-            if _with_accepted_counters(way, old, new, belief) == new.values:
-                return _match(way, old, new, belief, scene, prism)
-            if _count_wrong(old.values, belief.expected) == 1 == _count_wrong(way.values, new.values):
-                misfits.append(way)  # two such ticks in a row
-    return _misfit(misfits, old, new, belief, scene, prism)
+        return _unjudged(barrier, old, new, beliefs.at_first_sight(new, belief))
+    return Pair(old, new, belief, model, other).judgement()
 
 
-def _count_wrong(predicted: State, seen: State) -> int:
-    return sum(map(ne, predicted, seen))
-
-
-def _same_motion(one: State, another: State) -> bool:
-    return (one.speed, one.angle, one.angle_speed) == (another.speed, another.angle, another.angle_speed)
-
-
-def _scene(new: Tick, belief: Belief, constants: Constants, other: bool, may_collect: bool) -> Scene:
-    cube = OTHER_CUBE if other else MINICUBE if new.size == MINI_SIZE else NORMAL_CUBE
-    if new.span > 1:
-        return Scene(cube, constants, (FLAT, FIRST_HALF), may_turn=True, must_turn=False, may_collect=may_collect)
-    # After a gap the heading of the last step may not be known, and then a turn is neither sure nor ruled out.
-    turned = belief.controls is not None and belief.controls.heading != new.controls.heading
-    new_step = FIRST_HALF if new.climbing else FLAT
-    may_turn = turned or belief.controls is None
-    return Scene(cube, constants, (new_step,), may_turn, must_turn=turned, may_collect=may_collect)
-
-
-def _ways_between(old: Tick, new: Tick, belief: Belief, scene: Scene) -> Iterator[Way]:
-    for stage, phase in beliefs.places_in_a_step(old, new, belief):
-        for way in ways(Way(old.values, stage, phase, belief.kept_speed), new.span, scene):
-            # Either action may show in a climb's second half, in a landing, and back at rest.
-            if (
-                (way.phase is FIRST_HALF) == new.climbing
-                or way.phase is SECOND_HALF
-                or way.landed
-                or way.stage is AT_REST
-            ):
-                yield way
-
-
-def _with_accepted_counters(way: Way, old: Tick, new: Tick, belief: Belief) -> State:
-    """The way's values, but where the game shows an accepted behaviour of one of its two counters, that."""
-    speed, angle, angle_speed, steps, boost = way.values
-    seen = new.values
-    # After a mismatch the count before is only a prediction, which may have gone one too far itself.
-    steps_before = belief.expected.steps_since_last_prism - 1 if belief.expected else old.values.steps_since_last_prism
-    if steps_before <= seen.steps_since_last_prism == STALE_STEPS < steps:
-        steps = STALE_STEPS  # it may stop counting there
-    # The boost timer may go on below 0, and may wait while the cube does.
-    lowest = boost if way.prism else old.values.prism_boost_timer - new.span
-    if lowest <= seen.prism_boost_timer <= lowest + way.idle_ticks:
-        boost = seen.prism_boost_timer
-    elif belief.expected and boost == 0 and -new.span - 1 <= seen.prism_boost_timer < 0:
-        boost = seen.prism_boost_timer  # the mismatch before hid the tick in which it went below 0
-    return State(speed, angle, angle_speed, steps, boost)
-
-
-def _match(way: Way, old: Tick, new: Tick, belief: Belief, scene: Scene, prism: beliefs.PrismChance) -> Judgement:
-    rule = rule_of(way, old, new, belief, scene)
-    after = beliefs.after_a_match(way, old, new, belief, prism)
-    if after.wall is Wall.HUNG and not way.pushed:
-        return Judgement(Verdict.SINKING_DOWN_A_WALL, Move.SINKING, after, phase=way.phase)
-    return Judgement(
-        verdict=Verdict.MATCH,
-        move=_move(way, rule),
-        belief=after,
-        rule=rule,
-        phase=way.phase,
-        landed=way.landed or (new.span > 1 and beliefs.angle_dropped(old, new)),
-        prism=way.prism,
-        trials=trials_of(way, rule, old, new, belief, scene),
-        provisional=prism.awaits_the_next_count,
-        key_shown_held=_key_shown_held(new, belief),
-    )
+def _unjudged(verdict: Verdict, old: Tick, new: Tick, after: Belief) -> Judgement:
+    move = _MOVE_WHEN_UNMODELLED.get(verdict, Move.RESIZING if verdict is Verdict.RESIZING else Move.UNKNOWN)
+    if new.rolling and move is Move.UNKNOWN:
+        move = Move.CLIMBING if new.climbing else Move.ROLLING
+    keys = () if new.span > 1 else (after.cube.direction if after.cube.in_step else None,)
+    return Judgement(verdict, move, after, keys, prism=new.span > 0 and beliefs.timer_rose(old, new))
 
 
 def _key_shown_held(new: Tick, belief: Belief) -> bool:
     return bool(new.controls.keys) and new.controls == belief.controls
 
 
-def _move(way: Way, rule: Rule) -> Move:
-    if not way.pushed:
-        return Move.FALLING_BACK if way.stage is AT_REST or way.values.angle_speed < 0 else Move.LET_GO
-    if way.phase is not FLAT:
-        return Move.CLIMBING
-    return Move.TURNING if rule is Rule.TURN else Move.ROLLING
+def _count_wrong(predicted: State, seen: State) -> int:
+    return sum(map(ne, predicted, seen))
 
 
-def _misfit(
-    tried: list[Way], old: Tick, new: Tick, belief: Belief, scene: Scene, prism: beliefs.PrismChance
-) -> Judgement:
-    if prism.awaits_the_next_count and not new.prisms_gained_next:
-        tried = [way for way in tried if not way.prism]  # only an exact fit is reason to expect one
-    wrong_values = [(_count_wrong(_with_accepted_counters(way, old, new, belief), new.values), way) for way in tried]
-    wrong, closest = min((each for each in wrong_values if each[1].pushed), key=lambda each: each[0])
-    nearly_let_go = [way for count, way in wrong_values if count == 1 and not way.pushed]
-    plainly_pushed = wrong == 1 and all(_same_motion(way.values, closest.values) for way in nearly_let_go)
-    predicted, phase = _with_accepted_counters(closest, old, new, belief), closest.phase
-    case = Misfit(
-        old,
-        new,
-        belief,
-        cube=scene.cube,
-        constants=scene.constants,
-        phase=phase,
-        predicted=predicted,
-        turned=scene.must_turn,
-        plainly_pushed=plainly_pushed,
-        plainly_let_go=wrong > 1 and any(way.stage is not AT_REST for way in nearly_let_go),
-    )
-    exemption = exemption_for(case)
-    mismatch = Judgement(
-        verdict=Verdict.MISMATCH,
-        move=_move(closest, closest.rule),
-        belief=beliefs.after_a_misfit(case, closest, exemption, prism),
-        rule=closest.rule,
-        phase=phase,
-        landed=beliefs.seen_landing(case, closest),
-        prism=closest.prism,
-        provisional=prism.awaits_the_next_count,
-    )
-    if exemption is None:
-        assert closest.began_from
-        miss = Miss(closest.began_from, predicted)
-        return mismatch._replace(miss=miss, key_shown_held=_key_shown_held(new, belief))
-    return mismatch._replace(
-        verdict=exemption.verdict,
-        move=_MOVE_WHEN_UNMODELLED.get(exemption.verdict, mismatch.move),
-        rule=exemption.failed,
-        prism=beliefs.timer_rose(old, new),
-        trials=(Trial(exemption.failed, False),) if exemption.failed and new.span == 1 else (),
-    )
+class Pair:
+    """Two ticks that are held one after the other, and the ways between them."""
 
+    __slots__ = ("belief", "model", "new", "old", "other", "prism", "scene")
 
-def _judge_a_stop(old: Tick, new: Tick, belief: Belief, constants: Constants, other: bool) -> Judgement:
-    """A cube that stands although it was in mid-step has fallen back or abandoned the step, or hides its landing."""
-    prism = beliefs.prism_chance(old, new, belief, constants, other)
-    # A cube that stands may show no heading at all.
-    if belief.controls:
-        new = new._replace(controls=new.controls._replace(heading=belief.controls.heading))
-    scene = _scene(new, belief, constants, other, prism.possible)
-    for way in _ways_between(old, new, belief, scene):
-        if way.stage is AT_REST and not way.pushed and _with_accepted_counters(way, old, new, belief) == new.values:
-            return _match(way, old, new, belief, scene, prism)
-    standing = _unjudged(Verdict.STANDING, old, new, beliefs.when_not_rolling(old, new, belief))
-    return standing._replace(provisional=prism.awaits_the_next_count)
+    def __init__(self, old: Tick, new: Tick, belief: Belief, model: Model, other: bool) -> None:
+        self.old, self.new, self.belief, self.model, self.other = old, new, belief, model, other
+        self.prism = beliefs.prism_chance(old, new, belief, model.constants, other)
+        self.scene = Scene(model, new.controls.heading, new.climbing, self.prism.possible, key_change(new, belief))
 
+    def judgement(self) -> Judgement:
+        tried: list[Way] = []
+        for way in self.ways(self.old.values, self.scene):
+            if self.fits(way):
+                return self._fitting(way, first=not tried)
+            tried.append(way)
+        on_a_wall = self.belief.wall is Wall.HUNG
+        for way in () if on_a_wall else self.ways(self.old.values, self.scene._replace(varied=True)):
+            if self.fits(way):
+                return self._fitting(way)
+        if errors := self.belief.errors:  # a value that was wrong for one tick only returns to its course
+            expected = State(*map(sub, self.old.values, errors))
+            for way in self.ways(expected, self.scene):
+                if self.fits(way):
+                    return self._fitting(way)
+                if _count_wrong(self.old.values, expected) == 1 == _count_wrong(way.cube.state, self.new.values):
+                    tried.append(way)  # two such ticks in a row
+        return self._misfit(tried)
 
-def _unjudged(verdict: Verdict, old: Tick, new: Tick, after: Belief) -> Judgement:
-    if new.rolling:
-        move = Move.CLIMBING if new.climbing else Move.ROLLING
-    else:
-        move = Move.RESIZING if verdict is Verdict.RESIZING else _MOVE_WHEN_UNMODELLED.get(verdict, Move.UNKNOWN)
-    return Judgement(verdict, move, after, prism=new.span > 0 and beliefs.timer_rose(old, new))
+    def coming_to_a_halt(self) -> Judgement:
+        """For a cube that shows no roll: it may have fallen back or abandoned its step, or a gap may hide its keys."""
+        old, new = self.old, self.new
+        halted = _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, self.belief))
+        for scene in (self.scene, self.scene._replace(varied=True)):
+            for way in filter(self.fits, self.ways(old.values, scene)):
+                came_to_rest = new.span == 1 and new.action == Action.STANDING and way.cube.doing is STANDING
+                if came_to_rest and self.belief.wall is not Wall.HUNG:
+                    return self._fitting(way)
+                return halted._replace(keys=way.keys, provisional=self.prism.awaits_the_next_count)
+        return halted._replace(provisional=self.prism.awaits_the_next_count)
+
+    def by_user_rules(self, model: Model) -> Judgement | None:
+        """A match by a way that the model's own rules make fit, such as one for a key let go where no key shows."""
+        for way in self.ways(self.old.values, self.scene) if self.new.span == 1 else ():
+            cube, names = follow_user_rules(way.before, way.cube, model)
+            if names and cube.rules and self.fits(ruled := way._replace(cube=cube)):
+                return self._match(ruled, ())._replace(user_rules=names)
+        return None
+
+    def ways(self, start: State, scene: Scene) -> Iterator[Way]:
+        new, certain = self.new, self.prism.certain
+        for cube in beliefs.places_in_a_step(self.old, new, self.belief, self.other):
+            for way in ways(cube.with_state(start), new.span, scene):
+                after = way.cube
+                # Either action may show in a climb's second half, in a landing, and with no step under way.
+                shows = (after.phase is FIRST_HALF) == scene.climbing or after.phase is SECOND_HALF or not after.in_step
+                if (shows or way.phase is SECOND_HALF) and (way.prism or not certain):
+                    yield way
+
+    def fits(self, way: Way) -> bool:
+        """A cube that slips back to the top of a wall has values that nobody knows, so it never fits."""
+        cube, new = way.cube, self.new
+        if cube.state != new.values and not (
+            shows_the_move(cube, new.values, new.action, self.model.constants)
+            and self.predicted(way)[3:] == new.values[3:]
+        ):
+            return False
+        if not new.rolling:
+            return not cube.in_step and (cube.doing is FALLING) == (new.action == Action.FALLING)
+        if cube.doing is FALLING:  # a fall that shows as moving is told from standing by its speed
+            return new.values.speed != 0
+        if cube.doing is STANDING and not way.before.in_step:  # and standing from a start by its angle
+            return new.values.angle == 0
+        return rules.HANG_VALUES not in cube.rules
+
+    def predicted(self, way: Way) -> State:
+        before, errors = self.old.values, self.belief.errors
+        if errors:  # the mismatch before may have hidden the tick in which a counter came to its end
+            steps = before.steps_since_last_prism - errors.steps_since_last_prism - 1
+            boost = before.prism_boost_timer - errors.prism_boost_timer
+            ran_out = boost == 0 and self.new.values.prism_boost_timer == -self.new.span - 1
+            boost = -1 if ran_out else boost if way.before.state != before else before.prism_boost_timer
+            before = before._replace(steps_since_last_prism=steps, prism_boost_timer=boost)
+        return with_shown_counters(way.cube.state, before, self.new, prism=way.prism, idle_ticks=way.idle_ticks)
+
+    def errors(self, way: Way) -> State:
+        return State(*map(sub, self.new.values, self.predicted(way)))
+
+    def _fitting(self, way: Way, *, first: bool = False) -> Judgement:
+        old, new, belief, cube = self.old, self.new, self.belief, way.cube
+        if cube.doing is FALLING or (cube.doing is STANDING and not way.before.in_step):
+            if cube.doing is STANDING and belief.let_go and not belief.cube.direction and new.span == 1:
+                # Abandoning a step may use a second tick.
+                after = belief._replace(let_go=False, prisms_due=self.prism.left(way.prism))
+                return Judgement(_MATCH, Move.FALLING_BACK, after, way.keys, rules.ABANDON, prism=way.prism)
+            shown = new._replace(action=Action.FALLING if cube.doing is FALLING else Action.STANDING)
+            idle = _unjudged(by_action(shown), old, shown, beliefs.when_not_rolling(old, shown, belief))
+            return idle._replace(keys=way.keys)
+
+        match = self._match(
+            way, self._trials(way) if new.span == 1 and (belief.controls or way.model is not self.model) else ()
+        )
+        if match.belief.wall is Wall.HUNG and not way.pushed:
+            return Judgement(Verdict.SINKING_DOWN_A_WALL, Move.SINKING, match.belief, way.keys, phase=way.phase)
+        if first and is_routine(way, new, belief):
+            return match._replace(routine=True)
+        if way.model is self.model or new.span > 1:
+            return match
+        errors = self.errors(way.by(self.model))
+        for rule in cube.rules:
+            if rule.alternatives and not self.model.accepts(rule, way.model.chosen(rule).name):
+                return match._replace(verdict=_BY_REASON[rule.reason], rule=rule, errors=errors)
+        return match._replace(errors=errors)
+
+    def _match(self, way: Way, trials: tuple[Trial, ...]) -> Judgement:
+        old, new, belief, cube = self.old, self.new, self.belief, way.cube
+        return Judgement(  # by position, for speed
+            _MATCH,
+            Move.FALLING_BACK if cube.doing is STANDING else _MOVES[move_word(cube)],
+            beliefs.after_a_match(way, old, new, belief, self.prism),
+            way.keys,
+            cube.rules[0],
+            way.phase,
+            cube.landed or (new.span > 1 and beliefs.angle_dropped(old, new)),
+            way.prism,
+            trials,
+            None,
+            self.prism.awaits_the_next_count,
+            _key_shown_held(new, belief),
+            way.waited,
+        )
+
+    def _trials(self, way: Way) -> tuple[Trial, ...]:
+        """A tick says nothing of a rule if it would be the same by every alternative, or by another rule."""
+        used = way.cube.rules
+        if len(used) == 1 and way.pushed and used[0].grade is rules.PUBLISHED:
+            return () if self.new.controls == self.belief.controls else self._pushed_on_regardless(way)
+        turned_after_a_fall = rules.TURN in used and rules.ROLL_ON in used and way.model is self.model
+        if turned_after_a_fall or (rules.ABANDON in used and not self.scene.another_key):
+            return ()
+        trials = []
+        for rule in used:
+            if len(rule.alternatives) > 1:
+                names = [each.name for each in rule.alternatives]
+                fits = way.model.chosen(rule).name
+                fitted = tuple(
+                    each for each in names if each == fits or self.fits(way.by(way.model.choosing(rule, each)))
+                )
+                if len(fitted) < len(names):
+                    trials.append(Trial(rule, self.model.chosen(rule).name in fitted, fitted))
+            elif rule is used[0] and rule.reason:
+                trials.append(Trial(rule, True))
+        return tuple(trials)
+
+    def _pushed_on_regardless(self, way: Way) -> tuple[Trial, ...]:
+        """The published tick ran although the controls have shown for two ticks that its key is not the one held."""
+        belief, another_key = self.belief, self.scene.another_key
+        if belief.let_go or belief.push_just_began or another_key is None or self.new.controls != self.old.controls:
+            return ()
+        loose = next((each for each in self.ways(self.old.values, self.scene) if not each.pushed), None)
+        # Near the angle-speed limit the key makes no difference.
+        return (Trial(loose.cube.rules[0], False),) if loose and way.before.in_step and not self.fits(loose) else ()
+
+    def closest(self, tried: list[Way]) -> Way:
+        """Of the ways with the key held, the one that has the most values right."""
+        pushed = [way for way in tried if way.pushed]
+        if len(pushed) == 1:
+            return pushed[0]
+        return min(pushed, key=lambda way: _count_wrong(self.predicted(way), self.new.values))
+
+    def _is_one_value_off(self, loose: Way) -> bool:
+        """Without the key, speed may show as 0."""
+        predicted, seen = self.predicted(loose), self.new.values
+        return _count_wrong(predicted, seen) - (predicted.speed != seen.speed == 0) == 1
+
+    def _misfit(self, tried: list[Way]) -> Judgement:
+        old, new, prism = self.old, self.new, self.prism
+        if prism.awaits_the_next_count and not new.prisms_gained_next:
+            tried = [way for way in tried if not way.prism]  # only an exact fit is reason to expect one
+        closest = self.closest(tried)
+        predicted = self.predicted(closest)
+        loose = [way for way in tried if not way.pushed and way.before.in_step]
+        nearly_let_go = [way.cube for way in loose if self._is_one_value_off(way)]
+        one_wrong = _count_wrong(predicted, new.values) == 1
+        case = Misfit(
+            old,
+            new,
+            self.belief,
+            self.model.constants,
+            closest,
+            predicted,
+            loose=next(iter(loose), closest),
+            plainly_pushed=one_wrong and all(each.state[:3] == closest.cube.state[:3] for each in nearly_let_go),
+            plainly_let_go=not one_wrong and any(each.doing is not STANDING for each in nearly_let_go),
+        )
+        exemption = exemption_for(case)
+        landed = beliefs.seen_landing(case)
+        if exemption is None:
+            errors = self.errors(closest)
+            return self._match(closest, ())._replace(
+                verdict=Verdict.MISMATCH,
+                belief=beliefs.after_a_misfit(case, None, errors, prism),
+                keys=closest.keys if new.span == 1 else (),
+                landed=landed,
+                errors=errors,
+                waited=False,
+            )
+        verdict, way, failed = exemption
+        return Judgement(
+            verdict,
+            _MOVE_WHEN_UNMODELLED.get(verdict) or _MOVES[move_word(closest.cube)],
+            beliefs.after_a_misfit(case, exemption, None, prism),
+            (way.keys if new.span == 1 else ()),
+            failed,
+            closest.phase,
+            landed,
+            beliefs.timer_rose(old, new),
+            (Trial(failed, False),) if failed and new.span == 1 else (),
+            self.errors(way) if failed and new.span == 1 else None,
+            prism.awaits_the_next_count,
+            _key_shown_held(new, self.belief),
+        )

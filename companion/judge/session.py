@@ -2,35 +2,33 @@
 
 from pathlib import Path
 
-from companion.game.layout import OTHER
 from companion.judge.columns import JudgedSource
 from companion.judge.comparison import Comparison
 from companion.judge.user_rules import RuledComparison
 from companion.judge.verdicts import Verdict
 from companion.recording.timeline import Timeline
-from companion.sim.constants import PUBLISHED, Constants
-from companion.sim.user_rules import rules_of, with_rules
+from companion.sim.constants import Constants
+from companion.sim.model import DEFAULT, Model
+from companion.sim.user_rules import refuse_circles
 
 
 class Session:
     def __init__(
-        self, timeline: Timeline, constants: Constants = PUBLISHED, path: Path | None = None, *, lazily: bool = False
+        self, timeline: Timeline, model: Model = DEFAULT, path: Path | None = None, *, lazily: bool = False
     ) -> None:
         """With `lazily`, a cube is not judged until its verdicts are asked for: many questions need none."""
-        self.timeline, self.path, self._lazily = timeline, path, lazily
+        self.timeline, self.model, self.path, self._lazily = timeline, model, path, lazily
         self.corrections = 0
         """How often the newest tick has been taken back after it was shown."""
         self._tentative: bytes | None = None
         """The newest tick's row, while the sampler may still correct it."""
-        self._numbers = PUBLISHED
-        """The constants without the user's rules."""
         self._built_in: dict[bool, Comparison] = {}
         """Each cube's verdicts without the user's rules. Here and in `_with_rules`, True is the other cube."""
-        self.use(constants)
+        self.use(model)
 
     @classmethod
-    def open(cls, path: Path, constants: Constants = PUBLISHED) -> "Session":
-        return cls(Timeline.open(path), constants, path)
+    def open(cls, path: Path, model: Model = DEFAULT) -> "Session":
+        return cls(Timeline.open(path), model, path)
 
     def __len__(self) -> int:
         return len(self.timeline)
@@ -39,6 +37,10 @@ class Session:
     def final_length(self) -> int:
         """The ticks that will not change."""
         return len(self) - (self._tentative is not None)
+
+    @property
+    def constants(self) -> Constants:
+        return self.model.constants
 
     @property
     def player(self) -> Comparison:
@@ -51,34 +53,34 @@ class Session:
     def cube(self, other: bool) -> Comparison:
         if other not in self._with_rules:
             comparison = self._built_in_cube(other)
-            if any(name.startswith(OTHER) == other for rule in rules_of(self.constants) for name, _ in rule.formulas):
-                comparison = RuledComparison(comparison, self.constants, self.rule_source)
+            if any(rule.is_for(other=other) for rule in self.model.rules):
+                comparison = RuledComparison(comparison, self.model, self.rule_source)
             self._with_rules[other] = comparison
         return self._with_rules[other]
 
-    def use(self, constants: Constants) -> None:
-        numbers = with_rules(constants, ())
-        if numbers != self._numbers:  # while only rules are being edited, the built-in verdicts stay as they are
+    def use(self, model: Model) -> None:
+        if model.built_in != self.model.built_in:  # while only rules are edited, the built-in verdicts stay
             self._built_in = {}
-        self.constants, self._numbers = constants, numbers
+        self.model = model
         self._with_rules: dict[bool, Comparison] = {}
-        self.rule_source = JudgedSource(self.timeline, constants, self._built_in_cube)
+        self.rule_source = JudgedSource(self.timeline, model.constants, self._built_in_cube)
         """What the names in a user's rule stand for."""
         for other in () if self._lazily else (False, True):
             self.cube(other)
 
     def adopt(self, judged: "Session", shared: int) -> None:
         """Like `use`, but takes over the work done on a copy, whose first `shared` ticks are this session's."""
-        self._numbers = judged._numbers
+        self.model = judged.model
         self._built_in = {other: judged._built_in_cube(other) for other in (False, True)}
         for comparison in self._built_in.values():
             comparison.move_to(self.timeline, shared)
-        self.use(judged.constants)
+        self.use(judged.model)
 
     def check_rules(self) -> None:
         """Raises CompanionError if one of the user's rules cannot be used on this timeline."""
-        for rule in rules_of(self.constants):
+        for rule in self.model.rules:
             rule.check(self.rule_source)
+        refuse_circles(self.model.rules, self.rule_source.values_behind)
 
     def take(self, final: list[bytes], tentative: bytes | None = None) -> None:
         """Adds rows from the sampler.
@@ -102,7 +104,7 @@ class Session:
 
     def _built_in_cube(self, other: bool) -> Comparison:
         if other not in self._built_in:
-            self._built_in[other] = Comparison(self.timeline, other=other, constants=self._numbers)
+            self._built_in[other] = Comparison(self.timeline, other=other, model=self.model.built_in)
         return self._built_in[other]
 
     def _comparisons(self) -> list[Comparison]:

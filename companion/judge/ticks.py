@@ -10,19 +10,20 @@ import numpy as np
 
 from companion.game.layout import OTHER
 from companion.game.rows import WORD
-from companion.game.tick import DIRECTION_KEYS, Controls, Tick
+from companion.game.tick import DIRECTION_KEYS, Controls, Tick, heading_of
 from companion.judge.exemptions import LONGEST_SPAN
 from companion.recording.timeline import Timeline
 from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.state import VALUES, State
 
-CHANGES = ("timer", "deaths", "level_id", "prisms")
+CHANGES = ("timer", "deaths", "level_id", "z", "prisms")
 """These go in as their change since the tick before."""
 NOT_SEEN_YET = -1
 _SPAN, _PRISMS_NEXT, _PRISMS = 0, 1, 1 + len(CHANGES)
 _FIRST_VALUE = _PRISMS + 1
 _STEPS, _BOOST = (_FIRST_VALUE + VALUES.index(name) for name in ("steps_since_last_prism", "prism_boost_timer"))
 _OF_THE_CUBE = (*VALUES, "action", "size", "balance_time")
+_FIVE = struct.Struct(f"<{len(VALUES)}i")
 _INPUT = ("direction", "input_axis", "input_direction")
 
 
@@ -40,7 +41,8 @@ class TickReader:
 
         # The keys and the edging flag are the player's.
         keys, flags = ((), ()) if other else (DIRECTION_KEYS, ("edging",))
-        whole = (*CHANGES, *(prefix + name for name in _OF_THE_CUBE), "screen")
+        changes = (prefix + name if name == "z" else name for name in CHANGES)
+        whole = (*changes, *(prefix + name for name in _OF_THE_CUBE), "screen")
         readable = layout.marker_of(layout.fields[prefix + "speed"]) // WORD
         inputs = (*(prefix + name for name in _INPUT), *keys)
         # The first two are only room for the span and the next tick's prisms.
@@ -62,28 +64,35 @@ class TickReader:
         return words[:, start - low : stop - low]
 
     def decode(self, data: bytes) -> Tick:
-        (span, prisms_next, timer, deaths, level, prisms, *values, action, size, balance, screen, readable, edging) = (
+        (span, prisms_next, timer, deaths, level, z, prisms, *values, action, size, balance, screen, read, edging) = (
             self._head.unpack_from(data)
         )
-        return Tick(
-            values=State._make(values),
-            controls=_controls(self._inputs, data[self._head.size :]),
-            readable=readable == 1,
-            action=action,
-            size=size,
-            balance_time=balance,
-            edging=bool(edging),
-            screen=screen,
-            span=span,
-            timer_advance=timer,
-            respawned=deaths != 0 or level != 0 or timer < 0,
-            prisms_gained=prisms,
-            prisms_gained_next=None if prisms_next == NOT_SEEN_YET else prisms_next,
+        return Tick(  # by position, for speed
+            State(*values),
+            _controls(self._inputs, data[self._head.size :]),
+            read == 1,
+            action,
+            size,
+            balance,
+            bool(edging),
+            screen,
+            span,
+            timer,
+            deaths != 0 or level != 0 or timer < 0,
+            z < 0,
+            prisms,
+            None if prisms_next == NOT_SEEN_YET else prisms_next,
         )
 
 
 def five_values(words: np.ndarray) -> np.ndarray:
     return words[_FIRST_VALUE : _FIRST_VALUE + len(VALUES)]
+
+
+def split(tick: bytes) -> tuple[State, bytes]:
+    """The five values, and all the rest."""
+    start = _FIRST_VALUE * WORD
+    return tuple.__new__(State, _FIVE.unpack_from(tick, start)), tick[:start] + tick[start + _FIVE.size :]
 
 
 def as_bytes(words: np.ndarray) -> list[bytes]:
@@ -111,4 +120,4 @@ def likenesses(words: np.ndarray, constants: Constants) -> list[bytes]:
 def _controls(layout: str, data: bytes) -> Controls:
     direction, axis, sign, *keys = struct.unpack(layout, data)
     down = frozenset(name for name, is_down in zip(DIRECTION_KEYS, keys, strict=False) if is_down)
-    return Controls(down, axis, sign, heading=direction and (direction - 1) % 4 + 1)
+    return Controls(down, axis, sign, heading_of(direction))

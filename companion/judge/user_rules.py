@@ -1,68 +1,53 @@
 """The user's rules, laid over the built-in judge's verdicts.
 
-A rule sees only what the built-in rules made of each tick, so no rule depends on another's result. Where several name
-one value, the last one counts.
+A rule sees only what the game showed and what the built-in rules made of it, so no rule depends on another's result.
 """
 
-from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from companion.errors import CompanionError
 from companion.expressions.column import Source
 from companion.expressions.evaluation import evaluate, holds
+from companion.expressions.one_tick import FOLLOWS
+from companion.expressions.syntax import parse, spelled
 from companion.judge.comparison import BATCH, Comparison
-from companion.judge.verdicts import Judgement, Miss, Verdict
-from companion.sim.constants import Constants
+from companion.judge.verdicts import NO_VALUES, Judgement, Verdict
+from companion.sim.model import Model
 from companion.sim.state import VALUES, State
-from companion.sim.user_rules import UserRule, rules_of
+from companion.sim.user_rules import UserRule, predictions
 
 WITHOUT_VALUES = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
-_NO_VALUES = np.isin(list(Verdict), WITHOUT_VALUES)
-NO_RULE = -1
 
 
-class RuleTally(NamedTuple):
-    """The ticks in which one of the user's rules predicted something."""
+class _RecordedCells(dict[str, Sequence[Any]]):
+    def __init__(self, source: Source, start: int, stop: int) -> None:
+        super().__init__({FOLLOWS: source.follows(start, stop).tolist()})
+        self._source, self._start, self._stop = source, start, stop
 
-    name: str
-    matched: int = 0
-    mismatched: int = 0
-    unmodelled: int = 0
-    """It was right, but no rule gave the rest of the five values."""
-
-    def phrase(self) -> str:
-        partly = f"; right in {self.unmodelled:,} ticks that need rules for the other values" if self.unmodelled else ""
-        return f"{self.matched:,} matched, {self.mismatched:,} mismatched{partly}"
-
-
-def rule_tallies(constants: Constants, *comparisons: Comparison) -> list[RuleTally]:
-    counts = {rule.name: Counter[str]() for rule in rules_of(constants)}
-    for comparison in comparisons if counts else ():
-        for judgement, count in comparison.tally().items():
-            for name in judgement.user_rules:
-                counts[name][judgement.verdict.word] += count
-    return [RuleTally(name, each["match"], each["mismatch"], each["unmodelled"]) for name, each in counts.items()]
-
-
-def matched_by_user_rules(comparison: Comparison, where: slice = slice(None)) -> int:
-    tally = comparison.tally(where) if rules_of(comparison.constants) else {}
-    return sum(count for each, count in tally.items() if each.user_rules and each.verdict is Verdict.MATCH)
+    def __missing__(self, name: str) -> Sequence[Any]:
+        return self.setdefault(name, evaluate(parse(spelled(name)), self._source, self._start, self._stop).cells(None))
 
 
 class RuledComparison(Comparison):
-    def __init__(self, built_in: Comparison, constants: Constants, source: Source) -> None:
+    def __init__(self, built_in: Comparison, model: Model, source: Source) -> None:
         """`source` holds the built-in verdicts of both cubes. They must be brought up to date before this is."""
         self._built_in, self._source = built_in, source
-        self._value_names = [built_in.prefix + name for name in VALUES]
-        self._rules = [
-            rule for rule in rules_of(constants) if any(name in self._value_names for name, _ in rule.formulas)
-        ]
+        self._rules: list[UserRule] = []
+        for rule in model.rules:
+            # A rule that names a field which this recording lacks predicts nothing. `Session.check_rules` says so.
+            with suppress(CompanionError):
+                rule.check(source)
+                self._rules += [rule] if rule.is_for(other=built_in.other) else []
+        self._ticks_back = max(
+            (each.root.ticks_back for r in self._rules for each in r.expressions.values()), default=0
+        )
         self._own_numbers = np.zeros(0, np.int32)
         """For each of the built-in judgements, its place among this comparison's."""
-        super().__init__(built_in.timeline, other=built_in.other, constants=constants)
+        super().__init__(built_in.timeline, other=built_in.other, model=model)
 
     @property
     def built_in(self) -> Comparison:
@@ -76,54 +61,52 @@ class RuledComparison(Comparison):
             self._apply_rules(start, min(start + BATCH, len(self.timeline)))
 
     def _apply_rules(self, start: int, stop: int) -> None:
-        built_in, ticks = self._built_in, self.timeline.ticks
+        built_in = self._built_in
         if new := built_in.distinct[len(self._own_numbers) :]:
             self._own_numbers = np.append(self._own_numbers, [self._number_of(each) for each in new])
         numbers = self._own_numbers[built_in.numbers[start:stop]]
-        seen = np.array([ticks.values(name, start, stop) for name in self._value_names])
-        judged = built_in.judged(start, stop)
-        predicted = np.where(judged, built_in.predicted[:, start:stop], seen).astype(np.int64)
-        authors = np.full(seen.shape, NO_RULE)
-        for number, rule in enumerate(self._rules):
-            for line, where, values in self._predictions(rule, start, stop):
-                predicted[line, where], authors[line, where] = values[where], number
-
-        touched = np.flatnonzero((authors != NO_RULE).any(axis=0))
-        lists = (each.T[touched].tolist() for each in (seen, predicted, authors))
-        made: dict[object, int] = {}
-        for at, shown, expected, by in zip(touched.tolist(), *lists, strict=True):
-            # Where the rules are right, the judgement does not depend on the values, so it is made only once.
-            key = (numbers.item(at), *by) if shown == expected else at
-            if key not in made:
-                made[key] = self._number_of(self._amended(self.distinct[numbers[at]], shown, expected, by))
-            numbers[at] = made[key]
+        seen = np.array([self.timeline.ticks.values(self.prefix + name, start, stop) for name in VALUES])
+        # Whole columns find the few ticks that are worth going through one by one.
+        touched = built_in.missed[start:stop].copy()
+        for rule in self._rules:
+            touched |= holds(rule.when, self._source, start, stop)
+        first = max(start - self._ticks_back, 0)
+        cells = _RecordedCells(self._source, first, stop)
+        for at, values in zip(np.flatnonzero(touched).tolist(), seen.T[touched].tolist(), strict=True):
+            judgement = self.distinct[numbers[at]]
+            if judgement.verdict not in WITHOUT_VALUES:
+                given = list(predictions(self._rules, self.prefix, cells, start + at - first))
+                judgement = _amended(judgement, State(*values), given) if given else judgement
+                if judgement.misses and not given:
+                    judgement = self._by_another_key(start + at, judgement)
+                numbers[at] = self._number_of(judgement)
         self._keep(start, numbers, seen)
 
-    def _predictions(self, rule: UserRule, start: int, stop: int) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-        """Which value, in which ticks, and what it should be. A rule that names an absent field predicts nothing."""
-        try:
-            applies = holds(rule.when, self._source, start, stop) & ~_NO_VALUES[self._built_in.verdict[start:stop]]
-            for name, formula in rule.formulas if applies.any() else ():
-                if name in self._value_names:
-                    result = evaluate(formula, self._source, start, stop)
-                    if not result.is_text and not result.is_float:
-                        yield self._value_names.index(name), applies & result.present, result.values
-        except CompanionError:  # `Session.check_rules` tells the user
-            return
+    def _by_another_key(self, index: int, judgement: Judgement) -> Judgement:
+        """Without the user's rules, the judge may have taken the player to hold another key than they did."""
+        return self._built_in.pair_at(index).by_user_rules(self.model) or judgement
 
-    def _amended(self, judgement: Judgement, seen: list[int], predicted: list[int], authors: list[int]) -> Judgement:
-        """`authors` gives, for each value, the rule that predicted it."""
-        was_judged = judgement.verdict <= Verdict.MISMATCH
-        unpredicted = tuple(name for name, by in zip(VALUES, authors, strict=True) if by == NO_RULE and not was_judged)
-        if predicted == seen:
-            # A match takes all five values. With fewer, the rules are borne out but the tick stays unmodelled.
-            verdict = judgement.verdict if unpredicted else Verdict.MATCH
-            return judgement._replace(verdict=verdict, miss=None, user_rules=self._names(authors))
-        at_fault = [by for by, a, b in zip(authors, seen, predicted, strict=True) if a != b]
-        miss = Miss(judgement.miss.began_from if judgement.miss else State(*seen), State(*predicted))
-        return judgement._replace(
-            verdict=Verdict.MISMATCH, miss=miss, user_rules=self._names(at_fault), unpredicted=unpredicted
-        )
 
-    def _names(self, numbers: list[int]) -> tuple[str, ...]:
-        return tuple(self._rules[number].name for number in sorted(set(numbers) - {NO_RULE}))
+def _amended(judgement: Judgement, seen: State, given: list[tuple[str, int, UserRule]]) -> Judgement:
+    was_judged = judgement.verdict <= Verdict.MISMATCH
+    errors = (judgement.misses or NO_VALUES)._replace(**{name: getattr(seen, name) - value for name, value, _ in given})
+    unpredicted = tuple(name for name in VALUES if all(name != each[0] for each in given))
+    if not any(errors):
+        # A match takes all five values. With fewer, the rules are borne out but the tick stays unmodelled.
+        verdict = Verdict.MATCH if was_judged or judgement.misses or not unpredicted else judgement.verdict
+        return judgement._replace(verdict=verdict, errors=None, user_rules=_names([rule for _, _, rule in given]))
+    at_fault = [rule for name, _, rule in given if getattr(errors, name)]
+    if was_judged:
+        return judgement._replace(verdict=Verdict.MISMATCH, errors=errors, user_rules=_names(at_fault))
+    # A correction to an unpublished rule that failed is not to blame for that failure.
+    at_fault = [rule for rule in at_fault if not any("predicted_" in name for name in rule.names)]
+    if not at_fault:
+        return judgement
+    errors = errors._replace(**dict.fromkeys(unpredicted, 0))
+    return judgement._replace(
+        verdict=Verdict.MISMATCH, errors=errors, user_rules=_names(at_fault), unpredicted=unpredicted
+    )
+
+
+def _names(rules: list[UserRule]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(rule.name for rule in rules))

@@ -1,11 +1,13 @@
 """What can be said of a tick."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from companion.game.tick import Controls
+from companion.level.model import Direction
+from companion.sim.moves import Motion
 from companion.sim.rules import Rule
-from companion.sim.state import Phase, State
+from companion.sim.state import FLAT, Phase, State
 
 
 class Verdict(IntEnum):
@@ -64,19 +66,6 @@ class Move(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
-class Stage(IntEnum):
-    """Where in its movement a tick leaves the cube."""
-
-    AT_REST = 0
-    BETWEEN_STEPS = 1
-    IN_MID_STEP = 2
-    IN_A_FALL = 3
-
-
-# Code that runs for every tick uses these bare names: Python 3.11 is slow to look a member up in its enum.
-AT_REST, BETWEEN_STEPS, IN_MID_STEP, IN_A_FALL = Stage
-
-
 class Wall(IntEnum):
     """Whether this step has been at the top of a wall, after which its values are not known."""
 
@@ -85,23 +74,26 @@ class Wall(IntEnum):
     HUNG = 2
 
 
+NO_VALUES = State(0, 0, 0, 0, 0)
+
+
 class Belief(NamedTuple):
     """What the game's memory does not show, and the judge carries from one tick to the next."""
 
-    stage: Stage = Stage.AT_REST
-    phase: Phase = Phase.FLAT
+    cube: Motion = Motion(NO_VALUES)
+    """The simulation's cube, but for the five values."""
     phase_is_sure: bool = True
     controls: Controls | None = None
     """As they were when the key last pushed the cube; None if that was not seen."""
+    keys_show: bool = False
+    """The player is on the keyboard, so no key down means none held."""
     let_go: bool = False
-    kept_speed: int = 0
-    """The speed to go on with, while the game shows 0 or stands for a tick after a fall."""
     wall: Wall = Wall.NO
     balancing: bool = False
     prisms_due: int = 0
     """1 if the world has counted a prism that the cube has yet to show, and -1 the other way round."""
-    expected: State | None = None
-    """After a mismatch, what it should have shown. A return to that course is no second fault."""
+    errors: State | None = None
+    """Those of a mismatch. A return to the course from before it is no second fault."""
     push_just_began: bool = False
     """This was the key's first tick, in which its byte may not show yet."""
 
@@ -109,39 +101,47 @@ class Belief(NamedTuple):
 class Trial(NamedTuple):
     """A rule that is not published met a tick which shows whether it is right."""
 
-    rule: Rule
+    rule: Rule[Any]
     held: bool
-
-
-class Miss(NamedTuple):
-    """The published tick that came closest to a mismatch."""
-
-    began_from: State
-    predicted: State
+    """As the model has it."""
+    fitted: tuple[str, ...] = ()
+    """The names of the alternatives that give the tick."""
 
 
 class Judgement(NamedTuple):
-    """It holds no values unless it is a mismatch, so a few hundred different ones cover hours of play."""
+    """It holds differences and no values, so a few thousand different ones cover hours of play."""
 
     verdict: Verdict
     move: Move
     belief: Belief
-    rule: Rule | None = None
+    keys: tuple[Direction | None, ...] = ()
+    """What the player held, in each tick since the one before. Empty if a gap hides that."""
+    rule: Rule[Any] | None = None
     """The one that gave a match, or that failed."""
-    phase: Phase = Phase.FLAT
+    phase: Phase = FLAT
     landed: bool = False
     """A step ended, or the first half of a climb did."""
     prism: bool = False
     trials: tuple[Trial, ...] = ()
-    miss: Miss | None = None
+    errors: State | None = None
+    """What was seen, less what the model predicts. A match has them only by an alternative that is not the model's."""
     provisional: bool = False
     """The tick looks like a prism, and only the next one can say whether the world counted it."""
     key_shown_held: bool = False
     """A direction key is down, and the controls are as they were when the cube was last pushed."""
+    waited: bool = False
+    """The cube showed the values that a step starts from, and made no move yet."""
+    routine: bool = False
+    """See `routine.py`."""
     user_rules: tuple[str, ...] = ()
     """The names of the user's own rules that predicted its values or, in a mismatch, that got one wrong."""
     unpredicted: tuple[str, ...] = ()
     """In a mismatch that only a user's rule judges: the values of which it says nothing."""
+
+    @property
+    def misses(self) -> State | None:
+        """The errors of a mismatch, or of a rule that failed."""
+        return None if self.verdict is Verdict.MATCH else self.errors
 
     @property
     def rule_title(self) -> str:

@@ -30,14 +30,19 @@ class Direction(Enum):
     NORTH = 0, -1
     SOUTH = 0, 1
 
+    __hash__ = object.__hash__  # quicker than an enum's own, and the judge hashes one for every tick
+
     def __init__(self, dx: int, dy: int) -> None:
         self.dx, self.dy = dx, dy
 
     def opposite(self) -> "Direction":
-        return self.to_the_right().to_the_right()
+        return _BY_STEP[-self.dx, -self.dy]
 
     def to_the_right(self) -> "Direction":
-        return next(way for way in Direction if way.value == (-self.dy, self.dx))
+        return _BY_STEP[-self.dy, self.dx]
+
+
+_BY_STEP = {way.value: way for way in Direction}
 
 
 class Waypoint(NamedTuple):

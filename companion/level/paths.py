@@ -1,7 +1,7 @@
 """Where a moving platform is on its path after running for some ticks."""
 
 from bisect import bisect_right
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from companion.level.model import Level, Platform, Point
@@ -30,10 +30,13 @@ class PlatformPath:
         self._departures = list(accumulate(each.travel_ticks + each.pause_ticks for each in self._stops))
         self.end = self._departures[len(waypoints) - 1] if waypoints else 0
         """The clock when the first lap is over."""
+        self._position_in_two_laps = cache(self._position)
 
     def position(self, clock: int) -> Point:
         """The fine position of a cube that stands on the platform, which must have a waypoint."""
-        clock = self._within_two_laps(clock)
+        return self._position_in_two_laps(self._within_two_laps(clock) if self.loop_ticks else min(clock, self.end))
+
+    def _position(self, clock: int) -> Point:
         index = bisect_right(self._departures, clock)
         if index == len(self._stops):
             return self._places[-1]

@@ -8,17 +8,17 @@ from companion.judge.session import Session
 from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
-from companion.sim.constants import PUBLISHED, Constants
+from companion.sim.model import DEFAULT, Model
 
 
-def open_session(path: Path, constants: Constants = PUBLISHED, table: Path | None = None) -> Session:
+def open_session(path: Path, model: Model = DEFAULT, table: Path | None = None) -> Session:
     """A cube is judged only once its verdicts are asked for."""
-    return _session(Timeline.open(path), constants, table, path)
+    return _session(Timeline.open(path), model, table, path)
 
 
-def empty_session(constants: Constants = PUBLISHED, table: Path | None = None, layout: Layout = STANDARD) -> Session:
+def empty_session(model: Model = DEFAULT, table: Path | None = None, layout: Layout = STANDARD) -> Session:
     """It has no ticks, but all the names that a recording would have."""
-    return _session(Timeline(Description(layout)), constants, table, None)
+    return _session(Timeline(Description(layout)), model, table, None)
 
 
 def with_users_names(timeline: Timeline) -> Timeline:
@@ -27,7 +27,7 @@ def with_users_names(timeline: Timeline) -> Timeline:
     return timeline
 
 
-def _session(timeline: Timeline, constants: Constants, table: Path | None, path: Path | None) -> Session:
+def _session(timeline: Timeline, model: Model, table: Path | None, path: Path | None) -> Session:
     with_users_names(timeline)
     if table is not None:
         # Importing the XML parser takes as long as a whole query, so it waits until there is a table.
@@ -36,6 +36,6 @@ def _session(timeline: Timeline, constants: Constants, table: Path | None, path:
 
         layout = with_table(timeline.description.layout, read_table(table), capturing=False)
         timeline.add_fields(layout.fields.values())
-    session = Session(timeline, constants, path, lazily=True)
+    session = Session(timeline, model, path, lazily=True)
     session.check_rules()
     return session

@@ -104,6 +104,8 @@ class _Search:
             left = self._wanted[sample] - _scaled(self._values[lead][:, sample], *scaling)
             for index, rest in zip(lead, left, strict=True):
                 for line in cheapest.get((rest - rest[0]).tobytes(), [])[:SAMPLE]:
+                    if self._signs[line, index]:
+                        continue  # a term that stands twice would cancel, or is a multiple that is tried anyway
                     number = int(rest[0] - sums[line, 0])
                     total = cost + self._terms[index].cost + self._costs[line] + self._number(number, number)[2]
                     fits.append((total, index, scaling, line, number))

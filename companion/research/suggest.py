@@ -1,7 +1,7 @@
 """Suggesting a rule that explains some ticks, and testing it on ticks that it was not fitted to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any
 
@@ -11,17 +11,19 @@ from companion.errors import CompanionError
 from companion.expressions.column import Column
 from companion.expressions.evaluation import evaluate
 from companion.expressions.syntax import parse, spelled
-from companion.game.layout import OTHER
+from companion.game.tick import DIRECTION_KEYS
 from companion.judge.session import Session
-from companion.judge.user_rules import WITHOUT_VALUES
+from companion.judge.user_rules import WITHOUT_VALUES, RuledComparison
 from companion.judge.verdicts import Verdict
 from companion.recording import named_fields
 from companion.research.cases import Cases, free_name
 from companion.research.conditions import find_clauses
 from companion.research.formulas import Term, find_formula
-from companion.sim.model_file import rule_text
-from companion.sim.state import VALUES
-from companion.sim.user_rules import CAUSAL_ORDER, UserRule, rules_of
+from companion.sim.model import Model
+from companion.sim.model_file import model_text, rule_content
+from companion.sim.state import CAUSAL_ORDER, VALUES
+from companion.sim.user_rules import UserRule, refuse_circles
+from companion.text import counted
 
 HELD_OUT_EVERY = 3
 MOST_FITTED = 2000
@@ -32,46 +34,48 @@ FURTHER_TERMS = ("fall_speed", "climb_time", "balance_time", "step_progress")
 SMALL_KINDS = ("i32", "i16", "u16", "i8", "u8")
 
 
+NONE_FOUND = "No rule was found"
+
+
 @dataclass(frozen=True)
 class Suggestion:
+    """It is right in every case that it covers, and spoils no other tick."""
+
     rule: UserRule
     fitted: int
-    fitted_right: int
     held_out: int
-    """Cases that the search never saw."""
-    held_out_right: int
-    wrong_elsewhere: int
-    """Ticks that it would turn into mismatches."""
+    """Cases that it covers and that the search never saw."""
+    uncovered: int
+    """Cases that its condition leaves as they were."""
     unexplained: tuple[str, ...]
     """Values for which no formula was found."""
 
     @property
     def borne_out(self) -> bool:
-        everywhere = (self.fitted_right, self.held_out_right) == (self.fitted, self.held_out)
-        return everywhere and not self.wrong_elsewhere and not self.unexplained
+        return not self.uncovered and not self.unexplained
 
     @property
     def sentence(self) -> str:
-        spoilt = self.wrong_elsewhere
-        elsewhere = f"turns {spoilt:,} tick{'s' * (spoilt > 1)} into mismatches" if spoilt else "spoils no other tick"
+        left = f" It leaves {counted(self.uncovered, 'case')} unexplained." if self.uncovered else ""
         missing = f" No formula was found for {', '.join(self.unexplained)}." if self.unexplained else ""
         return (
-            f"It fits {self.fitted_right:,} of the {self.fitted:,} cases that it was fitted to, and "
-            f"{self.held_out_right:,} of {self.held_out:,} that were held back to test it. It {elsewhere}.{missing}"
+            f"It is right in {counted(self.fitted, 'case')} that it was fitted to and in {self.held_out:,} held back "
+            f"to test it, and spoils no other tick.{left}{missing}"
         )
 
     def as_json(self) -> dict[str, Any]:
-        rule = {"name": self.rule.name} | {key: each.text for key, each in self.rule.expressions.items()}
-        return vars(self) | {"rule": rule, "toml": rule_text(self.rule), "borne_out": self.borne_out}
+        rule = {"rule": rule_content(self.rule), "toml": model_text(Model(rules=(self.rule,)))}
+        checks = {"fitted_right": self.fitted, "held_out_right": self.held_out, "wrong_elsewhere": 0}
+        return vars(self) | rule | checks | {"borne_out": self.borne_out}
 
 
 def suggest(session: Session, cases: Cases) -> Suggestion:
-    """Raises CompanionError if there are too few cases, or no small formula fits them."""
+    """Raises CompanionError if there are too few cases, or no small rule is borne out."""
     search = _Search(session, cases)
     # A case that follows a gap has no tick before it to be explained by.
     usable = cases.indexes[session.timeline.span[cases.indexes] == 1]
     if len(usable) < HELD_OUT_EVERY:
-        raise CompanionError(f"A rule needs at least {HELD_OUT_EVERY} cases, so that it can be tested: play some more.")
+        raise CompanionError(f"{NONE_FOUND}: it takes at least {HELD_OUT_EVERY} cases to test one, so play some more.")
     held_out = usable[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]
     fitted = np.setdiff1d(usable, held_out)
 
@@ -80,35 +84,39 @@ def suggest(session: Session, cases: Cases) -> Suggestion:
     formulas = {name: text for name, text in found.items() if text}
     right, wrong = search.outcomes(formulas)
     if not formulas or not right[fitted].any():
-        raise CompanionError("No small formula fits these ticks: look at them in the X-Y plot.")
+        raise CompanionError(f"{NONE_FOUND}: no small formula fits these ticks. Look at them in the X-Y plot.")
 
-    harmed = np.setdiff1d(np.flatnonzero(wrong & search.truth(search.scope)), held_out)
+    harmed = np.setdiff1d(np.flatnonzero(wrong & search.truth(search.scope or "true")), held_out)
     for features in search.features(formulas):
         columns = ((text, search.column(text)) for text in features)
         clauses, let_in = find_clauses(columns, fitted[right[fitted]], harmed)
         if not let_in:
             break
-    when = " and ".join([search.scope] * bool(cases.reason) + clauses) or f'{search.prefix}verdict != "unmodelled"'
-    applies = search.truth(when)
-    spoilt = applies & wrong & (search.comparison.verdict != Verdict.MISMATCH)
+    when = " and ".join(filter(None, [search.scope, *clauses])) or "true"
     written = tuple((search.prefix + name, parse(text)) for name, text in formulas.items())
-    return Suggestion(
-        UserRule(free_name(cases.name, [rule.name for rule in rules_of(session.constants)]), parse(when), written),
-        fitted=len(fitted),
-        fitted_right=int(np.count_nonzero((applies & right)[fitted])),
-        held_out=len(held_out),
-        held_out_right=int(np.count_nonzero((applies & right)[held_out])),
-        wrong_elsewhere=int(np.count_nonzero(spoilt)),
-        unexplained=tuple(name for name in found if name not in formulas),
-    )
+    rule = UserRule(free_name(cases.name, [each.name for each in session.model.rules]), parse(when), written)
+
+    applies = search.truth(when)
+    covered = np.flatnonzero(applies[held_out] & right[held_out])
+    if (applies & wrong)[held_out].any() or 2 * len(covered) < len(held_out):
+        raise CompanionError(f"{NONE_FOUND}: the best formula failed the cases that were held back to test it.")
+    if (applies & wrong)[fitted].any() or not search.improves(rule):
+        raise CompanionError(f"{NONE_FOUND}: no short condition tells these ticks from others, which it would spoil.")
+    count = int(np.count_nonzero((applies & right)[fitted]))
+    unexplained = tuple(name for name in found if name not in formulas)
+    return Suggestion(rule, count, len(covered), len(usable) - count - len(covered), unexplained)
 
 
 class _Search:
     def __init__(self, session: Session, cases: Cases) -> None:
         self._session = session
-        self.comparison = session.other if cases.other else session.player
-        self.prefix = prefix = OTHER if cases.other else ""
-        self.scope = f'{prefix}reason == "{cases.reason}"' if cases.reason else "true"
+        self.comparison = session.cube(cases.other)
+        self.prefix = prefix = self.comparison.prefix
+        self._predicted = bool(
+            self.comparison.built_in.predicts()[cases.indexes[self.comparison.single[cases.indexes]]].all()
+        )
+        # A simulation cannot know where a rule would have failed, so only other reasons go into the condition.
+        self.scope = f'{prefix}reason == "{cases.reason}"' if cases.reason and not self._predicted else ""
         fields = session.timeline.description.layout.fields
         own = [
             name
@@ -130,8 +138,18 @@ class _Search:
             seen = self.comparison.timeline.ticks[self.prefix + name][cases]
             return bool((seen != self.comparison.predicted[VALUES.index(name)][cases]).any())
 
-        judged = self.comparison.built_in.judged()[cases].all()
-        return [name for name in CAUSAL_ORDER if not judged or is_wrong(name)]
+        return [name for name in CAUSAL_ORDER if not self._predicted or is_wrong(name)]
+
+    def improves(self, rule: UserRule) -> bool:
+        """Whether, judged with this rule too, no tick is worse and not every wrong one is still wrong."""
+        before, model = self.comparison, replace(self._session.model, rules=(*self._session.model.rules, rule))
+        try:
+            refuse_circles(model.rules, self._session.rule_source.values_behind)
+        except CompanionError:
+            return False
+        after = RuledComparison(before.built_in, model, self._session.rule_source)
+        spoilt = (after.verdict == Verdict.MISMATCH) & (before.verdict != Verdict.MISMATCH)
+        return not spoilt.any() and (not self._predicted or after.missed.sum() < before.missed.sum())
 
     def formula(self, name: str, cases: np.ndarray) -> str | None:
         columns = ((text, self.column(text).at(cases), cost) for text, cost in self._terms(name))
@@ -153,6 +171,7 @@ class _Search:
         if name == "speed":
             # The published table of accelerations, as a formula.
             yield f"((102300 - 4536 * min(prev({prefix}steps_since_last_prism), 22)) // 100)", 1.3
+            yield f"(prev({prefix}speed) - start_speed)", 1.0
         if name == "angle_speed":
             # The angle speed with which the cube arrives at a landing, before that divides it.
             pulled = f"prev({prefix}angle_speed) + gravity"
@@ -189,7 +208,10 @@ class _Search:
         texts = [*plain, *(f"{prefix}predicted_{name}" for name in VALUES)]
         texts += [f"prev({prefix}{name})" for name in ("action", *VALUES, "move")]
         yield texts
-        texts += [f"{prefix}rule", "edging", "diff(prisms)", *self._further]
+        fields = self._session.timeline.description.layout.fields
+        keys = [name for name in DIRECTION_KEYS if name in fields]
+        texts += [f"{prefix}rule", "edging", "diff(prisms)", "diff(timer)", "timer % 2", *keys, *self._further]
+        texts += [f"max({', '.join(keys)})"] if keys else []
         texts += [f"diff({text})" for text in (*self._further, *(prefix + name for name in ("x", "y", "z")))]
         texts += [f"prev({prefix}action, 2)", f"prev({prefix}angle, 2)"]
         yield texts

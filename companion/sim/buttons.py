@@ -1,49 +1,42 @@
 """Buttons, and the events that they set off."""
 
-from companion.level.model import Button, ButtonMode, Event, EventKind, Level
-from companion.level.paths import FINE, fine
-from companion.sim import platforms
+from companion.level.model import Button, ButtonMode, Event, EventKind, Level, Point
+from companion.level.paths import FINE
+from companion.level.places import places
+from companion.sim import platforms, rules
 from companion.sim.actor import Actor
-from companion.sim.rules import Rule
+from companion.sim.moves import Used
 from companion.sim.world import ButtonState, PlatformRun, World, with_item
 
-Outcome = tuple[World, tuple[Rule, ...]]
+Outcome = tuple[World, Used]
 
 
-def work_buttons(level: Level, world: World) -> Outcome:
-    """Presses those that a cube has come to, and releases those that it has left."""
-    before = world.things.occupied_buttons
-    now = frozenset(index for cube in world.cubes for index in _under(level, world, cube))
-    rules: tuple[Rule, ...] = ()
+def work_buttons(level: Level, world: World, cube: Actor) -> Outcome:
+    """Presses those that a cube has come to, and releases those that it has left. `cube` is newer than the world's."""
+    if not level.buttons:
+        return world, ()
+    before, the_other = world.things.occupied_buttons, world.player if cube.motion.scripted else world.other
+    now = frozenset(index for each in (cube, the_other) if each for index in _under(level, world, each))
     if now == before:
-        return world, rules
+        return world, ()
     world = world._replace(things=world.things._replace(occupied_buttons=now))
-    for index in sorted(before - now):
-        world, used = _leave(level, world, index)
-        rules += used
-    for index in sorted(now - before):
-        world, used = _press(level, world, index)
-        rules += used
-    return world, rules
+    used: Used = ()
+    for action, indexes in ((_leave, before - now), (_press, now - before)):
+        for index in sorted(indexes):
+            world, more = action(level, world, index)
+            used += more
+    return world, used
 
 
 def _under(level: Level, world: World, cube: Actor) -> list[int]:
-    found, (x, y, _), z = [], cube.middle, cube.position.z
-    for index, button in enumerate(level.buttons):
-        if button.position:
-            place = fine(button.position)
-        elif _has_platform(level, button.platform) and button.platform is not None:
-            place = platforms.position(level, world, button.platform)
-        else:
-            continue
-        if place.z == z and place.x <= x < place.x + FINE and place.y <= y < place.y + FINE:
-            found.append(index)
+    (x, y, _), z, where = cube.middle, cube.position.z, places(level)
+    found = [] if z % FINE else list(where.buttons.get(Point(x // FINE, y // FINE, z // FINE), ()))
+    for platform in where.platforms.get((x // FINE, y // FINE), ()):
+        if platform in where.platform_buttons:
+            place = platforms.position(level, world, platform)
+            if place.z == z and place.x <= x < place.x + FINE and place.y <= y < place.y + FINE:
+                found += where.platform_buttons[platform]
     return found
-
-
-def _has_platform(level: Level, index: int | None) -> bool:
-    """A file can name things that it does not hold."""
-    return index is not None and 0 <= index < len(level.platforms) and bool(level.platforms[index].waypoints)
 
 
 def _press(level: Level, world: World, index: int) -> Outcome:
@@ -54,8 +47,8 @@ def _press(level: Level, world: World, index: int) -> Outcome:
     before = tuple((each, _resting_clock(world, each)) for each in moved)
     world = _with_button(world, index, state._replace(down=True, presses=state.presses + 1, platforms_before=before))
     if button.parent is not None or button.siblings:
-        return _press_in_sequence(level, world, index), (Rule.BUTTON, Rule.SEQUENCE)
-    return _set_off(level, world, button), (Rule.BUTTON,)
+        return _press_in_sequence(level, world, index), (rules.BUTTON, rules.SEQUENCE)
+    return _set_off(level, world, button), (rules.BUTTON,)
 
 
 def _resting_clock(world: World, platform: int) -> int:
@@ -89,18 +82,19 @@ def _leave(level: Level, world: World, index: int) -> Outcome:
     for event in _events(level, button):
         if event.kind == EventKind.BUTTON:
             world = _enable(world, event.target, enabled=bool(event.amount))
-    return world, (Rule.UNDO,)
+    return world, (rules.UNDO,)
 
 
 def _events(level: Level, button: Button) -> list[Event]:
-    """Those of its events that act on something which the level has."""
+    """Those of its events that act on something which the level has: a file can name things that it does not hold."""
     counts: dict[int, int] = {EventKind.BUMPER: len(level.bumpers), EventKind.BUTTON: len(level.buttons)}
+    counts[EventKind.PLATFORM] = len(level.platforms)
     events = [level.events[index] for index in button.events if index < len(level.events)]
     return [
         event
         for event in events
         if 0 <= event.target < counts.get(event.kind, 0)
-        or (event.kind == EventKind.PLATFORM and _has_platform(level, event.target))
+        and (event.kind != EventKind.PLATFORM or level.platforms[event.target].waypoints)
     ]
 
 

@@ -1,39 +1,45 @@
 """A cube with no floor."""
 
-from itertools import accumulate
+from functools import lru_cache
+from itertools import count, pairwise
 
 from companion.level.paths import FINE
-from companion.sim.actor import Actor, Doing
-from companion.sim.rolling import falling
-from companion.sim.rules import Rule
+from companion.sim import rules
+from companion.sim.actor import Actor
+from companion.sim.model import Model
+from companion.sim.moves import drop
+from companion.sim.state import DEAD
 
 DEATH_HEIGHT = -20 * FINE
-DROPS = (2, 4, 6, 8, 10, 7, 7, 8, 8, 30)
-"""The distance fallen in each tick. They add up to a block after 5 ticks, two after 9 and three after 10."""
-SHORT_DROP_TICKS = 5
-LONGEST_DROP_TICKS = 12
+GREATEST_SPEED = 43
+"""Thirtieths of a block a tick: the usual drops' own, from three blocks to sixteen."""
 
 
-def fall(cube: Actor, floor: int | None) -> Actor:
+def fall(cube: Actor, floor: int | None, model: Model) -> Actor:
     """One tick of falling towards the floor at that height, or out of the level."""
     ticks = cube.busy_ticks + 1
-    bottom = DEATH_HEIGHT if floor is None else floor
-    left = max(cube.position.z - bottom, 0)
-    drop = min(DROPS[ticks - 1], left) if ticks <= len(DROPS) else left // (LONGEST_DROP_TICKS - ticks + 1)
-    cube = cube._replace(
-        position=cube.position.moved(z=-drop),
-        state=falling(cube.state),
-        doing=Doing.FALLING,
-        carrier=None,
-        busy_ticks=ticks if drop < left else 0,
-        rules=(*cube.rules, Rule.SHORT_DROP if ticks <= SHORT_DROP_TICKS else Rule.LONG_DROP),
-    )
-    if floor is None and drop == left:
-        return cube._replace(doing=Doing.DEAD).using(Rule.DEATH)
-    return cube
+    left = max(cube.position.z - (DEATH_HEIGHT if floor is None else floor), 0)
+    fallen = _fallen(cube.busy_ticks, model.drops)
+    distance = min(_fallen(ticks, model.drops) - fallen, left)
+    motion = drop(cube.motion, rules.SHORT_DROP if fallen < FINE else rules.LONG_DROP)
+    busy_ticks = ticks if distance < left else 0
+    cube = Actor(cube.position.moved(z=-distance), motion, None, busy_ticks, cube.total_steps, cube.met)
+    return cube.now(DEAD, rules.DEATH) if floor is None and distance == left else cube
 
 
-def drop_ticks(blocks: int) -> int:
+def drop_ticks(blocks: int, model: Model) -> int:
     """How long a fall of so many whole blocks takes."""
-    fallen = enumerate(accumulate(DROPS), 1)
-    return next((ticks for ticks, distance in fallen if distance >= blocks * FINE), LONGEST_DROP_TICKS)
+    return next(ticks for ticks in count(1) if _fallen(ticks, model.drops) >= blocks * FINE)
+
+
+@lru_cache(maxsize=1024)
+def _fallen(ticks: int, drops: tuple[tuple[int, int], ...]) -> int:
+    """The distance after so many ticks. It gathers speed evenly up to the first of the drops, then goes by the rest."""
+    blocks, needed = drops[0]
+    if ticks < needed:
+        return blocks * FINE * ticks * (ticks + 1) // (needed * (needed + 1))
+    for (blocks, needed), (next_blocks, next_needed) in pairwise(drops):
+        if ticks < next_needed:
+            return blocks * FINE + (next_blocks - blocks) * FINE * (ticks - needed) // (next_needed - needed)
+    blocks, needed = drops[-1]
+    return blocks * FINE + GREATEST_SPEED * (ticks - needed)

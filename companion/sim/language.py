@@ -1,12 +1,14 @@
-"""The typed language of `play --keys`, the calculator and the demo: "east 20, wait 5, north 3 steps"."""
+"""The typed language of `play`, what-if and the demo: "east 20, wait 5, north 3 steps"."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from companion.errors import CompanionError
-from companion.level.model import Direction
+from companion.files import read_text
+from companion.level.model import Direction, Point
 
-MAX_CHARACTERS = 100_000
+MAX_CHARACTERS = 1_000_000
 
 DIRECTIONS = {
     word: direction
@@ -31,6 +33,7 @@ ACTIONS = {
         ("fall", "fall falls drop drops"),
         ("shrink", "shrink"),
         ("grow", "grow"),
+        ("ignore unknowns", "ignore"),
     )
     for word in words.split()
 }
@@ -39,32 +42,60 @@ UNITS |= {"block": "blocks", "blocks": "blocks"}
 """The kind of leg that each unit makes of a direction."""
 OWN_UNITS = {"stop": ("hold",), "let go": ("hold",), "fall": ("blocks",), "climb": ("flat", "blocks")}
 """The units that may follow an action's number and add nothing to it."""
-PADDING = {"for", "go", "x", "×", "*", ":", "=", "'", '"'}
+PADDING = {"for", "go", "unknowns", "x", "×", "*", ":", "=", "'", '"'}
 
 
 class Leg(NamedTuple):
     kind: str
-    """A value of ACTIONS, or "blocks"."""
+    """A value of ACTIONS, "blocks" or "carried"."""
     amount: int = 1
-    """Ticks for a hold or a stop, blocks for a fall or for "blocks", and otherwise how many times."""
+    """Ticks for a hold, a stop or "carried", blocks for a fall or for "blocks", and otherwise how many times."""
     direction: Direction | None = None
     """None goes on the way that the cube was going."""
+    place: Point | None = None
+    """The block that a cube is carried to."""
+
+
+def read_keys(path: Path) -> str:
+    return read_text(path, 4 * MAX_CHARACTERS)
 
 
 def parse_route(text: str) -> list[Leg]:
     if len(text) > MAX_CHARACTERS:
         raise CompanionError(f"The keys are longer than the limit of {MAX_CHARACTERS:,} characters.")
-    text = re.sub(r"\blet[\s_-]*go\b", "release", text.lower())
+    lines, legs = text.splitlines(), []
+    for number, line in enumerate(lines, 1):
+        try:
+            legs += _legs_in(line.partition("#")[0].lower())
+        except CompanionError as error:
+            raise CompanionError(f"Line {number}: {error}" if len(lines) > 1 else str(error)) from error
+    return legs
+
+
+def _legs_in(text: str) -> list[Leg]:
+    text = re.sub(r"\blet[\s_-]*go\b", "release", text)
+    if thousands := re.search(r"\d+[,.']\d{3}\b(?!\s*[a-z])", text):
+        raise CompanionError(f"Write “{thousands[0]}” with nothing between its digits: a comma begins the next move.")
     # "east 2s" would otherwise be two ticks east and a step south.
     if seconds := re.search(r"\d\.\d+|(?<=[a-z]{2} )\d{1,9} ?s\b(?! ?\d)|\bsec(ond)?s?\b", text):
         raise CompanionError(f"“{seconds[0]}” is not a count of ticks: give whole ticks, 30 to a real second.")
     legs = []
-    for part in re.split(r"[,;.|/\n]|-?>|\bthen\b|\band\b", text):
+    for part in re.split(r"[,;.|/]|-?>|\bthen\b|\band\b", text):
+        if "carried" in part:
+            legs.append(_carried(part))
+            continue
         words = [word for word in re.findall(r"[a-z]+|\d{1,9}|\S", part) if word not in PADDING]
         words.reverse()  # the next word is then the cheap one to take
         while words:
             legs.append(_take_leg(words))
     return legs
+
+
+def _carried(text: str) -> Leg:
+    found = re.fullmatch(r"\s*carried\s+to((?:\s+-?\d{1,4}){3})\s+in\s+(\d{1,9})(?:\s*ticks?)?\s*", text)
+    if not found:
+        raise CompanionError("Give the block's x, y and z and the ticks, as in “carried to 12 5 1 in 20 ticks”.")
+    return Leg("carried", int(found[2]), place=Point(*map(int, found[1].split())))
 
 
 def _take_leg(words: list[str]) -> Leg:

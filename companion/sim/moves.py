@@ -1,15 +1,83 @@
-"""A cube's steps: resting, starting, turning, rolling, letting go and abandoning. Climbs differ only at their ends."""
+"""What a key does to a cube in one tick: resting, starting, turning, rolling, letting go, hanging.
 
-from typing import NamedTuple
+This needs no level, so `step`, the calculator, the forecast and the judge all call it.
+"""
+
+from typing import Any, NamedTuple
 
 from companion.level.model import Direction
-from companion.sim import climbing
-from companion.sim.actor import Actor, Doing
-from companion.sim.constants import Constants
-from companion.sim.rolling import has_tipped, restarted, roll_tick, standing
+from companion.sim import rules
+from companion.sim.constants import STALE_STEPS
+from companion.sim.model import Model
+from companion.sim.rolling import Rolled, collect_prism, count_down, has_tipped, phase_after_landing, roll_tick
 from companion.sim.rules import Rule
-from companion.sim.state import Phase
-from companion.sim.world import NotKnown
+from companion.sim.state import (
+    CLIMBING,
+    FALLING,
+    FIRST_HALF,
+    FLAT,
+    HANGING,
+    LET_GO,
+    MINICUBE,
+    NORMAL_CUBE,
+    OTHER_CUBE,
+    ROLLING,
+    SECOND_HALF,
+    SINKING,
+    STANDING,
+    Cube,
+    Doing,
+    Phase,
+    State,
+)
+
+HANGING_ANGLE_SPEED = 1
+"""Not 0, with which failsafe 1 would snap the cube down instead of letting it sink."""
+SINKING_LIMIT = 8192
+"""The greatest backward angle speed. With it 8 of the 9 scripts that hang get across, and with no limit 4."""
+
+Used = tuple[Rule[Any], ...]
+
+
+class Motion(NamedTuple):
+    """All of a cube but its place."""
+
+    state: State = State(0, 0, 0, STALE_STEPS, 0)
+    doing: Doing = STANDING
+    direction: Direction | None = None
+    """Of the step under way, or else of the last one. None after a stop."""
+    phase: Phase = FLAT
+    """That of the next tick."""
+    in_step: bool = False
+    landed: bool = False
+    """In the last tick a step ended, or the first half of a climb did."""
+    mini: bool = False
+    scripted: bool = False
+    """A holocube or darkcube."""
+    kept_speed: int = 0
+    """The speed that it last had, while its `speed` is 0."""
+    rules: Used = ()
+    """Those that the last tick used. The first is the one that it is named after."""
+
+    @property
+    def kind(self) -> Cube:
+        if self.scripted:
+            return OTHER_CUBE
+        return MINICUBE if self.mini else NORMAL_CUBE
+
+    @property
+    def is_let_go(self) -> bool:
+        return self.doing is LET_GO or self.doing is SINKING
+
+    @property
+    def ended_a_step(self) -> bool:
+        return self.landed and not self.in_step
+
+    def with_state(self, state: State) -> "Motion":
+        return tuple.__new__(Motion, (state, *self[1:]))  # three times as quick as `_replace`
+
+    def with_prism(self, model: Model) -> "Motion":
+        return self.with_state(collect_prism(self.state, model.constants))
 
 
 class Around(NamedTuple):
@@ -21,89 +89,151 @@ class Around(NamedTuple):
     behind: bool = False
 
 
-def move(cube: Actor, key: Direction | None, around: Around, constants: Constants) -> Actor:
+OPEN, A_BLOCK_AHEAD = Around(), Around(ahead=True)
+
+
+def move(cube: Motion, key: Direction | None, around: Around, model: Model) -> Motion:
     """One tick of a cube that has a floor, or is in mid-step."""
+    then: Used = ()
+    if key is cube.direction and cube.is_let_go:
+        speed = model.chosen(rules.PRESS_AGAIN).does(cube.state.speed or cube.kept_speed, model.constants)
+        cube = cube.with_state(cube.state._replace(speed=speed))
+        then = (rules.PRESS_AGAIN,)
     if cube.in_step:
-        return _go_on(cube, key, around, constants)
+        if key is cube.direction:
+            return _push(cube, around, model, (), then)
+        return _without_its_key(cube, key, around, model)
     if key is None:
-        return rest(cube, Rule.STOP)
+        return rest(cube, rules.STOP)
     if around.overhead:
-        return rest(cube, Rule.OVERHEAD)
+        return rest(cube, rules.OVERHEAD)
+    if around.ahead and around.behind:
+        return rest(cube, rules.BLOCK_BEHIND)
     if around.above_ahead and not around.ahead:
-        return rest(cube, Rule.LOW_CEILING)
-    return _roll(_begin(cube, key, around, constants), True, around, constants)
+        return rest(cube, rules.LOW_CEILING)
+    begun = begin(cube, key, around, model)
+    return _push(begun, around, model, begun.rules, (*then, rules.WALL) if around.ahead else then)
 
 
-def rest(cube: Actor, *rules: Rule) -> Actor:
-    return cube._replace(
-        state=standing(cube.state),
-        doing=Doing.STANDING,
-        direction=None,
-        in_step=False,
-        phase=Phase.FLAT,
-        rules=cube.rules + rules,
-    )
+def rest(cube: Motion, *used: Rule[Any]) -> Motion:
+    speed, _, _, steps, boost = cube.state
+    state = State(0, 0, 0, steps, count_down(boost))
+    return Motion(state, mini=cube.mini, scripted=cube.scripted, kept_speed=speed or cube.kept_speed, rules=used)
 
 
-def _begin(cube: Actor, key: Direction, around: Around, constants: Constants) -> Actor:
-    state, rules = cube.state, cube.rules
+def drop(cube: Motion, *used: Rule[Any]) -> Motion:
+    """One tick with no floor. The cube keeps its speed and its direction."""
+    speed, _, _, steps, boost = cube.state
+    state = State(speed or cube.kept_speed if cube.direction else 0, 0, 0, steps, count_down(boost))
+    return Motion(state, FALLING, cube.direction, mini=cube.mini, scripted=cube.scripted, rules=used)
+
+
+def begin(cube: Motion, key: Direction, around: Around, model: Model) -> Motion:
+    """The cube as a step begins, before that step's first update."""
+    constants = model.constants
+    speed, angle, angle_speed, steps, boost = cube.state
+    speed = speed or cube.kept_speed
+    used: Used = ()
     if cube.direction is None:
-        state, rules = restarted(state, constants), (*rules, Rule.START)
-    elif cube.direction is not key:
-        state, rules = restarted(state, constants), (*rules, Rule.TURN, Rule.TURN_ANGLE_SPEED)
-    elif cube.doing is Doing.FALLING:
-        rules += (Rule.ROLL_ON,)
-    if around.ahead:
-        if around.behind:
-            raise NotKnown(f"There is a block behind {cube.name}, and whether it can climb then is not known.")
-        rules += (Rule.WALL,)
-    phase = Phase.FIRST_HALF if around.ahead else Phase.FLAT
-    return cube._replace(state=state, direction=key, in_step=True, phase=phase, rules=rules)
-
-
-def _go_on(cube: Actor, key: Direction | None, around: Around, constants: Constants) -> Actor:
-    if key is cube.direction:
-        return _roll(cube, True, around, constants)
-    if key is None and cube.phase is Phase.FLAT:
-        return _roll(cube.using(Rule.LET_GO), False, around, constants)
-    if key is None:
-        return _roll(climbing.held_back(cube.using(Rule.SINK), constants), False, around, constants)
-    if key.opposite() is cube.direction:
-        raise NotKnown(
-            f"What the opposite key does to {cube.name} in mid-step is not known: "
-            "let the step end first, as in “east 20, let go, west 20”."
-        )
-    if has_tipped(cube.state.angle, cube.phase, constants):
-        return _roll(cube.using(Rule.FINISH_STEP), False, around, constants)
-    return rest(cube, Rule.ABANDON)
-
-
-def _roll(cube: Actor, key_held: bool, around: Around, constants: Constants) -> Actor:
-    state, landed, fell_back = roll_tick(cube.state, cube.kind, cube.phase, constants, key_held=key_held)
-    if landed and cube.phase is Phase.FIRST_HALF and around.above_ahead:
-        return climbing.hang(cube, state, constants)
-    if fell_back and cube.phase is Phase.SECOND_HALF:
-        return climbing.back_to_first_half(cube, state, constants)
-    if fell_back and not (key_held and cube.phase is Phase.FLAT):  # with the key held, failsafe 3 keeps the speed
-        return rest(cube, Rule.FALL_BACK)
-
-    if cube.phase is Phase.FLAT:
-        doing, rule = Doing.ROLLING if key_held else Doing.LET_GO, Rule.MINICUBE if cube.mini else Rule.ROLL
+        used = (rules.START, rules.STOP) if speed else (rules.START,)
+        speed = model.chosen(rules.STOP).does(speed or constants.start_speed, constants)
+        angle, angle_speed = constants.start_angle, 0
     else:
-        doing, rule = Doing.CLIMBING if key_held else Doing.SINKING, Rule.CLIMB
-    cube = cube._replace(state=state, doing=doing, rules=(*cube.rules, rule))
-    return _land(cube) if landed else cube
+        if cube.doing is FALLING:
+            used = (rules.ROLL_ON,)
+            speed = model.chosen(rules.ROLL_ON).does(speed or constants.start_speed, constants)
+            angle = constants.start_angle
+        if key is not cube.direction:
+            used = (rules.TURN, rules.TURN_ANGLE_SPEED, *used)
+            speed = model.chosen(rules.TURN).does(speed, constants)
+            angle, angle_speed = model.chosen(rules.TURN_ANGLE_SPEED).does(cube.state, constants)
+    state = State(speed, angle, angle_speed, steps, boost)
+    doing, phase = (CLIMBING, FIRST_HALF) if around.ahead else (ROLLING, FLAT)
+    return Motion(state, doing, key, phase, in_step=True, mini=cube.mini, scripted=cube.scripted, rules=used)
 
 
-def _land(cube: Actor) -> Actor:
-    if cube.phase is Phase.FIRST_HALF:
-        return cube._replace(phase=Phase.SECOND_HALF, total_steps=cube.total_steps + 1)
-    assert cube.direction
-    up = cube.length if cube.phase is Phase.SECOND_HALF else 0
-    return cube._replace(
-        position=cube.position.moved(cube.direction.dx * cube.length, cube.direction.dy * cube.length, up),
-        in_step=False,
-        phase=Phase.FLAT,
-        landed=True,
-        total_steps=cube.total_steps + 1,
-    )
+def _push(cube: Motion, around: Around, model: Model, first: Used, then: Used) -> Motion:
+    """The published tick. `first` and `then` are further rules that it rests on."""
+    rolled = roll_tick(cube.state, cube.kind, cube.phase, model.constants)
+    if cube.phase is FLAT:
+        return _after(cube, rolled, ROLLING, (*first, rules.ROLL, *then))
+    return _after_climbing(cube, rolled, CLIMBING, (*first, rules.CLIMB, *then), around, model)
+
+
+def _without_its_key(cube: Motion, key: Direction | None, around: Around, model: Model) -> Motion:
+    constants, state = model.constants, cube.state
+    tipped = has_tipped(state.angle, cube.phase, constants)
+    used: Used = (rules.LET_GO,)
+    if key is not None:
+        unknown = (rules.OPPOSITE_KEY,) if key.opposite() is cube.direction else ()
+        if not tipped:
+            return _abandon(cube, key, around, model, (rules.ABANDON, *unknown))
+        used = (rules.FINISH_STEP, rules.LET_GO, *unknown)
+    elif cube.phase is FIRST_HALF and (around.above_ahead or cube.doing is HANGING or rules.SINK in cube.rules):
+        used = (rules.SINK,)
+        if state.angle_speed - constants.gravity < -SINKING_LIMIT:
+            state = state._replace(angle_speed=constants.gravity - SINKING_LIMIT)
+            used = (rules.SINK, rules.SINKING_LIMIT)
+    elif not tipped and not cube.is_let_go:
+        if model.chosen(rules.FALL_BACK).does:
+            return rest(cube, rules.FALL_BACK)
+        used = (rules.LET_GO, rules.FALL_BACK)
+
+    rolled = model.chosen(rules.LET_GO).does(state, cube.kind, cube.phase, constants)
+    if rolled.fell_back and cube.phase is not SECOND_HALF:
+        return rest(cube, rules.FALL_BACK, rules.LET_GO)
+    if cube.phase is FLAT:
+        return _after(cube, rolled, LET_GO, used)
+    return _after_climbing(cube, rolled, SINKING, used, around, model)
+
+
+def _abandon(cube: Motion, key: Direction, around: Around, model: Model, used: Used) -> Motion:
+    if not model.chosen(rules.ABANDON).does:
+        return rest(cube, *used)
+    at_rest = Motion(cube.state._replace(speed=0), mini=cube.mini, scripted=cube.scripted)
+    return move(at_rest, key, around, model)._replace(rules=used)
+
+
+def _after_climbing(cube: Motion, rolled: Rolled, doing: Doing, used: Used, around: Around, model: Model) -> Motion:
+    if rolled.landed and cube.phase is FIRST_HALF and around.above_ahead:
+        return _at_the_top(cube, rolled, model, HANGING_ANGLE_SPEED)._replace(
+            doing=HANGING, rules=(rules.HANG, rules.HANG_VALUES)
+        )
+    if rolled.fell_back and cube.phase is SECOND_HALF:
+        used = (*used, rules.SLIP_BACK)
+        if model.chosen(rules.SLIP_BACK).does:  # it goes on sinking as fast as it was
+            at_the_top = _at_the_top(cube, rolled, model, cube.state.angle_speed - model.constants.gravity)
+            return at_the_top._replace(doing=SINKING, phase=FIRST_HALF, rules=(*used, rules.HANG_VALUES))
+    return _after(cube, rolled, doing, used)
+
+
+def _at_the_top(cube: Motion, rolled: Rolled, model: Model, angle_speed: int) -> Motion:
+    speed, _, _, _, boost = rolled.state
+    state = State(speed, model.constants.landing_angle, angle_speed, cube.state.steps_since_last_prism, boost)
+    return cube._replace(state=state, landed=False)
+
+
+def _after(cube: Motion, rolled: Rolled, doing: Doing, used: Used) -> Motion:
+    state, landed, _ = rolled
+    phase = phase_after_landing(cube.phase) if landed else cube.phase
+    in_step = phase is SECOND_HALF or not landed
+    kept_speed = 0 if state.speed else cube.kept_speed
+    # By position, for speed: every tick comes through here.
+    return Motion(state, doing, cube.direction, phase, in_step, landed, cube.mini, cube.scripted, kept_speed, used)
+
+
+def move_word(cube: Motion) -> str:
+    """What the column `move` says of the tick that left the cube so."""
+    if cube.is_let_go:
+        return "falling back" if cube.state.angle_speed < 0 else "let go"
+    if cube.doing is ROLLING and rules.TURN in cube.rules:
+        return "turning"
+    return _MOVE_WORDS.get(cube.doing) or cube.doing.value
+
+
+_MOVE_WORDS = {
+    Doing.DEAD: "falling",
+    Doing.FINISHED: "standing",
+    Doing.SHRINKING: "resizing",
+    Doing.GROWING: "resizing",
+}

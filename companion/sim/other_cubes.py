@@ -1,15 +1,17 @@
 """Holocubes and darkcubes: their triggers and their key scripts."""
 
-from companion.level.model import Level, OtherCube
+from companion.level.model import Level, OtherCube, Point
 from companion.level.paths import fine, paths
-from companion.sim import platforms
-from companion.sim.actor import Actor, Doing
-from companion.sim.checkpoints import is_within
-from companion.sim.rules import Rule
-from companion.sim.world import NotKnown, PlatformRun, Script, World, new_world
+from companion.sim import platforms, rules
+from companion.sim.actor import Actor
+from companion.sim.model import Model
+from companion.sim.moves import Motion
+from companion.sim.state import DEAD
+from companion.sim.things import is_within
+from companion.sim.world import PlatformRun, Script, World, new_world
 
 
-def world_of_script(level: Level, index: int) -> World:
+def world_of_script(level: Level, index: int, model: Model) -> World:
     """A world in which one of the level's other cubes plays alone, as if the player had just set it off."""
     cube, runs = level.other_cubes[index], []
     for number, (platform, path) in enumerate(zip(level.platforms, paths(level), strict=True)):
@@ -19,23 +21,23 @@ def world_of_script(level: Level, index: int) -> World:
             runs.append(PlatformRun(clock=path.end, until=path.end))
         else:
             runs.append(PlatformRun())
-    world = new_world(level)
+    world = new_world(level, model)
     things = world.things._replace(platforms=tuple(runs))
     return world._replace(player=None, things=things, other=_appear(cube), script=Script(index))
 
 
 def _appear(cube: OtherCube) -> Actor:
-    return Actor(fine(cube.start), scripted=True, rules=(Rule.OTHER_CUBE,))
+    return Actor(fine(cube.start), Motion(scripted=True), met=(rules.OTHER_CUBE,))
 
 
-def trigger(level: Level, world: World, player: Actor) -> World:
-    block, started = player.block, world.things.darkcubes
+def trigger(level: Level, world: World, block: Point) -> World:
+    player, started = world.main_cube, world.things.darkcubes
     for index, cube in enumerate(level.other_cubes):
         if not cube.script or index in started or (world.script and world.script.cube == index):
             continue
         if is_within(block, cube.trigger, cube.radius_x, cube.radius_y):
             return world._replace(
-                player=player.using(Rule.ONE_OTHER_CUBE) if world.script else player,
+                player=player.using(rules.ONE_OTHER_CUBE) if world.script else player,
                 things=world.things._replace(darkcubes=started | {index} if cube.dark else started),
                 other=None,
                 script=Script(index),
@@ -50,15 +52,15 @@ def follow_script(level: Level, world: World, script: Script) -> World:
         if not _platform_is_ready(level, world, cube):
             return world
         other = _appear(cube)
-    *events, end = cube.script
-    if world.player and (script.ticks >= end.tick or other.doing is Doing.DEAD):
+    events, end = cube.script, cube.script[-1]
+    if world.player and (script.ticks >= end.tick or other.motion.doing is DEAD):
         return world._replace(other=None, script=None)
 
     key, next_event = script.key, script.next_event
-    while next_event < len(events) and events[next_event].tick <= script.ticks:
+    while next_event < len(events) - 1 and events[next_event].tick <= script.ticks:
         event, next_event = events[next_event], next_event + 1
         if event.pressed:
-            other = other.using(Rule.NEWER_KEY) if key not in (None, event.direction) else other
+            other = other.using(rules.NEWER_KEY) if key not in (None, event.direction) else other
             key = event.direction
         elif event.direction is key:
             key = None
@@ -73,11 +75,12 @@ def _platform_is_ready(level: Level, world: World, cube: OtherCube) -> bool:
     run, path = world.things.platforms[cube.sync_platform], paths(level)[cube.sync_platform]
     if run.until is not None or not path.loop_ticks:
         return True
-    return (platforms.clock(run, world.tick - 1) - path.end) % path.loop_ticks == 0
+    return (platforms.clock(run, world.tick - world.platform_delay - 1) - path.end) % path.loop_ticks == 0
 
 
-def check_apart(level: Level, world: World) -> None:
+def meet(level: Level, world: World) -> World:
     """A holocube is only a picture, but a darkcube is solid."""
     player, other, script = world.player, world.other, world.script
     if player and other and script and level.other_cubes[script.cube].dark and player.block == other.block:
-        raise NotKnown(f"At tick {world.tick} the cube meets the darkcube, and how they push each other is not known.")
+        return world.with_cube(player.using(rules.PUSHED))
+    return world

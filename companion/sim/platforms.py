@@ -2,8 +2,8 @@
 
 from companion.level.model import Level, Point
 from companion.level.paths import paths
+from companion.sim import rules
 from companion.sim.actor import Actor
-from companion.sim.rules import Rule
 from companion.sim.world import PlatformRun, World
 
 
@@ -19,7 +19,8 @@ def clock(run: PlatformRun, tick: int) -> int:
 
 def position(level: Level, world: World, index: int, ticks_ago: int = 0) -> Point:
     """In thirtieths of a block, of a cube that stands squarely on the platform."""
-    return paths(level)[index].position(clock(world.things.platforms[index], world.tick - ticks_ago))
+    tick = world.tick - world.platform_delay - ticks_ago
+    return paths(level)[index].position(clock(world.things.platforms[index], tick))
 
 
 def carry(level: Level, world: World, cube: Actor) -> Actor:
@@ -30,7 +31,7 @@ def carry(level: Level, world: World, cube: Actor) -> Actor:
     if now == before:
         return cube
     carried = cube.position.moved(now.x - before.x, now.y - before.y, now.z - before.z)
-    return cube._replace(position=carried).using(Rule.RIDE)
+    return cube._replace(position=carried).using(rules.RIDE)
 
 
 def sent_on(level: Level, world: World, index: int, waypoints: int) -> PlatformRun:

@@ -1,6 +1,5 @@
-"""What a tick does to a cube's five values. It needs no level, so `step` and the judge both build on it."""
+"""The published tick: what it does to a cube's five values."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
@@ -22,21 +21,6 @@ class Rolled(NamedTuple):
 def at_rest(steps: int = STALE_STEPS, boost: int = 0, constants: Constants = PUBLISHED) -> State:
     """The values that a movement starts from."""
     return State(constants.start_speed, constants.start_angle, 0, steps, boost)
-
-
-def restarted(state: State, constants: Constants) -> State:
-    """The start of a movement after a stop or a turn: only the prism's counters carry over."""
-    return at_rest(state.steps_since_last_prism, state.prism_boost_timer, constants)
-
-
-def standing(state: State) -> State:
-    """A tick of standing still."""
-    return State(0, 0, 0, state.steps_since_last_prism, count_down(state.prism_boost_timer))
-
-
-def falling(state: State) -> State:
-    """A tick of falling: speed survives it, and angle speed does not."""
-    return State(state.speed, 0, 0, state.steps_since_last_prism, count_down(state.prism_boost_timer))
 
 
 def collect_prism(state: State, constants: Constants = PUBLISHED) -> State:
@@ -112,14 +96,3 @@ def _landing(angle: int, angle_speed: int, phase: Phase, constants: Constants) -
         carried = (angle // ANGLE_UNIT - UNITS_IN_A_STEP) * ANGLE_UNIT
     divisor = constants.climb_divisor if phase is SECOND_HALF else constants.landing_divisor
     return carried, angle_speed // divisor
-
-
-def roll(
-    state: State, cube: Cube = NORMAL_CUBE, phase: Phase = FLAT, constants: Constants = PUBLISHED
-) -> Iterator[tuple[State, bool]]:
-    """Every following tick with the key held, and whether it landed. A climb is finished, then the ground is flat."""
-    while True:
-        state, landed, _ = roll_tick(state, cube, phase, constants)
-        if landed:
-            phase = phase_after_landing(phase)
-        yield state, landed

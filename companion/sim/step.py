@@ -1,103 +1,112 @@
-"""One update of a level. Everything that plays a level calls `step`, and nothing else changes a world."""
+"""One update of a level. Everything that plays a level calls `step`."""
 
 from companion.level.model import Direction, Level
-from companion.sim import bumpers, buttons, checkpoints, falling_platforms, other_cubes, platforms, resizers, terrain
-from companion.sim.actor import Actor, Doing
-from companion.sim.constants import PUBLISHED, Constants
+from companion.sim import buttons, other_cubes, platforms, rules, terrain, things
+from companion.sim.actor import Actor
 from companion.sim.falling import fall
-from companion.sim.moves import Around, move
-from companion.sim.prisms import collect_prisms
-from companion.sim.ruled_tick import with_user_rules
-from companion.sim.rules import Rule
-from companion.sim.state import Phase
-from companion.sim.user_rules import rules_of
-from companion.sim.world import NotKnown, World
+from companion.sim.model import DEFAULT, Model
+from companion.sim.moves import OPEN, move, rest
+from companion.sim.simulated_rules import with_user_rules
+from companion.sim.state import DEAD, FALLING, FINISHED, FIRST_HALF
+from companion.sim.world import World
 
 
-def step(level: Level, world: World, keys: Direction | None = None, constants: Constants = PUBLISHED) -> World:
-    """The world a tick later, with the player holding that key, or none.
+def step(level: Level, world: World, key: Direction | None = None, model: Model = DEFAULT) -> World:
+    """The world a tick later, with the player holding that key, or none. Once the level is finished, nothing changes.
 
-    Raises NotKnown where nobody knows what the game would do. Once the level is finished, nothing changes.
+    Where nobody knows what the game would do, the cube's rules include one of the grade NOT_KNOWN.
     """
-    if world.player and world.player.doing is Doing.FINISHED:
+    doing = world.player.motion.doing if world.player else None
+    if doing is FINISHED:
         return world
-    before, world = world, world._replace(tick=world.tick + 1, key=keys)
-    if world.player and world.player.doing is Doing.DEAD:
-        return checkpoints.respawn(level, world)
+    world = world._replace(tick=world.tick + 1, key=key)
+    if doing is DEAD:
+        return things.respawn(level, world)
 
-    world = world._replace(player=_carried(level, world, world.player), other=_carried(level, world, world.other))
+    for cube in (world.player, world.other):
+        if cube and (cube.met or cube.carrier is not None):
+            world = world.with_cube(platforms.carry(level, world, cube._replace(met=())))
     if world.script:
         world = other_cubes.follow_script(level, world, world.script)
     if world.player:
-        world = _update(level, world, world.player, keys, constants)
-    if world.other and world.script and world.other.doing is not Doing.DEAD:
-        world = _update(level, world, world.other, world.script.key, constants)
-        other_cubes.check_apart(level, world)
-    if rules_of(constants):
-        for earlier, cube in ((before.player, world.player), (before.other, world.other)):
-            if earlier and cube:
-                world = world.with_cube(with_user_rules(earlier, cube, constants))
-    return _arrive(level, world, constants)
+        world = _update(level, world, world.player, key, model)
+    if world.other and world.script and world.other.motion.doing is not DEAD:
+        world = other_cubes.meet(level, _update(level, world, world.other, world.script.key, model))
+    player = world.player
+    if not player or player.motion.doing is DEAD or (player.motion.in_step and player.carrier is None):
+        return world
+    return arrive(level, world, player, model)
 
 
-def _carried(level: Level, world: World, cube: Actor | None) -> Actor | None:
-    """The cube as the tick begins."""
-    return cube and platforms.carry(level, world, cube.for_next_tick())
-
-
-def _update(level: Level, world: World, cube: Actor, key: Direction | None, constants: Constants) -> World:
+def _update(level: Level, world: World, cube: Actor, key: Direction | None, model: Model) -> World:
     """One tick of one cube."""
-    if cube.in_step:
-        # Only the first half of a climb can still run into something.
-        climbing = cube.direction if cube.phase is Phase.FIRST_HALF else None
-        around = terrain.around(level, world, cube, climbing) if climbing else Around()
-        return world.with_cube(move(cube, key, around, constants))
-
-    floor = terrain.floor_below(level, world, cube)
-    if floor is None or floor.top.z < cube.position.z:
-        return world.with_cube(fall(cube, floor.top.z if floor else None))
-    world, cube = _stand(level, world, cube, floor)
-    if resizers.is_on_resizer(level, cube):
-        return world.with_cube(resizers.resize(cube))
-    if key is None:
-        return world.with_cube(move(cube, key, Around(), constants))
-
-    wall = terrain.solid_beside(level, world, cube, key)
-    if wall and cube.mini:
-        raise NotKnown(f"At tick {world.tick} the minicube meets a wall, and how it climbs is not known.")
-    cube = move(cube, key, terrain.around(level, world, cube, key), constants)
-    return world.with_cube(cube._replace(carrier=wall.platform) if wall and cube.in_step else cube)
+    before = cube.motion
+    if before.in_step:
+        # Only the first half of a climb can still run into something, and only another key can begin a new step.
+        way = key or before.direction
+        looks = way and (before.phase is FIRST_HALF or way is not before.direction)
+        around = terrain.around(level, world, cube, way)[0] if way and looks else OPEN
+        cube = cube.moved(move(before, key, around, model))
+    elif (floor := terrain.floor_below(level, world, cube)) is None or floor.top.z < cube.position.z:
+        cube = fall(cube, floor.top.z if floor else None, model)
+    else:
+        world, cube = _stand(level, world, cube, floor)
+        cube = _from_the_floor(level, world, cube, key, model)
+    if model.rules:
+        cube = cube._replace(motion=with_user_rules(before, cube.motion, model))
+    return world.with_cube(cube)
 
 
 def _stand(level: Level, world: World, cube: Actor, floor: terrain.Solid) -> tuple[World, Actor]:
     """What being on a floor between two steps does to the cube, and to the things there."""
     position = terrain.put_on(cube, floor)
     if position[:2] != cube.position[:2]:
-        cube = cube.using(Rule.LEAVE_PLATFORM)
-    if cube.doing is Doing.FALLING:  # a rising platform can cut a fall short
-        cube = cube._replace(busy_ticks=0)
-    cube = cube._replace(position=position, carrier=floor.platform)
-    if terrain.solid_at(level, world, cube.middle):
-        raise NotKnown(f"At tick {world.tick} a block pushes or crushes {cube.name}, and what that does is not known.")
+        cube = cube.using(rules.LEAVE_PLATFORM)
+    if position != cube.position or floor.platform != cube.carrier or cube.motion.doing is FALLING:
+        # A rising platform can cut a fall short.
+        busy_ticks = 0 if cube.motion.doing is FALLING else cube.busy_ticks
+        cube = cube._replace(position=position, carrier=floor.platform, busy_ticks=busy_ticks)
     if floor.falling_platform is not None:
-        world, cube = falling_platforms.stand_on(world, floor.falling_platform), cube.using(Rule.FALLING_PLATFORM)
-    world, rules = buttons.work_buttons(level, world.with_cube(cube))
-    bumpers.check_not_bumped(level, world, cube)
-    return world, cube.using(*rules)
+        world = things.stand_on(world, floor.falling_platform)
+        cube = cube.using(rules.FALLING_PLATFORM)
+    world, used = buttons.work_buttons(level, world, cube)
+    return world, cube.using(*used)
 
 
-def _arrive(level: Level, world: World, constants: Constants) -> World:
+def _from_the_floor(level: Level, world: World, cube: Actor, key: Direction | None, model: Model) -> Actor:
+    block = cube.block
+    if intruder := terrain.solid_at(level, world, cube.middle):
+        if _crushes(level, world, cube, intruder):
+            return cube.moved(rest(cube.motion)).now(DEAD, rules.CRUSH)
+        cube = cube.using(rules.PUSHED)
+    if things.is_in_a_bumpers_way(level, world, block):
+        cube = cube.using(rules.BUMPER)
+    if things.is_on_resizer(level, cube, block):
+        return things.resize(cube, model)
+    if key is None:
+        return cube.moved(move(cube.motion, key, OPEN, model))
+
+    around, wall = terrain.around(level, world, cube, key)
+    cube = cube.moved(move(cube.motion, key, around, model))
+    if wall and cube.motion.in_step:
+        cube = cube._replace(carrier=wall.platform)
+    return cube.using(rules.MINICUBE_CLIMB) if wall and cube.motion.mini else cube
+
+
+def _crushes(level: Level, world: World, cube: Actor, intruder: terrain.Solid) -> bool:
+    """Whether there is something solid on the cube's far side too, from a platform that has moved into it."""
+    if intruder.platform is None:
+        return False
+    was = platforms.position(level, world, intruder.platform, ticks_ago=1)
+    way = [(now > then) - (now < then) for now, then in zip(intruder.top, was, strict=True)]
+    beyond = terrain.solid_at(level, world, cube.middle.moved(*(sign * cube.length for sign in way)))
+    return beyond is not None and beyond.platform != intruder.platform
+
+
+def arrive(level: Level, world: World, player: Actor, model: Model) -> World:
     """What the player's cube finds in the block that it is in now."""
-    if not world.player or (world.player.in_step and world.player.carrier is None):
-        return world
-    world = collect_prisms(level, world, world.player, constants)
-    world = checkpoints.take_checkpoint(level, world, _player(world))
-    world = other_cubes.trigger(level, world, _player(world))
-    if _player(world).block == level.exit:
-        return world._replace(player=_player(world)._replace(doing=Doing.FINISHED).using(Rule.EXIT))
-    return world
-
-
-def _player(world: World) -> Actor:
-    assert world.player
-    return world.player
+    block = player.block
+    world = things.collect_prisms(level, world, player, block, model)
+    world = things.take_checkpoint(level, world, world.main_cube, block)
+    world = other_cubes.trigger(level, world, block)
+    return world.with_cube(world.main_cube.now(FINISHED, rules.EXIT)) if block == level.exit else world

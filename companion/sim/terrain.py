@@ -1,12 +1,12 @@
 """What is solid at the moment: the level's blocks, bumpers, and platforms of both kinds."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from companion.level.model import Direction, Level, Point
 from companion.level.paths import FINE, fine
-from companion.sim import falling_platforms, platforms
+from companion.level.places import places
+from companion.sim import platforms, things
 from companion.sim.actor import Actor
 from companion.sim.moves import Around
 from companion.sim.world import World
@@ -19,63 +19,47 @@ class Solid(NamedTuple):
     falling_platform: int | None = None
 
 
-class _Column(NamedTuple):
-    """What can ever be at one x and y."""
-
-    fixed: list[Solid]
-    platforms: list[int]
-
-
 @lru_cache(maxsize=4096)
-def _column(level: Level, x: int, y: int) -> _Column:
-    fixed = []
+def fixed_solids(level: Level, x: int, y: int) -> list[Solid]:
+    """Those in a column of blocks that are always there."""
+    heights = places(level).bumper_blocks.get((x, y), [])
     if 0 <= x < level.size.x and 0 <= y < level.size.y:
-        fixed = [Solid(fine(Point(x, y, z + 1))) for z in level.solid[:, y, x].nonzero()[0].tolist()]
-    fixed += [Solid(fine(each.position.moved(z=1))) for each in level.bumpers if each.position[:2] == (x, y)]
-    for index, each in enumerate(level.falling_platforms):
-        if each.position[:2] == (x, y):
-            fixed.append(Solid(fine(each.position), falling_platform=index))
-    passing = []
-    for index, platform in enumerate(level.platforms):
-        xs, ys = [each.position.x for each in platform.waypoints], [each.position.y for each in platform.waypoints]
-        if xs and min(xs) <= x <= max(xs) and min(ys) <= y <= max(ys):
-            passing.append(index)
-    return _Column(fixed, passing)
+        heights = level.solid[:, y, x].nonzero()[0].tolist() + heights
+    return [Solid(fine(Point(x, y, z + 1))) for z in heights]
 
 
-def _solids(level: Level, world: World, x: int, y: int) -> Iterator[Solid]:
+def _solids(level: Level, world: World, x: int, y: int) -> list[Solid]:
     """Those in a column of blocks, and platforms that may be."""
-    column = _column(level, x, y)
-    for solid in column.fixed:
-        if solid.falling_platform is None or not falling_platforms.is_gone(level, world, solid.falling_platform):
-            yield solid
-    for index in column.platforms:
-        yield Solid(platforms.position(level, world, index), platform=index)
+    solids, where = fixed_solids(level, x, y), places(level)
+    for index in where.falling_platforms.get((x, y), ()):
+        if not things.has_fallen(level, world, index):
+            solids = [*solids, Solid(fine(level.falling_platforms[index].position), falling_platform=index)]
+    if passing := where.platforms.get((x, y)):
+        solids = solids + [Solid(platforms.position(level, world, index), index) for index in passing]
+    return solids
 
 
-def solid_at(level: Level, world: World, point: Point) -> Solid | None:
-    x, y, z = point
-    for solid in _solids(level, world, x // FINE, y // FINE):
-        top = solid.top
-        if top.z - FINE <= z < top.z and top.x <= x < top.x + FINE and top.y <= y < top.y + FINE:
+def _holding(solids: list[Solid], x: int, y: int, z: int) -> Solid | None:
+    for solid in solids:
+        left, back, top = solid.top
+        if top - FINE <= z < top and left <= x < left + FINE and back <= y < back + FINE:
             return solid
     return None
 
 
-def solid_beside(level: Level, world: World, cube: Actor, way: Direction, steps: int = 1, up: int = 0) -> Solid | None:
-    """What the cube's middle would be in, so many of its own lengths along and up."""
-    length = cube.length
-    return solid_at(level, world, cube.middle.moved(way.dx * steps * length, way.dy * steps * length, up * length))
+def solid_at(level: Level, world: World, point: Point) -> Solid | None:
+    return _holding(_solids(level, world, point.x // FINE, point.y // FINE), *point)
 
 
-def around(level: Level, world: World, cube: Actor, way: Direction) -> Around:
-    ahead = solid_beside(level, world, cube, way) is not None
-    return Around(
-        ahead=ahead,
-        above_ahead=solid_beside(level, world, cube, way, up=1) is not None,
-        overhead=solid_beside(level, world, cube, way, steps=0, up=1) is not None,
-        behind=ahead and solid_beside(level, world, cube, way, steps=-1) is not None,
-    )
+def around(level: Level, world: World, cube: Actor, way: Direction) -> tuple[Around, Solid | None]:
+    """Also gives the solid that is ahead. Each place is where the cube's middle would be, its own length away."""
+    middle, length = cube.middle, cube.length
+    x, y, z = middle.moved(way.dx * length, way.dy * length)
+    column = _solids(level, world, x // FINE, y // FINE)
+    wall = _holding(column, x, y, z)
+    behind = wall and solid_at(level, world, middle.moved(-way.dx * length, -way.dy * length))
+    overhead = solid_at(level, world, middle.moved(z=length))
+    return Around(bool(wall), bool(_holding(column, x, y, z + length)), bool(overhead), bool(behind)), wall
 
 
 def floor_below(level: Level, world: World, cube: Actor) -> Solid | None:
@@ -85,25 +69,28 @@ def floor_below(level: Level, world: World, cube: Actor) -> Solid | None:
     for column_x in range(x // FINE, (x + length - 1) // FINE + 1):
         for column_y in range(y // FINE, (y + length - 1) // FINE + 1):
             for solid in _solids(level, world, column_x, column_y):
-                area = _overlap(x, length, solid.top.x) * _overlap(y, length, solid.top.y)
+                left, back, top = solid.top
+                if top > z + FINE // 2 or not (-FINE < left - x < length and -FINE < back - y < length):
+                    continue
                 # Of several at one height, the cube stands on the one that is most under it, and else stays on its own.
-                rank = (solid.top.z, area, solid.platform == cube.carrier)
-                if area and solid.top.z <= z + FINE // 2 and (best is None or rank > best_rank):
+                rank = (top, _overlap(x, length, left) * _overlap(y, length, back), solid.platform == cube.carrier)
+                if best is None or rank > best_rank:
                     best, best_rank = solid, rank
     return best
 
 
 def _overlap(start: int, length: int, block_start: int) -> int:
-    return max(min(start + length, block_start + FINE) - max(start, block_start), 0)
+    return min(start + length, block_start + FINE) - max(start, block_start)
 
 
 def put_on(cube: Actor, floor: Solid) -> Point:
     """The cube's position on a floor that holds it. Only on a moving platform can it be between blocks."""
     if floor.platform is not None:
-        return cube.position._replace(z=floor.top.z)
+        return Point(cube.position.x, cube.position.y, floor.top.z)
+    length = cube.length
 
     def nearest(at: int, block_start: int) -> int:
-        on_grid = (at + cube.length // 2) // cube.length * cube.length
-        return min(max(on_grid, block_start), block_start + FINE - cube.length)
+        on_grid = (at + length // 2) // length * length
+        return min(max(on_grid, block_start), block_start + FINE - length)
 
     return Point(nearest(cube.position.x, floor.top.x), nearest(cube.position.y, floor.top.y), floor.top.z)

@@ -2,17 +2,12 @@
 
 from typing import NamedTuple, TypeVar
 
-from companion.errors import CompanionError
 from companion.level.model import Direction, EventKind, Level
 from companion.level.paths import fine
 from companion.sim.actor import Actor
-from companion.sim.rules import Rule
+from companion.sim.model import DEFAULT, Model
 
 Item = TypeVar("Item")
-
-
-class NotKnown(CompanionError):
-    """Nobody knows what the game does next, so the simulation stops."""
 
 
 class PlatformRun(NamedTuple):
@@ -81,21 +76,21 @@ class World(NamedTuple):
     deaths: int = 0
     key: Direction | None = None
     """The player's, in the last tick."""
+    platform_delay: int = 0
+    """The model's. It is kept here so that a world alone says where its platforms are."""
 
     @property
-    def cubes(self) -> list[Actor]:
-        return [cube for cube in (self.player, self.other) if cube]
-
-    @property
-    def rules(self) -> frozenset[Rule]:
-        """Those that the last step used. Each cube has its own as well."""
-        return frozenset(rule for cube in self.cubes for rule in cube.rules)
+    def main_cube(self) -> Actor:
+        """The player's, or else the one whose script is played alone."""
+        cube = self.player or self.other
+        assert cube
+        return cube
 
     def with_cube(self, cube: Actor) -> "World":
-        return self._replace(other=cube) if cube.scripted else self._replace(player=cube)
+        return self._replace(other=cube) if cube.motion.scripted else self._replace(player=cube)
 
 
-def new_world(level: Level) -> World:
+def new_world(level: Level, model: Model = DEFAULT) -> World:
     """The level's start, with the player's cube at the spawn point."""
     locked = {event.target for event in level.events if event.kind == EventKind.BUTTON and not event.amount}
     things = Things(
@@ -105,7 +100,7 @@ def new_world(level: Level) -> World:
         bumpers=(None,) * len(level.bumpers),
     )
     player = Actor(fine(level.spawn))
-    return World(0, player, things, Saved(None, player, things))
+    return World(0, player, things, Saved(None, player, things), platform_delay=model.platform_delay)
 
 
 def with_item(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:

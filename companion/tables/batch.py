@@ -1,6 +1,6 @@
 """Many cubes at once, each from its own start with the key held, as numpy columns.
 
-This is `sim.rolling.roll` for work that is too wide for a loop. A property test holds the two equal.
+This is `sim.rolling.roll_tick` for work that is too wide for a loop. A property test holds the two equal.
 """
 
 from collections.abc import Iterator

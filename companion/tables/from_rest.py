@@ -5,11 +5,12 @@ from itertools import islice, tee
 from typing import NamedTuple
 
 from companion.errors import CompanionError
-from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.rolling import at_rest, roll
-from companion.sim.ruled_tick import check_simulable, may_hold_while_rolling, roll_by_user_rules
+from companion.sim.constants import STALE_STEPS
+from companion.sim.held_key import roll
+from companion.sim.model import DEFAULT, Model
+from companion.sim.rolling import at_rest
+from companion.sim.simulated_rules import may_hold_while_rolling
 from companion.sim.state import Cube, Phase, State
-from companion.sim.user_rules import rules_of
 from companion.tables.pattern import Pattern, counted_as_the_wiki_does, find_cycle, shortest_pattern
 
 LONGEST_WAIT = 10_000
@@ -31,28 +32,24 @@ class Step(NamedTuple):
     landing: State
 
 
-def roll_from_rest(start: State, cube: Cube, phase: Phase, constants: Constants) -> Iterator[tuple[State, bool]]:
-    """As `roll`, and by the user's rules too. Raises CompanionError if one of those cannot be followed."""
-    if not rules_of(constants):
-        return roll(start, cube, phase, constants)
-    check_simulable(constants, other=cube is Cube.OTHER, only_rolling=True)
-    return roll_by_user_rules(start, cube, phase, constants)
+def _from_rest(steps_since_prism: int, cube: Cube, model: Model) -> Iterator[tuple[State, bool]]:
+    return roll(at_rest(steps_since_prism, constants=model.constants), cube, Phase.FLAT, model, from_rest=True)
 
 
-def time_to_fullspeed(steps_since_prism: int, constants: Constants = PUBLISHED) -> Fullspeed | None:
+def time_to_fullspeed(steps_since_prism: int, model: Model = DEFAULT) -> Fullspeed | None:
     """None if the normal cube does not get there within `LONGEST_WAIT` ticks."""
-    rolling = roll_from_rest(at_rest(steps_since_prism, constants=constants), Cube.NORMAL, Phase.FLAT, constants)
+    rolling = _from_rest(steps_since_prism, Cube.NORMAL, model)
     steps = 0
     for ticks, (state, landed) in enumerate(islice(rolling, LONGEST_WAIT), 1):
         steps += landed
-        if state.speed >= constants.speed_limit:
+        if state.speed >= model.constants.speed_limit:
             return Fullspeed(ticks, steps)
     return None
 
 
-def steps_from_rest(cube: Cube, steps_since_prism: int, constants: Constants = PUBLISHED) -> Iterator[Step]:
+def steps_from_rest(cube: Cube, steps_since_prism: int, model: Model = DEFAULT) -> Iterator[Step]:
     """Each step, until the cube stalls or `LONGEST_ROLL` ticks have passed."""
-    rolling = roll_from_rest(at_rest(steps_since_prism, constants=constants), cube, Phase.FLAT, constants)
+    rolling = _from_rest(steps_since_prism, cube, model)
     ticks = 0
     for state, landed in islice(rolling, LONGEST_ROLL):
         ticks += 1
@@ -63,16 +60,15 @@ def steps_from_rest(cube: Cube, steps_since_prism: int, constants: Constants = P
             return
 
 
-def step_pattern(cube: Cube, steps_since_prism: int, constants: Constants = PUBLISHED) -> Pattern:
+def step_pattern(cube: Cube, steps_since_prism: int, model: Model = DEFAULT) -> Pattern:
     """The ticks of every step of a normal cube or a minicube, the first counted as the wiki does."""
-    for rule in rules_of(constants):
+    for rule in model.rules:
         # The search for a cycle takes every count of steps past STALE_STEPS to be alike, which such a rule may deny.
-        reads_steps = any("steps_since_last_prism" in each.text.lower() for each in rule.expressions.values())
-        if reads_steps and may_hold_while_rolling(rule):
+        if any("steps_since_last_prism" in name for name in rule.names) and may_hold_while_rolling(rule):
             raise CompanionError(
                 f"The rule {rule.name!r} reads steps_since_last_prism, so the steps may never repeat: use simulate."
             )
-    searched, steps = tee(steps_from_rest(cube, steps_since_prism, constants))
+    searched, steps = tee(steps_from_rest(cube, steps_since_prism, model))
     repeating = find_cycle(_deciding_values(step.landing) for step in searched)
     if repeating is None:
         raise CompanionError(

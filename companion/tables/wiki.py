@@ -6,8 +6,9 @@ from itertools import accumulate, groupby, islice
 from typing import TypeAlias, TypeVar
 
 from companion.errors import CompanionError
-from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.state import Cube
+from companion.sim.constants import PUBLISHED, STALE_STEPS
+from companion.sim.model import DEFAULT, Model
+from companion.sim.state import MINI_STEPS, Cube
 from companion.tables.constant_speed import steady_rolls
 from companion.tables.from_rest import (
     LONGEST_ROLL,
@@ -19,7 +20,6 @@ from companion.tables.from_rest import (
 from companion.tables.pattern import Pattern, counted_as_the_wiki_does
 from companion.times import TICKS_PER_SECOND
 
-MINICUBE_STEPS_PER_BLOCK = 3
 BLOCKS_LISTED = 15
 FIRST_STEP_NOTE = "As on the wiki, the first step is counted one tick short."
 
@@ -35,15 +35,15 @@ class Table:
     rows: list[tuple[Cell, ...]]
 
 
-def acceleration_time(constants: Constants = PUBLISHED) -> Table:
+def acceleration_time(model: Model = DEFAULT) -> Table:
     note = f"Real ticks from rest to fullspeed. The last row stands for {STALE_STEPS} steps and more."
-    times = [time_to_fullspeed(steps, constants) for steps in range(STALE_STEPS + 1)]
+    times = [time_to_fullspeed(steps, model) for steps in range(STALE_STEPS + 1)]
     if None in times:
         note += f" Cells are empty where fullspeed is not reached in {LONGEST_WAIT:,} ticks."
     rows: list[tuple[Cell, ...]] = []
     for steps, time in enumerate(times):
         cells = (time.steps, time.ticks, _rounded(time.ticks / TICKS_PER_SECOND)) if time else ("", "", "")
-        rows.append((steps, constants.acceleration[steps], *cells))
+        rows.append((steps, model.constants.acceleration[steps], *cells))
     return Table(
         "Acceleration time by steps since a prism",
         note,
@@ -52,17 +52,17 @@ def acceleration_time(constants: Constants = PUBLISHED) -> Table:
     )
 
 
-def ticks_per_step(constants: Constants = PUBLISHED) -> Table:
+def ticks_per_step(model: Model = DEFAULT) -> Table:
     return Table(
         "Ticks of each step from rest, by steps since a prism",
         f"The end of a row is shown twice and repeats for ever. {FIRST_STEP_NOTE}",
         ("steps_from", "steps_to", "ticks_per_step"),
-        [(low, high, _spaced(ticks.first + ticks.cycle * 2)) for low, high, ticks in _normal_cube(constants)],
+        [(low, high, _spaced(ticks.first + ticks.cycle * 2)) for low, high, ticks in _normal_cube(model)],
     )
 
 
-def ticks_for_steps(constants: Constants = PUBLISHED) -> Table:
-    totals = _normal_cube_totals(constants)
+def ticks_for_steps(model: Model = DEFAULT) -> Table:
+    totals = _normal_cube_totals(model)
     return Table(
         "Ticks for a number of steps from rest",
         f"Columns are steps since a prism, and {STALE_STEPS} stands for more too. {FIRST_STEP_NOTE}",
@@ -71,21 +71,21 @@ def ticks_for_steps(constants: Constants = PUBLISHED) -> Table:
     )
 
 
-def minicube(constants: Constants = PUBLISHED) -> Table:
-    after_each_step = accumulate(step_pattern(Cube.MINI, STALE_STEPS, constants).figures())
-    after_each_block = islice(after_each_step, MINICUBE_STEPS_PER_BLOCK - 1, None, MINICUBE_STEPS_PER_BLOCK)
-    normal = _normal_cube_totals(constants)
+def minicube(model: Model = DEFAULT) -> Table:
+    after_each_step = accumulate(step_pattern(Cube.MINI, STALE_STEPS, model).figures())
+    after_each_block = islice(after_each_step, MINI_STEPS - 1, None, MINI_STEPS)
+    normal = _normal_cube_totals(model)
     return Table(
         "Ticks for a number of blocks from rest: minicube against normal cube",
-        f"A minicube takes {MINICUBE_STEPS_PER_BLOCK} steps a block. "
+        f"A minicube takes {MINI_STEPS} steps a block. "
         f"The normal cube's columns are steps since a prism. {FIRST_STEP_NOTE}",
         ("blocks", "minicube", *(f"normal_{steps}" for steps in normal)),
         _numbered([after_each_block, *normal.values()]),
     )
 
 
-def other_cube(constants: Constants = PUBLISHED) -> Table:
-    steps = list(steps_from_rest(Cube.OTHER, STALE_STEPS, constants))
+def other_cube(model: Model = DEFAULT) -> Table:
+    steps = list(steps_from_rest(Cube.OTHER, STALE_STEPS, model))
     if not steps:
         raise CompanionError(f"With these constants an other cube makes no step in {LONGEST_WAIT:,} ticks.")
     real_ticks = [step.ticks for step in steps]
@@ -100,12 +100,12 @@ def other_cube(constants: Constants = PUBLISHED) -> Table:
     )
 
 
-def constant_speed(constants: Constants = PUBLISHED) -> Table:
-    rolls = steady_rolls(constants)
+def constant_speed(model: Model = DEFAULT) -> Table:
+    rolls = steady_rolls(model.constants)
     # The wiki's table stops one short of fullspeed.
     rates = [_rates(roll.ticks) for roll in rolls[:-1]]
     note = f"With no acceleration, averaged over the repeating steps. No cube moves below {rolls[0].speed}."
-    if constants == PUBLISHED:
+    if model.constants == PUBLISHED:
         note += " The wiki has 11.67 at speed 3413: its table tips above the tipping angle, its text at it."
     return Table(
         "Ticks per step at a constant speed below fullspeed",
@@ -115,7 +115,7 @@ def constant_speed(constants: Constants = PUBLISHED) -> Table:
     )
 
 
-def constant_speed_full(constants: Constants = PUBLISHED) -> Table:
+def constant_speed_full(model: Model = DEFAULT) -> Table:
     angle_columns = [
         f"angle_before_{event}_{part}" for event in ("tipping", "landing") for part in ("first", "cycle", "average")
     ]
@@ -125,12 +125,12 @@ def constant_speed_full(constants: Constants = PUBLISHED) -> Table:
         ("speed", "first", "cycle", "ticks_per_step", "steps_per_second", *angle_columns),
         [
             (speed, _spaced(ticks.first), _spaced(ticks.cycle), *_rates(ticks), *_angles(tip), *_angles(land))
-            for speed, ticks, tip, land in steady_rolls(constants)
+            for speed, ticks, tip, land in steady_rolls(model.constants)
         ],
     )
 
 
-TABLES: dict[str, Callable[[Constants], Table]] = {
+TABLES: dict[str, Callable[[Model], Table]] = {
     "acceleration-time": acceleration_time,
     "ticks-per-step": ticks_per_step,
     "ticks-for-steps": ticks_for_steps,
@@ -141,15 +141,15 @@ TABLES: dict[str, Callable[[Constants], Table]] = {
 }
 
 
-def _normal_cube(constants: Constants) -> Iterator[tuple[int, int, Pattern]]:
+def _normal_cube(model: Model) -> Iterator[tuple[int, int, Pattern]]:
     """Ranges of steps since a prism that roll alike."""
-    return _runs((step_pattern(Cube.NORMAL, steps, constants) for steps in range(STALE_STEPS + 1)), start=0)
+    return _runs((step_pattern(Cube.NORMAL, steps, model) for steps in range(STALE_STEPS + 1)), start=0)
 
 
-def _normal_cube_totals(constants: Constants) -> dict[str, Iterator[int]]:
+def _normal_cube_totals(model: Model) -> dict[str, Iterator[int]]:
     return {
         str(low) if low == high else f"{low}-{high}": accumulate(ticks.figures())
-        for low, high, ticks in _normal_cube(constants)
+        for low, high, ticks in _normal_cube(model)
     }
 
 

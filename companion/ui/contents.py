@@ -57,8 +57,7 @@ MAIN, UNDER, TOP, SIDE, FOOT = Place
 # fmt: off
 LAYOUTS = (
     Layout(
-        "Physics", "physics", "The cube's five values against what the rules predict", 392, {TOP: 296, FOOT: 300},
-        foot_when_tall=("Level",),
+        "Physics", "physics", "The cube's five values against what the rules predict", 430, {TOP: 296},
     ),
     Layout("Run", "cube", "The level, your time, splits and keys", 340, {TOP: 192, FOOT: 112}, (TOP, FOOT)),
     Layout("Research", "research", "Tools for finding rules and fields", 440, {UNDER: 270, TOP: 325}),
@@ -69,7 +68,7 @@ DOCKS = (
     Dock("Values", "panels.readout:Readout", "The figures at the cursor", {"Physics": TOP}),
     Dock("Timer", "panels.timer:Timer", "Your time, and the gap to the ghost", {"Run": TOP}),
     Dock("Keys", "panels.held_keys:HeldKeys", "The keys that are held", {"Run": FOOT}),
-    Dock("Findings", "panels.findings:Findings", "Where play left the rules", {"Physics": SIDE, "Research": TOP}),
+    Dock("Findings", "research.shown:ShownList", "What the game has shown", {"Research": TOP}),
     Dock("Level", "panels.level:LevelPanel", "The route through the level", {"Physics": SIDE, "Run": MAIN}),
     Dock("Splits", "panels.splits:Splits", "Your time at each checkpoint", {"Run": SIDE}),
     Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),
@@ -101,10 +100,8 @@ RUNNER_PAGES = (
 )
 
 PHYSICS_PAGES = (
-    Page("Evidence", "lab.evidence_page:EvidencePage", "evidence", "What recordings say about the rules"),
-    Page("Rules", "research.rules_page:RulesPage", "note", "Change constants, write rules, see what they explain"),
-    Page("Calculator", "lab.calculator:Calculator", "calculator", "Plan a route and see what the rules make of it"),
-    Page("Speeds", "lab.charts:Charts", "curve", "How the rules make the cube speed up and roll"),
+    Page("Rules", "research.rules_page:RulesPage", "evidence", "What the game has shown, and the model to change"),
+    Page("Simulate", "lab.simulate_page:SimulatePage", "calculator", "Change a press, and see what comes of it"),
 )
 # fmt: on
 

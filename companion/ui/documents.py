@@ -71,13 +71,13 @@ class Documents:
             if not workspace.fields.keep_private and (private := workspace.fields.private_names()):
                 self._notify(f"Shown but not recorded, as they may be personal: {_some(private)}")
         elif path.suffix.lower() == ".toml":
-            workspace.use_constants(load_model(path), path.name)
+            workspace.use_model(load_model(path), path.name)
             self.inputs.add(path)
             workspace.session.check_rules()
         elif (start := Timeline.open_start(path)) is not None:
-            self.replay(Session(start, workspace.constants, path), only_its_start=True)
+            self.replay(Session(start, workspace.model, path), only_its_start=True)
         else:
-            self.replay(Session.open(path, workspace.constants))
+            self.replay(Session.open(path, workspace.model))
 
     def replay(self, session: Session, *, only_its_start: bool = False) -> None:
         self._sources.replay(session)
@@ -97,7 +97,7 @@ class Documents:
         kinds: Sequence[str],
         more_inputs: Iterable[Path] = (),
         *,
-        editing_constants: bool = False,
+        editing_model: bool = False,
     ) -> Path | None:
         """Raises if the answer is an input or a recording of the user's. Edited constants may replace their file."""
         path, workspace = dialogs.ask_where_to_save(self._window, title, name, kinds), self._workspace
@@ -106,7 +106,7 @@ class Documents:
         for source in (workspace.game, workspace.live):
             if source.status and source.status.recording and path.resolve() == source.status.recording.resolve():
                 raise CompanionError(f"{path.name} is being recorded to: choose another name.")
-        inputs = [each for each in self.inputs if not (editing_constants and each.suffix.lower() == ".toml")]
+        inputs = [each for each in self.inputs if not (editing_model and each.suffix.lower() == ".toml")]
         refuse_overwriting(path, [workspace.session.path, *inputs, *more_inputs, *own_recordings()])
         return path
 
@@ -175,11 +175,11 @@ class Documents:
             question = f"These fields may hold personal text or keys: {_some(private)}. Export them too?"
             keep_private = bool(private) and dialogs.agrees(self._window, question, "Export them", "Leave them out")
             # The session on show may grow meanwhile, so the work has a copy.
-            copy, constants, stop = session.timeline.copier(), session.constants, min(stop, session.final_length)
+            copy, model, stop = session.timeline.copier(), session.model, min(stop, session.final_length)
 
             def work(progress: Progress) -> None:
                 export(
-                    Session(copy(), constants, session.path),
+                    Session(copy(), model, session.path),
                     path,
                     start,
                     stop,

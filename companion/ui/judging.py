@@ -1,4 +1,4 @@
-"""Judging what is on show by new constants, off the window's thread."""
+"""Judging what is on show by a new model, off the window's thread."""
 
 from companion.judge.session import Session
 from companion.ui.jobs import Job, Jobs
@@ -15,14 +15,14 @@ class BackgroundJudge:
 
     def _begin(self) -> None:
         workspace = self._workspace
-        session, constants = workspace.session, workspace.constants
-        if (self._job and self._job.running) or session.constants == constants:
+        session, model = workspace.session, workspace.model
+        if (self._job and self._job.running) or session.model == model:
             return
         # A verdict may depend on the next tick, so the copy's last one is judged again.
         copy, shared = session.timeline.copier(), max(session.final_length - 1, 0)
 
         def judged(result: Session) -> None:
             workspace.adopt_verdicts(session, result, shared)
-            self._begin()  # the constants may have changed again meanwhile
+            self._begin()  # the model may have changed again meanwhile
 
-        self._job = self._jobs.run("", lambda _: Session(copy(), constants), judged)
+        self._job = self._jobs.run("", lambda _: Session(copy(), model), judged)

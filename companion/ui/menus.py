@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from companion.errors import CompanionError
 from companion.runs.race.ghosts import Own, Rival
-from companion.sim.constants import PUBLISHED
+from companion.sim.model import DEFAULT
 from companion.times import TICKS_PER_SECOND
 from companion.ui import dialogs, theme
 from companion.ui.actions import Action, Menu, add_choice
@@ -102,11 +102,17 @@ def _open_manual(window: "MainWindow", page: str) -> None:
 
 
 def _check_the_rules(window: "MainWindow") -> None:
-    from companion.ui.research.check import Check
+    from companion.ui.research.rules_page import RulesPage
 
-    check = window.findChild(Check) or Check(window.context)
-    check.show()
-    check.raise_()
+    window.open("Rules")
+    for page in window.findChildren(RulesPage):
+        page.show_the_check()
+
+
+def _to_parting(window: "MainWindow") -> None:
+    workspace = window.workspace
+    if (index := window.context.beside.standing(workspace.viewport.cursor or 0).parted_at) is not None:
+        workspace.go_to(index)
 
 
 def _check_connection(window: "MainWindow") -> None:
@@ -167,6 +173,7 @@ GO_TO = (
     Action("next mismatch", "Next mismatch", partial(_to_mismatch, forward=True), ["N"], showing_ticks),
     Action("previous found", "Previous tick found", partial(_to_found, forward=False), ["Shift+F3"], showing_ticks),
     Action("next found", "Next tick found", partial(_to_found, forward=True), ["F3"], showing_ticks),
+    Action("parting", "Where the simulation last parted", _to_parting, "I"),
     *_jumps("finding", navigation.to_finding, "Shift+J", "J"),
     *_jumps("death", navigation.to_death, "Shift+X", "X"),
     *_jumps("bookmark", navigation.to_bookmark, "Ctrl+Left", "Ctrl+Right"),
@@ -251,9 +258,9 @@ GHOST = (
     _ghost("no ghost", "Race nobody", None),
 )
 RULES = (
-    Action("edit rules", "Edit constants and rules", lambda w: w.open("Rules")),
-    _opener("model", "Open constants and rules…", dialogs.MODELS),
-    Action("published", "Use only the published rules", lambda w: w.workspace.use_constants(PUBLISHED, "")),
+    Action("take up", "Take up what the game showed", lambda w: w.context.surveyor.take_up(), "U"),
+    _opener("model", "Open a model…", dialogs.MODELS),
+    Action("published", "Use the default model", lambda w: w.workspace.use_model(DEFAULT, "")),
 )
 HELP = (
     Action("manual", "Manual", partial(_open_manual, page="README.md"), ["F1"]),

@@ -25,7 +25,7 @@ class Opener:
     def read_the_rest(self) -> None:
         """Of the recording whose start has just been put on show."""
         start = self._start = self._workspace.session
-        path, constants, channels = start.path, start.constants, start.timeline.channels
+        path, model, channels = start.path, start.model, start.timeline.channels
         named = list(self._workspace.fields.named)
         plotted = [*KEYS, *self._workspace.plots.plotted]
         assert path
@@ -34,7 +34,7 @@ class Opener:
             timeline = Timeline.open(path, progress)
             timeline.add_fields(named)  # the user's rules may name them
             timeline.channels = channels
-            whole = Source(Session(timeline, constants, path))
+            whole = Source(Session(timeline, model, path))
             # The first frame needs these, and they would hold the window up.
             whole.attempts()
             timeline.ticks.load([name for name in plotted if name in timeline.description.layout.fields])

@@ -22,7 +22,9 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QWidget
 
 from companion.judge.session import Session
 from companion.ui.jobs import Jobs
+from companion.ui.model.beside import Beside
 from companion.ui.model.workspace import Workspace
+from companion.ui.surveyor import Surveyor
 
 if TYPE_CHECKING:
     from companion.ui.documents import Documents
@@ -120,6 +122,8 @@ class Context:
     jobs: Jobs
     redraws: Redraws
     documents: "Documents"
+    beside: Beside
+    surveyor: Surveyor
     open: Callable[[str], object]
     """Brings a layout, a page or a panel to the front, by its name in `contents.py`."""
     replay: Callable[[Session, int], None]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.judge.session import Session
 from companion.memory.cheat_table.reader import Entry
 from companion.runs.race.ghosts import Rival
-from companion.sim.constants import PUBLISHED, Constants
+from companion.sim.model import DEFAULT, Model
 
 
 class Request(NamedTuple):
@@ -18,10 +18,10 @@ class Request(NamedTuple):
     replay: Session | None = None
     only_its_start: bool = False
     """The replay is the start of a long recording, whose rest the window reads in the background."""
-    constants: Constants = PUBLISHED
+    model: Model = DEFAULT
     model_name: str = ""
     entries: Sequence[Entry] = ()
     keep_private: bool = False
     rival: Rival | None = None
     inputs: Sequence[Path] = ()
-    """The files that the constants, the entries and the rival came from."""
+    """The files that the model, the entries and the rival came from."""

@@ -64,7 +64,7 @@ class Sources(QObject):
 
     def play_demo(self) -> None:
         self._stop_demo()
-        source = Source.live(self._workspace.constants, simulated=True)
+        source = Source.live(self._workspace.model, simulated=True)
         self.demo = self._feed(source, self._plan(simulated=True))
         self._workspace.show(source)
         if self._scratch is None:

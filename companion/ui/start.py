@@ -54,11 +54,14 @@ def run_cog_window(name: str, scenario: "Scenario") -> None:
 
 def run_play_window(level: "Level", worlds: "Sequence[World]", constants: "Constants") -> None:
     def make() -> "QWidget":
+        from companion.parallel.what_if import Outcome
         from companion.ui import theme
-        from companion.ui.level_view.play_window import PlayWindow
+        from companion.ui.level_view.playback import Playback
 
         theme.choose("System")
-        return PlayWindow(level, worlds, constants)
+        window = Playback()
+        window.show_play(level, Outcome([world.main_cube for world in worlds[1:]], list(worlds)), constants)
+        return window.as_window(level.name)
 
     _run(make)
 

@@ -20,6 +20,7 @@ from companion.ui.judging import BackgroundJudge
 from companion.ui.menus import Menus
 from companion.ui.model import navigation
 from companion.ui.model.announcer import Announcer
+from companion.ui.model.beside import Beside
 from companion.ui.model.workspace import Workspace
 from companion.ui.overlay import Overlay
 from companion.ui.panel import Context, Panel, Redraws
@@ -31,6 +32,7 @@ from companion.ui.shell.rail import Rail
 from companion.ui.shell.stage import Stage
 from companion.ui.shell.status import Banner, StatusBar
 from companion.ui.sources import Sources
+from companion.ui.surveyor import Surveyor
 from companion.ui.unsaved import UnsavedTicks
 from companion.ui.widgets import column, fitting, holding, row
 
@@ -46,7 +48,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.settings: QSettings = settings
-        self.workspace: Workspace = Workspace(request.constants, request.model_name)
+        self.workspace: Workspace = Workspace(request.model, request.model_name)
         workspace = self.workspace
         self.jobs: Jobs = Jobs(self, lambda sentence: dialogs.message_box(self, sentence).open())
         self._judge = BackgroundJudge(workspace, self.jobs)
@@ -55,7 +57,17 @@ class MainWindow(QMainWindow):
         self._unsaved = UnsavedTicks(self, workspace, self.sources)
         self.documents: Documents = Documents(self, workspace, self.sources, self.jobs, settings, self.notify)
         self.context: Context = Context(
-            self, workspace, settings, self.jobs, self.redraws, self.documents, self.open, self.replay, self.notify
+            self,
+            workspace,
+            settings,
+            self.jobs,
+            self.redraws,
+            self.documents,
+            Beside(workspace),
+            Surveyor(workspace, self.jobs),
+            self.open,
+            self.replay,
+            self.notify,
         )
         context = self.context
         self.overlay: Overlay = Overlay(context)
@@ -119,7 +131,7 @@ class MainWindow(QMainWindow):
     def play_demo(self) -> None:
         self.sources.play_demo()
         if self.workspace.ghosts.choice is None:
-            self.workspace.ghosts.race_against(remembered_ghost(self.context, usually=True))
+            self.workspace.ghosts.race_against(remembered_ghost(self.context, usually=False))
         self.show_stage()
 
     def open_file(self, path: Path) -> None:
@@ -204,7 +216,7 @@ class MainWindow(QMainWindow):
         self.documents.inputs.update(request.inputs)
         workspace.fields.keep_private = request.keep_private
         workspace.fields.use_table(request.entries)
-        workspace.ghosts.race_against(request.rival or remembered_ghost(self.context, usually=request.demo))
+        workspace.ghosts.race_against(request.rival or remembered_ghost(self.context, usually=False))
         if request.replay is not None:
             self.documents.replay(request.replay, only_its_start=request.only_its_start)
         elif request.demo:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from companion.capture.messages import Began, Described, Stage
 from companion.capture.sampler import Plan
 from companion.capture.saving.recorder import Recorder
-from companion.evidence.gather import NamedRecording, gather
+from companion.evidence.evidence import NamedRecording
 from companion.evidence.report import report
 from companion.game.build import Build
 from companion.game.layout import STANDARD
@@ -22,6 +22,7 @@ from companion.runs.attempts import Replay, find_attempts
 from companion.runs.progress.budget import budget_of
 from companion.runs.race import Race
 from tests.paths import FIXTURES
+from tests.support.evidence import gathered
 from tests.support.recordings import timeline_of
 from tests.support.snapshot import Snapshot
 from tests.support.virtual_game import VirtualGame, final_rows, sample, statuses
@@ -215,7 +216,7 @@ def test_garbage_in_memory_breaks_nothing_downstream(seed):
     session = Session(timeline_of(final_rows(sample(Snapshot(script=vandal, ends=4)))))
     found = report(session).player
     assert found.matched + found.mismatched + found.unmodelled == len(session)
-    assert gather([NamedRecording("garbage", lambda: session.timeline)]).ticks == len(session)
+    assert gathered(NamedRecording("garbage", lambda: session.timeline)).ticks == len(session)
     for attempt in find_attempts(session.timeline):
         assert sum(budget_of(session, attempt).spent.values()) == attempt.ticks
         run = Replay(session.timeline, attempt)

@@ -9,22 +9,17 @@ from companion.demo.course import DEMO_LEVEL, DEMO_LEVELS
 from companion.demo.plans import SEGMENTS, TOUR, attempt, endless_play
 from companion.demo.player import Plan, play
 from companion.opening.levels import known_levels
-from companion.sim.actor import Doing
-from companion.sim.rules import Rule
+from companion.sim import rules
+from companion.sim.state import Doing
 
 
-def test_the_demo_shows_everything_and_goes_wrong_only_on_purpose(demo_file):
+def test_the_demo_shows_everything_and_differs_only_in_its_two_rules(demo_file):
     recording = open_recording(demo_file)
     columns, report = recording.columns(), recording.compare()
     assert set(columns["action"]) == {0, 1, 2, 3, 6, 7}
     assert (set(columns["size"]), columns["deaths"].max(), columns["prisms"].max()) == ({1, 3}, 1, 5)
     assert [each.ending for each in recording.attempts()] == ["clear", "retry", "clear", "clear", "unfinished"]
-    assert [list(each.fields) for each in report.player.mismatches] == [
-        ["speed"],
-        ["angle_speed"],
-        ["prism_boost_timer"],
-    ]
-    assert all(each.cause.text.startswith("deliberate fault") for each in report.player.mismatches)
+    assert sorted(finding.rule for finding in report.player.findings) == ["climbing", "turning"]
     assert (report.other.mismatched, report.other.matched > 1000, report.simulated) == (0, True, True)
 
 
@@ -38,9 +33,34 @@ def test_the_total_edge_time_grows_only_when_the_edge_ends(demo_file):
 
 
 def test_the_tour_uses_each_kind_of_move_and_thing():
-    used = {rule for plan in TOUR for frame in play(plan) for rule in frame.world.rules}
-    moves = {Rule.TURN, Rule.ABANDON, Rule.FALL_BACK, Rule.CLIMB, Rule.HANG, Rule.SINK, Rule.ROLL_ON, Rule.DEATH}
-    things = {Rule.RIDE, Rule.BUTTON, Rule.FALLING_PLATFORM, Rule.RESIZE, Rule.OTHER_CUBE, Rule.CHECKPOINT, Rule.EXIT}
+    used = {
+        rule
+        for plan in TOUR
+        for world in play(plan).worlds
+        if world
+        for cube in (world.player, world.other)
+        if cube
+        for rule in cube.rules
+    }
+    moves = {
+        rules.TURN,
+        rules.ABANDON,
+        rules.FALL_BACK,
+        rules.CLIMB,
+        rules.HANG,
+        rules.SINK,
+        rules.ROLL_ON,
+        rules.DEATH,
+    }
+    things = {
+        rules.RIDE,
+        rules.BUTTON,
+        rules.FALLING_PLATFORM,
+        rules.RESIZE,
+        rules.OTHER_CUBE,
+        rules.CHECKPOINT,
+        rules.EXIT,
+    }
     assert moves | things <= used
 
 
@@ -51,14 +71,14 @@ def test_every_way_through_a_segment_gets_there_and_every_deadly_one_dies(level)
         deadly = [(segment.deadly, "let go", *usual[number])] if segment.deadly else []
         for way in {*segment.good, *segment.clumsy, *deadly}:
             stages = [stage for each in (*usual[:number], way, *usual[number + 1 :]) for stage in each]
-            end = play(Plan(level, tuple(stages)))[-1].world
-            assert (end.player.doing, end.deaths) == (Doing.FINISHED, int(way in deadly)), way
+            end = play(Plan(level, tuple(stages))).worlds[-1]
+            assert (end.player.motion.doing, end.deaths) == (Doing.FINISHED, int(way in deadly)), way
 
 
 def test_a_skilled_player_is_quicker_than_a_beginner():
     def ticks(skill):
         chance = Random(0)
-        return sum(len(play(attempt(DEMO_LEVELS[1], skill, chance, may_give_up=False))) for _ in range(5))
+        return sum(len(play(attempt(DEMO_LEVELS[1], skill, chance, may_give_up=False)).worlds) for _ in range(5))
 
     assert ticks(1) < 0.9 * ticks(0)
 

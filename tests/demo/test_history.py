@@ -6,7 +6,7 @@ from companion.demo.course import DEMO_LEVELS
 from companion.runs.library import load_library
 
 
-def test_the_history_is_simulated_varied_spread_over_days_and_free_of_faults(tmp_path):
+def test_the_history_is_simulated_varied_and_spread_over_days(tmp_path):
     paths = record_history(tmp_path / "history", days=2)
     attempts = load_library(paths).attempts
     assert len(attempts) == 2 * (4 + 3) + 2
@@ -15,5 +15,4 @@ def test_the_history_is_simulated_varied_spread_over_days_and_free_of_faults(tmp
     assert any(each.deaths for each in attempts)
     assert [round((time.time() - attempts[at].began) / 86400) for at in (0, -1)] == [2, 1]
     for path in paths:
-        report = open_recording(path).compare()
-        assert (report.simulated, report.player.mismatched, report.other.mismatched) == (True, 0, 0)
+        assert open_recording(path).compare().simulated

@@ -1,19 +1,22 @@
 import pytest
 
 from companion import open_recording
-from companion.evidence.gather import NamedRecording, gather
-from companion.sim.constants import PUBLISHED
-from companion.sim.rules import Rule
+from companion.evidence.evidence import NamedRecording
+from companion.evidence.presenting import Listing, markdown
+from companion.sim import rules
+from companion.sim.model import DEFAULT
 from tests.standin.fixtures import SHIFTED
+from tests.support.commands import run
+from tests.support.evidence import gathered
 from tests.support.recordings import published_trace, relabelled, rows_of, standin_fixture, timeline_of
 
 
 def evidence_from(*names):
-    return gather([NamedRecording.of_file(standin_fixture(name)[0]) for name in names])
+    return gathered(*(standin_fixture(name)[0] for name in names))
 
 
 def from_trace(ticks):
-    return gather([NamedRecording("trace", lambda: timeline_of(rows_of(ticks)))])
+    return gathered(NamedRecording("trace", lambda: timeline_of(rows_of(ticks))))
 
 
 def test_one_step_of_the_wikis_trace_gives_the_bounds_that_can_be_read_off_it():
@@ -34,14 +37,14 @@ def test_a_constant_that_nothing_bears_on_has_no_evidence():
 
 
 def test_no_recordings_give_no_evidence():
-    assert {each.phrase() for each in gather([]).constants.values()} == {"no evidence"}
+    assert {each.phrase() for each in gathered().constants.values()} == {"no evidence"}
 
 
 @pytest.mark.parametrize("name", ["version-1", "standin-alternatives"])
 def test_faulty_ticks_are_listed_and_do_not_empty_an_interval(name):
     found, truth = evidence_from(name), standin_fixture(name)[1]
     assert [constant for constant, each in found.constants.items() if each.consistent is False] == []
-    assert found.best == PUBLISHED
+    assert found.best.constants == DEFAULT.constants
     assert sorted(each.mismatch.tick for each in found.unexplained) == [line["tick"] for line in truth if line["fault"]]
 
 
@@ -54,7 +57,8 @@ def test_with_every_constant_shifted_the_interval_holds_the_truth_and_not_the_pu
 
 def test_the_best_fit_makes_the_shifted_standin_compare_clean(tmp_path):
     path, _ = standin_fixture("standin-shifted")
-    (tmp_path / "fit.toml").write_text(evidence_from("standin-shifted").model())
+    run("evidence", path, "--write-model", tmp_path / "fit.toml")
+    assert "no evidence about the real game" in (tmp_path / "fit.toml").read_text("utf-8")
     assert not open_recording(path).compare().clean
     fitted = open_recording(path, model=tmp_path / "fit.toml").compare()
     assert (fitted.clean, fitted.player.matched > 750) == (True, True)
@@ -91,34 +95,41 @@ def test_mismatches_that_share_a_cause_are_summed_up_once(tmp_path):
     ],
 )
 def test_each_open_question_gets_the_answer_that_the_game_showed(name, shown):
-    *answers, letting_go = list(evidence_from(name).behaviours.values())[:7]
-    assert [each.seen for each in answers] == [[answer] for answer in shown]
-    assert set(letting_go.seen) == {"it rolls back", "it balances"}
+    questions = (
+        "prism_timing",
+        "first_moving_tick",
+        "boost_timer_at_zero",
+        "steps_past_22",
+        "second_half_action",
+        "last_landing",
+    )
+    found = evidence_from(name).behaviours
+    assert [found[question].seen[0] for question in questions] == shown
 
 
 def test_more_recordings_add_their_ticks_but_a_copy_or_a_cut_out_adds_none(tmp_path):
     def ticks(found):
-        return found.ticks, found.constants["gravity"].ticks, found.rules[Rule.STOP].tried
+        return found.ticks, found.constants["gravity"].ticks, found.records[rules.STOP].tried
 
     one, another = ticks(evidence_from("version-1")), ticks(evidence_from("standin-evening"))
     assert ticks(evidence_from("version-1", "standin-evening")) == tuple(map(sum, zip(one, another, strict=True)))
     path, _ = standin_fixture("version-1")
     open_recording(path).export(tmp_path / "cut.edgerec", 100, 400)
-    assert ticks(gather([NamedRecording.of_file(each) for each in (tmp_path / "cut.edgerec", path, path)])) == one
+    assert ticks(gathered(tmp_path / "cut.edgerec", path, path)) == one
     assert min(one) > 0
 
 
 def test_simulated_recordings_are_flagged_and_never_mixed_with_real_ones(tmp_path):
     simulated, _ = standin_fixture("standin-shifted")
     alone = evidence_from("standin-shifted")
-    assert "no evidence about the real game" in alone.markdown()
-    assert "no evidence about the real game" in alone.model()
+    assert "no evidence about the real game" in markdown(alone)
     real = relabelled(standin_fixture("standin-evening")[0], tmp_path / "real.edgerec", simulated=False)
-    mixed = gather([NamedRecording.of_file(simulated), NamedRecording.of_file(real)])
-    assert (mixed.simulated, mixed.left_out, mixed.best) == (False, 1, PUBLISHED)
+    mixed = gathered(simulated, real)
+    assert (mixed.simulated, mixed.left_out, mixed.best.constants) == (False, 1, DEFAULT.constants)
 
 
-def test_a_files_name_stays_text_in_markdown():
+def test_markdown_for_the_wiki_names_no_file_and_keeps_text_as_text():
     path, _ = standin_fixture("version-1")
-    text = gather([NamedRecording("a|b<img>", NamedRecording.of_file(path).open)]).markdown()
-    assert r"| a\|b\<img\> |" in text
+    text = markdown(gathered(path))
+    assert ("| number 1 |" in text, "version" in text) == (True, False)
+    assert Listing(("a|b<img>",), []).markdown().startswith(r"| a\|b\<img\> |")

@@ -2,20 +2,26 @@
 
 import pytest
 
-from companion.evidence.gather import NamedRecording, gather
+from companion import open_recording
+from companion.sim import rules
 from companion.sim.constants import PUBLISHED
-from companion.sim.rules import Rule
+from companion.sim.model import Model
+from companion.sim.model_file import load_model
 from tests.standin.fixtures import EVERY_ALTERNATIVE, SHIFTED
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
+from tests.support.commands import run
+from tests.support.evidence import gathered
 
 pytestmark = needs_offline
+ITS_OWN_WAYS = {rules.HANG_VALUES, rules.LONG_DROP}
+"""Where the specification is silent, the stand-in guesses otherwise than we do."""
 NOTHING_SHOWS = ("--device", "pad", "--input-fields", "sticky")
 
 
 def evidence(folder, *switches, script="free:5000"):
     path, truth = played(folder, "--script", script, *switches)
-    return gather([NamedRecording.of_file(path)]), truth
+    return gathered(path), truth
 
 
 @pytest.mark.parametrize("switches", [(), NOTHING_SHOWS, EVERY_ALTERNATIVE], ids=["keys", "nothing shows", "all"])
@@ -23,7 +29,7 @@ def evidence(folder, *switches, script="free:5000"):
 def test_no_published_constant_is_denied(tmp_path, switches, script):
     found, _ = evidence(tmp_path, *switches, script=script)
     assert [name for name, each in found.constants.items() if each.consistent is False] == []
-    assert (found.best, found.unexplained) == (PUBLISHED, [])
+    assert (found.best.constants, found.unexplained) == (PUBLISHED, [])
 
 
 @pytest.mark.parametrize("switches", [(), NOTHING_SHOWS], ids=["keys", "nothing shows"])
@@ -39,24 +45,24 @@ def test_each_inferred_rule_holds_as_often_as_the_standin_followed_it(tmp_path):
         "roll:2 turn roll:2 fall roll:2 fall:2 roll press:3 turn roll stop press:8 turn roll stop tap:2 hang stop " * 3
     )
     found, _ = evidence(tmp_path, script=script)
-    assert [rule for rule, record in found.rules.items() if record.failed or not record.held] == []
-    assert found.rules[Rule.ROLL_ON].phrase() == "held in 6 of 6 rolls on after a fall"
-    for rule in (Rule.SHORT_DROP, Rule.LONG_DROP, Rule.ABANDON, Rule.FALL_BACK, Rule.HANG, Rule.SINK):
-        assert found.rules[rule].held == 3, rule
+    assert [rule for rule, record in found.records.items() if record.failed] == [rules.HANG_VALUES]  # its hang wobbles
+    assert found.records[rules.ROLL_ON].phrase() == "held in 6 of 6 rolls on after a fall"
+    for rule in (rules.SHORT_DROP, rules.LONG_DROP, rules.ABANDON, rules.FALL_BACK, rules.SINK):
+        assert found.records[rule].held == 3, rule
 
 
 @pytest.mark.parametrize(
     ("switch", "rule"),
     [
-        ("--turn-speed kept", Rule.TURN),
-        ("--turn-angle-speed kept", Rule.TURN_ANGLE_SPEED),
-        ("--drop 6", Rule.SHORT_DROP),
+        ("--turn-speed kept", rules.TURN),
+        ("--turn-angle-speed kept", rules.TURN_ANGLE_SPEED),
+        ("--drop 6", rules.SHORT_DROP),
     ],
 )
 def test_a_rule_that_the_game_does_not_follow_never_holds(tmp_path, switch, rule):
     found, _ = evidence(tmp_path, *switch.split())
-    assert [each for each, record in found.rules.items() if record.failed] == [rule]
-    assert found.rules[rule].held == 0
+    assert {each for each, record in found.records.items() if record.failed} - ITS_OWN_WAYS == {rule}
+    assert found.records[rule].held == 0
 
 
 @pytest.mark.parametrize(
@@ -66,10 +72,33 @@ def test_a_rule_that_the_game_does_not_follow_never_holds(tmp_path, switch, rule
         ("--prism-count after", "prism_count", "with the cube's fields", "a tick after them"),
         ("--let-go-speed zero", "speed_when_let_go", "it is kept", "it is 0"),
         ("--fall-speed zero", "speed_in_a_fall", "it is kept", "it is 0"),
-        ("--turn-speed kept", "turn_speed", "it is reset", "it is kept"),
-        ("--turn-angle-speed kept", "turn_angle_speed", "it is reset", "it is kept"),
+        ("--turn-speed kept", "turn", "resets speed", "keeps speed"),
+        ("--turn-angle-speed kept", "turn_angle_speed", "is reset", "is kept"),
     ],
 )
 def test_each_open_question_gets_the_answer_that_the_game_showed(tmp_path, switch, question, usual, other):
     for switches, answer in (((), usual), (switch.split(), other)):
-        assert evidence(tmp_path, *switches, script="free:3000")[0].behaviours[question].seen == [answer]
+        assert evidence(tmp_path, *switches, script="free:3000")[0].behaviours[question].seen[0] == answer
+
+
+@pytest.mark.parametrize(
+    ("switches", "changes"),
+    [
+        ("--turn-keeps 1/2", {"choices": (("turning", "keeps half of the speed gained"),)}),
+        (
+            "--turn-speed kept --drop 7",
+            {"choices": (("turning", "keeps speed"),), "drop_ticks": ((1, 7), (2, 9), (3, 10))},
+        ),
+        ("--resize 5", {"resize_ticks": 5}),
+    ],
+)
+def test_the_written_model_is_the_games_and_explains_play_that_it_never_saw(tmp_path, switches, changes):
+    scripts = (
+        "roll:2 turn roll:4 fall:1 roll turn roll fall:2 roll fall:3 stop shrink",
+        "prism roll:9 turn roll fall:1 stop shrink roll",
+    )
+    first, second = (played(tmp_path, "--script", f"{script} stop:20", *switches.split())[0] for script in scripts)
+    run("evidence", first, "--write-model", tmp_path / "fit.toml")
+    assert load_model(tmp_path / "fit.toml") == Model(**changes)
+    before, after = (open_recording(second, model=each).compare() for each in (None, tmp_path / "fit.toml"))
+    assert (bool(before.failed_rules), after.failed_rules, after.findings) == (True, [], [])

@@ -43,7 +43,8 @@ def test_csv_has_a_row_for_each_tick_with_what_the_game_held(tmp_path):
     for line in lines:
         predicted = [line[f"predicted_{name}"] for name in VALUES]
         assert (predicted == [line[name] for name in VALUES]) == (line["verdict"] == "match")
-        assert (predicted == [""] * 5) == (line["verdict"] == "unmodelled") == bool(line["reason"])
+        assert (line["verdict"] == "unmodelled") == bool(line["reason"])
+        assert (predicted == [""] * 5) == (line["verdict"] == "unmodelled" and not line["rule"])
     assert {line["simulated"] for line in lines} == {"1"}
 
 

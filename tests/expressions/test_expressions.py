@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
-from companion.expressions import evaluation
+from companion.expressions import evaluation, one_tick
 from companion.expressions.column import Column
 from companion.expressions.completion import complete
 from companion.expressions.evaluation import evaluate
@@ -207,3 +207,21 @@ def test_completion():
     assert complete("dixx", 2, names) == (range(4), ["diff("])
     assert complete('verdict == "spe', 15, names).choices == []
     assert complete("0xa", 3, names).choices == []
+
+
+def _with_time_and_gaps(inner):
+    shapes = ["prev({})", "prev({}, 2)", "diff({})", "available({})", "({}) / ({})", "({}) ** ({})", "({}) << ({})"]
+    return _combined(inner) | st.builds(str.format, st.sampled_from(shapes), inner, inner)
+
+
+@settings(max_examples=400)
+@given(st.recursive(st.sampled_from(["a", "b", "0", "3", "-7", "2147483647"]), _with_time_and_gaps, max_leaves=6))
+def test_one_tick_at_a_time_gives_what_whole_columns_do(text):
+    columns = {"a": [-9, 0, None, 13, -1, 70, None], "b": [4, None, 7, 0, 1, -(2**31), 0]}
+    try:
+        expected = values(text, columns, gaps=[4])
+    except CompanionError:
+        return
+    cells = columns | {one_tick.FOLLOWS: [index not in (0, 4) for index in range(7)]}
+    compiled = one_tick.compiled(parse(text).root)
+    assert [compiled(cells, at) for at in range(7)] == pytest.approx(expected)

@@ -7,11 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.evidence.report import report
+from companion.judge.routine import Routines
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import find_attempts
 from companion.runs.progress.steps import steps_of
+from tests.paths import FIXTURES
 from tests.support.recordings import VALUES, all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
 from tests.support.truth import audit
 
@@ -70,7 +72,7 @@ def test_a_fault_after_a_short_gap_is_still_found_and_a_long_gap_is_named():
     rows = rows_of(ticks)
     session = Session(timeline_of(rows[:20] + rows[22:40] + rows[60:]))
     assert (verdicts(session)[20], verdicts(session)[38]) == (Verdict.MISMATCH, Verdict.LONG_GAP)
-    assert "2 missed" in report(session).player.mismatches[0].cause.text
+    assert "tick that was missed" in report(session).player.mismatches[0].cause.text
 
 
 @pytest.mark.parametrize("name", ["version-1", "standin-alternatives"])
@@ -95,7 +97,7 @@ def test_a_climb_that_lands_like_a_flat_step_is_a_mismatch():
     ticks = published_trace(steps=0, climb=1)[:16]
     ticks[15]["angle_speed"] = 50097 // 10
     (found,) = report(judge(ticks)).player.mismatches
-    assert (found.fields, found.cause.constant) == ({"angle_speed": (5009, 8349)}, "climb_divisor")
+    assert (found.fields, found.cause.text) == ({"angle_speed": (5009, 8349)}, "the landing divided angle speed by 10")
 
 
 @pytest.mark.parametrize(
@@ -150,10 +152,9 @@ def test_a_pause_does_not_disturb_the_simulation():
 @pytest.mark.parametrize(
     ("at", "changes", "words"),
     [
-        (7, {"angle_speed": 19950, "angle": 68454}, "gravity already pulled forward at angle 48504"),
-        (9, {"angle": 0, "angle_speed": 2938, "steps_since_last_prism": 23}, "the step ended early"),
-        (3, {"speed": 4600}, "it gained 45 speed at 22 steps since a prism, not 25"),
-        (3, {"speed": 4000}, "something slowed the cube"),
+        (7, {"angle_speed": 19950, "angle": 68454}, "gravity already pulled forward"),
+        (9, {"angle": 0, "angle_speed": 2938, "steps_since_last_prism": 23}, "the step ended before"),
+        (3, {"speed": 4600}, "speed was 20 higher"),
         (3, {"steps_since_last_prism": 0, "prism_boost_timer": 99}, "looks like a prism"),
         (3, {"angle_speed": 6351, "angle": 16691}, "gravity acted as 2400"),
         (1, {"angle": 7073}, "it began from angle 5000"),
@@ -206,3 +207,11 @@ def test_a_gap_that_hides_the_end_of_a_roll_back_is_no_mismatch(demo_file):
     for at in range(last + 1, last + 5):
         rows = [whole.timeline.ticks.raw(index) for index in range(last - 10, at + 12)]
         assert Verdict.MISMATCH not in verdicts(Session(timeline_of(rows[: at - last + 10] + rows[at - last + 15 :])))
+
+
+@pytest.mark.parametrize("name", ["standin-free", "standin-free-pad", "standin-alternatives", "contrary/all-at-once"])
+def test_the_short_cut_for_routine_ticks_changes_no_judgement(name, monkeypatch):
+    quick = Session.open(FIXTURES / f"{name}.edgerec").player
+    monkeypatch.setattr(Routines, "find", lambda *_: None)
+    full = Session.open(FIXTURES / f"{name}.edgerec").player
+    assert list(map(quick.judgement_at, range(len(quick)))) == list(map(full.judgement_at, range(len(full))))

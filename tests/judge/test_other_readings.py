@@ -2,11 +2,12 @@
 
 import pytest
 
-from companion.evidence.behaviours import answers_of, behaviours
+from companion.evidence.evidence import NamedRecording
 from companion.evidence.report import report
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
-from companion.sim.rules import Rule
+from companion.sim import rules
+from tests.support.evidence import gathered
 from tests.support.recordings import published_trace, rows_of, timeline_of
 
 STANDING, MOVING, CLIMBING, FALLING, GROWING = 0, 1, 2, 3, 7
@@ -19,6 +20,10 @@ def tick(speed, angle, angle_speed, action=MOVING, steps=22, boost=0, direction=
 
 def judged(*ticks):
     return Session(timeline_of(rows_of(ticks)))
+
+
+def answers(session, question):
+    return gathered(NamedRecording("made up", lambda: session.timeline)).behaviours[question].seen
 
 
 def verdicts(session):
@@ -41,17 +46,17 @@ def test_a_wall_may_leave_the_cube_where_the_last_whole_tick_did():
 
 def test_a_fall_may_end_with_a_tick_of_standing_that_hides_the_speed():
     session = judged(*ONE_STEP, *FALL, tick(0, 0, 0, STANDING, steps=23), tick(4780, 6419, 2323, steps=23))
-    assert (verdicts(session)[-1], session.player.judgement_at(-1).rule) == (Verdict.MATCH, Rule.ROLL_ON)
+    assert (verdicts(session)[-1], session.player.judgement_at(-1).rule) == (Verdict.MATCH, rules.ROLL_ON)
 
 
 def test_a_stop_that_keeps_speed_is_counted_against_the_rule_for_stopping():
     session = judged(*ONE_STEP, *[tick(4755, 0, 0, STANDING, steps=23)] * 2, tick(4780, 6419, 2323, steps=23))
-    assert [(each.rule, each.failed) for each in report(session).failed_rules] == [(Rule.STOP, 1)]
+    assert [(each.rule, each.failed) for each in report(session).failed_rules] == [(rules.STOP, 1)]
 
 
 def test_the_start_speed_may_show_at_rest():
     session = judged(*[tick(4505, 0, 0, STANDING)] * 2, FIRST)
-    assert behaviours(answers_of(session.player))["first_moving_tick"].seen == ["the first update"]
+    assert answers(session, "first_moving_tick") == ["the first update"]
 
 
 def test_a_key_byte_that_shows_a_tick_late_is_no_other_key():
@@ -97,13 +102,13 @@ def test_a_landing_with_the_key_held_says_little_of_the_last_landing(hidden):
     stopped = tick(0, 0, 0, STANDING, steps=23)
     ticks = [*ONE_STEP, stopped, *(ONE_STEP[:-1] if hidden else ONE_STEP), stopped]
     ticks = [each | {"deaths": int(at >= 12)} for at, each in enumerate(ticks)]
-    seen = behaviours(answers_of(judged(*ticks).player))["last_landing"].seen
+    seen = answers(judged(*ticks), "last_landing")
     assert seen == ["zeros at once" if hidden else "the landed values"]
 
 
 def test_a_snap_back_from_the_first_tick_is_no_rolling_back():
-    seen = behaviours(answers_of(judged(REST, FIRST, REST).player))["letting_go"].seen
-    assert seen == ["it is back at rest at once"]
+    seen = answers(judged(REST, FIRST, REST), "fall_back")
+    assert seen == []  # with no key showing, another key may have abandoned the step
 
 
 def test_a_cube_may_reach_the_top_of_a_wall_in_a_missed_tick():

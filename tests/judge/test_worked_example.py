@@ -4,7 +4,7 @@ import pytest
 
 from companion.judge.session import Session
 from companion.judge.verdicts import Trial, Verdict
-from companion.sim.rules import Rule
+from companion.sim import rules
 from tests.paths import ROOT
 from tests.support.recordings import published_trace, rows_of, timeline_of
 
@@ -12,11 +12,11 @@ from tests.support.recordings import published_trace, rows_of, timeline_of
 @pytest.mark.parametrize(
     ("shown", "key", "verdict", "rule"),
     [
-        ("4630, 10615, 35691", 1, Verdict.MATCH, Rule.ROLL),
-        ("4605, 5985, 31061", 0, Verdict.MATCH, Rule.LET_GO),
-        ("4605, 5985, 31061", 1, Verdict.MATCH, Rule.LET_GO),
-        ("4605, 3000, 28076", 0, Verdict.KEY_LET_GO, Rule.LET_GO),
-        ("4605, 3000, 28076", 1, Verdict.MISMATCH, Rule.ROLL),
+        ("4630, 10615, 35691", 1, Verdict.MATCH, rules.ROLL),
+        ("4605, 5985, 31061", 0, Verdict.MATCH, rules.LET_GO),
+        ("4605, 5985, 31061", 1, Verdict.MATCH, rules.LET_GO),
+        ("4605, 3000, 28076", 0, Verdict.KEY_LET_GO, rules.LET_GO),
+        ("4605, 3000, 28076", 1, Verdict.MISMATCH, rules.ROLL),
     ],
 )
 @pytest.mark.parametrize("name", ["key_w", "key_left"])
@@ -28,4 +28,4 @@ def test_the_worked_example(name, shown, key, verdict, rule):
     values = dict(zip(("speed", "angle_speed", "angle"), map(int, shown.split(",")), strict=True))
     judgement = Session(timeline_of(rows_of([*ticks, ticks[-1] | values | {name: key}]))).player.judgement_at(-1)
     assert (judgement.verdict, judgement.rule) == (verdict, rule)
-    assert (Trial(Rule.LET_GO, False) in judgement.trials) == (verdict is Verdict.KEY_LET_GO)
+    assert (Trial(rules.LET_GO, False) in judgement.trials) == (verdict is Verdict.KEY_LET_GO)

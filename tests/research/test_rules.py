@@ -84,7 +84,7 @@ def test_a_rule_can_spoil_a_match(tmp_path, model):
 @needs_offline
 def test_live_verdicts_are_those_of_a_replay(quirky, model):
     looking_back = (
-        "[[rule]]\nname = 'back'\nwhen = 'prev(action, 3) == 2'\nangle = 'prev(predicted_angle) + diff(angle)'\n"
+        "[[rule]]\nname = 'back'\nwhen = 'prev(action, 3) == 2'\nangle = 'prev(predicted_angle) + prev(diff(angle))'\n"
     )
     constants = load_model(model(CLIMB.format(300) + STANDING.format(0) + THE_REST + looking_back + "other_speed = 1"))
     whole = Session.open(quirky[0], constants)
@@ -160,7 +160,10 @@ def test_a_rule_that_a_simulation_cannot_follow_is_not_quietly_dropped(model):
     [
         ("[[rule]]\nwhen = 'acton == 2'\nspeed = 1", "in when: Unknown name 'acton' at character 1"),
         ("[[rule]]\nwhen = 'action = 2'\nspeed = 1", "rule 1: when: Unexpected ="),
-        ("[[rule]]\nwhen = '1'\nspeed = 'speed / 2'", "divide with //"),
+        ("[[rule]]\nwhen = '1'\nspeed = 'prev(speed) / 2'", "divide with //"),
+        ("[[rule]]\nwhen = '1'\nspeed = 'diff(speed) + 1'", "predicts speed from itself"),
+        ("[[rule]]\nwhen = '1'\nspeed = 'angle'\n[[rule]]\nwhen = '1'\nangle = 'SPEED'", "from itself"),
+        ("[[rule]]\nwhen = '1'\nspeed = 'cube_148_i32'", "predicts speed from itself"),
         ("[[rule]]\nwhen = '1'\nsped = 1", "did you mean speed?"),
         ("[[rule]]\nwhen = '1'", "predicts nothing"),
         ("[[rule]]\nspeed = 1", "when is missing"),

@@ -5,7 +5,6 @@ import pytest
 
 import companion
 from companion.research.formulas import Term, find_formula
-from companion.sim.model_file import rule_text
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import refusal, run
@@ -18,9 +17,10 @@ def test_the_suggested_rule_explains_play_that_it_never_saw(tmp_path, quirk):
     (first, _), (second, _) = (played(tmp_path, "--script", "free:5000", "--quirk", quirk, "--seed", n) for n in "12")
     rules = tmp_path / "rules.toml"
     rules.write_text(run("suggest", first).stdout, "utf-8")
-    before, after = (companion.open_recording(second, model=each).compare().player for each in (None, rules))
+    reports = [companion.open_recording(second, model=each).compare() for each in (None, rules)]
+    (before, after), (finding,) = (each.player for each in reports), reports[0].findings
     assert before.mismatched > 10
-    assert (after.mismatched, after.matched) == (0, before.matched + before.mismatched)
+    assert (after.mismatched, after.matched) == (0, before.matched + len(finding.ticks))
 
 
 @needs_offline
@@ -28,7 +28,7 @@ def test_a_rule_is_suggested_for_a_kind_of_unmodelled_tick(tmp_path):
     path, truth = played(tmp_path, "--script", "free:6000", "--quirk", "turn-half")
     suggestion = companion.open_recording(path).suggest(reason="turning")
     assert dict(suggestion.rule.formulas)["speed"].text.startswith("prev(speed) // 2 + ")
-    (tmp_path / "rules.toml").write_text(rule_text(suggestion.rule), "utf-8")
+    (tmp_path / "rules.toml").write_text(suggestion.as_json()["toml"], "utf-8")
     explained = companion.open_recording(path, model=tmp_path / "rules.toml").ticks(
         where='"your" in rule and verdict == "match"'
     )["tick"]
@@ -40,9 +40,8 @@ def test_a_rule_is_suggested_for_a_kind_of_unmodelled_tick(tmp_path):
 def test_cases_that_were_held_back_can_refute_a_rule(tmp_path):
     # Every third case is held back, and here those alone differ.
     ticks = [{"action": 0}] + [{"action": 3, "speed": 9 if number % 3 == 2 else 5} for number in range(30)]
-    found = companion.open_recording(write(tmp_path / "a.edgerec", rows_of(ticks))).suggest(reason="falling")
-    assert (found.fitted_right, found.fitted, found.held_out_right, found.held_out) == (20, 20, 0, 10)
-    assert (found.wrong_elsewhere, found.borne_out) == (10, False)
+    with pytest.raises(companion.CompanionError, match="failed the cases that were held back"):
+        companion.open_recording(write(tmp_path / "a.edgerec", rows_of(ticks))).suggest(reason="falling")
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,9 @@ def test_the_arrows_are_the_games_and_a_direction_alone_is_a_step():
         ("stop, 0 prisms, climb 2 steps", [Leg("stop"), Leg("prism", 0), Leg("climb", 2)]),
         ("10 ticks stop", [Leg("stop", 10)]),
         ("", []),
+        ("# east 5\nwait 2 # then a wall", [Leg("stop", 2)]),
+        ("east 5,120 west", [Leg("hold", 5, Direction.EAST), Leg("hold", 120, Direction.WEST)]),
+        ("Carried to 12 -5 1 in 20 ticks", [Leg("carried", 20, place=(12, -5, 1))]),
     ],
 )
 def test_the_calculators_words(text, legs):
@@ -54,7 +57,9 @@ def test_the_calculators_words(text, legs):
         ("east 5, 7", "“7” belongs to no word"),
         ("wait 3 blocks", "not counted in"),
         ("turn left", "name the new direction"),
-        ("e " * 60_000, "limit"),
+        ("e " * 500_001, "limit"),
+        ("east 5\nwait 1,000", "Line 2: Write “1,000” with nothing between"),
+        ("carried to 3 4 in 5", "x, y and z"),
     ],
     ids=lambda text: text[:15],
 )

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
+from companion.sim import rules
 from companion.sim.constants import PUBLISHED, Constants
-from companion.sim.forecast import forecast
-from companion.sim.model_file import load_model, model_text
+from companion.sim.held_key import forecast
+from companion.sim.model import DEFAULT, Model
+from companion.sim.model_file import load_model, model_text, save_model
 from companion.sim.state import Cube, Phase, State
 
 
@@ -24,24 +26,24 @@ def load(tmp_path_factory):
 
 
 def test_an_empty_file_is_the_published_model(load):
-    assert load("") == PUBLISHED
-    assert model_text(PUBLISHED, "") == ""
+    assert load("") == DEFAULT
+    assert model_text(DEFAULT, "") == ""
 
 
 def test_values_are_overridden_however_the_file_was_typed(load):
-    assert load("\ufeffTipping_Angle = 58_000\r\nGRAVITY = 2400.0\r\n") == replace(
+    assert load("\ufeffTipping_Angle = 58_000\r\nGRAVITY = 2400.0\r\n").constants == replace(
         PUBLISHED, tipping_angle=58000, gravity=2400
     )
 
 
 def test_acceleration_is_a_table_of_some_counts_or_a_list_of_all(load):
-    assert load("[Acceleration]\n0 = 1000\n22 = 30").acceleration == (1000, *PUBLISHED.acceleration[1:22], 30)
-    assert load(f"acceleration = {list(range(23))}").acceleration == tuple(range(23))
+    assert load("[Acceleration]\n0 = 1000\n22 = 30").constants.acceleration == (1000, *PUBLISHED.acceleration[1:22], 30)
+    assert load(f"acceleration = {list(range(23))}").constants.acceleration == tuple(range(23))
 
 
 def test_only_differences_are_written():
     constants = replace(PUBLISHED, gravity=2400, acceleration=(*PUBLISHED.acceleration[:22], 30))
-    assert model_text(constants, "Best fit") == "# Best fit\n\ngravity = 2400\n\n[acceleration]\n22 = 30\n"
+    assert model_text(Model(constants), "Best fit") == "# Best fit\ngravity = 2400\n\n[acceleration]\n22 = 30\n"
 
 
 @given(
@@ -56,12 +58,31 @@ def test_only_differences_are_written():
     st.text(),
 )
 def test_a_written_model_reads_back(load, constants, comment):
-    assert load(model_text(constants, comment)) == constants
+    model = Model(constants, drop_ticks=((1, 7), (12, 20)), resize_ticks=4, platform_delay=-2)
+    model = model.choosing(rules.TURN, "keeps speed").choosing(rules.STOP, "resets speed")
+    assert load(model_text(model, comment)) == model
+
+
+def test_saving_over_a_file_keeps_its_authors_comments_and_spelling(tmp_path):
+    path = tmp_path / "model.toml"
+    kept = [
+        "# my game",
+        "Gravity = 2_400  # measured",
+        "[[rule]]",
+        "# seen twice",
+        'name = "mine"',
+        "when = 'angle == 0'",
+    ]
+    path.write_text("\n".join(["start_speed = 4000", *kept, 'speed = "prev(speed)"', ""]), "utf-8")
+    model = load_model(path).with_constant("start_speed", 4505).choosing(rules.TURN, "keeps speed")
+    save_model(path, model, overwrite=True)
+    assert load_model(path) == model
+    assert [line for line in path.read_text("utf-8").splitlines() if line in kept or "start_speed" in line] == kept
 
 
 @pytest.mark.parametrize("between", ["\n", "\r", "\r\n", "\0", "\x1b", "\x7f", "\u2028", "\udcff"], ids=ascii)
 def test_a_comment_stays_a_comment(between):
-    text = model_text(PUBLISHED, f"from a file{between}gravity = 1")
+    text = model_text(DEFAULT, f"from a file{between}gravity = 1")
     assert tomllib.loads(text.encode().decode()) == {}
 
 
@@ -89,6 +110,13 @@ def test_a_comment_stays_a_comment(between):
         ("[acceleration]\n23 = 1", "acceleration: unknown key '23'; the keys are 0, 1,"),
         ("[acceleration]\n3 = 1.5", "acceleration at 3 steps must be a whole number"),
         ("[acceleration]\ngravity = 1", "move it above [acceleration]"),
+        ("[alternatives]\nturning = 'keeps sped'", "did you mean keeps speed?"),
+        ("[alternatives]\nturnin = 'keeps speed'", "did you mean turning?"),
+        ("[alternatives]\nresize_ticks = 4", "move it above [alternatives]"),
+        ("[drop_ticks]\n0 = 4", "a table of blocks and their ticks"),
+        ("[drop_ticks]\n1 = 0", "from 1 to 1000"),
+        ("[drop_ticks]\n1 = 9\n2 = 8", "2 blocks cannot take fewer ticks than 1"),
+        ("resize_ticks = 0", "from 1 to 1000"),
         ("gravity = 1\nstart_angle 5\n", "line 2"),
         ("gravity = 1\nstart_angle =", "line 2"),
     ],

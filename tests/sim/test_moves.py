@@ -1,15 +1,18 @@
 """Each kind of movement, on a level. The figures are the wiki's, or those that the game's own scripts pin."""
 
+import csv
 from itertools import pairwise
 
 import pytest
 
-from companion.level.model import Point, Resizer
-from companion.sim.actor import Doing
-from companion.sim.rules import Rule
-from companion.sim.state import VALUES, Phase
-from companion.sim.world import NotKnown
-from tests.sim.tracks import cubes, landings, track, worlds
+from companion.level.model import Direction, KeyEvent, OtherCube, Point, Resizer
+from companion.sim import rules
+from companion.sim.falling import drop_ticks
+from companion.sim.model import DEFAULT, Model
+from companion.sim.play import play_script
+from companion.sim.state import VALUES, Doing, Phase
+from tests.paths import PUBLISHED_DATA
+from tests.sim.tracks import cubes, landings, ticks_using, track, worlds
 from tests.support.recordings import published_trace
 
 FIELD = track("111111 111111 111111")
@@ -20,7 +23,7 @@ FIRST_TICK = (4505 + 25, 4096 + 4530 - 2457, 4530 - 2457)
 @pytest.mark.parametrize(("heights", "setup"), [("1" * 12, {}), ("1" + "2" * 11, {"climb": 1})])
 def test_a_held_key_follows_the_wikis_trace(heights, setup):
     expected = [tuple(tick[name] for name in VALUES) for tick in published_trace(**setup)[1:51]]
-    assert [cube.state for cube in cubes(track(heights), "east 50")[1:]] == expected
+    assert [cube.motion.state for cube in cubes(track(heights), "east 50")[1:]] == expected
 
 
 def test_the_block_changes_on_landing():
@@ -29,26 +32,33 @@ def test_the_block_changes_on_landing():
 
 
 def test_a_stop_and_a_turn_each_start_again():
-    assert cubes(FIELD, "east 10, wait 1")[-1].state[:3] == (0, 0, 0)
-    assert cubes(FIELD, "east 10, wait 1, east 1")[-1].state[:3] == FIRST_TICK
-    assert cubes(FIELD, "east 10, south 1")[-1].state[:3] == FIRST_TICK
+    assert cubes(FIELD, "east 10, wait 1")[-1].motion.state[:3] == (0, 0, 0)
+    assert cubes(FIELD, "east 10, wait 1, east 1")[-1].motion.state[:3] == FIRST_TICK
+    assert cubes(FIELD, "east 10, south 1")[-1].motion.state[:3] == FIRST_TICK
 
 
 def test_let_go_only_gravity_acts_so_a_tipped_cube_lands_and_another_falls_back():
     *_, held, loose = cubes(FIELD, "east 3, wait 1")
-    assert (loose.state.speed, loose.state.angle_speed) == (held.state.speed, held.state.angle_speed - 2457)
+    assert (loose.motion.state.speed, loose.motion.state.angle_speed) == (
+        held.motion.state.speed,
+        held.motion.state.angle_speed - 2457,
+    )
     assert [cubes(FIELD, f"east {ticks}, let go")[-1].block.x for ticks in (3, 8)] == [0, 1]
 
 
 def test_another_key_before_tipping_abandons_the_step_and_uses_the_tick():
     *_, abandoned, started = cubes(FIELD, "east 4, south 2")
-    assert (abandoned.doing, abandoned.block, started.state[:3]) == (Doing.STANDING, (0, 0, 1), FIRST_TICK)
+    assert (abandoned.motion.doing, abandoned.block, started.motion.state[:3]) == (
+        Doing.STANDING,
+        (0, 0, 1),
+        FIRST_TICK,
+    )
 
 
 @pytest.mark.parametrize("ticks", [4, 8])
-def test_the_opposite_key_in_mid_step_stops_the_simulation(ticks):
-    with pytest.raises(NotKnown, match="opposite key"):
-        cubes(FIELD, f"east {ticks}, west 2")
+def test_the_opposite_key_in_mid_step_is_marked_as_not_known(ticks):
+    assert ticks_using(rules.OPPOSITE_KEY, FIELD, f"east {ticks}, west 1") == [ticks + 1]
+    assert ticks_using(rules.OPPOSITE_KEY, FIELD, f"east {ticks}, south 1") == []
 
 
 def test_the_opposite_key_between_steps_is_a_turn():
@@ -57,14 +67,14 @@ def test_the_opposite_key_between_steps_is_a_turn():
 
 def test_after_tipping_the_step_is_finished_first_with_no_push():
     played = cubes(FIELD, "east 8, south 1 step")
-    assert [cube.block for cube in played if cube.landed] == [(1, 0, 1), (1, 1, 1)]
-    assert played[9].state.speed == played[8].state.speed
+    assert [cube.block for cube in played if cube.motion.ended_a_step] == [(1, 0, 1), (1, 1, 1)]
+    assert played[9].motion.state.speed == played[8].motion.state.speed
 
 
 def test_another_key_abandons_a_climb_anywhere_in_its_first_half():
     *_, high, abandoned = cubes(track("12 11"), "east 9, south 1")
-    assert (high.phase, high.state.angle > 57344) == (Phase.FIRST_HALF, True)
-    assert (abandoned.doing, abandoned.block) == (Doing.STANDING, (0, 0, 1))
+    assert (high.motion.phase, high.motion.state.angle > 57344) == (Phase.FIRST_HALF, True)
+    assert (abandoned.motion.doing, abandoned.block) == (Doing.STANDING, (0, 0, 1))
 
 
 def test_a_climb_ends_on_top_of_the_block():
@@ -73,52 +83,124 @@ def test_a_climb_ends_on_top_of_the_block():
 
 def test_a_second_half_that_falls_back_is_at_the_top_of_the_first():
     played = cubes(track("12"), "east 9, let go")
-    phases = [cube.phase for cube in played]
+    phases = [cube.motion.phase for cube in played]
     last = len(phases) - phases[::-1].index(Phase.SECOND_HALF)
-    assert (played[last].phase, played[last].state.angle, played[-1].block) == (Phase.FIRST_HALF, 126976, (0, 0, 1))
+    assert (played[last].motion.phase, played[last].motion.state.angle, played[-1].block) == (
+        Phase.FIRST_HALF,
+        126976,
+        (0, 0, 1),
+    )
 
 
 def test_against_a_wall_two_high_the_cube_hangs_and_sinks_gradually():
     played = cubes(track("13"), "east 40, let go")
-    assert {(cube.doing, cube.state.angle) for cube in played[12:41]} == {(Doing.HANGING, 126976)}
-    drops = [one.state.angle - two.state.angle for one, two in pairwise(played[40:])]
+    assert {(cube.motion.doing, cube.motion.state.angle) for cube in played[12:41]} == {(Doing.HANGING, 126976)}
+    drops = [one.motion.state.angle - two.motion.state.angle for one, two in pairwise(played[40:])]
     assert (min(drops) > 0, max(drops), played[-1].block, played[-1].total_steps) == (True, 8192, (0, 0, 1), 0)
 
 
-@pytest.mark.parametrize(("block", "rule"), [((0, 0, 2), Rule.OVERHEAD), ((1, 0, 2), Rule.LOW_CEILING)])
+@pytest.mark.parametrize(("block", "rule"), [((0, 0, 2), rules.OVERHEAD), ((1, 0, 2), rules.LOW_CEILING)])
 def test_a_block_overhead_or_above_and_ahead_stops_a_roll(block, rule):
     end = worlds(track("113", floating=[block]), "east 20")[-1]
-    assert (end.player.doing, end.player.block, end.rules) == (Doing.STANDING, (0, 0, 1), {rule})
+    assert (end.player.motion.doing, end.player.block, end.player.rules) == (Doing.STANDING, (0, 0, 1), (rule,))
 
 
-def test_a_block_behind_a_climb_stops_the_simulation():
-    with pytest.raises(NotKnown, match="block behind"):
-        cubes(track("212", spawn=Point(1, 0, 1)), "east 1 step")
+def test_there_is_no_climb_with_a_block_behind_but_there_is_a_roll():
+    end = cubes(track("212", spawn=Point(1, 0, 1)), "east 20")[-1]
+    assert (end.block, end.motion.doing, end.rules) == ((1, 0, 1), Doing.STANDING, (rules.BLOCK_BEHIND,))
+    assert cubes(track("211", spawn=Point(1, 0, 1)), "east 10")[-1].block == (2, 0, 1)
 
 
-@pytest.mark.parametrize(("blocks", "ticks"), [(1, 5), (2, 9), (3, 10), (4, 12), (8, 12)])
+def test_a_scripted_key_held_for_catlooks_ticks_rolls_that_many_blocks():
+    with (PUBLISHED_DATA / "key-holds.csv").open() as file:
+        holds = {int(row["blocks"]): int(row["ticks_held"]) for row in csv.DictReader(file)}
+    for blocks, ticks in holds.items():
+        keys = (
+            KeyEvent(0, Direction.EAST, True),
+            KeyEvent(ticks, Direction.EAST, False),
+            KeyEvent(200, Direction.WEST, True),
+        )
+        *_, end = play_script(track("1" * 24, other_cubes=(OtherCube(Point(9, 9, 9), Point(0, 0, 1), keys),)), 0)
+        assert end.other.block.x == blocks
+    assert len(holds) == 20
+
+
+@pytest.mark.parametrize(
+    ("rule", "alternative", "keys", "expected"),
+    [
+        # The first step lands at speed 4755, with an angle speed of 3518 left. A tick then gains 25.
+        (rules.TURN, "keeps speed", "east 10, south 1", {"speed": 4780}),
+        (rules.TURN, "keeps half of the speed gained", "east 10, south 1", {"speed": 4505 + 125 + 25}),
+        (rules.STOP, "keeps speed", "east 10, wait 3, east 1", {"speed": 4780}),
+        (rules.PRESS_AGAIN, "keeps speed", "east 4, wait 1, east 1", {"speed": 4505 + 5 * 25}),
+        (rules.PRESS_AGAIN, "resets speed", "east 4, wait 1, east 1", {"speed": 4530}),
+        (rules.PRESS_AGAIN, "begins at no speed", "east 4, wait 1, east 1", {"speed": 25}),
+        (rules.FALL_BACK, "is at rest at once", "east 4, wait 1", {"angle": 0, "angle_speed": 0}),
+        (rules.ABANDON, "begins the new step at once", "east 4, south 1", dict(zip(VALUES, FIRST_TICK, strict=False))),
+    ],
+)
+def test_a_models_alternative_is_what_the_cube_does(rule, alternative, keys, expected):
+    state = cubes(FIELD, keys, DEFAULT.choosing(rule, alternative))[-1].motion.state
+    assert {name: getattr(state, name) for name in expected} == expected
+
+
+def test_a_turn_that_keeps_angle_speed_goes_on_from_the_landings_angle_or_the_start_angle():
+    def turned(alternative):
+        *_, landed, turn = cubes(FIELD, "east 10, south 1", DEFAULT.choosing(rules.TURN_ANGLE_SPEED, alternative))
+        return turn.motion.state.angle_speed - landed.motion.state.angle_speed, turn.motion.state
+
+    for alternative, angle in (("is kept", 0), ("is kept, from the start angle", 4096)):
+        gained, state = turned(alternative)
+        assert (gained, state.angle - state.angle_speed) == (4530 - 2457, angle)
+
+
+def test_a_fall_that_resets_speed_rolls_on_as_from_rest():
+    assert (
+        cubes(track("211"), "east 16", DEFAULT.choosing(rules.ROLL_ON, "resets speed"))[-1].motion.state[:3]
+        == FIRST_TICK
+    )
+
+
+@pytest.mark.parametrize(
+    ("own", "ticks"),
+    [((), [5, 9, 10, 19]), (((1, 7),), [7, 9, 10, 19]), (((1, 12), (3, 14)), [12, 13, 14, 19])],
+)
+def test_a_models_drops_replace_the_usual_ones_and_those_that_they_contradict(own, ticks):
+    assert [drop_ticks(blocks, Model(drop_ticks=own)) for blocks in (1, 2, 3, 16)] == ticks
+
+
+def test_a_long_fall_has_a_greatest_speed():
+    times = [drop_ticks(blocks, DEFAULT) for blocks in (3, 16, 29, 42)]
+    assert all(9 <= longer - shorter <= 10 for shorter, longer in pairwise(times))
+
+
+@pytest.mark.parametrize(("blocks", "ticks"), [(1, 5), (2, 9), (3, 10)])
 def test_the_cube_rolls_flat_off_a_ledge_then_falls_and_rolls_on_at_its_speed(blocks, ticks):
     played = cubes(track(f"{blocks + 1}111"), f"east {10 + ticks + 1}")
-    assert [cube.doing for cube in played[10:]] == [Doing.ROLLING, *[Doing.FALLING] * ticks, Doing.ROLLING]
+    assert [cube.motion.doing for cube in played[10:]] == [Doing.ROLLING, *[Doing.FALLING] * ticks, Doing.ROLLING]
     assert (played[10].block, played[-3].block.z > 1, played[-2].block) == ((1, 0, blocks + 1), True, (1, 0, 1))
     speed = 4505 + 11 * 25
-    assert played[-1].state[:3] == (speed, 4096 + speed - 2457, speed - 2457)
+    assert played[-1].motion.state[:3] == (speed, 4096 + speed - 2457, speed - 2457)
 
 
 def test_a_cube_that_falls_out_dies_and_comes_back_at_the_spawn():
-    *_, dead, back = worlds(track("1"), "east 10, wait 13")
-    assert (dead.player.doing, dead.player.block.z, dead.deaths) == (Doing.DEAD, -20, 0)
-    assert (back.player.block, back.deaths, back.tick) == ((0, 0, 1), 1, 23)
+    *_, dead, back = worlds(track("1"), f"east 10, wait {drop_ticks(21, DEFAULT) + 1}")
+    assert (dead.player.motion.doing, dead.player.block.z, dead.deaths) == (Doing.DEAD, -20, 0)
+    assert (back.player.block, back.deaths) == ((0, 0, 1), 1)
 
 
 def test_a_minicube_takes_three_steps_of_four_ticks_to_a_block_and_grows_in_its_middle():
     level = track("11111", resizers=(Resizer(Point(0, 0, 1), grows=False), Resizer(Point(2, 0, 1), grows=True)))
     assert landings(level, "east 36") == [12, 16, 20, 24, 28]
     played = cubes(level, "east 36")
-    assert (played[8].position, played[20].position, played[20].state.speed) == ((10, 10, 30), (40, 10, 30), 16384)
-    assert (played[-1].mini, played[-1].position) == (False, (60, 0, 30))
+    assert (played[8].position, played[20].position, played[20].motion.state.speed) == (
+        (10, 10, 30),
+        (40, 10, 30),
+        16384,
+    )
+    assert (played[-1].motion.mini, played[-1].position) == (False, (60, 0, 30))
 
 
 def test_a_minicubes_climb_is_not_invented():
-    with pytest.raises(NotKnown, match="minicube meets a wall"):
-        worlds(track("12", resizers=(Resizer(Point(0, 0, 1), grows=False),)), "east 30")
+    level = track("12", resizers=(Resizer(Point(0, 0, 1), grows=False),))
+    assert ticks_using(rules.MINICUBE_CLIMB, level, "east 13") == [13]

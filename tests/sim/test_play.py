@@ -10,11 +10,11 @@ import pytest
 from companion.errors import CompanionError
 from companion.level.file import read_level
 from companion.level.model import Direction, KeyEvent, OtherCube, Point
+from companion.sim import rules
 from companion.sim.language import parse_route
-from companion.sim.play import play_keys, play_script
-from companion.sim.rules import Rule
+from companion.sim.play import NotKnown, play_keys, play_script
 from companion.sim.step import step
-from companion.sim.world import NotKnown, new_world
+from companion.sim.world import new_world
 from tests.level.level_builder import level_bytes, write_level
 from tests.paths import ROOT
 from tests.sim.tracks import track
@@ -52,7 +52,15 @@ def test_what_is_not_known_ends_the_rows_with_a_message(tmp_path):
         "--keys",
         "wait 50",
     )
-    assert ("pushes" in result.stderr, result.stdout.splitlines()[-1].split(",")[0]) == (True, "27")
+    assert ("in its way" in result.stderr, result.stdout.splitlines()[-1].split(",")[0]) == (True, "27")
+
+
+def test_keys_may_go_on_through_what_is_not_known_or_say_where_it_took_the_cube(tmp_path):
+    level = write_level(tmp_path / "a.bin", platforms=[[(2, 0, 2), (0, 0, 2)]], spawn=(0, 0, 1))
+    assert len(rows(level, "--keys", "ignore unknowns, wait 50")) > 50
+    (tmp_path / "a.keys").write_text("\ufeff# a throw\r\nCarried to 0 2 1 in 4 ticks\r\nEAST 1 step\r\n", "utf-8")
+    played = rows(level, "--keys-file", tmp_path / "a.keys")
+    assert [(row["x"], row["y"]) for row in (played[2], played[4], played[-1])] == [("0", "1"), ("0", "2"), ("1", "2")]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +68,7 @@ def test_what_is_not_known_ends_the_rows_with_a_message(tmp_path):
     [
         ((), "either"),
         (("--cube", "-1"), "has none"),
-        (("--keys", "prism"), "calculator"),
+        (("--keys", "prism"), "route with no level"),
         (("--keys", "e999999"), "hour"),
     ],
 )
@@ -100,7 +108,9 @@ def test_the_manual_gives_every_rule_with_its_grade():
     manual = (ROOT / "docs" / "physics.md").read_text("utf-8")
     section = manual.partition("## Every rule")[2].partition("\n## ")[0]
     table = [line for line in section.splitlines() if line.startswith("| ")][1:]
-    assert sorted(table) == sorted(f"| {rule.title} | {rule.grade} | {rule.statement} |" for rule in Rule)
+    assert sorted(table) == sorted(
+        f"| {rule.title} | {rule.grade} | {rule.statement} |" for rule in rules.RULES.values()
+    )
 
 
 def test_the_games_own_scripts_reach_their_goals(reference_data):
@@ -120,6 +130,14 @@ def test_the_games_own_scripts_reach_their_goals(reference_data):
     assert (len(goals), missed) == (36, [("level45.bin", "1")])
 
 
+def test_a_custom_levels_cube_falls_sixteen_blocks_onto_its_lift(reference_data):
+    level = read_level(reference_data / "custom" / "space_factory_925.bin")
+    ridden = {
+        world.other.block[:2] for world in until_not_known(play_script(level, 0)) if world.other.carrier is not None
+    }
+    assert (6, 39) in ridden
+
+
 def test_every_real_level_plays_its_scripts_and_random_keys(reference_data):
     chance, scripts = random.Random(0), 0
     for path in sorted((reference_data / "levels").rglob("*.bin")):
@@ -130,8 +148,7 @@ def test_every_real_level_plays_its_scripts_and_random_keys(reference_data):
             assert len(list(until_not_known(play_script(level, number)))) < 3000, (path.name, number)
             scripts += 1
         world = new_world(level)
-        with contextlib.suppress(NotKnown):
-            for key in chance.choices([None, *Direction], k=20):
-                for _ in range(12):
-                    world = step(level, world, key)
+        for key in chance.choices([None, *Direction], k=20):
+            for _ in range(12):
+                world = step(level, world, key)
     assert scripts > 50

@@ -19,14 +19,14 @@ from companion.level.model import (
     Resizer,
 )
 from companion.level.paths import fine
-from companion.sim import falling_platforms, platforms
-from companion.sim.actor import Actor, Doing
+from companion.sim import platforms, rules, things
+from companion.sim.actor import Actor
+from companion.sim.model import Model
 from companion.sim.play import play_script
-from companion.sim.rules import Rule
+from companion.sim.state import Doing
 from companion.sim.step import step
-from companion.sim.watching import seen_at
-from companion.sim.world import NotKnown, new_world
-from tests.sim.tracks import cubes, platform, track, worlds
+from companion.sim.world import new_world
+from tests.sim.tracks import cubes, platform, ticks_using, track, worlds
 
 LIFT = platform(((9, 9, 1),), ((9, 9, 2), 5), ((9, 9, 3), 5), starts_with_level=False)
 EAST, SOUTH = Direction.EAST, Direction.SOUTH
@@ -46,13 +46,13 @@ def script(*events, end):
 
 def test_a_prism_is_collected_once_and_boosts_from_the_next_tick():
     played = cubes(track("111", prisms=(Prism(at(1)),)), "east 11, let go, west, east")
-    assert played[11].state.speed == played[10].state.speed + 1023
-    assert (played[11].state[3:], sum(Rule.PRISM in cube.rules for cube in played)) == ((0, 99), 1)
+    assert played[11].motion.state.speed == played[10].motion.state.speed + 1023
+    assert (played[11].motion.state[3:], sum(rules.PRISM in cube.rules for cube in played)) == ((0, 99), 1)
 
 
 def test_a_death_goes_back_to_the_checkpoint_and_gives_up_the_prisms_since():
     level = track("1111", prisms=(Prism(at(1)), Prism(at(3))), checkpoints=(Checkpoint(at(2, 1), 3, 0, 1),))
-    played = worlds(level, "east 4 steps, wait 13")
+    played = worlds(level, "east 4 steps, wait 24")
     assert (played[-2].things.prisms, played[-1].things.prisms, played[-1].player.block) == ({0, 1}, {0}, (2, 1, 3))
 
 
@@ -64,7 +64,7 @@ def test_a_checkpoint_out_of_reach_is_not_taken(checkpoint):
 def test_the_exit_ends_the_level():
     level = track("111", exit=at(1))
     end = worlds(level, "east 99")[-1]
-    assert (end.tick, end.player.doing, step(level, end, EAST)) == (10, Doing.FINISHED, end)
+    assert (end.tick, end.player.motion.doing, step(level, end, EAST)) == (10, Doing.FINISHED, end)
 
 
 def test_a_platform_carries_a_cube_in_a_straight_line():
@@ -87,18 +87,19 @@ def test_a_cube_that_leaves_a_platform_is_put_on_the_nearest_block():
 def test_a_cube_with_any_part_over_a_floor_is_held_up():
     level = track("1.")
     world = new_world(level)._replace(player=Actor(Point(25, 0, 30)))
-    assert step(level, world).player[:3:2] == ((0, 0, 30), Doing.STANDING)
+    cube = step(level, world).player
+    assert (cube.position, cube.motion.doing) == ((0, 0, 30), Doing.STANDING)
 
 
 def test_a_falling_platform_goes_a_tick_after_its_float_time():
     played = cubes(track("1.", falling_platforms=(FallingPlatform(at(1), 7),)), "east 10, wait 9")
-    assert [cube.doing for cube in played[11:]] == [Doing.STANDING] * 8 + [Doing.FALLING]
+    assert [cube.motion.doing for cube in played[11:]] == [Doing.STANDING] * 8 + [Doing.FALLING]
 
 
 def test_falling_platforms_come_back_after_a_death():
     level = track("1.", falling_platforms=(FallingPlatform(at(1), 7),), checkpoints=(Checkpoint(at(1), 1),))
-    *_, dead, back = worlds(level, "east 10, wait 21")
-    assert [falling_platforms.is_gone(level, world, 0) for world in (dead, back)] == [True, False]
+    *_, dead, back = worlds(level, "east 10, wait 32")
+    assert [things.has_fallen(level, world, 0) for world in (dead, back)] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -153,24 +154,37 @@ def test_events_that_name_nothing_are_passed_over():
 def test_a_bumper_is_a_solid_block_and_what_it_does_is_not_invented():
     bumper = Bumper(at(1), starts_with_level=False, south=Pulse(0, 0))
     assert cubes(track("11 11", bumpers=(bumper,)), "east")[-1].block == (1, 0, 2)
-    assert cubes(track("11 11", bumpers=(bumper,)), "south, east, wait 5")[-1].block == (1, 1, 1)
+    assert ticks_using(rules.BUMPER, track("11 11", bumpers=(bumper,)), "south, east, wait 5") == []
     level = track("11 11", bumpers=(bumper,), buttons=(Button(at(1, 1), (0,)),), events=(Event(1, 0, 1),))
-    with pytest.raises(NotKnown, match=r"tick 21 .* bumper"):
-        worlds(level, "south, east, wait 5")
+    assert ticks_using(rules.BUMPER, level, "south, east, wait 5")[0] == 21
 
 
-def test_being_pushed_is_not_invented():
-    with pytest.raises(NotKnown, match="pushes"):
-        worlds(track("11", platforms=(platform(((2, 0, 2),), ((0, 0, 2), 10)),)), "wait 20")
+@pytest.mark.parametrize(("heights", "rule", "deaths"), [("111", rules.PUSHED, 0), ("211", rules.CRUSH, 1)])
+def test_a_cube_that_is_pushed_against_a_block_is_crushed_and_other_pushing_is_not_invented(heights, rule, deaths):
+    level = track(heights, spawn=at(1), platforms=(platform(((3, 0, 2),), ((1, 0, 2), 10)),))
+    first = ticks_using(rule, level, "wait 20")[0]
+    assert (first, worlds(level, f"wait {first + 1}")[-1].deaths) == (8, deaths)
+
+
+def test_a_platform_that_comes_down_on_a_cube_crushes_it():
+    level = track("1", platforms=(platform(((0, 0, 4),), ((0, 0, 2), 10)),))
+    assert ticks_using(rules.CRUSH, level, "wait 8") == [8]
+
+
+def test_a_model_can_make_platforms_late_and_resizing_quick():
+    level = track("11", platforms=(LIFT._replace(starts_with_level=True),), resizers=(Resizer(at(0), grows=False),))
+    played = worlds(level, "wait 9", Model(platform_delay=2, resize_ticks=3))
+    assert [platforms.position(level, played[tick], 0).z for tick in (2, 7)] == [30, 60]
+    assert [world.player.motion.mini for world in played[2:4]] == [False, True]
 
 
 def test_a_trigger_starts_a_cube_that_follows_its_script_presses_buttons_and_goes():
     cube = OtherCube(at(1), at(0, 1), script((2, EAST, True), (12, EAST, False), end=30), dark=True)
-    things = {"platforms": (LIFT,), "buttons": (Button(at(1, 1), (0,)),), "events": (Event(0, 0),)}
-    level = track("11 11", other_cubes=(cube,), **things)
+    contents = {"platforms": (LIFT,), "buttons": (Button(at(1, 1), (0,)),), "events": (Event(0, 0),)}
+    level = track("11 11", other_cubes=(cube,), **contents)
     played = worlds(level, "east 10, wait 60")
     assert [world.tick for world in played if world.other] == list(range(11, 41))
-    assert (played[13].other.state.speed, played[22].other.block) == (4505 + 26, (1, 1, 1))
+    assert (played[13].other.motion.state.speed, played[22].other.block) == (4505 + 26, (1, 1, 1))
     assert lift_height(level, "east 10, wait 60") == 3
 
 
@@ -183,16 +197,18 @@ def test_a_holocube_waits_for_its_platform_and_can_be_started_again():
 
 def test_meeting_a_darkcube_is_not_invented_but_a_holocube_is_passed_through():
     cube = OtherCube(at(0), at(1), script(end=99))
-    assert cubes(track("111", other_cubes=(cube,)), "wait 1, east 2 steps")[-1].block == (2, 0, 1)
-    with pytest.raises(NotKnown, match="darkcube"):
-        worlds(track("111", other_cubes=(cube._replace(dark=True),)), "wait 1, east 2 steps")
+    levels = [track("111", other_cubes=(cube._replace(dark=dark),)) for dark in (False, True)]
+    assert [bool(ticks_using(rules.PUSHED, level, "wait 1, east 2 steps")) for level in levels] == [False, True]
 
 
 def test_the_newer_key_wins_and_only_its_own_release_clears_it():
     keys = script((0, EAST, True), (10, SOUTH, True), (12, EAST, False), (20, SOUTH, False), end=40)
     played = list(play_script(track("111 111 111", other_cubes=(OtherCube(at(9), at(0), keys),)), 0))
-    assert [(world.tick, world.other.block) for world in played if world.other.landed] == [(10, at(1)), (20, at(1, 1))]
-    assert Rule.NEWER_KEY in played[11].rules
+    assert [(world.tick, world.other.block) for world in played if world.other.motion.ended_a_step] == [
+        (10, at(1)),
+        (20, at(1, 1)),
+    ]
+    assert rules.NEWER_KEY in played[11].other.rules
 
 
 def test_a_script_alone_finds_platforms_that_run_once_at_their_ends_and_starts_its_own():
@@ -203,18 +219,11 @@ def test_a_script_alone_finds_platforms_that_run_once_at_their_ends_and_starts_i
     assert [platforms.position(level, world, index).z for index in range(3)] == [90, 30, 60]
 
 
-def test_a_cube_that_is_only_watched_works_the_things_that_it_stands_on():
-    things = {"platforms": (LIFT,), "buttons": (Button(at(1), (0,)),), "events": (Event(0, 0),)}
-    level = track("1.", falling_platforms=(FallingPlatform(at(1), 4),), **things)
-    world = seen_at(level, new_world(level), 100, Actor(fine(at(1))))._replace(tick=105)
-    assert (platforms.position(level, world, 0).z, falling_platforms.is_gone(level, world, 0)) == (60, True)
-
-
 def test_a_rising_platform_catches_a_falling_cube_and_the_next_fall_starts_afresh():
     rising = platform(((1, 0, 1), 0, 10), ((1, 0, 3), 4))
     played = cubes(track("3.2", platforms=(rising,)), "east 10, wait 10, east 16")
-    assert (played[20].doing, played[20].block) == (Doing.STANDING, (1, 0, 3))
-    assert [cube.doing for cube in played[31:]] == [Doing.FALLING] * 5 + [Doing.ROLLING]
+    assert (played[20].motion.doing, played[20].block) == (Doing.STANDING, (1, 0, 3))
+    assert [cube.motion.doing for cube in played[31:]] == [Doing.FALLING] * 5 + [Doing.ROLLING]
 
 
 def test_a_platform_that_rises_out_of_the_floor_lifts_the_cube():
@@ -232,9 +241,9 @@ def test_a_cube_stays_on_a_platform_that_passes_through_a_floor():
 
 
 def test_a_checkpoint_keeps_the_cubes_size_and_is_taken_only_once():
-    things = {"resizers": (Resizer(at(0), grows=False),), "checkpoints": (Checkpoint(at(1), 1), Checkpoint(at(2), 1))}
-    end = worlds(track("111", **things), "east 6 steps, west 3 steps, north 2 steps, let go")[-1]
-    assert (end.deaths, end.player.mini, end.player.position) == (1, True, (70, 10, 30))
+    contents = {"resizers": (Resizer(at(0), grows=False),), "checkpoints": (Checkpoint(at(1), 1), Checkpoint(at(2), 1))}
+    end = worlds(track("111", **contents), "east 6 steps, west 3 steps, north 2 steps, let go")[-1]
+    assert (end.deaths, end.player.motion.mini, end.player.position) == (1, True, (70, 10, 30))
 
 
 def test_leaving_a_button_takes_a_looping_platform_back_by_less_than_a_lap():
@@ -253,7 +262,7 @@ def test_leaving_a_button_disables_again_the_one_that_it_enabled():
 def test_a_bumper_that_has_fired_its_one_pulse_is_harmless():
     bumper = Bumper(at(2), starts_with_level=False, south=Pulse(3, 0))
     level = track("111 111", bumpers=(bumper,), buttons=(Button(at(0, 1), (0,)),), events=(Event(1, 0, 1),))
-    assert cubes(level, "south, east 2 steps, wait 1")[-1].block == (2, 1, 1)
+    assert ticks_using(rules.BUMPER, level, "south, east 2 steps, wait 1") == []
 
 
 def test_a_key_that_is_still_down_at_a_scripts_end_is_let_go():

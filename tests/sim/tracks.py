@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.demo.course import level_from_map
 from companion.level.model import Platform, Point, Waypoint
 from companion.sim.language import parse_route
+from companion.sim.model import DEFAULT
 from companion.sim.play import follow
 from companion.sim.world import new_world
 
@@ -26,15 +27,19 @@ def platform(*stops, **settings):
     return Platform(tuple(Waypoint(Point(*place), *ticks) for place, *ticks in stops), **settings)
 
 
-def worlds(level, keys):
+def worlds(level, keys, model=DEFAULT):
     """The world at each tick, from 0."""
-    start = new_world(level)
-    return [start, *follow(level, start, parse_route(keys))]
+    start = new_world(level, model)
+    return [start, *follow(level, start, parse_route(keys), model)]
 
 
-def cubes(level, keys):
-    return [world.player for world in worlds(level, keys)]
+def cubes(level, keys, model=DEFAULT):
+    return [world.player for world in worlds(level, keys, model)]
+
+
+def ticks_using(rule, level, keys):
+    return [tick for tick, cube in enumerate(cubes(level, keys)) if rule in cube.rules]
 
 
 def landings(level, keys):
-    return [tick for tick, cube in enumerate(cubes(level, keys)) if cube.landed]
+    return [tick for tick, cube in enumerate(cubes(level, keys)) if cube.motion.ended_a_step]

@@ -5,15 +5,17 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED
-from companion.sim.rolling import at_rest, roll
-from companion.sim.state import Cube
+from companion.sim.held_key import roll
+from companion.sim.model import Model
+from companion.sim.rolling import at_rest
+from companion.sim.state import Cube, Phase
 from companion.tables.constant_speed import steady_rolls
 
 
 def steps_one_by_one(speed, constants):
     angles = []
     start = at_rest(constants=constants)._replace(speed=speed)
-    for state, landed in roll(start, Cube.OTHER, constants=replace(constants, other_acceleration=0)):
+    for state, landed in roll(start, Cube.OTHER, Phase.FLAT, Model(replace(constants, other_acceleration=0))):
         if landed:
             yield len(angles) + 1, max(a for a in angles if a < constants.tipping_angle), angles[-1]
             angles = []

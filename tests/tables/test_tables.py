@@ -6,6 +6,7 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.sim.constants import PUBLISHED
+from companion.sim.model import Model
 from companion.tables.wiki import TABLES
 from tests.paths import PUBLISHED_DATA
 
@@ -30,7 +31,7 @@ ODD_CONSTANTS = {
 
 
 def text(name, constants=PUBLISHED):
-    table = TABLES[name](constants)
+    table = TABLES[name](Model(constants))
     file = io.StringIO()
     csv.writer(file, lineterminator="\n").writerows([table.columns, *table.rows])
     return file.getvalue()
@@ -48,7 +49,7 @@ def test_every_published_cell_is_reproduced(name):
 def test_constant_speed_is_as_published_but_for_speed_3413():
     corrected = "3406,3412,11.67,2.57\n3413,3413,11.6,2.59\n"
     assert text("constant-speed") == published("constant-speed").replace("3406,3413,11.67,2.57\n", corrected)
-    assert "3413" in TABLES["constant-speed"](PUBLISHED).note
+    assert "3413" in TABLES["constant-speed"]().note
 
 
 def test_constant_speed_is_exactly_as_published_with_strict_tipping():
@@ -57,7 +58,7 @@ def test_constant_speed_is_exactly_as_published_with_strict_tipping():
 
 def test_other_cube_starts_as_published_and_goes_on_to_the_stall():
     assert text("other-cube").startswith(published("other-cube"))
-    table = TABLES["other-cube"](PUBLISHED)
+    table = TABLES["other-cube"]()
     assert [step for low, high, _ in table.rows for step in range(low, high + 1)] == list(range(1, 651))
     assert sum((high - low + 1) * ticks for low, high, ticks in table.rows) == 2383 - 1
     assert min(ticks for _, _, ticks in table.rows) == 2
@@ -65,11 +66,11 @@ def test_other_cube_starts_as_published_and_goes_on_to_the_stall():
 
 
 def test_an_other_cube_that_rolls_for_ever_is_not_said_to_stall():
-    assert "cut off" in TABLES["other-cube"](ODD_CONSTANTS["never speeds up"]).note
+    assert "cut off" in TABLES["other-cube"](Model(ODD_CONSTANTS["never speeds up"])).note
 
 
 def test_a_minicube_takes_twelve_ticks_a_block_beside_the_normal_cubes_published_ticks():
-    table = TABLES["minicube"](PUBLISHED)
+    table = TABLES["minicube"]()
     _, *normal = csv.reader(published("ticks-for-steps").splitlines())
     assert table.columns[:3] == ("blocks", "minicube", "normal_0-8")
     assert table.rows == [(int(n), 12 * int(n) - 1, *map(int, ticks)) for n, *ticks in normal]
@@ -77,7 +78,7 @@ def test_a_minicube_takes_twelve_ticks_a_block_beside_the_normal_cubes_published
 
 @pytest.mark.parametrize("name", sorted(TABLES.keys() - {"acceleration-time", "constant-speed"}))
 def test_tables_with_a_short_first_step_say_so(name):
-    assert "one tick short" in TABLES[name](PUBLISHED).note
+    assert "one tick short" in TABLES[name]().note
 
 
 def test_the_full_table_covers_every_speed_with_the_published_averages():
@@ -121,7 +122,7 @@ def test_strict_tipping_explains_every_differing_average_and_angle(reference_dat
 
 
 def test_fullspeed_that_is_never_reached_leaves_empty_cells():
-    table = TABLES["acceleration-time"](replace(PUBLISHED, acceleration=(1023,) * 22 + (0,)))
+    table = TABLES["acceleration-time"](Model(replace(PUBLISHED, acceleration=(1023,) * 22 + (0,))))
     assert table.rows[0] == (0, 1023, 0, 4, 0.13)
     assert table.rows[22] == (22, 0, "", "", "")
     assert "not reached" in table.note
@@ -130,14 +131,14 @@ def test_fullspeed_that_is_never_reached_leaves_empty_cells():
 @pytest.mark.parametrize("name", sorted(TABLES.keys() - {"acceleration-time"}))
 def test_a_cube_that_never_moves_is_refused(name):
     with pytest.raises(CompanionError, match="With these constants"):
-        TABLES[name](ODD_CONSTANTS["never moves"])
+        TABLES[name](Model(ODD_CONSTANTS["never moves"]))
 
 
 @pytest.mark.parametrize("odd", ODD_CONSTANTS)
 def test_odd_constants_give_whole_rows_or_a_refusal(odd):
     for make in TABLES.values():
         try:
-            table = make(ODD_CONSTANTS[odd])
+            table = make(Model(ODD_CONSTANTS[odd]))
         except CompanionError:
             continue
         assert all(len(row) == len(table.columns) for row in table.rows)

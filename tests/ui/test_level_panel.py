@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from companion.ui.level_view.play_window import PlayWindow
+from companion.ui.model.surroundings import Surroundings
 from PySide6.QtTest import QTest
 
 from companion.export.table import Table
@@ -10,11 +12,9 @@ from companion.level.model import Button, Event, EventKind, FallingPlatform, Pla
 from companion.sim.language import parse_route
 from companion.sim.play import play_keys
 from companion.ui import start
-from companion.ui.level_view.play_window import PlayWindow
 from companion.ui.level_view.scene import Role, Sign
 from companion.ui.level_view.simulated import moment_of
 from companion.ui.model.route import figure_at
-from companion.ui.model.surroundings import Surroundings
 from companion.ui.request import Request
 from tests.level.level_builder import floor, write_level
 from tests.support.recordings import rows_of, standin_fixture, timeline_of

@@ -16,7 +16,6 @@ from companion.runs.attempts import Attempt
 from companion.runs.attempts.timing import CountedTime
 from companion.runs.progress.steps import ON_AN_EDGE, Step, steps_of
 from companion.sim.language import Leg
-from companion.sim.rolling import at_rest
 from companion.sim.route import travel
 
 SLOW_ROLLING = "rolled below fullspeed"
@@ -145,10 +144,9 @@ def _saving(session: Session, run: list[Step]) -> int:
     steps = [step for step in run if step.least is not None]
     if not steps:
         return 0
-    before = session.player.observed_at(max(steps[0].start - 1, 0))
-    state = before if before.speed else at_rest(constants=session.constants)
+    before = session.player.motion_at(max(steps[0].start - 1, 0))
     try:
-        journey = travel(state, [Leg("prism"), *(Leg(step.kind) for step in steps)], constants=session.constants)
+        journey = travel(before, [Leg("prism"), *(Leg(step.kind) for step in steps)], session.model.built_in)
     except CompanionError:
         return 0
-    return max(0, min(sum(step.ticks for step in steps) - len(journey.states), sum(step.lost for step in steps)))
+    return max(0, min(sum(step.ticks for step in steps) - len(journey), sum(step.lost for step in steps)))

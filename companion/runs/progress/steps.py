@@ -10,9 +10,9 @@ from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
 from companion.runs.attempts import Attempt
-from companion.sim.constants import Constants
+from companion.sim.held_key import step_states
+from companion.sim.model import Model
 from companion.sim.rolling import at_rest
-from companion.sim.route import step_states
 from companion.sim.state import Cube, Phase, State
 
 WARM_UP_STEPS = 8
@@ -39,16 +39,16 @@ class Step(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _at_fullspeed(angle_speed: int | None, mini: bool, climb: bool, constants: Constants) -> int | None:
+def _at_fullspeed(angle_speed: int | None, mini: bool, climb: bool, model: Model) -> int | None:
     """The ticks of a step begun with an angle speed; given None, with the one that steady rolling leaves."""
     cube = Cube.MINI if mini else Cube.NORMAL
-    state = at_rest(constants=constants)._replace(speed=constants.speed_limit)
+    state = at_rest(constants=model.constants)._replace(speed=model.constants.speed_limit)
     if angle_speed is None:
         for _ in range(WARM_UP_STEPS):
-            state = (step_states(state, cube, Phase.FLAT, constants) or [state])[-1]
+            state = (step_states(state, cube, Phase.FLAT, model) or [state])[-1]
     else:
         state = State(state.speed, 0, angle_speed, *state[3:])
-    states = step_states(state, cube, Phase.FIRST_HALF if climb else Phase.FLAT, constants)
+    states = step_states(state, cube, Phase.FIRST_HALF if climb else Phase.FLAT, model)
     return len(states) if states else None
 
 
@@ -107,7 +107,7 @@ def steps_of(session: Session, attempt: Attempt) -> list[Step]:
         least = None
         if not (doubtful or edged or rolled_back):
             # A step after a climb begins with more angle speed than steady rolling leaves.
-            options = (_at_fullspeed(each, mini, climb, session.constants) for each in (None, entry))
+            options = (_at_fullspeed(each, mini, climb, session.model.built_in) for each in (None, entry))
             least = min(length, *(each or length for each in options))
         steps.append(Step(start + first, start + last + 1, kind, length, least, speed, max(boost, 0)))
     return steps

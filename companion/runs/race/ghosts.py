@@ -6,16 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.errors import CompanionError
-from companion.level.model import Level
 from companion.recording.timeline import Progress, Timeline, unreported
 from companion.runs.attempts import EXIT, Attempt, Player, Replay, find_attempts
 from companion.runs.history import History
 from companion.runs.library import Library
-from companion.runs.perfect import played_perfectly
 from companion.runs.race.made_up import joined
 from companion.runs.splits import quickest_way
 from companion.runs.summaries import attempt_name
-from companion.sim.constants import Constants
 from companion.times import game_time
 
 Opener = Callable[[Attempt], Timeline]
@@ -38,7 +35,7 @@ class Own(StrEnum):
     HUNDRED_PERCENT = "my 100%"
     SUM_OF_BEST = "my sum of best"
     PERFECT = "my route, played perfectly"
-    """Made by `perfect_ghost`; the others by `ghost_for`."""
+    """Made by the simulation; the others by `ghost_for`."""
 
 
 class Friend(NamedTuple):
@@ -95,18 +92,6 @@ def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: 
         run = _best_that_opens(_clears(others, choice), open_attempt, nobody)
     whose = "your simulated" if attempt.simulated else "your"
     return Ghost(f"{whose} {choice.removeprefix('my ')} {game_time(run.attempt.final_ticks)}", run, remark)
-
-
-def perfect_ghost(route: Replay, level: Level | None, constants: Constants) -> Ghost:
-    run, kept = played_perfectly(route, level, constants)
-    remark = (
-        "Simulated: the same route with no stop, key let go or death. It is no claim about the best route. "
-        f"{game_time(kept)} of it is as recorded, where a rule is only guessed or not known."
-    )
-    if level is None:
-        remark += " With no level file, a wait for a moving platform may have been left out."
-    time = "" if run.attempt.final_ticks is None else f" {game_time(run.attempt.final_ticks)}"
-    return Ghost(f"the simulated perfect route{time}", run, remark)
 
 
 def needed_for(attempt: Attempt, choice: Own, library: Library) -> list[Attempt]:

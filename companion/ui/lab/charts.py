@@ -32,14 +32,23 @@ class Charts(Panel):
             chart.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance(longest) + 3 * theme.MARGIN)
         grid = Split(Split(*cards[:2]), Split(*cards[2:]), upright=True)
         self.setLayout(column(self.problem, grid, grow=grid))
-        self.follow(self._redraw, self.workspace.constants_changed)
+        self.follow(self._redraw, self.workspace.model_changed)
 
     def _redraw(self) -> None:
-        constants, colours = self.workspace.constants, theme.current()
+        model, colours = self.workspace.model, theme.current()
         fullspeed, *by_speed = self.charts.values()
         for chart in self.charts.values():
             chart.clear()
-        times = {steps: time.ticks for steps in range(STALE_STEPS + 1) if (time := time_to_fullspeed(steps, constants))}
+        try:
+            rolls, problem = (
+                steady_rolls(model.constants),
+                "The last three hold the speed constant, so they follow the constants and not your rules."
+                if model.rules
+                else "",
+            )
+            times = {steps: time.ticks for steps in range(STALE_STEPS + 1) if (time := time_to_fullspeed(steps, model))}
+        except CompanionError as error:
+            rolls, times, problem = [], {}, str(error)
         if times:
             fullspeed.addItem(
                 pg.BarGraphItem(x=list(times), height=list(times.values()), width=0.7, brush=colours.accent, pen=None)
@@ -51,10 +60,6 @@ class Charts(Panel):
             figure.setFont(theme.font(0.75))
             figure.setPos(steps, ticks)
         fullspeed.setYRange(0, 1.08 * max(times.values(), default=1))
-        try:
-            rolls, problem = steady_rolls(constants), ""
-        except CompanionError as error:
-            rolls, problem = [], str(error)
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         for name, chart in zip(("ticks", "angle_before_tipping", "angle_before_landing"), by_speed, strict=True):

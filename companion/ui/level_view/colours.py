@@ -27,6 +27,7 @@ class Colours(NamedTuple):
     player: str
     other: str
     ghost: str
+    simulated: str
     faint: str
 
 
@@ -47,6 +48,7 @@ DARK = Colours(
     player="#ff4f9e",
     other="#332d4a",
     ghost=theme.DARK.ghost.name(),
+    simulated=theme.DARK.predicted.name(),
     faint=theme.DARK.faint.name(),
 )
 LIGHT = Colours(
@@ -66,6 +68,7 @@ LIGHT = Colours(
     player="#ff3d94",
     other="#2a2638",
     ghost=theme.LIGHT.ghost.name(),
+    simulated=theme.LIGHT.predicted.name(),
     faint=theme.LIGHT.faint.name(),
 )
 

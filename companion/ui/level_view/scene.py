@@ -19,6 +19,7 @@ class Role(Enum):
     PLAYER = "Your cube"
     OTHER = "The other cube"
     GHOST = "The ghost"
+    SIMULATED = "The simulated cube, which has parted from yours"
 
 
 class Figure(NamedTuple):

@@ -22,7 +22,7 @@ ANGLE_STEP = 2048
 """A cube is drawn to the nearest multiple of this angle, which is 1.4 degrees."""
 # Added to a piece's depth, to settle the order of things that are in one block.
 ON_THE_FLOOR, ROUTE, STANDING = -0.98, -0.96, -0.02
-DEPTH_OF_CUBES = {Role.GHOST: 0.06, Role.OTHER: 0.08, Role.PLAYER: 0.1}
+DEPTH_OF_CUBES = {Role.SIMULATED: 0.12, Role.GHOST: 0.06, Role.OTHER: 0.08, Role.PLAYER: 0.1}
 
 
 def places(points: Sequence[Sequence[float] | np.ndarray]) -> np.ndarray:

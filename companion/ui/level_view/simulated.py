@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.level.model import Level
 from companion.level.paths import FINE
-from companion.sim import falling_platforms, platforms
+from companion.sim import platforms, things
 from companion.sim.actor import Actor
 from companion.sim.constants import Constants
 from companion.sim.world import World
@@ -17,10 +17,21 @@ def _in_blocks(fine: Sequence[int]) -> Place:
     return fine[0] / FINE, fine[1] / FINE, fine[2] / FINE
 
 
-def figure_of(cube: Actor) -> Figure:
-    heading = cube.direction.value if cube.direction and cube.in_step else (0, 0)
-    role = Role.OTHER if cube.scripted else Role.PLAYER
-    return Figure(role, _in_blocks(cube.position), cube.length / FINE, heading, cube.state.angle, cube.phase)
+def figure_of(cube: Actor, role: Role | None = None) -> Figure:
+    motion = cube.motion
+    heading = motion.direction.value if motion.direction and motion.in_step else (0, 0)
+    role = role or (Role.OTHER if motion.scripted else Role.PLAYER)
+    return Figure(role, _in_blocks(cube.position), cube.length / FINE, heading, motion.state.angle, motion.phase)
+
+
+def underside(cube: Actor) -> Place:
+    x, y, z = cube.position
+    return _in_blocks((x + cube.length // 2, y + cube.length // 2, z))
+
+
+def beside(route: Route) -> Route:
+    """As a second route is drawn: dashed, and a little to one side, so that the two do not hide each other."""
+    return Route(route.points + np.array((1 / 6, 1 / 6, 0)), route.ticks, dashed=True)
 
 
 def moment_of(level: Level, world: World, cubes: Sequence[Figure]) -> Moment:
@@ -29,7 +40,7 @@ def moment_of(level: Level, world: World, cubes: Sequence[Figure]) -> Moment:
         for number, platform in enumerate(level.platforms)
     ]
     stood_on = [number for number, tick in enumerate(world.things.falling_platforms) if tick is not None]
-    fallen = frozenset(number for number in stood_on if falling_platforms.is_gone(level, world, number))
+    fallen = frozenset(number for number in stood_on if things.has_fallen(level, world, number))
     pressed = frozenset(number for number, button in enumerate(world.things.buttons) if button.down)
     return Moment(cubes, places, world.things.prisms, fallen, pressed)
 
@@ -44,8 +55,8 @@ def route_through(cubes: Sequence[Actor | None], constants: Constants) -> Route:
     """`cubes` has an entry for each tick."""
     ticks, points, speeds = [], list[Place](), []
     for tick, cube in enumerate(cubes):
-        if cube and (point := _in_blocks(cube.middle._replace(z=cube.position.z))) not in points[-1:]:
+        if cube and (point := underside(cube)) not in points[-1:]:
             ticks.append(tick)
             points.append(point)
-            speeds.append(cube.state.speed)
+            speeds.append(cube.motion.state.speed)
     return Route(np.array(points).reshape(-1, 3), np.array(ticks), shades=speed_shades(np.array(speeds[1:]), constants))

@@ -137,11 +137,15 @@ class Cube:
 
     def paint(self, easel: Easel) -> None:
         colours, role, corners = easel.colours, self.figure.role, self._corners
-        colour = {Role.PLAYER: colours.player, Role.OTHER: colours.other, Role.GHOST: colours.ghost}[role]
-        edge = colour if role is Role.GHOST else mixed(colour, "white", 0.6)
+        colour = getattr(colours, role.name.lower())
+        opacity = {Role.GHOST: 0.22, Role.SIMULATED: 0.08}.get(role)
+        edge = colour if opacity else mixed(colour, "white", 0.6)
         faces = corners.reshape(8, 3)[FACES]
         outwards = (faces.mean(axis=1) - faces.mean(axis=(0, 1))) * 2 / self.figure.size
-        seen, pen = outwards @ easel.projection.towards_eye > 1e-6, easel.pen(edge, 0.045)
+        seen, pen = (
+            outwards @ easel.projection.towards_eye > 1e-6,
+            easel.pen(edge, 0.07 if role is Role.SIMULATED else 0.045),
+        )
         for face, light in zip(faces[seen].tolist(), (outwards[seen] @ TOWARDS_LIGHT).tolist(), strict=True):
             lit = mixed(colour, colours.shadow, 0.45 * (1 - max(light, 0)))
-            easel.fill(face, translucent(colour, 0.22) if role is Role.GHOST else lit, pen)
+            easel.fill(face, translucent(colour, opacity) if opacity else lit, pen)

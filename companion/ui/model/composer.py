@@ -11,6 +11,7 @@ from companion.judge.comparison import Comparison
 from companion.runs.race import Race
 from companion.sim.state import VALUES
 from companion.ui.model import compact_lanes
+from companion.ui.model.beside import Beside
 from companion.ui.model.navigation import deaths
 from companion.ui.model.picture import TITLES, Bands, Curve, Ink, Lane, Mark, Picture, at, value_lanes
 from companion.ui.model.plot_options import GAP_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
@@ -33,7 +34,7 @@ def _observed(comparison: Comparison, start: int, stop: int) -> np.ndarray:
 
 
 def _predicted(comparison: Comparison, start: int, stop: int) -> np.ndarray:
-    return np.where(comparison.judged(start, stop), comparison.predicted[:, start:stop], np.nan)
+    return np.where(comparison.predicts(start, stop), comparison.predicted[:, start:stop], np.nan)
 
 
 def _differences(comparison: Comparison, start: int, stop: int) -> np.ndarray:
@@ -47,8 +48,10 @@ def _named(table: Table, name: str, start: int, stop: int) -> np.ndarray:
 
 
 class Composer:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, beside: Beside) -> None:
+        self._workspace, self._beside = workspace, beside
+        self.shows_simulated = False
+        """Whether the last picture set the game against the free-running simulation, and not against predictions."""
         self._thinners: dict[Hashable, Thinner] = {}
         self._start = self._stop = 0
         """The indexes of the ticks in view."""
@@ -118,8 +121,13 @@ class Composer:
     def _value_lanes(self, race: Race | None) -> list[Lane]:
         workspace = self._workspace
         comparison, cursor = workspace.comparison, workspace.viewport.cursor
+        free_running = workspace.plots.free_running and self._bucket == 1 and not workspace.other_cube
+        simulated = self._beside.values(self._start, self._stop) if free_running else None
+        self.shows_simulated = simulated is not None
         by_ink = [
-            self._curves(Ink.PREDICTED, "predicted", partial(_predicted, comparison)),
+            self._curves(Ink.PREDICTED, "predicted", partial(_predicted, comparison))
+            if simulated is None
+            else self._lines(Ink.PREDICTED, simulated),
             self._curves(Ink.LIVE, "observed", partial(_observed, comparison)),
         ]
         if race and self._bucket == 1:
@@ -131,7 +139,7 @@ class Composer:
             ahead = np.arange(first, first + len(forecast.states), dtype=float)
             values = np.fromiter(chain.from_iterable(forecast.states), float).reshape(-1, len(VALUES)).T
             by_ink.append([Curve(Ink.FORECAST, ahead, y) for y in values])
-        return value_lanes(comparison.constants, list(zip(*by_ink, strict=True)))
+        return value_lanes(comparison.model.constants, list(zip(*by_ink, strict=True)))
 
     def _difference_lanes(self) -> list[Lane]:
         curves = self._curves(Ink.LIVE, "differences", partial(_differences, self._workspace.comparison))

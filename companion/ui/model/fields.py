@@ -15,7 +15,6 @@ from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.privacy import private_blocks
 from companion.recording.writer import check_recordable
-from companion.sim.user_rules import rules_of
 
 if TYPE_CHECKING:
     from companion.ui.model.workspace import Workspace
@@ -114,13 +113,13 @@ class Fields:
         self.changed.emit()
 
     def _refuse_if_a_rule_uses(self, name: str) -> None:
-        for rule in rules_of(self._workspace.constants):
+        for rule in self._workspace.model.rules:
             if name.casefold() in {used.casefold() for each in rule.expressions.values() for used in each.names}:
                 raise CompanionError(f"Your rule “{rule.name}” uses “{name}”: change that rule first.")
 
     def _apply_rules_again(self) -> None:
         """A rule may name a field or a channel that has just come or changed."""
         session = self._workspace.session
-        if rules_of(session.constants):
-            session.use(session.constants)
+        if session.model.rules:
+            session.use(session.model)
             self._workspace.verdicts_changed.emit()

@@ -6,10 +6,11 @@ from psygnal import Signal
 
 from companion.errors import CompanionError
 from companion.level.model import Level
+from companion.parallel.ghosts import perfect_ghost
 from companion.runs.attempts import Replay
 from companion.runs.race import Race
-from companion.runs.race.ghosts import Choice, Ghost, Opener, Own, ghost_for, perfect_ghost
-from companion.sim.constants import Constants
+from companion.runs.race.ghosts import Choice, Ghost, Opener, Own, ghost_for
+from companion.sim.model import Model
 from companion.ui.model.discretion import without_user_name
 from companion.ui.model.library import StillOpening
 
@@ -36,7 +37,7 @@ class Ghosts:
             workspace.library.changed,
             workspace.library.ghost_opened,
             workspace.levels_changed,
-            workspace.constants_changed,
+            workspace.model_changed,
         )
         for signal in changes:
             signal.connect(self._choose_again)
@@ -86,12 +87,14 @@ class Ghosts:
             return ghost_for(run.attempt, choice, workspace.library.current, open_entry)
         if live:
             run = ghost_for(run.attempt, Own.ANY_PERCENT, workspace.library.current, open_entry).run
-        return self._perfect(run, None if level_id is None else workspace.levels.file(level_id), workspace.constants)
+        return self._perfect(run, None if level_id is None else workspace.levels.file(level_id), workspace.model)
 
-    def _perfect(self, run: Replay, level: Level | None, constants: Constants) -> Ghost:
-        wanted = (run, id(level), constants)
+    def _perfect(self, run: Replay, level: Level | None, model: Model) -> Ghost:
+        if level is None:
+            raise CompanionError("The perfect route is played on the level: File > Choose the levels folder.")
+        wanted = (run, id(level), model)
         if self._last_perfect is None or self._last_perfect[0] != wanted:
-            self._last_perfect = wanted, perfect_ghost(run, level, constants)
+            self._last_perfect = wanted, perfect_ghost(run, level, model)
         return self._last_perfect[1]
 
     def _choose_again(self) -> None:

@@ -105,7 +105,7 @@ class LibraryModel:
     def session_holding(self, entry: Attempt) -> Session | None:
         """If the attempt is in what is live or on show, or in the recording last judged."""
         sessions = [source.session for source in self._sources()]
-        if self._judged is not None and self._judged.constants == self._workspace.constants:
+        if self._judged is not None and self._judged.model == self._workspace.model:
             sessions.append(self._judged)
         return next((session for session in sessions if entry.is_in(session.timeline)), None)
 

@@ -42,7 +42,7 @@ def details(workspace: Workspace, start: int, stop: int) -> str:
     if race and race.ghost.attempt.final_ticks is not None:
         parts.append(f"against a ghost of {game_time(race.ghost.attempt.final_ticks)}")
     origin = "Simulated, not from the real game, on" if description.simulated else "Recorded on"
-    rules = f"predicted by EDGE Companion with {workspace.model_name or 'the published constants'}"
+    rules = f"predicted by EDGE Companion with {workspace.model_name or 'the default model'}"
     return "  ·  ".join(parts) + f"\n{origin} {description.started.astimezone():%Y-%m-%d}  ·  {rules}"
 
 

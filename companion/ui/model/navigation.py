@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from companion.errors import CompanionError
-from companion.judge.findings import findings_of
+from companion.evidence.report import findings
 from companion.runs.attempts import Attempt
 from companion.ui.model.workspace import Workspace
 
@@ -47,7 +47,11 @@ def to_death(workspace: Workspace, forward: bool) -> bool:
 
 def to_finding(workspace: Workspace, forward: bool) -> bool:
     """To where each finding first shows, passing over its repeats."""
-    return _go(workspace, [finding.indexes[0] for finding in findings_of(workspace.comparison)], forward)
+    return _go(
+        workspace,
+        [each.indexes[0] for each in findings(workspace.session) if each.other == workspace.other_cube],
+        forward,
+    )
 
 
 def to_bookmark(workspace: Workspace, forward: bool) -> bool:

@@ -89,7 +89,9 @@ def last_step_ticks(session: Session, index: int) -> int | None:
     landed = landings(player, start, stop)
     # The game may hide a last landing behind zeros.
     landed[1:] |= (
-        ~rolling[1:] & rolling[:-1] & (timeline.ticks.values("angle", start, index) > player.constants.tipping_angle)
+        ~rolling[1:]
+        & rolling[:-1]
+        & (timeline.ticks.values("angle", start, index) > player.model.constants.tipping_angle)
     )
     for end in np.flatnonzero(landed)[-1:]:
         for before in np.flatnonzero((landed | ~rolling)[:end])[-1:]:

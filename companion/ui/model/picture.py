@@ -24,7 +24,7 @@ class Mark(Enum):
     GAP = "missed ticks"
     ATTEMPT = "attempt"
     STEP = "step"
-    CLIMB = "climb"
+    GUESS = "a guess begins"
     PRISM = "prism"
     DEATH = "death"
     BOOKMARK = "bookmark"

@@ -22,6 +22,8 @@ class PlotOptions:
 
     def __init__(self) -> None:
         self.differences = False
+        self.free_running = True
+        """Whether the game is set against the parallel simulation where there is one, or against each prediction."""
         self.level_time = False
         """Whether the axis shows it, in place of ticks."""
         self.plotted: list[str] = []
@@ -41,6 +43,10 @@ class PlotOptions:
 
     def show_differences(self, shown: bool) -> None:
         self.differences = shown
+        self.changed.emit()
+
+    def show_free_running(self, shown: bool) -> None:
+        self.free_running = shown
         self.changed.emit()
 
     def show_level_time(self, shown: bool) -> None:

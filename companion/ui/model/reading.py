@@ -1,47 +1,38 @@
 """The tick under the cursor, in figures and words."""
 
 import math
-from typing import NamedTuple
 
-from companion.game.layout import MINI_SIZE
-from companion.judge.causes import mismatch_at
+from companion.errors import CompanionError
+from companion.evidence.causes import mismatches_at
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Verdict
-from companion.sim.forecast import Forecast, forecast
-from companion.sim.state import Cube, Phase, State
+from companion.sim.held_key import Forecast, forecast
+from companion.sim.simulated_rules import check_simulable
+from companion.sim.state import State
 from companion.ui.model.workspace import Workspace
 
 NOTHING_TO_SHOW = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
 KEY_HELD = (Move.ROLLING, Move.CLIMBING, Move.TURNING)
 
 
-class Motion(NamedTuple):
-    """What the rules need in order to go on from a tick."""
-
-    state: State
-    cube: Cube
-    phase: Phase
-
-
-def cube_at(comparison: Comparison, index: int) -> Cube:
-    mini = comparison.timeline.ticks["size"][index] == MINI_SIZE
-    return Cube.OTHER if comparison.other else Cube.MINI if mini else Cube.NORMAL
-
-
 def observed_at(comparison: Comparison, index: int) -> State | None:
     return None if int(comparison.verdict[index]) in NOTHING_TO_SHOW else comparison.observed_at(index)
 
 
-def motion_at(comparison: Comparison, index: int) -> Motion | None:
-    """None unless the cube is rolling with the key held."""
-    if int(comparison.move[index]) not in KEY_HELD:
-        return None
-    return Motion(comparison.observed_at(index), cube_at(comparison, index), comparison.phase_after(index))
-
-
 def forecast_at(comparison: Comparison, index: int) -> Forecast | None:
-    motion = motion_at(comparison, index)
-    return forecast(*motion, comparison.constants) if motion else None
+    """None unless the cube is rolling with the key held, by rules that can be simulated."""
+    if int(comparison.move[index]) not in KEY_HELD or forecast_refusal(comparison):
+        return None
+    motion = comparison.motion_at(index)
+    return forecast(motion.state, motion.kind, motion.phase, comparison.model)
+
+
+def forecast_refusal(comparison: Comparison) -> str:
+    try:
+        check_simulable(comparison.model, other=comparison.other, only_rolling=True)
+    except CompanionError as error:
+        return str(error)
+    return ""
 
 
 def verdict_sentence(comparison: Comparison, index: int) -> str:
@@ -50,7 +41,10 @@ def verdict_sentence(comparison: Comparison, index: int) -> str:
         judgement = comparison.judgement_at(index)
         return f"Matches {'' if judgement.user_rules else 'the rule for '}{judgement.rule_title}"
     if verdict is Verdict.MISMATCH:
-        return f"Mismatch: {mismatch_at(comparison, index).cause.text}"
+        return f"Mismatch: {mismatches_at(comparison, [index])[0].cause.text}"
+    if comparison.missed[index]:
+        title = comparison.judgement_at(index).rule_title
+        return f"The rule for {title} failed: {mismatches_at(comparison, [index])[0].cause.text}"
     if verdict is Verdict.NO_SUCH_CUBE:
         return "This level has no other cube"
     if verdict is Verdict.UNKNOWN_ACTION:

@@ -10,7 +10,7 @@ from companion.recording.description import Description
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
 from companion.runs.attempts.finding import LiveAttempts
-from companion.sim.constants import Constants
+from companion.sim.model import Model
 from companion.ui.model.viewport import USUAL_WIDTH, Viewport
 
 
@@ -22,8 +22,8 @@ class Source(LiveSession):
         self._begin(USUAL_WIDTH)
 
     @classmethod
-    def live(cls, constants: Constants, *, simulated: bool) -> "Source":
-        return cls(Session(Timeline(Description(simulated=simulated)), constants), Status(simulated=simulated))
+    def live(cls, model: Model, *, simulated: bool) -> "Source":
+        return cls(Session(Timeline(Description(simulated=simulated)), model), Status(simulated=simulated))
 
     def attempts(self) -> list[Attempt]:
         return self._attempts.all(self.session.final_length)

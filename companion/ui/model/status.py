@@ -44,7 +44,7 @@ def status_line(workspace: Workspace) -> str:
         elif path and len(timeline):
             parts.append(f"saved as {_short(path)}")
     if workspace.model_name:
-        parts.append(f"constants from {workspace.model_name}")
+        parts.append(f"rules from {workspace.model_name}")
     return without_user_name("  ·  ".join(filter(None, parts)))
 
 

@@ -11,8 +11,7 @@ from companion.level.catalogue import Levels
 from companion.opening.levels import known_levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
-from companion.sim.constants import PUBLISHED, Constants
-from companion.sim.user_rules import with_rules
+from companion.sim.model import DEFAULT, Model
 from companion.ui.model.bookmarks import Bookmarks
 from companion.ui.model.fields import Fields
 from companion.ui.model.ghosts import Ghosts
@@ -42,21 +41,19 @@ class Workspace:
     attempts_changed = Signal()
     """An attempt has begun or ended in what is on show."""
     verdicts_changed = Signal()
-    """`comparison` is another one: for other constants, the other cube or another session."""
-    constants_changed = Signal()
+    """`comparison` is another one: for another model, the other cube or another session."""
+    model_changed = Signal()
     judging_wanted = Signal()
-    """A copy of the session is to be judged by `constants` in the background, and handed to `adopt_verdicts`."""
-    rule_wanted = Signal(object)
-    """With the `Cases` for which the Rules page, which must have been opened, is to suggest one."""
+    """A copy of the session is to be judged by `model` in the background, and handed to `adopt_verdicts`."""
     levels_changed = Signal()
     status_changed = Signal()
     """Of the game or the demo: attached, recording, in trouble."""
     live_advanced = Signal()
     """`live` has news, whether or not it is on show."""
 
-    def __init__(self, constants: Constants = PUBLISHED, model_name: str = "") -> None:
-        self.constants, self.model_name = constants, model_name
-        self.game = Source.live(constants, simulated=False)
+    def __init__(self, model: Model = DEFAULT, model_name: str = "") -> None:
+        self.model, self.model_name = model, model_name
+        self.game = Source.live(model, simulated=False)
         """It goes on being captured while something else is shown."""
         self.source = self.live = self.game
         """`source` is what is on show. `live` is the demo while that plays, and otherwise the game."""
@@ -150,18 +147,18 @@ class Workspace:
         self.other_cube = shown
         self.verdicts_changed.emit()
 
-    def use_constants(self, constants: Constants, name: str) -> None:
+    def use_model(self, model: Model, name: str) -> None:
         """New numbers take a while to judge a long session by, so its verdicts follow a moment later."""
-        self.constants, self.model_name = constants, name
-        if len(self.session) > JUDGED_AT_ONCE and with_rules(constants, ()) != with_rules(self.session.constants, ()):
+        self.model, self.model_name = model, name
+        if len(self.session) > JUDGED_AT_ONCE and model.built_in != self.session.model.built_in:
             self.judging_wanted.emit()
         else:
-            self._judge_with_constants()
-        self.constants_changed.emit()
+            self._judge_with_model()
+        self.model_changed.emit()
 
     def adopt_verdicts(self, session: Session, judged: Session, shared: int) -> None:
-        """Answers `judging_wanted`, unless the user has since gone on to other constants or another session."""
-        if session is self.session and judged.constants == self.constants:
+        """Answers `judging_wanted`, unless the user has since gone on to another model or another session."""
+        if session is self.session and judged.model == self.model:
             session.adopt(judged, shared)
             self.verdicts_changed.emit()
 
@@ -172,15 +169,15 @@ class Workspace:
     def _begin_showing(self) -> None:
         self.viewport.changed.connect(self._cursor_moved)
         self.fields.add_to_what_is_shown()
-        self._judge_with_constants()
+        self._judge_with_model()
         self.source_changed.emit()
         self.status_changed.emit()
         self.cursor_moved.emit()
         self.notice_ticks()
 
-    def _judge_with_constants(self) -> None:
-        if self.session.constants != self.constants:
-            self.session.use(self.constants)
+    def _judge_with_model(self) -> None:
+        if self.session.model != self.model:
+            self.session.use(self.model)
         self.verdicts_changed.emit()
 
     def _course(self) -> object:

@@ -27,9 +27,9 @@ class CubeView(Panel):
         state = None if cursor is None else observed_at(comparison, cursor)
         pose = None
         if state and cursor is not None:
-            degrees = 90 * min(max(state.angle / comparison.constants.landing_angle, 0), 1)
+            degrees = 90 * min(max(state.angle / comparison.model.constants.landing_angle, 0), 1)
             mini = comparison.timeline.ticks[comparison.prefix + "size"][cursor] == MINI_SIZE
-            pose = degrees, bool(mini), comparison.phase_after(cursor) if state.speed else Phase.FLAT
+            pose = degrees, bool(mini), comparison.judgement_at(cursor).belief.cube.phase if state.speed else Phase.FLAT
         if pose != self.pose:
             self.pose = pose
             self.update()

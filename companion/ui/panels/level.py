@@ -4,17 +4,14 @@ import numpy as np
 
 from companion.runs.attempts import Attempt, Ending, Replay
 from companion.ui.level_view.scene import Figure, Marker, Moment, Role, Route, Sign
-from companion.ui.level_view.simulated import moment_of
+from companion.ui.level_view.simulated import beside, figure_of, moment_of
 from companion.ui.level_view.widget import LevelView
 from companion.ui.model import route
-from companion.ui.model.surroundings import Surroundings
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import choice, column
 
 KEYS = {"Speed": ("slow", "fullspeed"), "Time lost": (f"{route.MOST_LOST}+ ticks lost", "none")}
 NO_LEVEL_FILE = "Visited blocks only. File > Choose the levels folder"
-BESIDE = np.array((1 / 6, 1 / 6, 0))
-"""The ghost's route is drawn this far to one side, so that the two do not hide each other."""
 LONGEST_TRAIL = 9000
 """The ticks of route that are drawn behind a live cube, so that a frame costs no more after hours in one level."""
 EARLIER_ATTEMPTS = 10
@@ -25,7 +22,6 @@ class LevelPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         workspace, settings = self.workspace, context.settings
-        self._surroundings: Surroundings | None = None
         self._ghost_routes: list[Route] = []
         self._visited: list[np.ndarray] = []
         self.view = LevelView()
@@ -45,7 +41,7 @@ class LevelPanel(Panel):
         )
         self.follow(self._show_scene, *scene, workspace.bookmarks.changed)
         self.follow(self._extend_route, workspace.ticks_added)
-        self.follow(self._show_moment, workspace.cursor_moved, every_frame=True)
+        self.follow(self._show_moment, workspace.cursor_moved, context.beside.caught_up, every_frame=True)
 
     def _remember_camera(self) -> None:
         settings, view = self.context.settings, self.view
@@ -63,7 +59,6 @@ class LevelPanel(Panel):
     def _show_scene(self) -> None:
         workspace, attempt, race = self.workspace, self.workspace.attempt, self.workspace.ghosts.race()
         level = workspace.levels.file(attempt.level_id) if attempt and attempt.level_id is not None else None
-        self._surroundings = Surroundings(level, workspace.timeline, attempt.start) if level and attempt else None
         self.view.show_level(level)
         if attempt is None:
             self.view.show_visited(np.zeros((0, 3)))
@@ -72,7 +67,7 @@ class LevelPanel(Panel):
             self.view.show_note("The cursor is not in an attempt")
         else:
             ghosts = [route.route_of(race.ghost)] if race else []
-            self._ghost_routes = [each._replace(points=each.points + BESIDE, dashed=True) for each in ghosts]
+            self._ghost_routes = list(map(beside, ghosts))
             self._visited = [] if level else [each.points for each in (*ghosts, *self._other_routes(attempt))]
             self.view.show_note("" if level else NO_LEVEL_FILE)
             self._show_route(attempt)
@@ -114,8 +109,11 @@ class LevelPanel(Panel):
         level, cursor = self.view.level, self.workspace.viewport.cursor
         if cursor is None or not self.view.routes:
             self.view.show_moment(Moment())
-        elif level and self._surroundings:
-            self.view.show_moment(moment_of(level, self._surroundings.at(cursor), self._cubes(cursor)))
+        elif level and (world := self.context.beside.world_at(cursor)):
+            # While the two agree, the simulated cube is hidden inside the real one.
+            apart = world.player and not self.context.beside.agrees_at(cursor)
+            simulated = [figure_of(world.player, Role.SIMULATED)] if world.player and apart else []
+            self.view.show_moment(moment_of(level, world, [*self._cubes(cursor), *simulated]))
         else:
             self.view.show_moment(Moment(self._cubes(cursor)))
 

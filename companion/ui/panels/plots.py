@@ -11,12 +11,17 @@ from companion.ui.model.composer import Composer
 from companion.ui.model.picture import TITLES, Ink, Mark
 from companion.ui.model.plot_options import GAP_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
 from companion.ui.panel import Context, Panel
+from companion.ui.panels.in_step import InStep
 from companion.ui.plots.legend import Key
 from companion.ui.plots.stack import Stack
 from companion.ui.widgets import Flow, IconButton, action_button, choice, column
 
 LANE_TITLES = dict(zip(VALUE_LANES, TITLES, strict=True))
 LANE_TITLES |= {KEYS_LANE: "Keys", MOVE_LANE: "What the cube is doing", GAP_LANE: "Ticks behind the ghost"}
+AGAINST = (
+    "The broad line. Simulated: a cube that plays the level by itself on your keys, if the level's file is known. "
+    "Predicted: each tick worked out from the game's own tick before."
+)
 USUAL_MARKS = (Mark.MISMATCH, Mark.PRISM, Mark.DEATH, Mark.STEP, Mark.ATTEMPT)
 
 
@@ -24,7 +29,7 @@ class Plots(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         workspace, options = self.workspace, self.workspace.plots
-        self._composer = Composer(workspace)
+        self._composer = Composer(workspace, context.beside)
         self.stack = Stack()
         self.stack.moved.connect(lambda left, width: workspace.viewport.look_at(left, width))
         self.stack.view.pointed.connect(self._point)
@@ -40,6 +45,7 @@ class Plots(Panel):
         self.axis = choice(
             ["Ticks", "Level time"], lambda n: options.show_level_time(bool(n)), "What the axis shows (T)"
         )
+        self.against = choice(["Simulated", "Predicted"], lambda n: options.show_free_running(not n), AGAINST)
         self.lanes_menu = QMenu(self)
         self.lanes_menu.aboutToShow.connect(self._list_lanes)
         lanes = IconButton(
@@ -49,8 +55,9 @@ class Plots(Panel):
         lanes.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         differences = action_button("compare", context.actions["differences"], "Differences")
         bookmark = action_button("bookmark", context.actions["bookmark"], "Bookmark")
-        controls = Flow(self.cube, self.axis, differences, lanes, bookmark)
-        plots = column(column(controls, margin=theme.TIGHT), self.stack, grow=self.stack)
+        controls = Flow(self.cube, self.against, self.axis, differences, lanes, bookmark)
+        self.in_step = InStep(context)
+        plots = column(self.in_step, column(controls, margin=theme.TIGHT), self.stack, grow=self.stack)
         plots.setSpacing(0)
         self.setLayout(plots)
 
@@ -59,6 +66,7 @@ class Plots(Panel):
             self._redraw,
             *(workspace.ticks_added, workspace.cursor_moved, workspace.verdicts_changed),
             *(options.changed, workspace.fields.changed, workspace.ghosts.changed, workspace.bookmarks.changed),
+            context.beside.caught_up,
             every_frame=True,
         )
         self.follow(lambda: self.stack.bring_into_sight(options.newest), options.lane_added)
@@ -102,14 +110,18 @@ class Plots(Panel):
         workspace = self.workspace
         if not len(workspace.timeline):
             return
-        keys: list[Key] = [(None, "SIMULATED")] if workspace.timeline.description.simulated else []
+        picture = self._composer.compose(self.stack.pixels)
+        keys: list[Key] = [(None, "SIMULATED GAME")] if workspace.timeline.description.simulated else []
         keys += [(Ink.LIVE, "other cube, observed" if workspace.other_cube else "observed")]
         if not workspace.plots.differences:
-            keys += [(Ink.PREDICTED, "predicted"), (Ink.FORECAST, "forecast")]
+            keys += [
+                (Ink.PREDICTED, "simulated" if self._composer.shows_simulated else "predicted"),
+                (Ink.FORECAST, "forecast"),
+            ]
         if workspace.ghosts.race():
             keys.append((Ink.GHOST, "ghost"))
         keys += [(mark, mark.value) for mark in (*USUAL_MARKS, *[Mark.GAP] * bool(workspace.timeline.missed))]
-        self.stack.show_picture(self._composer.compose(self.stack.pixels), keys)
+        self.stack.show_picture(picture, keys)
 
     def _point(self, cursor: int, place: float) -> None:
         workspace = self.workspace

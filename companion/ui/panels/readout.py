@@ -10,7 +10,7 @@ from companion.times import game_time
 from companion.ui import theme
 from companion.ui.glossary import explain
 from companion.ui.model.picture import TITLES
-from companion.ui.model.reading import forecast_at, ghost_gap, observed_at, signed, verdict_sentence
+from companion.ui.model.reading import forecast_at, forecast_refusal, ghost_gap, observed_at, signed, verdict_sentence
 from companion.ui.model.standing import gap_in_words, has_finished
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.cube_view import CubeView
@@ -72,11 +72,13 @@ class Readout(Panel):
 
         match, mismatch = (comparison.verdict[cursor] == each for each in (Verdict.MATCH, Verdict.MISMATCH))
         self.verdict.setText(verdict_sentence(comparison, cursor))
+        refusal = forecast_refusal(comparison)
         tint(self.verdict, colours.bad if mismatch else colours.good if match else colours.faint)
 
         live, forecast = observed_at(comparison, cursor), forecast_at(comparison, cursor)
         self._show_values(cursor, live)
-        self.ahead[0].show_text(_ticks(forecast.ticks_to_landing if forecast else None))
+        self.ahead[0].show_text("no forecast" if refusal else _ticks(forecast.ticks_to_landing if forecast else None))
+        self.ahead[0].setToolTip(refusal and tooltip(refusal))
         to_fullspeed = forecast.ticks_to_fullspeed if forecast else None
         self.ahead[1].show_text("reached" if to_fullspeed == 0 else _ticks(to_fullspeed))
         self.ahead[2].show_text(_ticks(max(live.prism_boost_timer, 0) if live else None))

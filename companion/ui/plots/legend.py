@@ -40,9 +40,9 @@ class Legend(pg.GraphicsWidget):
             if isinstance(key, Ink):
                 draw_line(painter, key, x + np.linspace(2, SAMPLE - 4, 4), np.full(4, middle), colours)
             elif key:
-                half = 5 if key in (Mark.GAP, Mark.CLIMB) else 0
+                half = 5 if key is Mark.GAP else 0
                 ends = x + SAMPLE / 2 + np.array([[-half], [half]])
-                lift = {Mark.STEP: -6, Mark.CLIMB: 3}.get(key, 0)
+                lift = -6 if key is Mark.STEP else 0
                 draw_marks(painter, key, ends, QRectF(x, corner.y() + lift, SAMPLE, STRIP), colours)
             painter.setPen(colours.faint if key else colours.warning)
             painter.drawText(QPointF(x + SAMPLE * bool(key), middle + QFontMetricsF(self.font()).capHeight() / 2), text)

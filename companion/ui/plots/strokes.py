@@ -23,6 +23,7 @@ RIBBON = QPolygonF([QPointF(-4, -6), QPointF(5, -6), QPointF(5, 7), QPointF(0.5,
 DOWNWARDS = QPolygonF([QPointF(-5.5, -5), QPointF(5.5, -5), QPointF(0, 6)])
 DIAMOND = QPolygonF([QPointF(0, -6), QPointF(5, 0), QPointF(0, 6), QPointF(-5, 0)])
 SHAPES = {Mark.PRISM: (DIAMOND, "good"), Mark.DEATH: (DOWNWARDS, "behind"), Mark.BOOKMARK: (RIBBON, "accent")}
+SHAPES[Mark.GUESS] = (RIBBON, "warning")
 Edge = np.ndarray | float
 """One for each box, or one for all."""
 STRIP = 18
@@ -135,8 +136,6 @@ def draw_marks(painter: QPainter, mark: Mark, x: np.ndarray, area: QRectF, theme
         draw_boxes(painter, theme.faint, left, top + 1, left + 7, top + 7)
     elif mark is Mark.STEP:
         draw_boxes(painter, theme.faint, left, top + STRIP - 6, left + 1, top + STRIP)
-    elif mark is Mark.CLIMB:
-        draw_boxes(painter, theme.faint, left, middle - 5, np.maximum(right, left + 1), middle - 1)
     elif mark in SHAPES:
         shape, tone = SHAPES[mark]
         painter.setPen(Qt.PenStyle.NoPen)

@@ -1,43 +1,26 @@
-"""The constants and the user's rules, as forms. Every sound edit is in use at once."""
+"""The model, as forms. Every sound edit is in use at once."""
 
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QSpinBox
 
-from companion.errors import CompanionError, reason
-from companion.game.layout import OTHER
-from companion.home import folders
+from companion.errors import CompanionError
 from companion.research.cases import free_name
-from companion.sim.constant_names import title
-from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
-from companion.sim.model_file import LARGEST_VALUE, MAX_RULE_NAME, check_model, save_model
+from companion.sim.constants import ACCELERATIONS, CONSTANT_NAMES, PUBLISHED, title
+from companion.sim.model import Model
+from companion.sim.model_file import LARGEST_VALUE, MAX_RULE_NAME
+from companion.sim.rules import RULES, Rule
 from companion.sim.state import VALUES
-from companion.sim.user_rules import CONSTANT_NAMES, UserRule, rules_of, with_rules
+from companion.sim.user_rules import OTHER, UserRule, refuse_circles
+from companion.text import counted
 from companion.ui import theme
+from companion.ui.model.edits import use_edited
 from companion.ui.model.picture import TITLES
-from companion.ui.model.workspace import Workspace
 from companion.ui.panel import Context, Panel
 from companion.ui.research.expression_box import ExpressionBox
-from companion.ui.widgets import STRETCH, Flow, choice, column, holding, label, row, tint, tool_button, tooltip
-
-EDITED = "your edits"
-
-
-def draft_path() -> Path:
-    """The last edits are kept here, so that closing the window loses none."""
-    return folders.settings() / "edited-model.toml"
-
-
-def use_edited(workspace: Workspace, constants: Constants) -> None:
-    check_model(constants, "Not in use")
-    if constants != workspace.constants:
-        workspace.use_constants(constants, EDITED)
-        try:
-            draft_path().parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise CompanionError(f"Cannot keep your edits in {draft_path()}: {reason(error)}.") from error
-        save_model(draft_path(), constants, overwrite=True)
+from companion.ui.widgets import choice, column, label, row, tint, tool_button, tooltip
 
 
 class _Form(Panel):
@@ -51,56 +34,81 @@ class _Form(Panel):
         tint(self.problem, theme.current().bad)
         self.problem.setVisible(bool(sentence))
 
-    def use(self, constants: Constants) -> None:
+    def use(self, model: Model) -> None:
         try:
-            use_edited(self.workspace, constants)
+            use_edited(self.workspace, model)
             self.complain("")
         except CompanionError as error:
             self.complain(str(error))
 
 
-class ConstantsForm(_Form):
+class AlternativesForm(_Form):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.boxes = {name: self._box() for name in CONSTANT_NAMES}
-        self._labels = {name: label(title(name).capitalize()) for name in CONSTANT_NAMES}
-        steps = [f"Acceleration at {number} step{'s' * (number != 1)}" for number in range(STALE_STEPS + 1)]
-        self.steps, self.acceleration = choice(steps, lambda _: self._show(), "Steps since a prism"), self._box()
-        widest = max(map(self.fontMetrics().horizontalAdvance, map(title, CONSTANT_NAMES)))
-        for each in self._labels.values():
-            each.setFixedWidth(widest + theme.GAP)
-        pairs = [holding(row(self._labels[name], self.boxes[name], STRETCH)) for name in CONSTANT_NAMES]
-        self.setLayout(
-            column(Flow(*pairs), row(self.steps, self.acceleration, STRETCH), self.problem, margin=theme.GAP)
-        )
-        self.follow(self._show, self.workspace.constants_changed)
+        form = QFormLayout()
+        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        self.boxes = {
+            rule: choice((each.name for each in rule.alternatives), partial(self._choose, rule), rule.statement)
+            for rule in RULES.values()
+            if len(rule.alternatives) > 1
+        }
+        for rule, box in self.boxes.items():
+            form.addRow(label(rule.title.capitalize()), box)
+        self.timings = label(faint=True, wrap=True)
+        self.setLayout(column(form, self.timings, self.problem, margin=theme.GAP))
+        self.follow(self._show, self.workspace.model_changed)
 
-    def _box(self) -> QSpinBox:
-        box = QSpinBox(maximum=LARGEST_VALUE)
-        box.setKeyboardTracking(False)
-        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 12)
-        box.valueChanged.connect(self._edited)
-        return box
+    def _choose(self, rule: Rule[Any], number: int) -> None:
+        self.use(self.workspace.model.choosing(rule, rule.alternatives[number].name))
 
     def _show(self) -> None:
-        constants, steps, colours = self.workspace.constants, self.steps.currentIndex(), theme.current()
-        shown = [(self.acceleration, constants.acceleration[steps], PUBLISHED.acceleration[steps])]
-        for name, box in self.boxes.items():
-            value, published = getattr(constants, name), getattr(PUBLISHED, name)
-            shown.append((box, value, published))
-            self._labels[name].setText(title(name).capitalize() + "*" * (value != published))
-            tint(self._labels[name], colours.accent if value != published else colours.text)
-        for box, value, published in shown:
+        model = self.workspace.model
+        for rule, box in self.boxes.items():
+            box.setCurrentText(model.chosen(rule).name)
+        drops = ", ".join(f"{blocks} in {ticks}" for blocks, ticks in model.drops)
+        late = f" Platforms run {counted(model.platform_delay, 'tick')} late." if model.platform_delay else ""
+        self.timings.setText(
+            f"Blocks fallen in ticks: {drops}. Resizing takes {counted(model.resize_ticks, 'tick')}.{late}"
+        )
+
+
+class ConstantsForm(_Form):
+    """The accelerations share one box."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.steps = choice((title(name).capitalize() for name in ACCELERATIONS), lambda _: self._show())
+        self.boxes = [QSpinBox(maximum=LARGEST_VALUE) for _ in range(len(CONSTANT_NAMES) + 1)]
+        self._labels = [label(title(name).capitalize()) for name in CONSTANT_NAMES]
+        form = QFormLayout()
+        for words, box in zip((*self._labels, self.steps), self.boxes, strict=True):
+            box.setKeyboardTracking(False)
+            box.valueChanged.connect(self._edited)
+            form.addRow(words, box)
+        self.setLayout(column(form, self.problem, margin=theme.GAP))
+        self.follow(self._show, self.workspace.model_changed)
+
+    def box(self, name: str) -> QSpinBox:
+        return self.boxes[self._names().index(name)]
+
+    def _names(self) -> list[str]:
+        return [*CONSTANT_NAMES, ACCELERATIONS[self.steps.currentIndex()]]
+
+    def _show(self) -> None:
+        values, published, colours = self.workspace.model.constants.by_name(), PUBLISHED.by_name(), theme.current()
+        for name, words in zip(CONSTANT_NAMES, self._labels, strict=True):
+            changed = values[name] != published[name]
+            words.setText(title(name).capitalize() + ("*" if changed else ""))
+            tint(words, colours.accent if changed else colours.text)
+        for name, box in zip(self._names(), self.boxes, strict=True):
             box.blockSignals(True)
-            box.setValue(value)
+            box.setValue(values[name])
             box.blockSignals(False)
-            box.setToolTip(tooltip(f"Published: {published}"))
+            box.setToolTip(tooltip(f"Published: {published[name]}"))
 
     def _edited(self) -> None:
-        acceleration = list(self.workspace.constants.acceleration)
-        acceleration[self.steps.currentIndex()] = self.acceleration.value()
-        values = {name: box.value() for name, box in self.boxes.items()}
-        self.use(replace(self.workspace.constants, acceleration=tuple(acceleration), **values))
+        model, values = self.workspace.model, {name: self.box(name).value() for name in self._names()}
+        self.use(replace(model, constants=model.constants.with_values(values)))
 
 
 class RulesForm(_Form):
@@ -127,14 +135,7 @@ class RulesForm(_Form):
         top = row(self.which, self.remove, grow=self.which)
         self.which.setSizeAdjustPolicy(self.which.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setLayout(column(top, grid, self.problem, margin=theme.GAP))
-        self.follow(self._list, self.workspace.constants_changed)
-
-    def add(self, rule: UserRule) -> None:
-        rules = rules_of(self.workspace.constants)
-        self._shown = rule = replace(rule, name=free_name(rule.name, [each.name for each in rules]))
-        self.use(with_rules(self.workspace.constants, [*rules, rule]))
-        self._list()
-        self._show_rule()
+        self.follow(self._list, self.workspace.model_changed)
 
     def _box(self, example: str) -> ExpressionBox:
         box = ExpressionBox(lambda: self.workspace.session.rule_source, example)
@@ -146,7 +147,7 @@ class RulesForm(_Form):
 
     def _list(self) -> None:
         """The form is left alone while it holds one of the rules, since the user may be typing in it."""
-        rules, is_new = rules_of(self.workspace.constants), self._shown is None and self.when.text()
+        rules, is_new = self.workspace.model.rules, self._shown is None and self.when.text()
         self.which.clear()
         self.which.addItems([*(rule.name for rule in rules), "A new rule"])
         if self._shown in rules or is_new:
@@ -156,7 +157,7 @@ class RulesForm(_Form):
             self._show_rule()
 
     def _show_rule(self) -> None:
-        rules, number = rules_of(self.workspace.constants), self.which.currentIndex()
+        rules, number = self.workspace.model.rules, self.which.currentIndex()
         rule = self._shown = rules[number] if number < len(rules) else None
         texts = {key: each.text for key, each in rule.expressions.items()} if rule else {}
         other = bool(rule) and not any(name in texts for name in VALUES)
@@ -164,35 +165,36 @@ class RulesForm(_Form):
         self.cube.setCurrentIndex(int(other))
         self.when.show_text(texts.get("when", ""))
         for name, box in self.formulas.items():
-            box.show_text(texts.get(OTHER * other + name, ""))
+            box.show_text(texts.get(OTHER + name if other else name, ""))
         self.remove.setEnabled(bool(rule))
         self.complain("")
 
     def _edited(self) -> None:
         if any(box.fault for box in self._boxes()):
             return
-        prefix, shown = OTHER * self.cube.currentIndex(), self._shown
+        prefix, shown = OTHER if self.cube.currentIndex() else "", self._shown
         formulas = [(prefix + name, box.expression) for name, box in self.formulas.items() if box.expression]
         if not (self.when.expression and formulas):
-            self.complain("A rule needs a condition, and a formula for at least one value." * bool(shown))
+            self.complain("A rule needs a condition, and a formula for at least one value." if shown else "")
             return
         # A model file may give one rule values of both cubes. The form shows the player's, and keeps the rest.
         if shown and not prefix and any(name in VALUES for name, _ in shown.formulas):
             formulas += [(name, each) for name, each in shown.formulas if name not in VALUES]
-        rules = list(rules_of(self.workspace.constants))
+        rules = list(self.workspace.model.rules)
         name = self.name.text().strip() or free_name("my rule", [each.name for each in rules if each != shown])
         rule = UserRule(name, self.when.expression, tuple(formulas))
         try:
-            rule.check(self.workspace.session.rule_source)
+            rule.check(source := self.workspace.session.rule_source)
+            refuse_circles([rule], source.values_behind)
         except CompanionError as error:
             self.complain(str(error))
             return
         place = rules.index(shown) if shown in rules else len(rules)
         rules[place : place + 1] = [rule]
-        self.use(with_rules(self.workspace.constants, rules))
-        if rule in rules_of(self.workspace.constants):
+        self.use(replace(self.workspace.model, rules=tuple(rules)))
+        if rule in self.workspace.model.rules:
             self._shown = rule
 
     def _remove(self) -> None:
-        kept = [rule for rule in rules_of(self.workspace.constants) if rule != self._shown]
-        self.use(with_rules(self.workspace.constants, kept))
+        kept = [rule for rule in self.workspace.model.rules if rule != self._shown]
+        self.use(replace(self.workspace.model, rules=tuple(kept)))

@@ -1,22 +1,20 @@
-"""Edit the constants, write rules or have one suggested, and see what that does to the verdicts."""
+"""The Rules page: what the game has shown, and beside it the model to change."""
 
-from functools import partial
+from PySide6.QtWidgets import QApplication, QTabWidget
 
-from PySide6.QtGui import QFontDatabase
-
-from companion.judge.session import Session
-from companion.research.cases import Cases
-from companion.research.effects import Effect, Unexplained, effect_on, open_with
-from companion.research.suggest import Suggestion, suggest
+from companion.evidence import presenting
+from companion.research.survey import Survey, Weight
 from companion.runs.library import own_recordings
+from companion.sim.constants import title
 from companion.sim.model_file import load_model, save_model
 from companion.ui import dialogs, theme
 from companion.ui.dialogs import reporting
-from companion.ui.jobs import Job
+from companion.ui.model.edits import EDITED, draft_path
 from companion.ui.model.reading import signed
-from companion.ui.panel import Context
-from companion.ui.research.rule_editor import EDITED, ConstantsForm, RulesForm, draft_path
-from companion.ui.research.tool import Tool
+from companion.ui.panel import Context, Panel
+from companion.ui.research.check import Check
+from companion.ui.research.rule_editor import AlternativesForm, ConstantsForm, RulesForm
+from companion.ui.research.shown import ShownList
 from companion.ui.widgets import (
     STRETCH,
     Badge,
@@ -33,161 +31,140 @@ from companion.ui.widgets import (
     column,
     holding,
     label,
-    row,
-    tint,
+    scrolling,
 )
 
 TILES = {"match": "Matches", "mismatch": "Mismatches", "unmodelled": "Unmodelled"}
-LEAST_NEW_TICKS = 60
-INVITATION = "Choose a line above. Small formulas are tried on two thirds of its ticks, and tested on the rest."
+SCOPES = ("What is on show", "All my recordings", "Chosen files…")
+RULE_COLUMNS = (
+    Column("Rule"),
+    Column(
+        "Grade", hint="Published: on the wiki. Inferred: the game's key scripts need it. Guessed: little speaks for it"
+    ),
+    Column("The game showed", stretch=True),
+)
+CONSTANT_COLUMNS = (
+    Column("Constant"),
+    Column("Published", numeric=True, hint="The value on the EDGE wiki"),
+    Column("The game showed", stretch=True),
+    Column("Ticks", numeric=True, hint="How many ticks bear on this constant"),
+)
 
 
-class RulesPage(Tool):
+class RulesPage(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        workspace = self.workspace
-        self.unexplained: list[Unexplained] = []
-        self.suggestion: Suggestion | None = None
-        self._measured_length = 0
-        self._jobs: dict[str, Job] = {}
-        self.rules, self.constants, self.in_use = RulesForm(context), ConstantsForm(context), Badge()
+        surveyor = context.surveyor
+        self.shown, self.check = ShownList(context), Check(context)
+        self.records, self.constants = Table(RULE_COLUMNS, lines=2), Table(CONSTANT_COLUMNS)
+        self.questions = Table((Column("Open question", stretch=True), Column("The game showed (ticks)")), lines=2)
+        self.tabs = QTabWidget()
+        tabs = {"Findings": self.shown, "To do": self.check, "Rules": self.records, "Constants": self.constants}
+        for name, tab in (tabs | {"Questions": self.questions}).items():
+            self.tabs.addTab(tab, name)
+        self.scope = choice(SCOPES, lambda _: reporting(self, self._choose_scope)(), "Which play to examine")
+        self.copy = button("Copy as Markdown", self._copy, "The rules, constants and questions, ready for the wiki.")
+        self.tiles = Tiles(*(Tile(name, room_for="0,000,000", noted=True) for name in TILES.values()))
+        self.summary, self.simulated = label(wrap=True, faint=True), Badge()
+        evidence = column(
+            Flow(self.scope, self.copy, self.simulated), self.tiles, self.summary, self.tabs, grow=self.tabs
+        )
+
+        self.rules, self.numbers = RulesForm(context), ConstantsForm(context)
+        self.alternatives, self.in_use = AlternativesForm(context), Badge()
         self.resume = button("My last edits", reporting(self, self._resume), "Go on from where you last were.")
         files = Flow(
             button("Save…", reporting(self, self._save), "Write a model file, for --model or to share."),
             button("Open…", context.actions["model"].trigger),
             self.resume,
-            button("Published only", context.actions["published"].trigger, "Put every edit aside."),
+            button("Default", context.actions["published"].trigger, "Put every edit aside."),
+            self.in_use,
         )
-        constants = card("Constants", column(self.constants, STRETCH))
-        editor = column(card("Your rules", self.rules, self.in_use), constants, grow=constants)
-
-        self.scope = choice(("This recording", "All my recordings"), lambda _: self._measure())
-        self.tiles = Tiles(*(Tile(name, room_for="0,000,000", noted=True, in_panel=True) for name in TILES.values()))
-        self.tallies, self.simulated = label(wrap=True, faint=True), Badge()
-        self.table = Table([Column("Ticks", numeric=True), Column("What the rules do not give", stretch=True)])
-        self.table.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
-        self.table.opened.connect(lambda _: self._suggest_for_chosen())
-        self.suggest_button = button("Suggest a rule", self._suggest_for_chosen, INVITATION, primary=True)
-        self.use_button = button("Use this rule", self._use_suggestion, "Add it to your rules, where you can edit it.")
-        self.formula, self.support = label(wrap=True), label(wrap=True)
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPointSizeF(self.font().pointSizeF() * theme.SMALL)
-        self.formula.setFont(font)
-        effect = card("Effect on", column(self.tiles, self.tallies, margin=theme.TIGHT), self.simulated, self.scope)
-        listed = card("Still to explain", self.table)
-        advice = column(
-            self.formula, self.support, row(self.suggest_button, self.use_button, STRETCH), margin=theme.GAP
+        forms = (
+            card("Your rules", self.rules),
+            card("Alternatives", self.alternatives),
+            card("Constants", self.numbers),
         )
-        results = column(effect, listed, card("", advice), grow=listed)
-        both = Split(holding(editor), holding(results))
-        self.setLayout(column(files, both, grow=both))
-        self._say(INVITATION)
-        self.follow(self._show_name, workspace.constants_changed)
-        self.follow(self._forget_the_last_recording, workspace.source_changed)
-        self.follow(self._measure, workspace.verdicts_changed)
-        self.follow(self._keep_up, workspace.ticks_added)
-        workspace.rule_wanted.connect(self.suggest_for)
+        editor = scrolling(column(*forms, STRETCH))
+        self.setLayout(column(Split(holding(evidence), holding(column(files, editor, grow=editor)), shares=(3, 2))))
+        self.follow(self._show_name, self.workspace.model_changed)
+        self.follow(surveyor.refresh, surveyor.changed, self.workspace.ticks_added)
+        self.follow(self._show_survey, surveyor.changed)
 
-    def suggest_for(self, cases: Cases) -> None:
-        title, failed = "Searching for a rule…", self._say
-        self._say(f"Searching… {cases.title}")
-        if path := cases.path:
-            opened = partial(open_with, path, self.workspace.constants)
-            job = self.context.jobs.run(title, lambda _: suggest(opened(), cases), self._show_suggestion, failed)
-        else:
-            job = self.in_background(title, partial(suggest, cases=cases), self._show_suggestion, failed)
-        self._replace_job("suggestion", job)
+    def show_the_check(self) -> None:
+        self.tabs.setCurrentWidget(self.check)
 
-    def _replace_job(self, purpose: str, job: Job) -> None:
-        if purpose in self._jobs:
-            self._jobs[purpose].cancel()
-        self._jobs[purpose] = job
+    def _choose_scope(self) -> None:
+        number = self.scope.currentIndex()
+        files = own_recordings() if number == 1 else dialogs.ask_for_recordings(self) or None if number == 2 else None
+        self.scope.setCurrentIndex(0 if files is None else number)
+        self.context.surveyor.examine(files)
 
     def _show_name(self) -> None:
-        name, colours = self.workspace.model_name, theme.current()
-        self.in_use.show_text("Not saved" if name == EDITED else name[:40], colours.accent)
-        self.resume.setVisible(name != EDITED and draft_path().is_file())
+        name = self.workspace.model_name
+        self.in_use.show_text("Not saved" if name == EDITED else name[:40], theme.current().accent)
+        self.resume.setVisible(draft_path().is_file())
 
-    def _forget_the_last_recording(self) -> None:
-        self.unexplained = []
-        self.table.show_rows([])
-
-    def _keep_up(self) -> None:
-        """Each count judges all the play so far, so the longer it is, the less often it is counted."""
-        grown = len(self.workspace.session) - self._measured_length
-        if grown >= max(LEAST_NEW_TICKS, self._measured_length // 20) and not self.scope.currentIndex():
-            self._measure()
-
-    def _measure(self) -> None:
-        self._measured_length = len(self.workspace.session)
-        if self.scope.currentIndex():
-            work = partial(effect_on, own_recordings(), self.workspace.constants)
-            job = self.context.jobs.run("Judging your recordings…", work, self._show_effect)
-        else:
-            job = self.in_background("", _effect_on_one, self._show_effect, self._say)
-        self._replace_job("effect", job)
-
-    def _show_effect(self, effect: Effect) -> None:
-        colours = theme.current()
+    def _show_survey(self) -> None:
+        latest, colours = self.context.surveyor.latest, theme.current()
+        self.copy.setEnabled(latest is not None)
+        if latest is None:
+            return
+        evidence = latest.evidence
         for word, name in TILES.items():
-            count, gain = effect.verdicts[word], effect.verdicts[word] - effect.published_verdicts[word]
-            note = f"{signed(gain)} by your model" if gain else "as published"
+            count, gain = latest.verdicts[word], latest.verdicts[word] - latest.default_verdicts[word]
+            note = f"{signed(gain)} by your model" if gain else ""
             self.tiles[name].show_value(f"{count:,}", note, colours.bad if word == "mismatch" and count else None)
-        lines = [f"“{tally.name}”: {tally.phrase()}." for tally in effect.rules.values()]
-        if self.scope.currentIndex():
-            counts = {"simulated": effect.simulated, "unreadable": effect.unreadable}
-            lines.insert(
-                0, ", ".join([f"Recordings: {effect.recordings:,}", *(f"{n} {k}" for k, n in counts.items() if n)])
-            )
-        self.simulated.show_text("Simulated" * bool(effect.simulated), colours.warning)
-        self.tallies.setText("\n".join(lines))
-        self.tallies.setVisible(bool(lines))
-        chosen = None if self.table.current is None else self.unexplained[self.table.current].what
-        self.unexplained = effect.unexplained
-        self.table.empty = "Every tick is explained." if effect.verdicts else "Open a recording, or play the game."
-        self.table.show_rows([_cells(each) for each in self.unexplained])
-        listed = [each.what for each in self.unexplained]
-        self.table.select(listed.index(chosen) if chosen in listed else 0 if listed else None)
-        self.suggest_button.setEnabled(bool(self.unexplained))
+        yours = [f"“{tally.name}”: {tally.phrase()}." for tally in latest.your_rules]
+        caveat = evidence.caveat if evidence.left_out else ""
+        self.summary.setText(" ".join([evidence.summary, caveat, *list(evidence.notes)[:2], *yours]))
+        self.simulated.show_text("Simulated" if evidence.simulated else "", colours.warning)
+        found = sum(each.weight < Weight.UNMODELLED for each in latest.shown)
+        self.tabs.setTabText(0, f"Findings ({found})")
+        self.tabs.setTabText(1, f"To do ({sum(not each.done for each in latest.tasks)})")
+        self._fill_tables(latest)
 
-    def _suggest_for_chosen(self) -> None:
-        if (number := self.table.current) is not None:
-            self.suggest_for(self.unexplained[number].cases)
+    def _fill_tables(self, latest: Survey) -> None:
+        """What has no evidence comes last, and faint."""
+        evidence, colours = latest.evidence, theme.current()
 
-    def _say(self, sentence: str) -> None:
-        self.suggestion = None
-        self.formula.hide()
-        self.use_button.hide()
-        self.support.setText(sentence)
-        tint(self.support, theme.current().faint)
+        def said(phrase: str, agrees: bool | None) -> Cell:
+            if agrees is None:
+                return Cell(phrase, colour=colours.faint)
+            return Cell(phrase, colour=None if agrees else colours.warning, icon="check" if agrees else "warning")
 
-    def _show_suggestion(self, suggestion: Suggestion) -> None:
-        self.suggestion, rule, colours = suggestion, suggestion.rule, theme.current()
-        self.formula.setText("\n".join([f"when {rule.when.text}", *(f"{k} = {v.text}" for k, v in rule.formulas)]))
-        self.support.setText(suggestion.sentence)
-        tint(self.support, colours.good if suggestion.borne_out else colours.warning)
-        self.formula.show()
-        self.use_button.show()
+        records = sorted(evidence.records.values(), key=lambda each: (not each.failed, not each.outcomes))
+        self.records.show_rows(
+            [
+                (
+                    Cell(each.rule.title, hint=each.statement),
+                    each.rule.grade.value,
+                    said(each.phrase(), not each.failed if each.tried else None),
+                )
+                for each in records
+            ]
+        )
+        constants = sorted(evidence.constants.items(), key=lambda item: not item[1].ticks)
+        self.constants.show_rows(
+            [
+                (title(name), each.published, said(each.phrase(), each.consistent), each.ticks)
+                for name, each in constants
+            ]
+        )
+        questions = sorted(evidence.behaviours.values(), key=lambda each: not each.seen)
+        self.questions.show_rows([(each.question, each.phrase()) for each in questions])
 
-    def _use_suggestion(self) -> None:
-        if self.suggestion:
-            self.rules.add(self.suggestion.rule)
-            self._say(INVITATION)
+    def _copy(self) -> None:
+        if latest := self.context.surveyor.latest:
+            QApplication.clipboard().setText(presenting.markdown(latest.evidence))
 
     def _resume(self) -> None:
-        self.workspace.use_constants(load_model(draft_path()), EDITED)
+        self.workspace.use_model(load_model(draft_path()), EDITED)
 
     def _save(self) -> None:
-        documents, title = self.context.documents, "Save the constants and rules"
-        if path := documents.ask_where_to_save(title, "my-model", [dialogs.MODELS], editing_constants=True):
-            save_model(path, self.workspace.constants, overwrite=True)
-            self.workspace.use_constants(self.workspace.constants, path.name)
-
-
-def _effect_on_one(session: Session) -> Effect:
-    return Effect().add(session)
-
-
-def _cells(each: Unexplained) -> tuple[Cell, Cell]:
-    count = f"{each.count:,} of {each.out_of:,}" if each.out_of else f"{each.count:,}"
-    return Cell(count, each.count, theme.current().bad if each.out_of else None), Cell(each.what, hint=each.what)
+        documents, files = self.context.documents, self.context.surveyor.files or ()
+        if path := documents.ask_where_to_save(
+            "Save the model", "my-model", [dialogs.MODELS], files, editing_model=True
+        ):
+            save_model(path, self.workspace.model, overwrite=True)
+            self.workspace.use_model(self.workspace.model, path.name)

@@ -31,5 +31,5 @@ class Tool(Panel):
         failed: Callable[[str], object],
     ) -> Job:
         """The work gets a session of its own, since the one on show may grow meanwhile."""
-        copy, constants = self.workspace.timeline.copier(), self.workspace.constants
-        return self.context.jobs.run(title, lambda _: work(Session(copy(), constants, lazily=True)), done, failed)
+        copy, model = self.workspace.timeline.copier(), self.workspace.model
+        return self.context.jobs.run(title, lambda _: work(Session(copy(), model, lazily=True)), done, failed)

@@ -59,8 +59,8 @@ class AttemptsPage(RunnerPage):
         self.setLayout(column(row(self.level_box, self.badge, self.note, grow=self.note), self.tiles, both, grow=both))
         self.follow(self._show_bests, self.selection.changed)
         self.follow(self._show_attempts, self.selection.changed, workspace.levels_changed, workspace.live_advanced)
-        self.follow(self._forget_budget, workspace.constants_changed)
-        self.follow(self._show_budget, self.selection.changed, workspace.constants_changed)
+        self.follow(self._forget_budget, workspace.model_changed)
+        self.follow(self._show_budget, self.selection.changed, workspace.model_changed)
 
     def _on_chosen(self, act: Callable[[Attempt], object]) -> Callable[[], None]:
         return dialogs.reporting(self, lambda: (entry := self.selection.entry) and act(entry))

@@ -90,10 +90,8 @@ class ComparePage(RunnerPage):
         both = FillingSplit(charts, side, shares=(3, 2))
         choosing = Flow(self.level_box, self.first_box, label("against", faint=True), self.other_box, self.swap)
         self.setLayout(column(choosing, both, grow=both))
-        self.follow(self._forget, self.workspace.levels_changed, self.workspace.constants_changed)
-        self.follow(
-            self._redraw, self.selection.changed, self.workspace.levels_changed, self.workspace.constants_changed
-        )
+        self.follow(self._forget, self.workspace.levels_changed, self.workspace.model_changed)
+        self.follow(self._redraw, self.selection.changed, self.workspace.levels_changed, self.workspace.model_changed)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause()

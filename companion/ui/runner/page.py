@@ -94,7 +94,7 @@ class RunnerPage(Panel):
         self, entry: Attempt, done: Callable[[Session], object], failed: Callable[[str], object] | None = None
     ) -> Job | None:
         """Gives the attempt's recording with its verdicts. There is a job only if it is not in memory."""
-        library, constants = self.workspace.library, self.workspace.constants
+        library, model = self.workspace.library, self.workspace.model
         if (session := library.session_holding(entry)) is not None:
             done(session)
             return None
@@ -103,7 +103,7 @@ class RunnerPage(Panel):
             library.keep_judged(opened)
             done(opened)
 
-        return self.context.jobs.run("", lambda _: Session(entry.open(), constants, entry.path), keep, failed)
+        return self.context.jobs.run("", lambda _: Session(entry.open(), model, entry.path), keep, failed)
 
     def replay(self, entry: Attempt, index: int | None = None) -> None:
         """From its start, or from the tick of that index."""

@@ -28,7 +28,7 @@ class StatusBar(Panel):
         self.setFixedHeight(max(self.cancel.sizeHint().height(), self.status.sizeHint().height()))
         self.setLayout(row(self.status, self._working, self.tally, grow=self.status))
         workspace = self.workspace
-        self.follow(self._redraw, workspace.status_changed, workspace.ticks_added, workspace.constants_changed)
+        self.follow(self._redraw, workspace.status_changed, workspace.ticks_added, workspace.model_changed)
         self.follow(self._show_job, context.jobs.changed)
 
     def _redraw(self) -> None:

@@ -1,0 +1,282 @@
+"""The one place to play a route: on a level or on none, from an attempt or from nothing."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSpinBox, QTabWidget
+
+from companion.errors import CompanionError
+from companion.level.catalogue import published_levels
+from companion.level.model import Level
+from companion.parallel.ghosts import simulated_rival
+from companion.parallel.keys import typed_keys
+from companion.parallel.perfect import perfect_keys
+from companion.parallel.what_if import Outcome, what_if
+from companion.runs.attempts import Replay
+from companion.sim import rules
+from companion.sim.constants import STALE_STEPS
+from companion.sim.language import read_keys
+from companion.sim.moves import Motion
+from companion.sim.state import VALUES, State
+from companion.text import counted
+from companion.times import game_time
+from companion.ui import dialogs, theme
+from companion.ui.dialogs import reporting
+from companion.ui.jobs import Job
+from companion.ui.level_view.playback import Playback
+from companion.ui.level_view.scene import Route
+from companion.ui.level_view.simulated import route_through
+from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
+from companion.ui.model.route import route_of
+from companion.ui.panel import Context, Panel
+from companion.ui.plots.legend import Key
+from companion.ui.plots.stack import Stack
+from companion.ui.widgets import Flow, Split, Table, button, card, choice, column, holding, label, refill, tint
+
+EXAMPLE = "flat 4\nprism\nflat 6\nclimb 1\nturn\nflat 3\nfall 1\nflat 2\n"
+PLACEHOLDER = "A move to a line, such as:\neast 3 steps\nwait 5\nnorth 20"
+KEYS_FILES = "Typed keys (*.keys)"
+CUBES = ("Normal cube", "Minicube", "Other cube")
+WORDS = {
+    "east 3 steps": "Hold a key until so many steps have landed",
+    "east 20": "Hold it for 20 ticks",
+    "wait 10": "No key for 10 ticks",
+    "let go": "No key until the cube is at rest",
+    "turn": "Go on to the right",
+    "climb 1": "Climb a block",
+}
+WORDS_WITH_NO_LEVEL = {
+    "fall 1": "Drop a block",
+    "prism": "Take a prism",
+    "shrink": "Become a minicube",
+    "grow": "Grow back",
+}
+
+
+class Original(NamedTuple):
+    """What a route is set against."""
+
+    name: str
+    ticks: int
+    timers: np.ndarray
+    values: np.ndarray
+    route: Route | None
+
+
+class WhatIf(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.level: Level | None = None
+        self.outcome: Outcome | None = None
+        self.original: Original | None = None
+        self._level_ids: list[int | None] = []
+        self._rolling: Motion | None = None
+        self._job: Job | None = None
+        self.levels = choice(
+            [], self._choose_level, "The level to play on. With none, the words say what the cube meets."
+        )
+        self.from_attempt = button(
+            "From this attempt",
+            reporting(self, self._from_attempt),
+            "The keys of the attempt under the cursor in Live",
+            primary=True,
+        )
+        self.perfectly = button(
+            "Played perfectly",
+            reporting(self, partial(self._from_attempt, perfectly=True)),
+            "Its steps, with no slip, death or needless wait",
+        )
+        self.cube = choice(CUBES, lambda _: self._start_from(None))
+        self.steps = QSpinBox(prefix="Steps since a prism: ", maximum=9999, value=STALE_STEPS)
+        self.boost = QSpinBox(prefix="Boost: ", maximum=9999)
+        self.from_cursor = button("From the cursor", self._from_cursor, "Start from the cube's values in the plots")
+        self._with_no_level = (self.cube, self.steps, self.boost, self.from_cursor)
+        self.keys = QPlainTextEdit(EXAMPLE, placeholderText=PLACEHOLDER, tabChangesFocus=True)
+        self.keys.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.keys.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.keys.setMinimumWidth(self.keys.fontMetrics().horizontalAdvance("0") * 26)
+        self.pin = button("Pin", self._toggle_pin, "Keep this route, then change the keys to compare the two")
+        self.race = button("Race it", reporting(self, self._race), "Make this route the ghost")
+        self.answer, self.note = label(scale=1.15, bold=True, wrap=True), label(wrap=True)
+        self.playback, self.stack = Playback(), Stack()
+        self.table = Table(("Move", "Ticks", "Total", "Speed", "Rules"), [1, 2, 3])
+        self._lay_out()
+        for box in (self.steps, self.boost):
+            box.valueChanged.connect(lambda _: self._start_from(None))
+        self.keys.textChanged.connect(self._play)
+        self.follow(self._list_levels, self.workspace.levels_changed, self.workspace.attempts_changed)
+        self.follow(self._play, self.workspace.model_changed)
+        self.follow(self._enable, self.workspace.attempt_changed)
+
+    def _lay_out(self) -> None:
+        add, menu = button("Add", lambda: None, "Put a move in at the text's cursor"), QMenu(self)
+        for words, hint in (WORDS | WORDS_WITH_NO_LEVEL).items():
+            menu.addAction(f"{words}\t{hint}", partial(self.keys.insertPlainText, f"{words}\n"))
+        add.setMenu(menu)
+        files = (button("Open…", reporting(self, self._open)), button("Save…", reporting(self, self._save)))
+        typing = column(self.keys, Flow(add, self.pin, self.race, *files), margin=theme.GAP, grow=self.keys)
+        self.stack.pan_and_zoom_freely()
+        details = QTabWidget()
+        details.addTab(self.stack, "Plots")
+        details.addTab(self.table, "Moves")
+        results = Split(self.playback, details)
+        both = Split(
+            card("Keys", typing), holding(column(self.answer, self.note, results, grow=results)), shares=(1, 4)
+        )
+        self.setLayout(
+            column(Flow(self.levels, self.from_attempt, self.perfectly, *self._with_no_level), both, grow=both)
+        )
+
+    def _list_levels(self) -> None:
+        workspace = self.workspace
+        played = [each.level_id for each in workspace.source.attempts() if each.level_id is not None]
+        ids = [
+            *([self.level.id] if self.level else []),
+            *played,
+            *(published_levels() if workspace.levels.folder else ()),
+        ]
+        self._level_ids = [None, *dict.fromkeys(ids)]
+        names = ["No level", *(workspace.levels.info(each).name for each in self._level_ids[1:])]
+        refill(self.levels, names, int(self.level is not None))
+
+    def _enable(self) -> None:
+        for widget in (self.from_attempt, self.perfectly, self.from_cursor):
+            widget.setEnabled(self.workspace.attempt is not None)
+        for start in self._with_no_level:
+            start.setVisible(self.level is None)
+        self.playback.setVisible(self.level is not None)
+        self.race.setVisible(self.level is not None)
+
+    def _choose_level(self, number: int) -> None:
+        level_id = self._level_ids[number]
+        reporting(self, lambda: self._use(None if level_id is None else self._file(level_id), "", None))()
+        self._list_levels()
+
+    def _file(self, level_id: int | None) -> Level:
+        if level := None if level_id is None else self.workspace.levels.file(level_id):
+            return level
+        raise CompanionError("That level's file is not known: File > Choose the levels folder.")
+
+    def _use(self, level: Level | None, keys: str, original: Original | None) -> None:
+        """Text that is replaced can be had back with Undo."""
+        self.level, self.original = level, original
+        self.pin.setText("Unpin" if original else "Pin")
+        if keys or (level and self.keys.toPlainText() == EXAMPLE):
+            self.keys.selectAll()
+            self.keys.insertPlainText(keys)
+            self.keys.moveCursor(self.keys.textCursor().MoveOperation.Start)
+        self._enable()
+        self._play()
+
+    def _from_attempt(self, *, perfectly: bool = False) -> None:
+        workspace, attempt = self.workspace, self.workspace.attempt
+        if attempt is None:
+            return
+        level, session = self._file(attempt.level_id), workspace.session
+        keys = perfect_keys(session, attempt, level) if perfectly else typed_keys(session, attempt, workspace.levels)
+        timer, *values = (
+            workspace.timeline.ticks.values(name, attempt.start, attempt.stop).astype(float)
+            for name in ("timer", *VALUES)
+        )
+        route = route_of(Replay(workspace.timeline, attempt))
+        self._use(level, keys, Original("the attempt", attempt.ticks, timer, np.array(values), route))
+        self._list_levels()
+
+    def _from_cursor(self) -> None:
+        if (cursor := self.workspace.viewport.cursor) is not None:
+            motion = self.workspace.comparison.motion_at(cursor)
+            self.cube.setCurrentIndex(2 if motion.scripted else int(motion.mini))
+            self.steps.setValue(motion.state.steps_since_last_prism)
+            self.boost.setValue(motion.state.prism_boost_timer)
+            self._start_from(motion)
+
+    def _start_from(self, rolling: Motion | None) -> None:
+        self._rolling = rolling
+        self._play()
+
+    def _toggle_pin(self) -> None:
+        pinned = None
+        if self.outcome and self.outcome.cubes and not self.original:
+            timers, values = _curves(self.outcome)
+            route = route_through([None, *self.outcome.cubes], self.workspace.model.constants) if self.level else None
+            pinned = Original("the pinned route", len(timers), timers, values, route)
+        self._use(self.level, "", pinned)
+
+    def _play(self) -> None:
+        kind = self.cube.currentIndex()
+        resting = Motion(State(0, 0, 0, self.steps.value(), self.boost.value()), mini=kind == 1, scripted=kind == 2)
+        work = partial(what_if, self.keys.toPlainText(), self.level, self._rolling or resting, self.workspace.model)
+        if self._job:
+            self._job.cancel()
+        self._job = self.context.jobs.run("", lambda _: work(), self._show, self._complain)
+
+    def _complain(self, sentence: str) -> None:
+        self.answer.setText(sentence)
+        tint(self.answer, theme.current().bad)
+
+    def _show(self, outcome: Outcome) -> None:
+        self.outcome, original, colours = outcome, self.original, theme.current()
+        ticks, guesses = len(outcome.cubes), outcome.guesses()
+        answer = f"{game_time(ticks)} ({counted(ticks, 'tick')})"
+        if self.level:
+            answer = f"At the exit in {answer}" if outcome.finished else f"Ends after {answer}, short of the exit"
+        if original and (outcome.finished or not self.level):
+            saved = original.ticks - ticks
+            answer += (
+                f": {game_time(abs(saved))} {'quicker' if saved > 0 else 'slower'} than" if saved else ": the same as"
+            )
+            answer += f" {original.name}"
+        self.answer.setText(answer)
+        tint(self.answer, colours.text)
+        notes = ["Simulated."]
+        if self._rolling and not self.level:
+            notes.append(f"It starts at speed {self._rolling.state.speed} and angle {self._rolling.state.angle}.")
+        if guesses:
+            listed = ", ".join(f"{rule.title} (tick {tick})" for rule, tick in list(guesses.items())[:4])
+            notes.append(f"From tick {min(guesses.values())} it rests on guesses: {listed}.")
+        self.note.setText(" ".join([*notes, outcome.stopped]))
+        tint(self.note, colours.warning if outcome.stopped else colours.faint)
+        self.table.show_rows([(*each[:-1], each.grade.value) for each in outcome.pieces()])
+        if self.level and outcome.worlds:
+            self.playback.show_play(self.level, outcome, self.workspace.model.constants, original and original.route)
+        self._draw(outcome, list(guesses.values()))
+
+    def _draw(self, outcome: Outcome, guesses: list[int]) -> None:
+        timers, values = _curves(outcome)
+        curves = [[Curve(Ink.LIVE, timers, each)] if len(timers) else [] for each in values]
+        keys: list[Key] = [(Ink.LIVE, "these keys")]
+        if original := self.original:
+            curves = [
+                [Curve(Ink.PREDICTED, original.timers, each), *ours]
+                for each, ours in zip(original.values, curves, strict=True)
+            ]
+            keys.append((Ink.PREDICTED, original.name))
+        marks = {
+            Mark.STEP: at(timers[np.array([cube.motion.ended_a_step for cube in outcome.cubes], bool)]),
+            Mark.PRISM: at(timers[np.array([rules.PRISM in cube.met for cube in outcome.cubes], bool)]),
+            Mark.GUESS: at(np.array(guesses, float)),
+        }
+        longest = max(len(timers), original.ticks if original else 0, 10)
+        picture = Picture(0, 1.14 * longest, value_lanes(self.workspace.model.constants, curves), marks)
+        self.stack.show_picture(picture, keys + [(mark, mark.value) for mark in marks])
+
+    def _race(self) -> None:
+        if self.level and self.outcome:
+            self.workspace.ghosts.race_against(simulated_rival("your what-if", self.level, self.outcome.worlds))
+            self.context.notify("The what-if is now the ghost.")
+
+    def _open(self) -> None:
+        if path := dialogs.ask_for_file(self, "Open typed keys", KEYS_FILES):
+            self._use(self.level, read_keys(path), self.original)
+
+    def _save(self) -> None:
+        documents = self.context.documents
+        if path := documents.ask_where_to_save("Save the keys", "route", [KEYS_FILES]):
+            documents.save_in_background(path, self.keys.toPlainText().encode)
+
+
+def _curves(outcome: Outcome) -> tuple[np.ndarray, np.ndarray]:
+    values = np.array([cube.motion.state for cube in outcome.cubes], float).reshape(-1, len(VALUES)).T
+    return np.arange(1.0, len(outcome.cubes) + 1), values

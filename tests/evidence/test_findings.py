@@ -1,0 +1,107 @@
+"""Rules that nobody described, made up in the stand-in, and what is said of them."""
+
+from collections import Counter
+
+import pytest
+
+from companion import open_recording
+from companion.evidence.amounts import effect
+from companion.evidence.report import findings
+from companion.judge.session import Session
+from companion.sim.state import State
+from tests.standin.offline import needs_offline
+from tests.standin.played import played
+from tests.support.commands import run
+from tests.support.recordings import published_trace, rows_of, standin_fixture, timeline_of
+
+
+def compared(folder, *switches, script="free:6000"):
+    path, truth = played(folder, "--script", script, *switches)
+    return open_recording(path).compare(), truth
+
+
+@needs_offline
+@pytest.mark.parametrize("device", ["wasd", "pad"])
+@pytest.mark.parametrize(
+    ("quirk", "situation", "effect"),
+    [
+        ("climb-landing", "landing of a climb", "speed was 300 lower"),
+        ("mini-landing", "landing, minicube", "angle speed was"),
+        ("prism-kick", "after a prism", "angle speed was 500 higher"),
+    ],
+)
+def test_a_made_up_rule_is_one_finding(tmp_path, device, quirk, situation, effect):
+    report, truth = compared(tmp_path, "--quirk", quirk, "--device", device)
+    (finding,) = report.findings
+    assert (finding.situation, finding.effect[: len(effect)]) == (situation, effect)
+    quirks = [line for line in truth if line["quirk"]]
+    assert (
+        {line["tick"] for line in quirks if line["rolling"]} <= set(finding.ticks) <= {line["tick"] for line in quirks}
+    )
+    assert finding.count >= 0.8 * finding.out_of
+
+
+@needs_offline
+def test_a_finding_counts_the_situations_occurrences(tmp_path):
+    report, _ = compared(tmp_path, "--quirk", "climb-landing", script="prism " + "roll:3 climb " * 13)
+    assert [each.sentence for each in report.findings] == ["In 13 of 13 landings of a climb, speed was 300 lower."]
+
+
+@needs_offline
+def test_three_made_up_rules_are_three_findings_the_commonest_first(tmp_path):
+    quirks = ("--quirk", "climb-landing", "--quirk", "mini-landing", "--quirk", "prism-kick")
+    found = compared(tmp_path, *quirks)[0].findings
+    assert {each.situation for each in found} == {"landing of a climb", "landing, minicube", "after a prism"}
+    assert [each.count for each in found] == sorted((each.count for each in found), reverse=True)
+
+
+@needs_offline
+@pytest.mark.parametrize("setting", ["tipping_angle=50000", "landing_angle=121000", "gravity=2400", "climb_divisor=5"])
+def test_one_wrong_constant_is_one_finding_that_names_it(tmp_path, setting):
+    report, _ = compared(tmp_path, "--set", setting, script="roll:30 climb:3 prism roll:5 climb:2 stop:3 roll:9")
+    (finding,) = report.findings
+    assert setting.partition("=")[0].replace("_", " ") in finding.cause.text
+
+
+@needs_offline
+def test_a_turn_off_the_inferred_rule_is_counted_under_it_and_is_no_mismatch(tmp_path):
+    report, _ = compared(tmp_path, "--turn-keeps", "1/2", script="roll:4 turn " * 7 + "roll")
+    assert report.clean
+    (record,) = report.failed_rules
+    assert (record.rule.title, record.held, record.tried, record.neither) == ("turning", 0, 7, 0)
+    assert record.fitted == {"keeps half of the speed gained": 7}
+
+
+def test_a_constant_is_no_cause_while_other_ticks_bear_it_out():
+    ticks = published_trace()[:30]
+    for at in (3, 14):
+        ticks[at]["speed"] += 20
+    (finding,) = findings(Session(timeline_of(rows_of(ticks))))
+    assert (finding.effect, finding.cause) == ("speed was 20 higher", None)
+
+
+@pytest.mark.parametrize(
+    ("speeds", "words"),
+    [
+        ([-300] * 5, "speed was 300 lower"),
+        ([300] * 4 + [7], "speed was usually 300 higher"),
+        ([300] * 3 + [7] * 2, "speed was 7 to 300 higher"),
+        ([-1, -9], "speed was 1 to 9 lower"),
+        ([-5, 5], "speed was 5 higher or lower"),
+        ([-5, 5, -5, 5, 1], "speed was usually 5 higher or lower"),
+        ([-1441, 25, 3], "speed differed by no regular amount"),
+    ],
+)
+def test_an_amount_is_given_only_where_it_is_regular(speeds, words):
+    assert effect(Counter(State(speed, 0, 0, 0, 0) for speed in speeds)) == words
+
+
+def test_the_findings_hold_every_mismatch_once():
+    report = open_recording(standin_fixture("standin-free")[0]).compare()
+    faults = [line["tick"] for line in standin_fixture("standin-free")[1] if line["fault"]]
+    assert sorted(tick for each in report.findings for tick in each.ticks) == faults
+
+
+def test_compare_leads_with_the_findings():
+    lines = run("compare", standin_fixture("version-1")[0], code=1).stdout.splitlines()
+    assert (lines[0][:27], lines[2][:3]) == ("This recording is simulated", "In ")

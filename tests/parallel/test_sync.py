@@ -1,0 +1,155 @@
+"""The parallel simulation beside the stand-in, which shares no code with it."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from companion import open_recording
+from companion.judge.session import Session
+from companion.opening.levels import known_levels
+from companion.parallel.follower import JOINED, Follower
+from companion.parallel.sync import sync
+from companion.recording.timeline import Timeline
+from companion.sim import rules
+from companion.sim.model import DEFAULT
+from tests.level.level_builder import write_level
+from tests.paths import FIXTURES
+from tests.standin.course import LEVEL_ID, ROUTES, SPAWN, on_course, write_course
+from tests.standin.offline import needs_offline
+from tests.standin.played import played
+from tests.support.commands import run, run_json
+from tests.support.evidence import gathered
+from tests.support.recordings import all_rows, timeline_of
+
+pytestmark = needs_offline
+
+
+def on_the_course(folder, route, switches=""):
+    write_course(folder, *switches.split())
+    return played(folder, *on_course(ROUTES[route]), *switches.split())[0]
+
+
+def synced(path, levels, model=DEFAULT):
+    return sync(Session.open(path, model), known_levels(levels))
+
+
+def blamed(found):
+    return Counter(each.rule for each in found.partings)
+
+
+@pytest.mark.parametrize(
+    "switches",
+    [
+        "",
+        "--place start",
+        "--place gradual",
+        "--place start-gradual",
+        "--device pad",
+        "--fall-action 1",
+        "--prism-count after",
+    ],
+)
+@pytest.mark.parametrize("route", ["tour", "ledges"])
+def test_a_way_of_showing_is_no_parting(tmp_path, route, switches):
+    found = synced(on_the_course(tmp_path, route, switches), tmp_path)
+    assert (found.partings, found.notes, found.in_step) == ([], [], found.ticks)
+    assert found.ticks > 150
+
+
+@pytest.mark.parametrize(
+    ("route", "switches", "rule", "count", "words"),
+    [
+        ("ledges", "--drop 7", rules.SHORT_DROP, 1, "a drop of 1 block took 7 ticks, not 5"),
+        ("ledges", "--drop 3", rules.SHORT_DROP, 1, "a drop of 1 block took 3 ticks, not 5"),
+        ("ledges", "--drop-2 10", rules.LONG_DROP, 1, "a drop of 2 blocks took 10 ticks, not 9"),
+        ("ledges", "--drop-3 14", rules.LONG_DROP, 2, "a drop of 3 blocks took 14 ticks, not 10"),
+        ("tour", "--platform-lag 4", rules.RIDE, 3, "the simulation had"),
+        ("tour", "--turn-keeps 1/2", rules.TURN, 5, "speed was"),  # of six turns, two are a step apart
+    ],
+)
+def test_a_switch_parts_them_by_its_rule_until_the_model_is_fitted(tmp_path, route, switches, rule, count, words):
+    path = on_the_course(tmp_path, route, switches)
+    found = synced(path, tmp_path)
+    assert (blamed(found), words in found.partings[-1].outcome) == ({rule: count}, True)
+    evidence = gathered(path, levels=tmp_path)
+    assert evidence.records[rule].partings == count
+    assert synced(path, tmp_path, evidence.best).partings == []
+
+
+def test_a_throw_is_one_parting_that_says_how_far_and_how_fast_and_they_take_up_again(tmp_path):
+    found = synced(on_the_course(tmp_path, "bumper", "--throw 3:12"), tmp_path)
+    (parting,) = found.partings
+    assert (parting.rule, parting.seen) == (
+        rules.BUMPER,
+        "the cube went +3, +0, +0 blocks along x, y and z in 12 ticks, under action 4",
+    )
+    assert found.ticks - found.in_step <= 12 + 1
+
+
+def test_a_cube_that_goes_through_a_wall_parts_them(tmp_path):
+    path = on_the_course(tmp_path, "bumper")
+    level = known_levels(tmp_path).file(LEVEL_ID)
+    solid = level.solid.copy()
+    solid[1:3, SPAWN[1] + 2, SPAWN[0]] = True
+    follower = Follower(replace(level, solid=solid), Session.open(path), 0)
+    follower.follow(25)
+    assert [each.rule for each in follower.partings] == [rules.WALL]
+
+
+@pytest.mark.parametrize("prisms", [(), ((0, 0, 1), (1, 1, 1))], ids=["fewer prisms", "another shape"])
+def test_another_levels_file_is_one_sentence(tmp_path, prisms):
+    path = on_the_course(tmp_path, "tour")
+    write_level(tmp_path / f"level{LEVEL_ID}.bin", id=LEVEL_ID, prisms=prisms)
+    found = synced(path, tmp_path)
+    (note,) = found.notes
+    assert (found.partings, found.ticks, "is not the level that was played" in note) == ([], 0, True)
+
+
+def test_joining_in_mid_level_starts_at_the_next_rest_and_says_what_it_cannot_know(tmp_path):
+    timeline = Timeline.open(on_the_course(tmp_path, "tour"))
+    found = sync(Session(timeline_of(all_rows(timeline)[125:])), known_levels(tmp_path))
+    assert (found.notes, found.partings) == ([JOINED], [])
+    assert found.ticks - 15 < found.in_step < found.ticks
+
+
+@pytest.mark.parametrize("missed", [1, 3, 12])
+def test_a_gap_anywhere_is_no_parting(tmp_path, missed):
+    rows = all_rows(Timeline.open(on_the_course(tmp_path, "ledges")))
+    for first in range(30, len(rows) - 40, 7):
+        found = sync(Session(timeline_of(rows[:first] + rows[first + missed :])), known_levels(tmp_path))
+        assert (first, found.partings) == (first, [])
+
+
+def test_following_tick_by_tick_gives_what_following_at_once_does(tmp_path):
+    session = Session.open(on_the_course(tmp_path, "tour", "--drop-3 14 --platform-lag 4"))
+    whole, live = (Follower(known_levels(tmp_path).file(LEVEL_ID), session, 0) for _ in range(2))
+    whole.follow(len(session))
+    for stop in range(len(session) + 1):
+        live.follow(stop)
+    assert (live.partings, live.worlds, len(live.partings) > 2) == (whole.partings, whole.worlds, True)
+
+
+def test_the_command_and_the_api_agree_and_a_parting_is_no_mismatch(tmp_path):
+    path = on_the_course(tmp_path, "ledges", "--drop 7")
+    printed = run_json("sync", path, "--levels", tmp_path, code=1)
+    assert printed == open_recording(path).sync(tmp_path).as_json()
+    assert [(each["rule"], each["grade"], each["level_id"]) for each in printed["partings"]] == [
+        ("a short drop", "inferred", LEVEL_ID)
+    ]
+    assert "took 7 ticks, not 5" in run("sync", path, "--levels", tmp_path, code=1).stdout
+    assert open_recording(path).compare().clean
+
+
+def test_with_no_level_file_it_says_so(tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert "There is no file for" in run("sync", on_the_course(tmp_path, "tour"), "--levels", tmp_path / "empty").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "drops"), [("by-the-rules", {rules.LONG_DROP}), ("slow-drops", {rules.SHORT_DROP, rules.LONG_DROP})]
+)
+def test_on_real_levels_only_drops_part_them_and_a_fitted_model_removes_those(reference_data, name, drops):
+    path, levels = FIXTURES / "parallel" / f"{name}.edgerec", reference_data / "levels" / "steam"
+    assert set(blamed(synced(path, levels))) == drops
+    assert synced(path, levels, gathered(path, levels=levels).best).partings == []
