@@ -7,9 +7,8 @@ from itertools import groupby
 import pytest
 
 from companion import open_recording
-from companion.opening import levels as levels_folder
 from companion.judge.session import Session
-from companion.opening.levels import known_levels
+from companion.opening.levels import known_levels, use_levels_folder
 from companion.parallel.perfect import perfect_keys
 from companion.parallel.what_if import what_if
 from companion.runs.attempts import find_attempts
@@ -27,7 +26,7 @@ pytestmark = needs_offline
 def exported_and_played(folder, script, *switches):
     level = write_course(folder, *switches)
     path, _ = played(folder, *on_course(script), *switches)
-    levels_folder.remember(folder)
+    use_levels_folder(folder)
     run("export", path, "--attempt", 1, "-o", folder / "route.keys")
     rows = list(csv.DictReader(io.StringIO(run("play", level, "--keys-file", folder / "route.keys").stdout)))
     return path, (folder / "route.keys").read_text("utf-8"), rows[1:]
