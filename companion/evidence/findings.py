@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,15 @@ from companion.evidence.amounts import USUAL_SHARE, effect
 from companion.evidence.bounds import intervals
 from companion.evidence.causes import Cause, mismatches_at
 from companion.evidence.intervals import Interval
-from companion.evidence.records import Records
 from companion.evidence.situations import Situation, situations
 from companion.evidence.transitions import transitions
 from companion.judge.comparison import Comparison
-from companion.judge.judge import Pair
 from companion.judge.session import Session
-from companion.judge.verdicts import Move, Verdict
+from companion.judge.verdicts import Judgement, Move, Verdict
 from companion.recording.series import true_stretches
 from companion.sim import rules
 from companion.sim.constants import title
+from companion.sim.model import Model
 from companion.sim.rules import Rule
 from companion.sim.state import CAUSAL_ORDER, VALUES
 
@@ -70,15 +70,13 @@ class Finding:
 class Findings(list[Finding]):
     """Of both cubes, the commonest first."""
 
-    def __init__(self, session: Session, records: Records) -> None:
+    def __init__(self, session: Session) -> None:
         self.shared_causes: list[str] = []
         """A sentence for each constant that another value would put right."""
         self._session = session
         cubes = [_Cube(session.cube(other)) for other in (False, True) if session.cube(other).missed.any()]
         by_constants = self._by_other_constants(cubes) if cubes else []
-        rest = [
-            finding for cube in cubes for finding in (*cube.maybe_let_go(), *cube.mismatches(), *cube.failures(records))
-        ]
+        rest = [finding for cube in cubes for finding in (*cube.maybe_let_go(), *cube.mismatches(), *cube.failures())]
         super().__init__(sorted(by_constants + rest, key=lambda each: -each.count))
 
     def _by_other_constants(self, cubes: list["_Cube"]) -> list[Finding]:
@@ -88,10 +86,13 @@ class Findings(list[Finding]):
         changed = {
             name: each for name, each in found.items() if each.ticks > 1 and each.nearest(in_use[name]) != in_use[name]
         }
-        if not changed:
+        best = replace(
+            model, constants=model.constants.with_values({name: each.best for name, each in changed.items()})
+        )
+        # Judging everything again takes long, so the other constants must first put one of a sample right.
+        if not changed or not any(_matches(cube.comparison, index, best) for cube in cubes for index in cube.sample()):
             return []
-        best = {name: each.best for name, each in changed.items()}
-        refitted = Session(session.timeline, replace(model, constants=model.constants.with_values(best)), lazily=True)
+        refitted = Session(session.timeline, best, lazily=True)
         if sum(refitted.cube(each.other).missed.sum() - each.left.sum() for each in cubes) > -2:
             return []
         findings, counts = [], Counter[str]()
@@ -114,12 +115,14 @@ class Findings(list[Finding]):
 
 def _needed(refitted: Comparison, index: int, in_use: dict[str, int], changed: list[str]) -> str:
     """The first of the changed constants without which the tick is wrong again."""
-    pair = refitted.pair_at(index)
-    for name in changed[:-1]:
-        model = pair.model.with_constant(name, in_use[name])
-        if Pair(pair.old, pair.new, pair.belief, model, pair.other).judgement().verdict is not Verdict.MATCH:
-            return name
-    return changed[-1]
+    needed = (
+        name for name in changed[:-1] if not _matches(refitted, index, refitted.model.with_constant(name, in_use[name]))
+    )
+    return next(needed, changed[-1])
+
+
+def _matches(comparison: Comparison, index: int, model: Model) -> bool:
+    return comparison.pair_at(index, model).judgement().verdict is Verdict.MATCH
 
 
 def _value_of(constant: str, interval: Interval) -> str:
@@ -140,6 +143,11 @@ class _Cube:
             name: ticks.values(comparison.prefix + name, 0, len(comparison)).astype(np.int64) - predicted
             for name, predicted in zip(VALUES, comparison.predicted, strict=True)
         }
+
+    def sample(self) -> list[int]:
+        """The first tick of each way to be wrong."""
+        indexes = np.flatnonzero(self.left)
+        return list(indexes[np.unique(self.comparison.numbers[indexes], return_index=True)[1]])
 
     def take(self, indexes: np.ndarray, cause: Cause | None) -> Finding:
         self.left[indexes] = False
@@ -173,12 +181,12 @@ class _Cube:
             )
             yield self.take(np.flatnonzero(inside), Cause(cause))
 
-    def failures(self, records: Records) -> Iterator[Finding]:
+    def failures(self) -> Iterator[Finding]:
         """One for each unpublished rule that failed."""
         comparison = self.comparison
         for rule in {each.rule for each in comparison.tally(self.left) if each.rule}:
             indexes = np.flatnonzero(self.left & comparison.by_rule(rule))
-            tried = records[rule].indexes(lambda each: each.held is not None, other=self.other)
+            tried = np.flatnonzero(comparison.built_in.where(partial(_tries, rule)))
             fits = [
                 set(trial.fitted) for each in comparison.tally(indexes) for trial in each.trials if trial.rule is rule
             ]
@@ -217,6 +225,10 @@ class _Cube:
             if len(causes) > 1 or not mismatch.cause.explains:
                 return None
         return causes.pop()
+
+
+def _tries(rule: Rule[Any], judgement: Judgement) -> bool:
+    return any(trial.rule is rule for trial in judgement.trials)
 
 
 def _split(indexes: np.ndarray, errors: np.ndarray, known: list[Situation]) -> Iterator[np.ndarray]:

@@ -98,13 +98,9 @@ class Report:
         return first | self.player.as_json() | {"other": self.other.as_json()} | rest
 
 
-def findings(session: Session) -> list[Finding]:
-    return Findings(session, Records(session.model).add(occasions_in(session)))
-
-
 def report(session: Session) -> Report:
     records = Records(session.model).add(occasions_in(session))
-    found = Findings(session, records)
+    found = Findings(session)
     return Report(
         player=_of_cube(session.player),
         other=_of_cube(session.other),

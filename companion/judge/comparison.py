@@ -157,10 +157,10 @@ class Comparison:
         tick, cube = self.tick_at(index), self.judgement_at(index).belief.cube
         return cube._replace(state=tick.values, mini=tick.size == MINI_SIZE, scripted=self.other)
 
-    def pair_at(self, index: int) -> Pair:
+    def pair_at(self, index: int, model: Model | None = None) -> Pair:
         """For a tick that has one before it, to try other models on."""
         old, new = self.tick_at(index - 1), self.tick_at(index)
-        return Pair(old, new, self.judgement_at(index - 1).belief, self.model.built_in, self.other)
+        return Pair(old, new, self.judgement_at(index - 1).belief, (model or self.model).built_in, self.other)
 
     def update(self) -> None:
         """Judges the ticks that the timeline has gained."""

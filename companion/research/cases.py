@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.errors import CompanionError
-from companion.evidence.findings import Finding
-from companion.evidence.report import findings
+from companion.evidence.findings import Finding, Findings
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.user_rules import WITHOUT_VALUES
@@ -55,7 +54,7 @@ def chosen_cases(session: Session, finding: int | None, reason: str | None) -> l
         if (wanted := reason.strip().lower().replace("_", " ")) not in kinds:
             raise CompanionError(f"No tick is unmodelled for that reason: choose from {', '.join(kinds) or 'none'}.")
         return [kinds[wanted]]
-    every = list(map(cases_of, findings(session)))
+    every = list(map(cases_of, Findings(session)))
     if finding is not None and finding > len(every):
         raise CompanionError(f"There is no finding {finding}: the recording has {len(every)}.")
     return every if finding is None else [every[finding - 1]]

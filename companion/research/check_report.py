@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from companion.evidence.checklist import Progress, checklist
 from companion.evidence.evidence import NamedRecording, gather
+from companion.evidence.findings import Findings
 from companion.evidence.presenting import Listing, markdown, new_to_us
-from companion.evidence.report import findings
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
 from companion.parallel.sync import sync
@@ -33,7 +33,7 @@ def check(timeline: Timeline, levels: Levels) -> Check:
     found, session = gather([NamedRecording("this check", lambda: timeline)], levels), Session(timeline)
     synced = sync(session, levels)
     tasks = checklist(found.records, with_levels=synced.ticks > 0)
-    found_wrong = [(each.sentence, each.cause.text if each.cause else "") for each in findings(session)]
+    found_wrong = [(each.sentence, each.cause.text if each.cause else "") for each in Findings(session)]
     # The first of each kind, since a common parting would otherwise crowd out the rare ones.
     kinds = {(each.level_id, each.rule, each.outcome): each for each in reversed(synced.partings)}
     partings = [

@@ -1,5 +1,6 @@
 """Ranking the places in the raw bytes, to find where the game keeps something."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from companion.errors import CompanionError
 from companion.expressions.column import Column
 from companion.game.rows import WORD
 from companion.judge.session import Session
-from companion.recording.field_source import RAW_BLOCKS, FieldSource
+from companion.recording.field_source import RAW_BLOCKS
 from companion.recording.timeline import Timeline
 from companion.research.correlation import PROMISING, SAMPLE, Coincidence, Correlator
 from companion.research.places import Reading, readings
@@ -57,11 +58,10 @@ def coinciding(timeline: Timeline, condition: Column) -> list[Place]:
     holds = condition.holds()
     if not holds.any():
         raise CompanionError("The condition holds in no tick of this recording, so nothing can coincide with it.")
-    survey, scored = _Survey(timeline), []
-    tests = {block: Coincidence(holds[1:], paired) for block, paired in survey.paired.items()}
-    for reading in survey.readings:
-        values, test = survey.values(reading), tests[reading.field.block]
-        changed = survey.changed(reading)
+    paired, scored = _paired(timeline), []
+    tests = {block: Coincidence(holds[1:], usable) for block, usable in paired.items()}
+    for reading, values in readings(timeline):
+        test, changed = tests[reading.field.block], _changed(values, paired[reading.field.block])
         score, detail = test.of("changed", changed)
         if score < NEAR_MISS:
             near_score, near_detail = test.best_near_miss(values, changed)
@@ -78,28 +78,28 @@ def following(timeline: Timeline, target: Column) -> list[Place]:
     known = target.values[target.present]
     if not len(known) or (known == known[0]).all():
         raise CompanionError("That value never changes in this recording, so nothing can follow it.")
-    survey, scored = _Survey(timeline), []
+    scored = []
     with np.errstate(all="ignore"):
-        for block, paired in survey.paired.items():
+        for block, in_block in groupby(readings(timeline), lambda each: each[0].field.block):
+            paired = _paired(timeline)[block]
             usable = paired & target.present[1:] & target.present[:-1]
             of_values, of_changes = Correlator(target.values[1:], usable), Correlator(_steps(target.values), usable)
             sample = np.flatnonzero(usable)[:: max(np.count_nonzero(usable) // SAMPLE, 1)] + 1
             roughly = Correlator(target.values[sample], np.ones(len(sample), bool))
-            for reading in (each for each in survey.readings if each.field.block == block and usable.any()):
-                values = survey.values(reading)
+            for reading, values in in_block if usable.any() else ():
                 if reading.likeliest or abs(roughly.fit(values[sample])[0]) >= PROMISING:
                     (alike, slope), (alike_in_changes, _) = of_values.fit(values[1:]), of_changes.fit(_steps(values))
-                    score, changes = abs(alike + alike_in_changes) / 2, int(np.count_nonzero(survey.changed(reading)))
+                    score, changes = abs(alike + alike_in_changes) / 2, int(np.count_nonzero(_changed(values, paired)))
                     scored.append(_Scored(reading, score, changes, f"moves by about {slope:.4g} for each 1"))
     return _ranked(scored)
 
 
 def alive_and_unnamed(timeline: Timeline) -> list[Place]:
     """Scored by the share of ticks in which they change."""
-    survey, ticks, scored = _Survey(timeline), len(timeline), []
-    for reading in survey.readings:
+    paired, ticks, scored = _paired(timeline), len(timeline), []
+    for reading, values in readings(timeline):
         if not reading.named:
-            changes = int(np.count_nonzero(survey.changed(reading)))
+            changes = int(np.count_nonzero(_changed(values, paired[reading.field.block])))
             scored.append(_Scored(reading, changes / ticks, changes, f"changed in {changes:,} of {ticks:,} ticks"))
     return _ranked(scored)
 
@@ -111,25 +111,16 @@ class _Scored(NamedTuple):
     detail: str
 
 
-class _Survey:
-    def __init__(self, timeline: Timeline) -> None:
-        self.readings, self._source = readings(timeline), FieldSource(timeline)
-        self.paired: dict[str, np.ndarray] = {}
-        """For each tick but the first: it follows the one before, and the object could be read in both."""
-        for block in RAW_BLOCKS:
-            readable = timeline.ticks.word(timeline.description.layout.marker[block] // WORD) == 1
-            self.paired[block] = readable[1:] & readable[:-1] & (timeline.span[1:] == 1)
+def _paired(timeline: Timeline) -> dict[str, np.ndarray]:
+    """For each tick but the first: it follows the one before, and the object could be read in both."""
+    markers = timeline.description.layout.marker
+    readable = {block: timeline.ticks.word(markers[block] // WORD) == 1 for block in RAW_BLOCKS}
+    return {block: each[1:] & each[:-1] & (timeline.span[1:] == 1) for block, each in readable.items()}
 
-    def values(self, reading: Reading) -> np.ndarray:
-        column = self._source.column(reading.field.name, 0, len(self._source.timeline))
-        assert column
-        return column.values
 
-    def changed(self, reading: Reading) -> np.ndarray:
-        """For each tick but the first."""
-        values = np.ascontiguousarray(self.values(reading))
-        bits = values.view(f"u{values.itemsize}")  # as floats, NaN would differ from itself
-        return np.asarray((bits[1:] != bits[:-1]) & self.paired[reading.field.block])
+def _changed(values: np.ndarray, paired: np.ndarray) -> np.ndarray:
+    bits = np.ascontiguousarray(values).view(f"u{values.itemsize}")  # as floats, NaN would differ from itself
+    return np.asarray((bits[1:] != bits[:-1]) & paired)
 
 
 def _steps(values: np.ndarray) -> np.ndarray:

@@ -1,19 +1,22 @@
 """Which places in the raw bytes ever change, and how each might be read."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.rows import WORD, Field
+from companion.game.rows import WORD, Field, Layout
 from companion.memory.values import ValueType
 from companion.recording.field_source import RAW_BLOCKS, place_name
 from companion.recording.packing import changing_words
 from companion.recording.timeline import Timeline
-from companion.research.raw_bytes import block_words, names_of_bytes
+from companion.research.raw_bytes import block_words
 
 PLAUSIBLE_FLOATS = (1e-6, 1e8)
 """A whole number read as a float is almost always far smaller or far larger than this."""
 PIECES = (("i16", 0), ("i16", 2), ("u8", 0), ("u8", 1), ("u8", 2), ("u8", 3))
+BYTES_AT_ONCE = 2**26
+"""Of unpacked words. All that change in ten hours would fill half a gigabyte."""
 
 
 class Reading(NamedTuple):
@@ -25,29 +28,36 @@ class Reading(NamedTuple):
     """Otherwise it is a piece of a word, in case the word holds several small values."""
 
 
-def readings(timeline: Timeline) -> list[Reading]:
-    """Of every place that changes. Their words are left unpacked in the timeline."""
-    ticks, layout, found = timeline.ticks, timeline.description.layout, []
-    changing = changing_words(timeline.store.packs())
+def readings(timeline: Timeline) -> Iterator[tuple[Reading, np.ndarray]]:
+    """Of every place that changes, each with its value in every tick."""
+    layout, changing = timeline.description.layout, changing_words(timeline.store.packs())
     blocks = {block: block_words(layout, block) for block in RAW_BLOCKS}
-    ticks.load_words({word for words in blocks.values() for word in words if word in changing or word == words[0]})
-    for block, (marker, *words) in blocks.items():
-        readable = ticks.word(marker) == 1
-        kept = slice(None) if readable.all() else readable
-        moving_bits, largest = np.zeros((2, len(words)), "<u4")
-        for number, word in enumerate(words):
-            if word in changing and len(values := ticks.word(word)[kept]):
-                moving_bits[number] = np.bitwise_or.reduce(values) & ~np.bitwise_and.reduce(values)
-                largest[number] = values.max()
-        alive = moving_bits.view(np.uint8) != 0
-        for field in layout.fields.values():
-            if field.block == block and field.type.numeric and alive[field.offset :][: field.type.size].any():
-                found.append(Reading(field, named=True, likeliest=True))
-        named = np.isin(np.arange(len(alive)), list(names_of_bytes(layout, block)))
-        for number in np.flatnonzero((alive & ~named).reshape(-1, WORD).any(axis=1)).tolist():
-            here = slice(number * WORD, (number + 1) * WORD)
-            found += _unnamed(block, here.start, alive[here], named[here], largest[number])
-    return found
+    markers = {words[0] for words in blocks.values()}
+    wanted = [(block, word) for block, words in blocks.items() for word in words[1:] if word in changing]
+    at_once, seen = max(BYTES_AT_ONCE // (WORD * len(timeline) + 1), 1), set[Field]()
+    for first in range(0, len(wanted), at_once):
+        ticks, some = timeline.ticks.part(0, len(timeline), ()), wanted[first : first + at_once]
+        ticks.load_words(markers | {word for _, word in some})
+        for block, word in some:
+            readable = ticks.word(blocks[block][0]) == 1
+            values = ticks.word(word) if readable.all() else ticks.word(word)[readable]
+            for reading in _of_word(layout, block, (word - blocks[block][1]) * WORD, values):
+                if reading.field not in seen:  # a field may lie in two words
+                    seen.add(reading.field)
+                    yield reading, ticks.unnamed(reading.field, 0, len(timeline))[0]
+
+
+def _of_word(layout: Layout, block: str, offset: int, values: np.ndarray) -> Iterator[Reading]:
+    moving_bits = np.bitwise_or.reduce(values, keepdims=True) & ~np.bitwise_and.reduce(values)
+    alive, named = moving_bits.view(np.uint8) != 0, np.zeros(WORD, bool)
+    for field in layout.fields.values():
+        inside = slice(max(field.offset - offset, 0), max(field.offset + field.type.size - offset, 0))
+        if field.block == block:
+            named[inside] = True
+            if field.type.numeric and alive[inside].any():
+                yield Reading(field, named=True, likeliest=True)
+    if (alive & ~named).any():
+        yield from _unnamed(block, offset, alive, named, values.max())
 
 
 def _unnamed(block: str, offset: int, alive: np.ndarray, named: np.ndarray, sample: np.uint32) -> list[Reading]:

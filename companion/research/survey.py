@@ -107,7 +107,7 @@ def _verdicts(session: Session) -> Counter[str]:
 
 
 def _shown_in(recording: NamedRecording, session: Session, records: Records) -> Iterator[tuple[object, Shown]]:
-    findings = Findings(session, records)
+    findings = Findings(session)
     for finding in findings:
         detail = f"Likely cause: {finding.cause.text}." if finding.cause else ""
         weight, cases = Weight.FAILED_RULE if finding.rule else Weight.MISMATCH, cases_of(finding)

@@ -6,7 +6,7 @@ import pytest
 
 from companion import open_recording
 from companion.evidence.amounts import effect
-from companion.evidence.report import findings
+from companion.evidence.findings import Findings
 from companion.judge.session import Session
 from companion.sim.state import State
 from tests.standin.offline import needs_offline
@@ -76,7 +76,7 @@ def test_a_constant_is_no_cause_while_other_ticks_bear_it_out():
     ticks = published_trace()[:30]
     for at in (3, 14):
         ticks[at]["speed"] += 20
-    (finding,) = findings(Session(timeline_of(rows_of(ticks))))
+    (finding,) = Findings(Session(timeline_of(rows_of(ticks))))
     assert (finding.effect, finding.cause) == ("speed was 20 higher", None)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from companion.errors import CompanionError
-from companion.evidence.report import findings
+from companion.evidence.findings import Findings
 from companion.runs.attempts import Attempt
 from companion.ui.model.workspace import Workspace
 
@@ -49,7 +49,7 @@ def to_finding(workspace: Workspace, forward: bool) -> bool:
     """To where each finding first shows, passing over its repeats."""
     return _go(
         workspace,
-        [each.indexes[0] for each in findings(workspace.session) if each.other == workspace.other_cube],
+        [each.indexes[0] for each in Findings(workspace.session) if each.other == workspace.other_cube],
         forward,
     )
 
