@@ -77,7 +77,8 @@ def intervals(moves: Transitions) -> dict[str, Interval]:
             PUBLISHED.angle_speed_limit,
             weight,
             Claim(telling & pushed, low=angle_speed + 1),
-            Claim(telling & ~pushed & moves.surely_held, high=angle_speed + seen.speed),
+            # A speed that fell may have done so only after it was held against the limit.
+            Claim(telling & ~pushed & moves.surely_held & (seen.speed >= before.speed), high=angle_speed + seen.speed),
             Claim(could_carry & (seen.angle == carried), high=angle_speed - 1),
             Claim(could_carry & (seen.angle == 0), low=angle_speed),
         ),

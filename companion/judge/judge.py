@@ -9,11 +9,11 @@ from companion.judge import beliefs
 from companion.judge.exemptions import LONGEST_SPAN, Misfit, by_action, exemption_for, key_change, nothing_to_go_on
 from companion.judge.routine import is_routine
 from companion.judge.showing import shows_the_move, with_shown_counters
-from companion.judge.verdicts import Belief, Judgement, Move, Trial, Verdict, Wall
+from companion.judge.verdicts import NO_VALUES, Belief, Judgement, Move, Trial, Verdict, Wall
 from companion.judge.ways import Scene, Way, ways
 from companion.sim import rules
 from companion.sim.model import DEFAULT, Model
-from companion.sim.moves import move_word
+from companion.sim.moves import drop, move_word
 from companion.sim.simulated_rules import follow_user_rules
 from companion.sim.state import FALLING, FIRST_HALF, SECOND_HALF, STANDING, State
 
@@ -52,7 +52,8 @@ def judge(
     if not new.rolling:
         if not barrier and (belief.cube.in_step or new.span > 1):
             return Pair(old, new, belief, model, other).coming_to_a_halt()
-        return _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, belief))
+        idle = _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, belief))
+        return _in_a_fall(idle, old, new, belief) if idle.move is Move.FALLING and not barrier else idle
     if barrier is Verdict.NOT_IN_PLAY:
         return _unjudged(barrier, old, new, belief)
     if barrier:
@@ -66,6 +67,17 @@ def _unjudged(verdict: Verdict, old: Tick, new: Tick, after: Belief) -> Judgemen
         move = Move.CLIMBING if new.climbing else Move.ROLLING
     keys = () if new.span > 1 else (after.cube.direction if after.cube.in_step else None,)
     return Judgement(verdict, move, after, keys, prism=new.span > 0 and beliefs.timer_rose(old, new))
+
+
+def _in_a_fall(falling: Judgement, old: Tick, new: Tick, belief: Belief) -> Judgement:
+    """Speed may show as 0 in a fall, and then nothing is tried."""
+    expected = drop(belief.cube.with_state(old.values)).state.speed
+    if not (expected and new.values.speed and new.span == 1):
+        return falling
+    if expected == new.values.speed:
+        return falling._replace(trials=(Trial(rules.FALL_SPEED, True),))
+    errors = NO_VALUES._replace(speed=new.values.speed - expected)
+    return falling._replace(rule=rules.FALL_SPEED, errors=errors, trials=(Trial(rules.FALL_SPEED, False),))
 
 
 def _key_shown_held(new: Tick, belief: Belief) -> bool:

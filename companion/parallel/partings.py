@@ -123,7 +123,7 @@ class Split(NamedTuple):
         """What the simulated cube did, and what the game's did."""
         cube, seen = self.cube, self.seen
         if does_the_same(cube, seen):
-            for name in CAUSAL_ORDER if cube.motion.in_step or cube.block == seen.block else ():
+            for name in CAUSAL_ORDER if cube.motion.in_step or seen.is_falling or cube.block == seen.block else ():
                 ours, theirs = getattr(cube.motion.state, name), getattr(seen.values, name)
                 if ours != theirs:
                     return f"{value_title(name)} {ours}", f"{value_title(name)} was {theirs}"

@@ -97,7 +97,7 @@ def move(cube: Motion, key: Direction | None, around: Around, model: Model) -> M
     then: Used = ()
     if key is cube.direction and cube.is_let_go:
         speed = model.chosen(rules.PRESS_AGAIN).does(cube.state.speed or cube.kept_speed, model.constants)
-        cube = cube.with_state(cube.state._replace(speed=speed))
+        cube = cube._replace(state=cube.state._replace(speed=speed), kept_speed=0)
         then = (rules.PRESS_AGAIN,)
     if cube.in_step:
         if key is cube.direction:

@@ -165,7 +165,7 @@ TURN = Rule(
 ROLL_ON = Rule(
     "rolling on after a fall",
     INFERRED,
-    "Speed survives a fall, and angle speed does not",
+    "After a fall the cube rolls on at the speed that it fell with, and with no angle speed",
     "rolls on after a fall",
     "after a fall",
     (Alternative("keeps speed", _same_speed), Alternative("resets speed", _start_speed, accepted=True)),
@@ -245,6 +245,7 @@ HANG: Rule[None] = Rule(
 )
 HANG_VALUES: Rule[None] = Rule("values in a hang", GUESSED, "A hanging cube stays at the landing angle", "hangs")
 SINK: Rule[None] = Rule("sinking", INFERRED, "Let go in a hang, the cube sinks gradually", "hangs let go")
+FALL_SPEED: Rule[None] = Rule("speed in a fall", INFERRED, "A falling cube keeps its speed", "ticks of a fall")
 SHORT_DROP: Rule[None] = Rule(
     "a short drop",
     INFERRED,

@@ -102,3 +102,30 @@ def test_the_written_model_is_the_games_and_explains_play_that_it_never_saw(tmp_
     assert load_model(tmp_path / "fit.toml") == Model(**changes)
     before, after = (open_recording(second, model=each).compare() for each in (None, tmp_path / "fit.toml"))
     assert (bool(before.failed_rules), after.failed_rules, after.findings) == (True, [], [])
+
+
+@pytest.mark.parametrize("quirk", ["climb-landing", "mini-landing", "prism-kick", "turn-half"])
+def test_a_rule_that_nobody_listed_is_not_taken_for_another_constant(tmp_path, quirk):
+    found, _ = evidence(tmp_path, "--quirk", quirk, script="prism roll:5 climb:3 " * 6 + "free:4000")
+    assert [name for name, each in found.constants.items() if each.consistent is False] == []
+
+
+@pytest.mark.parametrize(
+    ("switches", "failed"),
+    [
+        ("--turn-keeps 1/3", {rules.TURN}),
+        ("--stop-keeps 1/3", {rules.STOP}),
+        ("--fall-keeps 1/3", {rules.FALL_SPEED}),
+        ("--coasting 250", {rules.LET_GO, rules.FINISH_STEP}),
+        ("--coasting 900 --short-taps 3", {rules.LET_GO, rules.FINISH_STEP}),
+        ("--two-updates 40", set()),
+        ("--hang-bounce 3000", set()),
+        ("--fall-action 1", set()),
+        ("--roll-back mirrored", {rules.LET_GO}),
+    ],
+)
+def test_a_game_that_breaks_only_our_guesses_has_findings_of_those_and_no_mismatch(tmp_path, switches, failed):
+    path, _ = played(tmp_path, "--script", "free:4000", *switches.split())
+    report = open_recording(path).compare()
+    assert ({finding.rule for finding in report.findings}, report.clean) == (failed, True)
+    assert gathered(path).best.constants == PUBLISHED

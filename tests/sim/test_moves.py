@@ -135,6 +135,7 @@ def test_a_scripted_key_held_for_catlooks_ticks_rolls_that_many_blocks():
         (rules.PRESS_AGAIN, "keeps speed", "east 4, wait 1, east 1", {"speed": 4505 + 5 * 25}),
         (rules.PRESS_AGAIN, "resets speed", "east 4, wait 1, east 1", {"speed": 4530}),
         (rules.PRESS_AGAIN, "begins at no speed", "east 4, wait 1, east 1", {"speed": 25}),
+        (rules.PRESS_AGAIN, "begins at no speed", "east 9, wait 1, east 1", {"speed": 25}),
         (rules.FALL_BACK, "is at rest at once", "east 4, wait 1", {"angle": 0, "angle_speed": 0}),
         (rules.ABANDON, "begins the new step at once", "east 4, south 1", dict(zip(VALUES, FIRST_TICK, strict=False))),
     ],
