@@ -29,6 +29,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
 
 import hashlib
 import shlex
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -42,9 +43,11 @@ INTERRUPTED = 130
 NO_TESTS = 5
 """pytest's exit code when none was selected."""
 # Real-time tests mostly wait, so a few at once leave the machine quiet. Only on Linux does each see just its own game.
+# Without Wine there are too few of them to be worth starting workers.
+REALTIME_WORKERS = 3 if sys.platform == "linux" and shutil.which("wine") else 0
 PASSES = (
     ["-m", "not realtime", "--dist=worksteal", "--numprocesses=auto"],
-    ["-m", "realtime", "--dist=worksteal", f"--numprocesses={3 if sys.platform == 'linux' else 0}"],
+    ["-m", "realtime", "--dist=worksteal", f"--numprocesses={REALTIME_WORKERS}"],
 )
 # pip's own script would die before it reached the game, once the Python that it was installed for has been upgraded.
 COMMAND = """\
@@ -101,6 +104,9 @@ def prepare(testing: bool) -> None:
 
 def run_tests(arguments: list[str]) -> NoReturn:
     os.chdir(ROOT)
+    # Each worker and each command that a test starts would compile all that it imports again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads spin on the other workers' cores
     pytest = [PYTHON, "-m", "pytest"]
     has_qt = sys.platform != "linux" or works("import PySide6.QtWidgets")
     if not has_qt:

@@ -1,6 +1,8 @@
+import gc
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -37,10 +39,19 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.realtime)
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage goes through every library and test that was imported
+
+
+@pytest.fixture(scope="session")
+def _homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(_homes, monkeypatch):
     """No test touches the user's own recordings or settings."""
-    folder = tmp_path_factory.mktemp("home")
+    folder = Path(tempfile.mkdtemp(dir=_homes))  # pytest's own way lists all earlier folders each time
     monkeypatch.setenv("EDGE_COMPANION_HOME", str(folder))
     return folder
 

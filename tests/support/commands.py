@@ -1,18 +1,25 @@
 """Running the product as users do."""
 
+import io
 import json
 import os
+import signal
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
+from companion import cli
+from companion.cli.app import app
 from tests.paths import ROOT
 
 COMMAND = [sys.executable, "-m", "companion"]
+NEED_A_PROCESS = ("demo", "replay", "launch", "watch", "doctor", "read")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc or POSIX signals")
 
 
@@ -22,11 +29,46 @@ def _options(env):
 
 
 def run(*arguments, code=0, env=None):
-    command = [*COMMAND, *map(str, arguments)]
-    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=300, **_options(env))
+    """In this process, since starting Python takes longer than most commands. Give `env`, even {}, for a new one."""
+    arguments = list(map(str, arguments))
+    if env is None and _can_run_here(arguments):
+        result = _run_here(arguments)
+    else:
+        command = [*COMMAND, *arguments]
+        result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=300, **_options(env))
     assert "Traceback" not in result.stderr
     assert result.returncode == code, result.stderr
     return result
+
+
+def _can_run_here(arguments):
+    """Not what opens a window or follows a game."""
+    if threading.current_thread() is not threading.main_thread() or not arguments or "--plot" in arguments:
+        return False
+    if arguments[0] == "record":
+        return "--ticks" in arguments
+    return arguments[0] in app.commands and arguments[0] not in NEED_A_PROCESS
+
+
+def _run_here(arguments):
+    stdout, stderr = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
+    code = 0
+    with (
+        chdir(ROOT),
+        patch.dict(os.environ),
+        patch.multiple(sys, argv=["edge-companion", *arguments], stdin=io.StringIO(), stdout=stdout, stderr=stderr),
+        patch.object(cli, "leave_steams_environment"),  # it could start the test run again
+    ):
+        try:
+            cli.main()
+        except SystemExit as ending:
+            code = ending.code
+        finally:
+            for number, handler in handlers.items():
+                if signal.getsignal(number) != handler:
+                    signal.signal(number, handler)
+    return subprocess.CompletedProcess(arguments, code, *(each.buffer.getvalue().decode() for each in (stdout, stderr)))
 
 
 def run_json(*arguments, code=0):
