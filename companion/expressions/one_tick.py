@@ -17,6 +17,7 @@ Cells = Mapping[str, Sequence[Any]]
 """Each name in lower case with its value in some ticks, and FOLLOWS."""
 FOLLOWS = ""
 """The key for whether each tick comes straight after the one before it."""
+_SMALLEST = -LARGEST_NUMBER - 1
 Compiled = Callable[[Cells, int], Any]
 
 
@@ -52,18 +53,19 @@ def compiled(node: Node) -> Compiled:
     if operation == "prev":
         return partial(_earlier, operands[0], int(value))
     if operation == "diff":
-        return _applied(operator.sub, [operands[0], partial(_earlier, operands[0], int(value))])
+        return _applied(operator.sub, operands[0], partial(_earlier, operands[0], int(value)))
     if operation == "if":
         return partial(_choose, operands[0], operands[1], operands[2])
     if operation in ("and", "or"):
         return reduce(partial(_logical, operation == "or"), operands)
-    if operation in _COMPARISONS:
-        return _compared(_FUNCTIONS[operation], *operands)
-    return _applied(_FUNCTIONS[operation], operands)
+    function = _FUNCTIONS[operation]
+    if len(operands) == 1:
+        return _applied(lambda only, _: function(only), operands[0], lambda cells, at: 0)
+    return reduce(partial(_applied, function), operands)
 
 
 def _earlier(operand: Compiled, ticks: int, cells: Cells, at: int) -> Any:
-    return operand(cells, at - ticks) if at >= ticks and all(cells[FOLLOWS][at - ticks + 1 : at + 1]) else None
+    return operand(cells, at - ticks) if at >= ticks and False not in cells[FOLLOWS][at - ticks + 1 : at + 1] else None
 
 
 def _choose(condition: Compiled, chosen: Compiled, otherwise: Compiled, cells: Cells, at: int) -> Any:
@@ -82,23 +84,15 @@ def _logical(deciding_truth: bool, first: Compiled, second: Compiled) -> Compile
     return value
 
 
-def _compared(function: Callable[[Any, Any], bool], first: Compiled, second: Compiled) -> Compiled:
-    def value(cells: Cells, at: int) -> bool | None:
-        a, b = first(cells, at), second(cells, at)
-        return None if a is None or b is None else function(a, b)
-
-    return value
-
-
-def _applied(function: Callable[..., Any], operands: list[Compiled]) -> Compiled:
+def _applied(function: Callable[[Any, Any], Any], first: Compiled, second: Compiled) -> Compiled:
     def value(cells: Cells, at: int) -> Any:
-        arguments = [each(cells, at) for each in operands]
+        a, b = first(cells, at), second(cells, at)
         try:
-            result = None if None in arguments else function(*arguments)
+            result = None if a is None or b is None else function(a, b)
         except (ArithmeticError, ValueError):
             return None
         if isinstance(result, int):
-            return result if -LARGEST_NUMBER - 1 <= result <= LARGEST_NUMBER else None
+            return result if _SMALLEST <= result <= LARGEST_NUMBER else None
         return result if isinstance(result, float) and isfinite(result) else None
 
     return value

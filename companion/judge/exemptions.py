@@ -177,12 +177,16 @@ def began_from_other_values(case: Misfit) -> Exemption | None:
     """What a fall, a turn or a stop leaves of the speed and the angle speed is not published. The tick after is."""
     old, new, way = case.old, case.new.values, case.closest
     same_speed = new.speed == case.predicted.speed
+    # Less than the smallest acceleration is a matter of that, and not of what a stop left.
+    kept_some = (
+        rules.STOP in way.cube.rules and abs(new.speed - case.predicted.speed) >= case.constants.acceleration[-1]
+    )
     turned = case.belief.cube.direction not in (None, case.new.controls.heading) and case.new.controls.heading
     if turned and not case.belief.cube.in_step:
         exemption = Exemption(Verdict.TURNING, way, rules.TURN_ANGLE_SPEED if same_speed else rules.TURN)
     elif case.belief.cube.doing is FALLING:
         exemption = Exemption(Verdict.AFTER_A_FALL, way, rules.ROLL_ON)
-    elif old.action == Action.STANDING and (rules.STOP in way.cube.rules or old.values.speed) and not same_speed:
+    elif old.action == Action.STANDING and (kept_some or (old.values.speed and not same_speed)):
         exemption = Exemption(Verdict.AFTER_A_STOP, way, rules.STOP)
     else:
         return None

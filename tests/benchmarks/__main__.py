@@ -21,6 +21,7 @@ GROUPS = {
     "pages": runner_pages.records_and_runs,
     "simulate": files.simulation,
     "play": play.steps,
+    "parallel": play.parallel,
     "research": research.research,
     "start": window.start_up,
     "live": window.live,

@@ -19,7 +19,7 @@ def test_the_demo_shows_everything_and_differs_only_in_its_two_rules(demo_file):
     assert set(columns["action"]) == {0, 1, 2, 3, 6, 7}
     assert (set(columns["size"]), columns["deaths"].max(), columns["prisms"].max()) == ({1, 3}, 1, 5)
     assert [each.ending for each in recording.attempts()] == ["clear", "retry", "clear", "clear", "unfinished"]
-    assert sorted(finding.rule for finding in report.player.findings) == ["climbing", "turning"]
+    assert [finding.situation for finding in report.findings] == ["turning", "landing of a climb"]
     assert (report.other.mismatched, report.other.matched > 1000, report.simulated) == (0, True, True)
 
 

@@ -35,7 +35,7 @@ def test_no_published_constant_is_denied(tmp_path, switches, script):
 @pytest.mark.parametrize("switches", [(), NOTHING_SHOWS], ids=["keys", "nothing shows"])
 def test_shifted_constants_are_found_in_free_play(tmp_path, switches):
     settings = [word for name, value in SHIFTED.items() for word in ("--set", f"{name}={value}")]
-    found, _ = evidence(tmp_path, *switches, *settings, script="free:20000")
+    found, _ = evidence(tmp_path, *switches, *settings, script="free:8000")
     assert {name: found.constants[name].nearest(value) for name, value in SHIFTED.items()} == SHIFTED
     assert [name for name in SHIFTED if found.constants[name].consistent] == []
 

@@ -101,8 +101,8 @@ def test_live_verdicts_are_those_of_a_replay(quirky, model):
 
 @pytest.mark.realtime
 def test_rules_work_on_live_ticks(model):
-    ticks = companion.live_ticks(demo=True, model=model("[[rule]]\nname = 'off'\nwhen = true\nspeed = 'speed + 1'"))
-    seen = {(tick["verdict"], tick["rule"], tick["predicted_speed"] - tick["speed"]) for tick in islice(ticks, 5)}
+    ticks = companion.live_ticks(demo=True, model=model("[[rule]]\nname = 'off'\nwhen = true\nspeed = 1"))
+    seen = {(tick["verdict"], tick["rule"], tick["predicted_speed"]) for tick in islice(ticks, 5)}
     ticks.close()
     assert seen == {("mismatch", "your rule: off", 1)}
 
