@@ -14,6 +14,11 @@ def fine(block: Point) -> Point:
     return Point(block.x * FINE, block.y * FINE, block.z * FINE)
 
 
+def covers(corner: Point, x: int, y: int) -> bool:
+    """Whether a fine x and y lie within the block that has that fine corner."""
+    return 0 <= x - corner.x < FINE and 0 <= y - corner.y < FINE
+
+
 class PlatformPath:
     """A platform's waypoints laid out in time. Its `clock` is the ticks that it has been running."""
 

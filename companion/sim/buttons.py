@@ -1,7 +1,7 @@
 """Buttons, and the events that they set off."""
 
 from companion.level.model import Button, ButtonMode, Event, EventKind, Level, Point
-from companion.level.paths import FINE
+from companion.level.paths import FINE, covers
 from companion.level.places import places
 from companion.sim import platforms, rules
 from companion.sim.actor import Actor
@@ -34,7 +34,7 @@ def _under(level: Level, world: World, cube: Actor) -> list[int]:
     for platform in where.platforms.get((x // FINE, y // FINE), ()):
         if platform in where.platform_buttons:
             place = platforms.position(level, world, platform)
-            if place.z == z and place.x <= x < place.x + FINE and place.y <= y < place.y + FINE:
+            if place.z == z and covers(place, x, y):
                 found += where.platform_buttons[platform]
     return found
 

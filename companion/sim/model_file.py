@@ -13,7 +13,7 @@ from companion.files import read_text, whole_or_nothing
 from companion.sim.constants import CONSTANT_NAMES, PUBLISHED, Constants
 from companion.sim.model import DEFAULT, Model
 from companion.sim.rules import RULES
-from companion.sim.user_rules import RULED_VALUES, UserRule, refuse_circles
+from companion.sim.user_rules import LARGEST, RULED_VALUES, SMALLEST, UserRule, refuse_circles
 from companion.text import printable
 from companion.toml_file import as_list, as_name, as_table, as_whole_number, read_toml
 
@@ -200,8 +200,9 @@ def _rule(written: object, number: int, where: str) -> UserRule:
 def _expression(written: object, where: str) -> Expression:
     if not isinstance(written, str | int):
         raise CompanionError(f"{where} must be an expression in quotes, or a whole number.")
+    text = written if isinstance(written, str) else str(as_whole_number(int(written), where, SMALLEST, LARGEST))
     try:
-        return parse(written if isinstance(written, str) else str(min(max(written, -(2**64)), 2**64)))
+        return parse(text)
     except CompanionError as error:
         raise CompanionError(f"{where}: {error}") from error
 

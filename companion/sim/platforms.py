@@ -1,7 +1,9 @@
 """Moving platforms. Only starting or stopping one changes the world: where it is follows from the tick."""
 
+from collections.abc import Iterator
+
 from companion.level.model import Level, Point
-from companion.level.paths import paths
+from companion.level.paths import FINE, paths
 from companion.sim import rules
 from companion.sim.actor import Actor
 from companion.sim.world import PlatformRun, World
@@ -21,6 +23,19 @@ def position(level: Level, world: World, index: int, ticks_ago: int = 0) -> Poin
     """In thirtieths of a block, of a cube that stands squarely on the platform."""
     tick = world.tick - world.platform_delay - ticks_ago
     return paths(level)[index].position(clock(world.things.platforms[index], tick))
+
+
+def over(level: Level, world: World, indexes: list[int], x: int, y: int) -> Iterator[tuple[int, Point]]:
+    """Those that are over any part of a column of blocks, with their positions. A conveyor can have over a hundred."""
+    every, runs, tick = paths(level), world.things.platforms, world.tick - world.platform_delay
+    run, now = None, 0
+    for index in indexes:
+        if runs[index] != run:  # most share their clock
+            run = runs[index]
+            now = clock(run, tick)
+        top = every[index].position(now)
+        if -FINE < top.x - x * FINE < FINE and -FINE < top.y - y * FINE < FINE:
+            yield index, top
 
 
 def carry(level: Level, world: World, cube: Actor) -> Actor:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from companion.level.model import Direction, Level, Point
-from companion.level.paths import FINE, fine
+from companion.level.paths import FINE, covers, fine
 from companion.level.places import places
 from companion.sim import platforms, things
 from companion.sim.actor import Actor
@@ -29,20 +29,19 @@ def fixed_solids(level: Level, x: int, y: int) -> list[Solid]:
 
 
 def _solids(level: Level, world: World, x: int, y: int) -> list[Solid]:
-    """Those in a column of blocks, and platforms that may be."""
+    """Those in a column of blocks, with the platforms that are over any part of it."""
     solids, where = fixed_solids(level, x, y), places(level)
     for index in where.falling_platforms.get((x, y), ()):
         if not things.has_fallen(level, world, index):
             solids = [*solids, Solid(fine(level.falling_platforms[index].position), falling_platform=index)]
     if passing := where.platforms.get((x, y)):
-        solids = solids + [Solid(platforms.position(level, world, index), index) for index in passing]
+        solids = solids + [Solid(top, index) for index, top in platforms.over(level, world, passing, x, y)]
     return solids
 
 
 def _holding(solids: list[Solid], x: int, y: int, z: int) -> Solid | None:
     for solid in solids:
-        left, back, top = solid.top
-        if top - FINE <= z < top and left <= x < left + FINE and back <= y < back + FINE:
+        if solid.top.z - FINE <= z < solid.top.z and covers(solid.top, x, y):
             return solid
     return None
 

@@ -58,6 +58,7 @@ def test_the_calculators_words(text, legs):
         ("wait 3 blocks", "not counted in"),
         ("turn left", "name the new direction"),
         ("e " * 500_001, "limit"),
+        ("jump", "^“jump”"),
         ("east 5\nwait 1,000", "Line 2: Write “1,000” with nothing between"),
         ("carried to 3 4 in 5", "x, y and z"),
     ],

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
+from companion.expressions.syntax import parse
 from companion.sim import rules
 from companion.sim.constants import PUBLISHED, Constants
 from companion.sim.held_key import forecast
@@ -58,7 +59,7 @@ def test_only_differences_are_written():
     st.text(),
 )
 def test_a_written_model_reads_back(load, constants, comment):
-    model = Model(constants, drop_ticks=((1, 7), (12, 20)), resize_ticks=4, platform_delay=-2)
+    model = Model(constants, drop_ticks=((1, 7), (2, 7), (12, 20)), resize_ticks=4, platform_delay=-2)
     model = model.choosing(rules.TURN, "keeps speed").choosing(rules.STOP, "resets speed")
     assert load(model_text(model, comment)) == model
 
@@ -78,6 +79,18 @@ def test_saving_over_a_file_keeps_its_authors_comments_and_spelling(tmp_path):
     save_model(path, model, overwrite=True)
     assert load_model(path) == model
     assert [line for line in path.read_text("utf-8").splitlines() if line in kept or "start_speed" in line] == kept
+
+
+def test_a_renamed_rule_keeps_its_comments_and_text_with_quotes_stays_readable(tmp_path):
+    path = tmp_path / "model.toml"
+    path.write_text('[[rule]]\n# seen twice\nname = "old"\nwhen = "1"\nspeed = "2"\n', "utf-8")
+    (rule,) = load_model(path).rules
+    save_model(path, Model(rules=(replace(rule, name="n" * 100, when=parse('move == "rolling"')),)), overwrite=True)
+    assert path.read_text("utf-8").splitlines()[1:4] == [
+        "# seen twice",
+        f'name = "{"n" * 100}"',
+        """when = 'move == "rolling"'""",
+    ]
 
 
 @pytest.mark.parametrize("between", ["\n", "\r", "\r\n", "\0", "\x1b", "\x7f", "\u2028", "\udcff"], ids=ascii)
@@ -116,6 +129,9 @@ def test_a_comment_stays_a_comment(between):
         ("[drop_ticks]\n0 = 4", "a table of blocks and their ticks"),
         ("[drop_ticks]\n1 = 0", "from 1 to 1000"),
         ("[drop_ticks]\n1 = 9\n2 = 8", "2 blocks cannot take fewer ticks than 1"),
+        ("[[rule]]\nname = ' '\nwhen = 1\nspeed = 1", "of 1 to 100 characters"),
+        ("[[rule]]\nname = 7\nwhen = 1\nspeed = 1", "must be text in quotes"),
+        ("[[rule]]\nwhen = 1\nspeed = 2147483648", "to 2147483647"),
         ("resize_ticks = 0", "from 1 to 1000"),
         ("gravity = 1\nstart_angle 5\n", "line 2"),
         ("gravity = 1\nstart_angle =", "line 2"),

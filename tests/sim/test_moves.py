@@ -1,15 +1,17 @@
 """Each kind of movement, on a level. The figures are the wiki's, or those that the game's own scripts pin."""
 
 import csv
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pytest
 
 from companion.level.model import Direction, KeyEvent, OtherCube, Point, Resizer
 from companion.sim import rules
 from companion.sim.falling import drop_ticks
+from companion.sim.language import parse_route
 from companion.sim.model import DEFAULT, Model
-from companion.sim.play import play_script
+from companion.sim.moves import OPEN, move, move_word
+from companion.sim.play import follow, play_script
 from companion.sim.state import VALUES, Doing, Phase
 from tests.paths import PUBLISHED_DATA
 from tests.sim.tracks import cubes, landings, ticks_using, track, worlds
@@ -164,7 +166,12 @@ def test_a_fall_that_resets_speed_rolls_on_as_from_rest():
 
 @pytest.mark.parametrize(
     ("own", "ticks"),
-    [((), [5, 9, 10, 19]), (((1, 7),), [7, 9, 10, 19]), (((1, 12), (3, 14)), [12, 13, 14, 19])],
+    [
+        ((), [5, 9, 10, 19]),
+        (((1, 7),), [7, 9, 10, 19]),
+        (((1, 12), (3, 14)), [12, 13, 14, 19]),
+        (((1, 9),), [9, 9, 10, 19]),
+    ],
 )
 def test_a_models_drops_replace_the_usual_ones_and_those_that_they_contradict(own, ticks):
     assert [drop_ticks(blocks, Model(drop_ticks=own)) for blocks in (1, 2, 3, 16)] == ticks
@@ -205,3 +212,53 @@ def test_a_minicube_takes_three_steps_of_four_ticks_to_a_block_and_grows_in_its_
 def test_a_minicubes_climb_is_not_invented():
     level = track("12", resizers=(Resizer(Point(0, 0, 1), grows=False),))
     assert ticks_using(rules.MINICUBE_CLIMB, level, "east 13") == [13]
+
+
+@pytest.mark.parametrize(
+    ("heights", "keys", "words"),
+    [
+        ("11 11", "east 10, south 2", ["rolling", "turning", "rolling"]),
+        ("11 11", "east 4, let go", ["rolling", "let go", "falling back", "standing"]),
+        ("11 12", "south 10, east 2", ["rolling", "climbing"]),
+        ("1", "east 10, wait 23", ["rolling", "falling"]),
+    ],
+)
+def test_each_tick_has_a_word_for_its_move(heights, keys, words):
+    assert [word for word, _ in groupby(move_word(cube.motion) for cube in cubes(track(heights), keys)[1:])] == words
+
+
+def test_a_fall_gathers_speed_and_is_a_long_drop_once_past_its_first_block():
+    played = cubes(track("31"), "east 10, wait 9")[10:]
+    assert [one.position.z - two.position.z for one, two in pairwise(played)][:5] == [2, 4, 6, 8, 10]
+    assert [cube.rules for cube in played[1:]] == [(rules.SHORT_DROP,)] * 5 + [(rules.LONG_DROP,)] * 4
+    assert played[-1].busy_ticks == 0
+
+
+def test_only_the_first_tick_without_the_key_tries_falling_back_and_only_a_high_wall_means_sinking():
+    assert [cube.rules for cube in cubes(FIELD, "east 4, wait 2")[5:]] == [
+        (rules.LET_GO, rules.FALL_BACK),
+        (rules.LET_GO,),
+    ]
+    assert cubes(FIELD, "east 8, wait 1")[-1].rules == (rules.LET_GO,)
+    assert ticks_using(rules.SINK, track("12"), "east 5, let go") == []
+    assert ticks_using(rules.SINK, track("13"), "east 5, wait 2") == [6, 7]
+
+
+def test_a_cube_that_slips_back_to_the_first_half_goes_on_sinking_as_fast():
+    before, after = next(
+        pair for pair in pairwise(cubes(track("12"), "east 9, let go")) if rules.SLIP_BACK in pair[1].rules
+    )
+    assert after.motion.state.angle_speed == before.motion.state.angle_speed - 2457
+
+
+def test_with_no_level_to_see_a_cube_goes_on_sinking_from_a_hang():
+    cube = cubes(track("13"), "east 40")[-1].motion
+    for _ in range(2):
+        cube = move(cube, None, OPEN, DEFAULT)
+        assert cube.rules == (rules.SINK,)
+
+
+def test_keys_with_no_direction_go_on_the_way_that_the_cube_was_going():
+    level = track("1 1 1")
+    *_, end = follow(level, worlds(level, "south")[-1], parse_route("flat"))
+    assert end.player.block == (0, 2, 1)

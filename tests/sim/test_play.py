@@ -68,6 +68,7 @@ def test_keys_may_go_on_through_what_is_not_known_or_say_where_it_took_the_cube(
     [
         ((), "either"),
         (("--cube", "-1"), "has none"),
+        (("--cube", "0"), "has none"),
         (("--keys", "prism"), "route with no level"),
         (("--keys", "e999999"), "hour"),
     ],
@@ -88,6 +89,13 @@ def test_a_script_is_played_to_its_end_but_not_through_a_long_rest(end, last_tic
     level = track("111", other_cubes=(keyless, OtherCube(Point(9, 9, 1), Point(0, 0, 1), keys)))
     last = list(play_script(level, 0))[-1]
     assert (last.tick, last.other.block) == (last_tick, (1, 0, 1))
+
+
+def test_a_script_is_played_through_a_long_rest_before_its_last_key():
+    presses = [KeyEvent(tick + held, Direction.EAST, not held) for tick in (0, 400) for held in (0, 10)]
+    cube = OtherCube(Point(9, 9, 1), Point(0, 0, 1), (*presses, KeyEvent(32000, Direction.WEST, True)))
+    last = list(play_script(track("111", other_cubes=(cube,)), 0))[-1]
+    assert (last.tick, last.other.block) == (410 + 300, (2, 0, 1))
 
 
 def test_damaged_levels_that_still_open_are_played_or_refused(tmp_path):

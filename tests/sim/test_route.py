@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from companion.errors import CompanionError
-from companion.sim.held_key import forecast
+from companion.sim.held_key import forecast, step_states
 from companion.sim.language import Leg, parse_route
 from companion.sim.model import DEFAULT
 from companion.sim.moves import Motion
@@ -92,3 +92,27 @@ def test_resizing_changes_the_cube_and_a_block_is_three_of_a_minicubes_steps():
 
 def test_letting_go_ends_at_rest():
     assert [travelled(f"hold {ticks}, let go")[-1] for ticks in (8, 2)] == [(0, 0, 0, 23, 0), (0, 0, 0, 22, 0)]
+
+
+def test_the_forecast_shows_45_ticks_and_knows_a_cube_at_fullspeed_and_one_that_has_none():
+    fast, other = (
+        forecast(State(8192, 0, 3000, 22, 0), cube, Phase.FLAT, DEFAULT) for cube in (Cube.NORMAL, Cube.OTHER)
+    )
+    assert (fast.ticks_to_fullspeed, other.ticks_to_fullspeed, len(fast.states), len(other.states)) == (0, None, 45, 45)
+    stuck = forecast(at_rest(), Cube.OTHER, Phase.FLAT, DEFAULT.with_constant("gravity", 9000))
+    assert stuck.ticks_to_landing > 45
+
+
+def test_a_steps_states_end_with_its_landing_or_a_climbs_second_and_are_none_if_it_stalls():
+    assert step_states(at_rest(), Cube.NORMAL, Phase.FLAT, DEFAULT) == states()[:10]
+    assert step_states(at_rest(0), Cube.NORMAL, Phase.FIRST_HALF, DEFAULT) == states(steps=0, climb=1)[:15]
+    assert step_states(at_rest(), Cube.NORMAL, Phase.FLAT, DEFAULT.with_constant("gravity", 20000)) is None
+
+
+def test_a_route_that_starts_in_mid_step_goes_on_whichever_way_it_names():
+    start = travel(Motion(), parse_route("east 3"))[-1].motion
+    assert [cube.motion.state for cube in travel(start, parse_route("north 1 step"))] == states()[3:10]
+
+
+def test_a_route_may_be_as_long_as_its_limit():
+    assert len(travelled("stop 20000")) == 20_000

@@ -19,9 +19,9 @@ from companion.level.model import (
     Resizer,
 )
 from companion.level.paths import fine
-from companion.sim import platforms, rules, things
+from companion.sim import platforms, rules, terrain, things
 from companion.sim.actor import Actor
-from companion.sim.model import Model
+from companion.sim.model import DEFAULT, Model
 from companion.sim.play import play_script
 from companion.sim.state import Doing
 from companion.sim.step import step
@@ -146,8 +146,8 @@ def test_a_sequence_acts_when_all_its_buttons_are_down(in_order, keys, height):
 
 
 def test_events_that_name_nothing_are_passed_over():
-    buttons = (Button(at(1), (0, 1, 2, 3, 9), ButtonMode.UNDOES_WHEN_LEFT), Button(None, platform=7))
-    level = track("111", buttons=buttons, events=(Event(0, 5), Event(1, -1), Event(2, 0), Event(3, 8)))
+    buttons = (Button(at(1), (0, 1, 2, 3, 4), ButtonMode.UNDOES_WHEN_LEFT), Button(None, platform=7))
+    level = track("111", buttons=buttons, events=(Event(0, 0), Event(1, -1), Event(2, 0), Event(3, 8)))
     assert cubes(level, "east 2 steps, wait 1")[-1].block == (2, 0, 1)
 
 
@@ -198,7 +198,7 @@ def test_a_holocube_waits_for_its_platform_and_can_be_started_again():
 def test_meeting_a_darkcube_is_not_invented_but_a_holocube_is_passed_through():
     cube = OtherCube(at(0), at(1), script(end=99))
     levels = [track("111", other_cubes=(cube._replace(dark=dark),)) for dark in (False, True)]
-    assert [bool(ticks_using(rules.PUSHED, level, "wait 1, east 2 steps")) for level in levels] == [False, True]
+    assert [ticks_using(rules.PUSHED, level, "wait 1, east 2 steps")[:1] for level in levels] == [[], [11]]
 
 
 def test_the_newer_key_wins_and_only_its_own_release_clears_it():
@@ -274,3 +274,105 @@ def test_a_key_that_is_still_down_at_a_scripts_end_is_let_go():
 def test_between_two_floors_the_cube_is_put_on_the_one_that_is_more_under_it(x, block):
     level = track("11")
     assert step(level, new_world(level)._replace(player=Actor(Point(x, 0, 30)))).player.position == fine(at(block))
+
+
+def on_a_still_platform(x, y, z=30, **contents):
+    """A cube at that fine position, a tick later, with only a platform at block 1, 1 to hold it."""
+    level = track("000 000 000", spawn=at(0), platforms=(platform(((1, 1, 1),)), LIFT), **contents)
+    return level, step(level, new_world(level)._replace(player=Actor(Point(x, y, z))))
+
+
+@pytest.mark.parametrize(("offset", "held"), [(-30, False), (-29, True), (29, True), (30, False)])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_thirtieth_of_a_platform_holds_a_cube_up(axis, offset, held):
+    _, world = on_a_still_platform(*(30 + offset * (each == axis) for each in (0, 1)))
+    assert (world.player.motion.doing is Doing.STANDING) == held
+
+
+@pytest.mark.parametrize(("z", "lifted"), [(15, True), (14, False)])
+def test_a_platform_that_has_risen_up_to_half_way_into_a_cube_lifts_it(z, lifted):
+    assert (on_a_still_platform(30, 30, z)[1].player.position.z == 30) == lifted
+
+
+@pytest.mark.parametrize(("offset", "pressed"), [(-16, False), (-15, True), (14, True), (15, False)])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_button_on_a_platform_is_pressed_by_the_cubes_middle(axis, offset, pressed):
+    contents = {"buttons": (Button(None, (0,), platform=0),), "events": (Event(0, 1),)}
+    _, world = on_a_still_platform(*(30 + offset * (each == axis) for each in (0, 1)), **contents)
+    assert world.things.buttons[0].down == pressed
+
+
+def test_a_button_on_a_platform_is_not_pressed_from_above_it():
+    lower = platform(((0, 0, 1),))
+    level = track("3", platforms=(LIFT, lower), buttons=(Button(None, (0,), platform=1),), events=(Event(0, 0),))
+    assert lift_height(level, "wait 20") == 1
+
+
+@pytest.mark.parametrize(("z", "solid"), [(-1, False), (0, True), (29, True), (30, False)])
+def test_a_block_is_solid_from_its_bottom_to_just_below_its_top(z, solid):
+    level = track("1")
+    assert bool(terrain.solid_at(level, new_world(level), Point(0, 0, z))) == solid
+
+
+@pytest.mark.parametrize(("place", "taken"), [((1, 2), True), ((1, 3), False), ((3, 1), False)])
+def test_a_checkpoints_radii_are_measured_from_it(place, taken):
+    level = track("111 111", spawn=at(1, 1), checkpoints=(Checkpoint(at(*place), 1, 1, 1),))
+    assert (worlds(level, "wait 1")[-1].saved.checkpoint == 0) == taken
+
+
+def test_a_cube_in_mid_step_takes_nothing_from_the_block_that_it_is_leaving():
+    level = track("11", prisms=(Prism(at(0)),))
+    assert worlds(level, "east 10")[-1].things.prisms == set()
+
+
+def test_another_key_in_mid_step_may_begin_a_climb_at_once():
+    model = DEFAULT.choosing(rules.ABANDON, "begins the new step at once")
+    assert cubes(track("11 21"), "east 3, south 1", model)[-1].motion.doing is Doing.CLIMBING
+
+
+@pytest.mark.parametrize(("loops_to", "ahead", "left"), [(0, 5, 5), (0, 12, 2), (0, 37, 7), (None, 37, 37)])
+def test_a_platform_that_loops_in_ten_ticks_goes_back_by_less_than_a_lap(loops_to, ahead, left):
+    level = track("1", platforms=(platform(((9, 9, 1), 5), ((9, 9, 2), 5), loops_to=loops_to),))
+    back = platforms.sent_back(level, new_world(level)._replace(tick=13 + ahead), 0, 13)
+    assert (back.clock, back.until) == (13 + left, 13)
+
+
+def test_a_second_press_sends_a_platform_on_from_where_it_was_bound():
+    slow = platform(((9, 9, 1),), ((9, 9, 2), 50), ((9, 9, 3), 5), starts_with_level=False)
+    level = track(
+        "111", platforms=(slow,), buttons=(Button(at(1), (0,)), Button(at(2), (0,))), events=(Event(0, 0, 1),)
+    )
+    assert lift_height(level, "east 2 steps, wait 60") == 3
+
+
+@pytest.mark.parametrize(("amount", "height"), [(0, 3), (1, 2)])
+def test_enabling_a_button_lifts_it_and_disabling_does_not(amount, height):
+    buttons = (Button(at(1), (0,)), Button(at(2), (1,)), Button(at(0), (2,)))
+    events = (Event(0, 0, 1), Event(EventKind.BUTTON, 0, amount), Event(EventKind.BUTTON, 0, 0))
+    level = track("111", platforms=(LIFT,), buttons=buttons, events=events)
+    world = worlds(level, "wait 1, east 2 steps, wait 1")[-1]
+    assert world.things.buttons[0].down == bool(amount)
+    assert lift_height(level, "wait 1, east 2 steps, west, wait 20") == height
+
+
+@pytest.mark.parametrize(("delay", "first"), [(0, 26), (3, 29)])
+def test_a_late_platform_makes_its_holocube_late(delay, first):
+    shuttle = platform(((5, 5, 1), 0, 2), ((6, 5, 1), 10, 3), ((5, 5, 1), 10), loops_to=1)
+    cube = OtherCube(at(1), at(0, 1), script(end=3), sync_platform=0)
+    level = track("11 11", other_cubes=(cube,), platforms=(shuttle,))
+    played = worlds(level, "east 10, wait 25", Model(platform_delay=delay))
+    # The first lap takes 25 ticks and later ones 23, so a lap also "begins" at tick 2, before the trigger.
+    assert next(world.tick for world in played if world.other) == first
+
+
+@pytest.mark.parametrize("sync", [0, 1, 2])
+def test_a_holocube_does_not_wait_for_a_platform_that_is_stopped_or_runs_once_or_is_missing(sync):
+    both = (LIFT._replace(loops_to=0), LIFT._replace(starts_with_level=True))
+    level = track("11 11", other_cubes=(OtherCube(at(1), at(0, 1), script(end=9), sync_platform=sync),), platforms=both)
+    assert worlds(level, "east 10, wait 1")[-1].other
+
+
+def test_a_bumper_with_one_pulse_throws_until_its_delay_is_over():
+    bumper = Bumper(at(1), starts_with_level=False, south=Pulse(3, 0))
+    level = track("11 11", bumpers=(bumper,), buttons=(Button(at(1, 1), (0,)),), events=(Event(1, 0, 1),))
+    assert ticks_using(rules.BUMPER, level, "south, east, wait 9") == [21, 22, 23, 24]

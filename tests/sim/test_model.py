@@ -1,0 +1,105 @@
+"""A model's alternatives and constants, and the user's rules in a simulation."""
+
+import pytest
+
+from companion.errors import CompanionError
+from companion.expressions.syntax import parse
+from companion.sim import rules
+from companion.sim.constants import Constants
+from companion.sim.held_key import forecast
+from companion.sim.language import parse_route
+from companion.sim.model import DEFAULT, Model
+from companion.sim.moves import Motion
+from companion.sim.rolling import at_rest
+from companion.sim.route import travel
+from companion.sim.state import Cube, Phase
+from companion.sim.user_rules import UserRule
+from tests.sim.tracks import cubes, track
+
+TURNS = ["resets speed", "keeps speed", "keeps half of the speed gained"]
+
+
+def ruled(when, **formulas):
+    return Model(rules=(UserRule("mine", parse(when), tuple((name, parse(text)) for name, text in formulas.items())),))
+
+
+def speeds(model, keys="hold 2", **cube):
+    return [each.motion.state.speed for each in travel(Motion(**cube), parse_route(keys), model)]
+
+
+def test_an_open_question_accepts_its_likely_answers_until_a_model_settles_it():
+    assert [DEFAULT.accepts(rules.TURN, name) for name in TURNS] == [True, True, False]
+    for chosen in TURNS:
+        assert [name for name in TURNS if DEFAULT.choosing(rules.TURN, chosen).accepts(rules.TURN, name)] == [chosen]
+
+
+def test_a_rule_is_stated_as_the_model_has_it():
+    model = DEFAULT.choosing(rules.TURN, "keeps speed")
+    stated = [model.statement(rule) for rule in (rules.TURN, rules.STOP, rules.EXIT)]
+    assert stated == ["Turning keeps speed", "A stop resets speed", "The level ends when the cube is on the exit"]
+
+
+@pytest.mark.parametrize(
+    ("values", "named", "words"),
+    [
+        ((), {"gravty": 1}, "cannot take gravty"),
+        ((1,), {"tipping_angle": 1}, "cannot take tipping_angle"),
+        ((1,) * 14, {}, "cannot take so many values"),
+        ((), {"acceleration": dict.fromkeys(range(23), 1)}, "a list of 23"),
+        ((), {"acceleration": iter([1] * 23)}, "a list of 23"),
+        ((), {"acceleration": [1] * 22}, "a list of 23"),
+    ],
+)
+def test_bad_constants_are_named(values, named, words):
+    with pytest.raises(CompanionError, match=words):
+        Constants(*values, **named)
+
+
+def test_constants_may_all_be_given_by_position():
+    assert Constants(*[1] * 12, [2] * 23).acceleration[22] == 2
+
+
+def test_each_cube_follows_the_formulas_for_it():
+    model = ruled("true", speed="7", other_speed="9")
+    assert (speeds(model), speeds(model, scripted=True)) == ([7, 7], [9, 9])
+    assert speeds(ruled("true", other_speed="diff(prisms)")) == [4530, 4555]
+
+
+def test_a_rule_sees_the_tick_before_and_the_reason_that_the_judge_would_give():
+    assert speeds(ruled('reason == "turning"', speed="prev(speed)"), "east, south 1")[-2:] == [4755, 4755]
+    assert speeds(ruled('reason == "falling"', speed="3"), "east, fall")[-6:] == [4755, *[3] * 5]
+
+
+def test_a_prediction_is_kept_within_32_bits():
+    assert [speeds(ruled("true", speed=text), "hold 1") for text in ("2 ** 40", "-2 ** 40")] == [
+        [2**31 - 1],
+        [-(2**31)],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("when", "speed"),
+    [
+        ("prev(action, 2) == 1", "0"),
+        ("diff(prisms)", "0"),
+        ("true", "0.5"),
+        ("true", "move"),
+        ('verdict == "mismatch"', "0"),
+    ],
+)
+def test_a_rule_that_cannot_be_followed_is_refused_by_name(when, speed):
+    with pytest.raises(CompanionError, match="'mine' cannot be simulated"):
+        speeds(ruled(when, speed=speed))
+    with pytest.raises(CompanionError, match="'mine' cannot be simulated"):
+        forecast(at_rest(), Cube.NORMAL, Phase.FLAT, ruled(when, speed=speed))
+
+
+def test_a_rule_about_falling_that_cannot_be_followed_stops_a_route_but_not_the_forecast():
+    model = ruled("action == 3 and diff(z) < 0", speed="0")
+    assert forecast(at_rest(), Cube.NORMAL, Phase.FLAT, model).ticks_to_landing == 10
+    with pytest.raises(CompanionError, match="cannot be simulated"):
+        speeds(model)
+
+
+def test_a_rule_for_the_other_cube_leaves_the_players_alone():
+    assert cubes(track("11"), "east 1", ruled("true", other_speed="9"))[-1].motion.state.speed == 4530
