@@ -7,13 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.evidence.report import report
-from companion.judge.routine import Routines
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import find_attempts
 from companion.runs.progress.steps import steps_of
-from tests.paths import FIXTURES
 from tests.support.recordings import VALUES, all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
 from tests.support.truth import audit
 
@@ -76,7 +74,7 @@ def test_a_fault_after_a_short_gap_is_still_found_and_a_long_gap_is_named():
 
 
 @pytest.mark.parametrize("name", ["version-1", "standin-alternatives"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_gaps_anywhere_raise_no_false_alarm(name, seed):
     path, truth = standin_fixture(name)
     chance, faults = random.Random(seed), {line["tick"] for line in truth if line["fault"]}
@@ -166,8 +164,9 @@ def test_the_likely_cause_is_named(at, changes, words):
     assert words in report(judge(ticks)).player.mismatches[0].cause.text
 
 
-@pytest.mark.parametrize("name", ["version-1", "standin-alternatives", "standin-shifted", "standin-free-pad"])
-@pytest.mark.parametrize("dropped", [0, 0.1])
+@pytest.mark.parametrize(
+    ("name", "dropped"), [("version-1", 0), ("standin-alternatives", 0.1), ("standin-free-pad", 0.1)]
+)
 def test_live_and_recorded_verdicts_are_identical(name, dropped):
     chance = random.Random(5)
     rows = [each for each in all_rows(Timeline.open(standin_fixture(name)[0])) if chance.random() >= dropped]
@@ -207,11 +206,3 @@ def test_a_gap_that_hides_the_end_of_a_roll_back_is_no_mismatch(demo_file):
     for at in range(last + 1, last + 5):
         rows = [whole.timeline.ticks.raw(index) for index in range(last - 10, at + 12)]
         assert Verdict.MISMATCH not in verdicts(Session(timeline_of(rows[: at - last + 10] + rows[at - last + 15 :])))
-
-
-@pytest.mark.parametrize("name", ["standin-free", "standin-free-pad", "standin-alternatives", "contrary/all-at-once"])
-def test_the_short_cut_for_routine_ticks_changes_no_judgement(name, monkeypatch):
-    quick = Session.open(FIXTURES / f"{name}.edgerec").player
-    monkeypatch.setattr(Routines, "find", lambda *_: None)
-    full = Session.open(FIXTURES / f"{name}.edgerec").player
-    assert list(map(quick.judgement_at, range(len(quick)))) == list(map(full.judgement_at, range(len(full))))

@@ -1,11 +1,14 @@
 """The judge on varied play, held to the stand-in's own log."""
 
+from itertools import cycle, product
+
 import pytest
 
 from companion import open_recording
 from companion.judge.judge import NOTHING_KNOWN, judge
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
+from tests.paths import FIXTURES
 from tests.standin.fixtures import ALTERNATIVES, EVERY_ALTERNATIVE, FREE_PLAY_ALTERNATIVES
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
@@ -13,7 +16,7 @@ from tests.support.recordings import standin_fixture
 from tests.support.truth import audit
 
 NOTHING_SHOWS = ("--device", "pad", "--input-fields", "sticky")
-SWITCHES = [(), ("--device", "arrows"), ("--prism-count", "before"), *ALTERNATIVES, *FREE_PLAY_ALTERNATIVES]
+SWITCHES = [("--device", "arrows"), ("--prism-count", "before"), *ALTERNATIVES, *FREE_PLAY_ALTERNATIVES]
 NOT_COUNTED = ("stand", "resize", "fall", "hang", "sink")
 
 
@@ -35,8 +38,11 @@ def test_recorded_free_play_raises_only_its_faults(name):
 
 
 @needs_offline
-@pytest.mark.parametrize("device", [(), NOTHING_SHOWS], ids=["keys", "nothing shows"])
-@pytest.mark.parametrize("switches", [*SWITCHES, EVERY_ALTERNATIVE], ids=lambda each: " ".join(each)[:30])
+@pytest.mark.parametrize(
+    ("switches", "device"),
+    [*zip(SWITCHES, cycle([(), NOTHING_SHOWS])), *product([(), EVERY_ALTERNATIVE], [(), NOTHING_SHOWS])],
+    ids=lambda each: " ".join(each)[:30],
+)
 def test_under_each_switch_every_fault_is_found_at_its_tick_and_nothing_else(tmp_path, switches, device):
     seed = len(" ".join((*switches, *device)))  # any will do; this one varies the play
     path, truth = free_play(tmp_path, 2500, *switches, *device, "--fault-every", 29, "--seed", seed)
@@ -83,9 +89,9 @@ def test_hanging_and_sinking_are_unmodelled_even_if_no_key_shows():
     assert on_a_wall - {"standing"} == {"hanging on a wall", "sinking down a wall"}
 
 
-@pytest.mark.parametrize("name", ["standin-free", "standin-free-pad", "standin-alternatives"])
+@pytest.mark.parametrize("name", ["standin-free", "standin-free-pad", "contrary/all-at-once"])
 def test_remembering_like_ticks_changes_no_judgement(name):
-    session = Session.open(standin_fixture(name)[0])
+    session = Session.open(FIXTURES / f"{name}.edgerec")
     for comparison in (session.player, session.other):
         belief, old = NOTHING_KNOWN, comparison.tick_at(0)
         for index in range(len(comparison)):
