@@ -93,7 +93,7 @@ def test_record_demo_writes_exactly_so_many_ticks_and_overwrites_only_when_force
 
 @pytest.mark.portability
 def test_without_a_name_a_recording_goes_to_the_data_folder(home):
-    run("record", "--demo", "--seconds", 1.5)
+    run("record", "--demo", "--seconds", 1)
     (path,) = (home / "recordings").iterdir()
     assert (path.name.endswith(" simulated.edgerec"), len(open_recording(path)) > 0) == (True, True)
 

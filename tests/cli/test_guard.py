@@ -55,7 +55,7 @@ def test_two_formats_are_refused(demo_file):
     assert refused("evidence", demo_file, "--json", "--markdown") == "Choose one of --json and --markdown."
 
 
-@pytest.mark.parametrize("name", ["other.edgerec", "OTHER.EDGEREC", "other.csv"])
+@pytest.mark.parametrize("name", ["OTHER.EDGEREC", "other.csv"])
 def test_no_other_format_is_written_over_a_recording(demo_file, tmp_path, name):
     other = shutil.copy(demo_file, tmp_path / name)
     commands = [

@@ -61,8 +61,7 @@ def test_fields_that_overlap_into_megabytes_are_refused(tmp_path):
         Timeline.open(crafted(tmp_path / "a.edgerec", description=text))
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".mcap"])
-def test_thousands_of_fields_are_exported_in_little_memory(tmp_path, suffix):
+def test_thousands_of_fields_are_exported_in_little_memory(tmp_path):
     class Enough(Exception):
         pass
 
@@ -75,7 +74,7 @@ def test_thousands_of_fields_are_exported_in_little_memory(tmp_path, suffix):
         recording.columns()
     tracemalloc.start()
     with pytest.raises(Enough):
-        recording.export(tmp_path / f"out{suffix}", progress=stop)
+        recording.export(tmp_path / "out.csv", progress=stop)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 150e6

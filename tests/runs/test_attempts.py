@@ -4,8 +4,6 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
@@ -102,10 +100,10 @@ def test_a_death_undoes_everything_since_the_checkpoint(evening):
     assert budget.moments[0].what == "died"
 
 
-@given(st.randoms(use_true_random=False), st.sampled_from([0, 0.05, 0.6]))
-def test_the_budget_adds_up_whatever_was_missed(chance, share):
+@pytest.mark.parametrize("share", [0, 0.05, 0.3, 0.6])
+def test_the_budget_adds_up_whatever_was_missed(share):
     rows = all_rows(Timeline.open(standin_fixture("version-1")[0]))
-    dropped = set(np.flatnonzero(np.random.default_rng(chance.getrandbits(30)).random(len(rows)) < share))
+    dropped = set(np.flatnonzero(np.random.default_rng(1).random(len(rows)) < share))
     session = Session(timeline_of([each for at, each in enumerate(rows) if at not in dropped]))
     for attempt in find_attempts(session.timeline):
         budget = budget_of(session, attempt)

@@ -41,7 +41,7 @@ def timeline_of(rows, **description):
 
 def all_rows(timeline):
     words = timeline.description.layout.size // 4
-    return [timeline.store.row(index, words) for index in range(len(timeline.store))]
+    return list(timeline.store.rows(0, len(timeline.store), words))
 
 
 def write(path, rows, description=None, rows_per_chunk=21):
