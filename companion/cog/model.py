@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from functools import cache
+from typing import NamedTuple
 
-from companion.cog.walls import Wall, WallMap
-
-TICKS_PER_SECOND = 24
 UNITS_PER_PIXEL = 256
 UNITS_PER_TURN = 256
 AIM_RATE = 5
@@ -20,87 +18,66 @@ REBOUND = (40, 100)
 HALF_SIZE = 6
 OVERLAP_DISTANCE = 2 * HALF_SIZE
 WIDEST_SLIDE = 3
-
-_MOST_STEPS_PER_TICK = TOP_SPEED // UNITS_PER_PIXEL + 1
-_NEARBY = OVERLAP_DISTANCE + _MOST_STEPS_PER_TICK * (1 + WIDEST_SLIDE)
+WITHIN_REACH = OVERLAP_DISTANCE + (TOP_SPEED // UNITS_PER_PIXEL + 1) * (1 + WIDEST_SLIDE)
 """A body further off than this cannot be met in one tick."""
 
 X, Y = 0, 1
-Point: TypeAlias = tuple[int, int]
+Point = tuple[int, int]
 
 
-class Controls(NamedTuple):
-    """What the buttons add up to: -1, 0 or 1 for each axis and for the aim."""
-
-    x: int = 0
-    y: int = 0
-    turn: int = 0
+BUTTONS = ("left", "right", "up", "down", "b", "select")
 
 
-BUTTONS = {
-    "left": Controls(x=-1),
-    "right": Controls(x=1),
-    "up": Controls(y=-1),
-    "down": Controls(y=1),
-    "b": Controls(turn=1),
-    "select": Controls(turn=-1),
-}
+class Wall(NamedTuple):
+    """A rectangle of pixels, both corners included."""
+
+    x0: int
+    y0: int
+    x1: int
+    y1: int
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True)
 class Cog:
     position: Point
     aim: int = 0
     alive: bool = True
     carrying: bool = False
     rank: int = 0
+    input: Sequence[tuple[int, set[str]]] = ()
+    """For how many ticks it holds which buttons, one entry after another."""
     velocity: list[int] = field(default_factory=lambda: [0, 0])
     remainder: list[int] = field(default_factory=lambda: [0, 0])
 
 
-def controls_of(buttons: set[str]) -> Controls:
-    """Opposite buttons cancel."""
-    return Controls(*map(sum, zip(*(BUTTONS[button] for button in buttons), strict=True)))
-
-
-def sprite_flipped(aim: int) -> bool:
-    return UNITS_PER_TURN // 4 < aim < 3 * UNITS_PER_TURN // 4
-
-
 class Arena:
     def __init__(self, walls: Sequence[Wall], cogs: Sequence[Cog]) -> None:
-        self._walls = WallMap(walls, HALF_SIZE)
         self._cogs = cogs
+        self._walls_near = cache(lambda x: [wall for wall in walls if wall.x0 - HALF_SIZE <= x <= wall.x1 + HALF_SIZE])
 
-    def tick(self, controls: Sequence[Controls]) -> None:
-        """Moves each living cog in turn, given the controls of every cog."""
-        for cog, held in zip(self._cogs, controls, strict=True):
+    def tick(self, buttons: Sequence[set[str]]) -> None:
+        """Moves each living cog in turn, given the buttons that each cog holds. Opposite ones cancel."""
+        for cog, held in zip(self._cogs, buttons, strict=True):
             if not cog.alive:
                 continue
-            cog.aim = (cog.aim + AIM_RATE * held.turn) % UNITS_PER_TURN
+            push = ("right" in held) - ("left" in held), ("down" in held) - ("up" in held)
+            cog.aim = (cog.aim + AIM_RATE * (("b" in held) - ("select" in held))) % UNITS_PER_TURN
             taxed = cog.carrying and cog.rank < TAX_FREE_RANK
-            cog.velocity = [_next_velocity(cog.velocity[axis], held[axis], taxed) for axis in (X, Y)]
-            bodies = self._bodies_near(cog)
-            self._move(cog, X, held.y, bodies)
-            self._move(cog, Y, held.x, bodies)
-
-    def _bodies_near(self, cog: Cog) -> list[Cog]:
-        x, y = cog.position
-        return [
-            body
-            for body in self._cogs
-            if abs(body.position[X] - x) <= _NEARBY
-            and abs(body.position[Y] - y) <= _NEARBY
-            and body.alive
-            and body is not cog
-        ]
+            cog.velocity = [_next_velocity(cog.velocity[axis], push[axis], taxed) for axis in (X, Y)]
+            bodies = [
+                body
+                for body in self._cogs
+                if abs(body.position[X] - cog.position[X]) <= WITHIN_REACH and body.alive and body is not cog
+            ]
+            self._move(cog, X, push[Y], bodies)
+            self._move(cog, Y, push[X], bodies)
 
     def _move(self, cog: Cog, axis: int, sideways_input: int, bodies: list[Cog]) -> None:
         cog.remainder[axis] += cog.velocity[axis]
         while abs(cog.remainder[axis]) >= UNITS_PER_PIXEL:
             step = 1 if cog.remainder[axis] > 0 else -1
             target = _shifted(cog.position, axis, step)
-            walled = self._walls.touches(*target)
+            walled = self._walled(target)
             blocker = None if walled else _blocker(cog.position, target, bodies)
             reached = self._slide(cog, axis, step, sideways_input, bodies) if walled or blocker else target
             if reached is None:
@@ -128,10 +105,12 @@ class Arena:
                     return target
         return None
 
+    def _walled(self, point: Point) -> bool:
+        x, y = point
+        return any(wall.y0 - HALF_SIZE <= y <= wall.y1 + HALF_SIZE for wall in self._walls_near(x))
+
     def _free(self, point: Point, bodies: list[Cog]) -> bool:
-        return not self._walls.touches(*point) and all(
-            _distance(point, body.position) > OVERLAP_DISTANCE for body in bodies
-        )
+        return not self._walled(point) and all(_distance(point, body.position) > OVERLAP_DISTANCE for body in bodies)
 
 
 def _next_velocity(velocity: int, push: int, taxed: bool) -> int:

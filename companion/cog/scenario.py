@@ -1,14 +1,13 @@
 """A scenario: walls, cogs and the buttons that they hold, read from TOML and played out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import deepcopy
 from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.cog.model import BUTTONS, UNITS_PER_TURN, Arena, Cog, Controls, controls_of
+from companion.cog.model import BUTTONS, UNITS_PER_TURN, Arena, Cog, Wall
 from companion.cog.trace import MOST_ROWS, Row
-from companion.cog.walls import Wall
 from companion.errors import CompanionError
 from companion.toml_file import as_flag, as_list, as_name, as_table, as_whole_number, read_toml
 
@@ -21,47 +20,27 @@ FURTHEST_COORDINATE = 1_000_000
 HIGHEST_RANK = 1000
 
 
-class Hold(NamedTuple):
+class Scenario(NamedTuple):
     ticks: int
-    controls: Controls
-
-
-@dataclass(frozen=True, slots=True)
-class Player:
-    """How a cog starts, and what it presses."""
-
-    x: int
-    y: int
-    aim: int
-    alive: bool
-    carrying: bool
-    rank: int
-    input: tuple[Hold, ...]
-
-    def controls(self) -> Iterator[Controls]:
-        """For every tick, without end."""
-        for hold in self.input:
-            yield from repeat(hold.controls, hold.ticks)
-        yield from repeat(Controls())
-
-
-@dataclass(frozen=True, slots=True)
-class Scenario:
-    ticks: int
-    walls: tuple[Wall, ...]
-    cogs: tuple[Player, ...]
+    walls: list[Wall]
+    cogs: list[Cog]
+    """As they start."""
 
 
 def simulate(scenario: Scenario) -> Iterator[Row]:
     """A row for each cog after each tick. Ticks count from 1 and cogs from 0."""
-    cogs = [Cog((cog.x, cog.y), cog.aim, cog.alive, cog.carrying, cog.rank) for cog in scenario.cogs]
-    scripts = [player.controls() for player in scenario.cogs]
+    cogs = deepcopy(scenario.cogs)
+    scripts = list(map(_buttons_held, cogs))
     arena = Arena(scenario.walls, cogs)
     for tick in range(1, scenario.ticks + 1):
-        arena.tick([next(script) for script in scripts])
+        arena.tick([next(script, set()) for script in scripts])
         for number, cog in enumerate(cogs):
-            vx, vy = cog.velocity
-            yield Row(tick, number, *cog.position, vx, vy, cog.aim)
+            yield Row._make((tick, number, *cog.position, *cog.velocity, cog.aim))
+
+
+def _buttons_held(cog: Cog) -> Iterator[set[str]]:
+    for ticks, buttons in cog.input:
+        yield from repeat(buttons, ticks)
 
 
 def load_scenario(path: Path) -> Scenario:
@@ -79,8 +58,8 @@ def load_scenario(path: Path) -> Scenario:
         )
     return Scenario(
         ticks,
-        tuple(_wall(wall, f"{name}: wall {number}") for number, wall in enumerate(walls, 1)),
-        tuple(_player(cog, f"{name}: cog {number}") for number, cog in enumerate(cogs)),
+        [_wall(wall, f"{name}: wall {number}") for number, wall in enumerate(walls, 1)],
+        [_cog(cog, f"{name}: cog {number}") for number, cog in enumerate(cogs)],
     )
 
 
@@ -93,13 +72,12 @@ def _wall(written: object, where: str) -> Wall:
     return wall
 
 
-def _player(written: object, where: str) -> Player:
+def _cog(written: object, where: str) -> Cog:
     keys = ("x", "y", "aim", "alive", "carrying", "rank", "input")
     table = as_table(written, where, keys, required=("x", "y"))
     holds = as_list(table.get("input", []), f"{where}: input", MOST_TICKS)
-    return Player(
-        x=_coordinate(table["x"], f"{where}: x"),
-        y=_coordinate(table["y"], f"{where}: y"),
+    return Cog(
+        position=(_coordinate(table["x"], f"{where}: x"), _coordinate(table["y"], f"{where}: y")),
         aim=as_whole_number(table.get("aim", 0), f"{where}: aim", 0, UNITS_PER_TURN - 1),
         alive=as_flag(table.get("alive", True), f"{where}: alive"),
         carrying=as_flag(table.get("carrying", False), f"{where}: carrying"),
@@ -108,12 +86,12 @@ def _player(written: object, where: str) -> Player:
     )
 
 
-def _hold(written: object, where: str) -> Hold:
+def _hold(written: object, where: str) -> tuple[int, set[str]]:
     table = as_table(written, where, ("ticks", "buttons"), required=("ticks",))
     buttons = as_list(table.get("buttons", []), f"{where}: buttons", MOST_BUTTONS_LISTED)
-    return Hold(
+    return (
         as_whole_number(table["ticks"], f"{where}: ticks", 0, MOST_TICKS),
-        controls_of({as_name(button, f"{where}: buttons", "button", BUTTONS) for button in buttons}),
+        {as_name(button, f"{where}: buttons", "button", BUTTONS) for button in buttons},
     )
 
 

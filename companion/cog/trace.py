@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -35,102 +34,79 @@ class Row(NamedTuple):
 COLUMNS = Row._fields
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
-    """One cog at one tick. A side is None where it has no such row."""
-
-    tick: int
-    cog: int
-    simulated: Row | None
-    logged: Row | None
-
-    def __str__(self) -> str:
-        if self.logged is None:
-            what = "the trace has no such row"
-        elif self.simulated is None:
-            what = "the trace has this row, but the scenario does not"
-        else:
-            what = "; ".join(
-                f"{column} is {logged} in the trace and {simulated} in the model"
-                for column, logged, simulated in zip(COLUMNS, self.logged, self.simulated, strict=True)
-                if logged != simulated
-            )
-        return f"First difference at tick {self.tick}, cog {self.cog}: {what}."
-
-
-def first_difference(simulated: Iterable[Row], logged: Iterable[Row]) -> Difference | None:
-    """None only if both hold the same rows. Both must be in order of tick and then cog."""
+def first_difference(simulated: Iterable[Row], logged: Iterable[Row]) -> str | None:
+    """In a sentence; None only if both hold the same rows. Both must be in order of tick and then cog."""
     for ours, theirs in zip_longest(simulated, logged):
-        if ours != theirs:
-            tick, cog = place = min(row[:2] for row in (ours, theirs) if row)
-            return Difference(tick, cog, *(row if row and row[:2] == place else None for row in (ours, theirs)))
+        if ours == theirs:
+            continue
+        if theirs is None or (ours and ours[:2] < theirs[:2]):
+            return f"First difference at tick {ours.tick}, cog {ours.cog}: the trace has no such row."
+        what = "the trace has this row, but the scenario does not"
+        if ours and ours[:2] == theirs[:2]:
+            what = "; ".join(
+                f"{column} is {in_trace} in the trace and {in_model} in the model"
+                for column, in_trace, in_model in zip(COLUMNS, theirs, ours, strict=True)
+                if in_trace != in_model
+            )
+        return f"First difference at tick {theirs.tick}, cog {theirs.cog}: {what}."
     return None
 
 
 def read_trace(path: Path) -> list[Row]:
     """At least one row, in order of tick and then cog."""
     lines = io.StringIO(read_text(path, LARGEST_FILE), newline=None)
-    header = _find_header(lines, path.name)
-    places = [(column, header.names.index(column)) for column in COLUMNS]
+    header_line, delimiter, names = _find_header(lines, path.name)
     rows: list[Row] = []
     first_given: dict[tuple[int, int], int] = {}
-    for line, cells in _records(lines, header, path.name):
+    for line, cells in _records(lines, header_line, delimiter, path.name):
         where = f"{path.name}, line {line}"
         if len(rows) == MOST_ROWS:
             raise CompanionError(f"{where}: too many rows; the limit is {MOST_ROWS:,}.")
-        if "".join(cells[len(header.names) :]).strip():
+        if "".join(cells[len(names) :]).strip():
             raise CompanionError(f"{where}: the row has more values than the header has columns.")
-        cells += [""] * (len(header.names) - len(cells))
-        row = Row(*[_whole_number(cells[place], column, where) for column, place in places])
+        by_name = dict(zip(names, cells, strict=False))
+        row = Row(*[_whole_number(by_name.get(column, ""), column, where) for column in COLUMNS])
         earlier = first_given.setdefault((row.tick, row.cog), line)
         if earlier != line:
             raise CompanionError(f"{where}: tick {row.tick}, cog {row.cog} is already on line {earlier}.")
         rows.append(row)
     if not rows:
-        raise CompanionError(f"{path.name} has no rows under its header on line {header.line}.")
+        raise CompanionError(f"{path.name} has no rows under its header on line {header_line}.")
     return sorted(rows)
 
 
-class _Header(NamedTuple):
-    line: int
-    delimiter: str
-    names: list[str]
-
-    def missing(self) -> list[str]:
-        return [column for column in COLUMNS if column not in self.names]
-
-
-def _find_header(lines: Iterator[str], name: str) -> _Header:
-    """Reads past any title, up to the first line that names every column."""
-    nearest = _Header(0, "", [])
-    for line, text in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
-        for delimiter in DELIMITERS:
-            cells = next(csv.reader([text[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
-            header = _Header(line, delimiter, [cell.strip().lower() for cell in cells])
-            if not header.missing():
-                for column in COLUMNS:
-                    if header.names.count(column) > 1:
-                        raise CompanionError(f"{name}, line {line}: the header has the column {column} twice.")
-                return header
-            if len(header.missing()) < len(nearest.missing()):
-                nearest = header
-    if nearest.line:
-        raise CompanionError(f"{name}, line {nearest.line}: the header lacks {', '.join(nearest.missing())}.")
-    raise CompanionError(
+def _find_header(lines: Iterator[str], name: str) -> tuple[int, str, list[str]]:
+    """Reads past any title, up to the first line that names every column. Gives its number, delimiter and names."""
+    fewest_missing = len(COLUMNS)
+    complaint = (
         f"{name} has no header: one of its first {HEADER_WITHIN_LINES} lines must name the columns "
         f"{', '.join(COLUMNS)}, with commas, semicolons or tabs between them."
     )
+    for line, text in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
+        for delimiter in DELIMITERS:
+            cells = next(csv.reader([text[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
+            names = [cell.strip().lower() for cell in cells]
+            missing = [column for column in COLUMNS if column not in names]
+            if not missing:
+                for column in COLUMNS:
+                    if names.count(column) > 1:
+                        raise CompanionError(f"{name}, line {line}: the header has the column {column} twice.")
+                return line, delimiter, names
+            if len(missing) < fewest_missing:
+                fewest_missing = len(missing)
+                complaint = f"{name}, line {line}: the header lacks {', '.join(missing)}."
+    raise CompanionError(complaint)
 
 
-def _records(lines: Iterator[str], header: _Header, name: str) -> Iterator[tuple[int, list[str]]]:
+def _records(lines: Iterator[str], header_line: int, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, each with the line that it starts on."""
-    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    line = header.line + 1
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = header_line + 1
     try:
         for cells in reader:
             if "".join(cells).strip():
                 yield line, cells
-            line = header.line + reader.line_num + 1
+            line = header_line + reader.line_num + 1
     except csv.Error as error:
         raise CompanionError(f"{name}, line {line}: a cell is too long, or its quotes are broken.") from error
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -29,8 +29,6 @@ _DARK_CUBE = -2
 _GROWS = 1
 _PRESS = 0
 _DIRECTIONS = tuple(model.Direction)
-
-Item = TypeVar("Item")
 
 
 def read_level(path: Path) -> Level:
@@ -114,15 +112,6 @@ class _Cursor:
     def point(self) -> Point:
         return Point(*self.numbers("3h"))
 
-    def items(self, part: str, item: Callable[["_Cursor"], Item]) -> tuple[Item, ...]:
-        self.part = part
-        return tuple(item(self) for _ in range(self.number("H")))
-
-    def no_items(self) -> None:
-        self.part = "unused lists"
-        if self.number("H"):
-            raise _Damaged("a list that the game leaves empty has items")
-
 
 def _level(file: _Cursor) -> Level:
     level_id, name_length = file.numbers("ii")
@@ -130,69 +119,38 @@ def _level(file: _Cursor) -> Level:
         raise _Damaged(f"its name would take {name_length:,} bytes, and the limit is {MAX_NAME_BYTES:,}")
     name = file.take(name_length).decode("utf-8", "replace")
     thresholds = file.numbers("5H")
-    size, header = _size_and_header(file)
+    size = _size(file)
     solid = _blocks(file, size)
 
     file.part = "spawn and exit"
-    spawn, zoom = file.point(), file.number("h")
-    view = model.View(file.number("h"), file.flag()) if zoom < 0 else None
+    spawn = file.point()
+    if file.number("h") < 0:  # in place of one of the camera's numbered zooms, a view follows
+        file.take(3)
     exit_point = file.point()
 
-    platforms = file.items("moving platforms", _platform)
-    bumpers = file.items("bumpers", _bumper)
-    falling_platforms = file.items("falling platforms", _falling_platform)
-    checkpoints = file.items("checkpoints", lambda file: model.Checkpoint(file.point(), *file.numbers("hBB")))
-    camera_triggers = file.items("camera triggers", _camera_trigger)
-    prisms = file.items("prisms", lambda file: model.Prism(file.point(), file.number("B")))
-    file.no_items()
-    events = file.items("events", lambda file: model.Event(*file.numbers("BhH")))
-    buttons = file.items("buttons", _button)
-    other_cubes = file.items("other cubes", _other_cube)
-    resizers = file.items("resizers", _resizer)
-    file.no_items()
+    lists: dict[str, Any] = {}
+    for kind, read_item in _LISTS:
+        file.part = kind.replace("_", " ")
+        lists[kind] = tuple(read_item(file) for _ in range(file.number("H")))
+    del lists["camera_triggers"], lists["unused_lists"]
 
     file.part = "theme and music"
-    theme, mobile_music, music = file.numbers("3B")
+    file.take(3)
     if file.remaining:
         raise _Damaged("it goes on after the level's end")
-    return Level(
-        id=level_id,
-        name=name,
-        size=size,
-        thresholds=thresholds,
-        solid=solid,
-        spawn=spawn,
-        exit=exit_point,
-        prisms=prisms,
-        checkpoints=checkpoints,
-        platforms=platforms,
-        falling_platforms=falling_platforms,
-        resizers=resizers,
-        bumpers=bumpers,
-        buttons=buttons,
-        events=events,
-        other_cubes=other_cubes,
-        camera_triggers=camera_triggers,
-        zoom=zoom,
-        view=view,
-        theme=theme,
-        mobile_music=mobile_music,
-        music=music,
-        header=header,
-    )
+    return Level(level_id, name, size, thresholds, solid, spawn, exit_point, **lists)
 
 
-def _size_and_header(file: _Cursor) -> tuple[Point, model.Header]:
-    prism_count, z, x, y, across, down, map_width, map_height = file.numbers("HB6H")
+def _size(file: _Cursor) -> Point:
+    _prism_count, z, x, y, across, down, map_width, map_height = file.numbers("HB6H")
     # The format has no signature; these two sums are what tells a level from other bytes.
     if (across, down) != (x + y, x + y + 2 * z):
         raise _Damaged("the sizes in its header contradict each other")
     # A grid with no layers still gets a map of heights.
     if x * y * max(z, 1) > MAX_BLOCKS:
         raise _Damaged(f"its grid is {x} by {y} by {z}, and the limit is {MAX_BLOCKS:,} blocks")
-    fixed_numbers = file.numbers("BHH")
-    map_bits = file.take(_bytes_for(map_width * map_height))
-    return Point(x, y, z), model.Header(prism_count, map_width, map_height, map_bits, *fixed_numbers)
+    file.take(5 + _bytes_for(map_width * map_height))  # three numbers and a small map that the game no longer needs
+    return Point(x, y, z)
 
 
 def _blocks(file: _Cursor, size: Point) -> np.ndarray:
@@ -213,9 +171,9 @@ def _index(number: int) -> int | None:
 
 
 def _platform(file: _Cursor) -> model.Platform:
-    starts, loop, unused, full_height, count = file.numbers("BBhBB")
+    starts, loop, full_height, count = file.numbers("BB2xBB")
     waypoints = tuple(model.Waypoint(file.point(), *file.numbers("HH")) for _ in range(count))
-    return model.Platform(waypoints, bool(starts), _index(loop - 1), bool(full_height), unused)
+    return model.Platform(waypoints, bool(starts), _index(loop - 1), bool(full_height))
 
 
 def _bumper(file: _Cursor) -> model.Bumper:
@@ -223,17 +181,14 @@ def _bumper(file: _Cursor) -> model.Bumper:
     return model.Bumper(position, starts, *(model.Pulse(*file.numbers("hh")) for _side in range(4)))
 
 
-def _falling_platform(file: _Cursor) -> model.FallingPlatform:
-    return model.FallingPlatform(file.point(), file.number("H"))
+def _pass_camera_trigger(file: _Cursor) -> None:
+    """A position, a zoom and two radii; with a view of its own, also how the camera moves there."""
+    if file.number("6xh2x") == _CAMERA_WITH_OWN_VIEW:
+        file.take(9)
 
 
-def _camera_trigger(file: _Cursor) -> model.CameraTrigger:
-    position, move = file.point(), None
-    zoom, radius_x, radius_y = file.numbers("hBB")
-    if zoom == _CAMERA_WITH_OWN_VIEW:
-        resets, delay, duration, value, single_use, is_angle = file.numbers("BHHhBB")
-        move = model.CameraMove(bool(resets), delay, duration, bool(single_use), model.View(value, bool(is_angle)))
-    return model.CameraTrigger(position, zoom, radius_x, radius_y, move)
+def _unused(_: _Cursor) -> None:
+    raise _Damaged("a list that the game leaves empty has items")
 
 
 def _button(file: _Cursor) -> model.Button:
@@ -260,6 +215,18 @@ def _key_event(file: _Cursor) -> model.KeyEvent:
     return model.KeyEvent(tick, _DIRECTIONS[direction], kind == _PRESS)
 
 
-def _resizer(file: _Cursor) -> model.Resizer:
-    position, visible = file.point(), file.flag()
-    return model.Resizer(position, file.number("B") == _GROWS, visible)
+_LISTS: list[tuple[str, Callable[[_Cursor], object]]] = [
+    ("platforms", _platform),
+    ("bumpers", _bumper),
+    ("falling_platforms", lambda file: model.FallingPlatform(file.point(), file.number("H"))),
+    ("checkpoints", lambda file: model.Checkpoint(file.point(), *file.numbers("hBB"))),
+    ("camera_triggers", _pass_camera_trigger),
+    ("prisms", lambda file: model.Prism(Point(*file.numbers("3hx")))),  # and its energy
+    ("unused_lists", _unused),
+    ("events", lambda file: model.Event(*file.numbers("BhH"))),
+    ("buttons", _button),
+    ("other_cubes", _other_cube),
+    ("resizers", lambda file: model.Resizer(file.point(), file.number("xB") == _GROWS)),  # after whether it shows
+    ("unused_lists", _unused),
+]
+"""In the file's order, by their names in `Level`. Each begins with its count."""

@@ -60,7 +60,6 @@ class Platform(NamedTuple):
     """The index of the waypoint that follows the last. With None, the platform stops at the last."""
     full_height: bool = True
     """A half-height block is drawn thinner, and is as solid."""
-    unused: int = -1
 
 
 class Pulse(NamedTuple):
@@ -89,32 +88,8 @@ class Checkpoint(NamedTuple):
     radius_y: int = 0
 
 
-class View(NamedTuple):
-    """A camera setting that is not one of the numbered zooms."""
-
-    value: int
-    is_angle: bool
-
-
-class CameraMove(NamedTuple):
-    resets: bool
-    delay: int
-    duration: int
-    single_use: bool
-    view: View
-
-
-class CameraTrigger(NamedTuple):
-    position: Point
-    zoom: int
-    radius_x: int
-    radius_y: int
-    move: CameraMove | None
-
-
 class Prism(NamedTuple):
     position: Point
-    energy: int = 1
 
 
 class EventKind(IntEnum):
@@ -179,19 +154,6 @@ class OtherCube(NamedTuple):
 class Resizer(NamedTuple):
     position: Point
     grows: bool
-    visible: bool = True
-
-
-class Header(NamedTuple):
-    """What a file's header holds that the game no longer needs."""
-
-    prism_count: int = 0
-    map_width: int = 0
-    map_height: int = 0
-    map_bits: bytes = b""
-    always_ten: int = 10
-    last_row: int = 0
-    always_zero: int = 0
 
 
 @dataclass(frozen=True, eq=False)  # arrays do not compare to one truth value
@@ -214,13 +176,6 @@ class Level:
     buttons: tuple[Button, ...] = ()
     events: tuple[Event, ...] = ()
     other_cubes: tuple[OtherCube, ...] = ()
-    camera_triggers: tuple[CameraTrigger, ...] = ()
-    zoom: int = 0
-    view: View | None = None
-    theme: int = 0
-    mobile_music: int = 0
-    music: int = 0
-    header: Header = field(default=Header(), repr=False)
 
     def heights(self) -> np.ndarray:
         """For each [y, x], the height of a cube that stands on the top block; 0 where there is none."""

@@ -1,7 +1,6 @@
 import pytest
 
-from companion.cog.model import Arena, Cog, controls_of, sprite_flipped
-from companion.cog.walls import Wall
+from companion.cog.model import Arena, Cog, Wall
 
 WALL_ON_THE_RIGHT = Wall(7, -99, 20, 99)
 
@@ -10,7 +9,7 @@ def play(cog, buttons="", ticks=1, walls=(), others=()):
     """Only `cog` presses anything. It moves last, so the others keep what it does to them."""
     arena = Arena(walls, [*others, cog])
     for _ in range(ticks):
-        arena.tick([controls_of(set())] * len(others) + [controls_of(set(buttons.split()))])
+        arena.tick([set()] * len(others) + [set(buttons.split())])
     return cog
 
 
@@ -26,10 +25,6 @@ def about_to_step(vx=0, vy=0):
 @pytest.mark.parametrize(("buttons", "aim"), [("b", 5), ("select", 251), ("b select", 0), ("left up", 0)])
 def test_only_b_and_select_turn_the_aim(buttons, aim):
     assert play(Cog((0, 0)), buttons).aim == aim
-
-
-def test_the_sprite_is_flipped_strictly_between_64_and_192():
-    assert [aim for aim in range(256) if sprite_flipped(aim)] == list(range(65, 192))
 
 
 def test_top_speed_comes_on_the_tenth_tick_on_each_axis():
@@ -74,16 +69,10 @@ def test_a_faster_cog_slides_further_round_a_corner(vx, overhang, position):
 
 @pytest.mark.parametrize(("buttons", "vy", "y"), [("", 0, -1), ("", 100, 1), ("down", -200, 1), ("up", 200, -1)])
 def test_a_slide_prefers_the_side_of_the_input_then_of_the_velocity_then_the_negative(buttons, vy, y):
-    class Speck:
-        """No rectangle is narrow enough to leave a cog both sides."""
-
-        def touches(self, *point):
-            return point == (1, 0)
-
     cog = about_to_step(vy=vy)
     arena = Arena([], [cog])
-    arena._walls = Speck()
-    arena.tick([controls_of({"right", *buttons.split()})])
+    arena._walled = lambda point: point == (1, 0)
+    arena.tick([{"right", *buttons.split()}])
     assert cog.position == (1, y)
 
 
@@ -122,3 +111,9 @@ def test_a_corpse_never_blocks():
 def test_a_corpse_ignores_its_buttons():
     corpse = play(Cog((0, 0), alive=False), "right b", 10)
     assert (corpse.position, corpse.velocity, corpse.aim) == ((0, 0), [0, 0], 0)
+
+
+@pytest.mark.parametrize(("button", "stop"), [("left", (-3, 0)), ("right", (3, 0)), ("up", (0, -3)), ("down", (0, 3))])
+def test_a_cog_stops_seven_pixels_from_a_wall_on_any_side(button, stop):
+    room = [Wall(-20, -99, -10, 99), Wall(10, -99, 20, 99), Wall(-99, -20, 99, -10), Wall(-99, 10, 99, 20)]
+    assert play(Cog((0, 0)), button, 20, room).position == stop

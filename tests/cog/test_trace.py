@@ -1,6 +1,7 @@
 import pytest
 
-from companion.cog import Difference, Row, first_difference, read_trace, trace
+from companion.cog import first_difference, read_trace, trace
+from companion.cog.trace import Row
 from companion.errors import CompanionError
 
 HEADER = "tick,cog,x,y,vx,vy,aim\n"
@@ -78,7 +79,7 @@ def test_equal_traces_have_no_difference():
 
 def test_the_first_difference_names_each_value():
     logged = [ROWS[0], ROWS[1]._replace(x=131, aim=6), ROWS[2]._replace(y=0)]
-    assert str(first_difference(ROWS, logged)) == (
+    assert first_difference(ROWS, logged) == (
         "First difference at tick 1, cog 1: "
         "x is 131 in the trace and 130 in the model; aim is 6 in the trace and 5 in the model."
     )
@@ -88,7 +89,6 @@ def test_the_first_difference_names_each_value():
 def test_a_missing_or_extra_row_is_a_difference(row):
     fewer = [other for other in ROWS if other != row]
     missing, extra = first_difference(ROWS, fewer), first_difference(fewer, ROWS)
-    assert missing == Difference(row.tick, row.cog, simulated=row, logged=None)
-    assert extra == Difference(row.tick, row.cog, simulated=None, logged=row)
-    assert "the trace has no such row" in str(missing)
-    assert "the scenario does not" in str(extra)
+    place = f"First difference at tick {row.tick}, cog {row.cog}"
+    assert missing == f"{place}: the trace has no such row."
+    assert extra == f"{place}: the trace has this row, but the scenario does not."

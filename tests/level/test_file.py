@@ -10,7 +10,7 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.level.file import MAX_FILE_BYTES, find_level, read_level
-from companion.level.model import Bumper, Button, CameraMove, Direction, Event, OtherCube, Platform
+from companion.level.model import Bumper, Button, Direction, Event, OtherCube, Platform
 from tests.level.level_builder import level_bytes, write_level
 from tests.paths import ROOT
 
@@ -45,15 +45,15 @@ def test_a_level_gives_back_what_was_built_into_it(read, scenery):
     assert (level.id, level.name, level.size) == (77, "départ", (5, 3, 2))
     assert level.thresholds == (10, 20, 30, 40, 50)
     assert (level.spawn, level.exit) == ((0, 0, 4), (4, 2, 1))
-    assert level.prisms == (((1, 0, 1), 1), ((-3, 40, 2), 1))
+    assert level.prisms == (((1, 0, 1),), ((-3, 40, 2),))
     assert level.checkpoints == (((2, 1, 1), 6, 1, 200),)
     assert level.platforms[0] == Platform((((0, 1, 1), 30, 5), ((0, 2, 3), 30, 5)), starts_with_level=True, loops_to=0)
     assert level.platforms[1].waypoints == ()
     assert level.falling_platforms == (((3, 3, 1), 20),)
-    assert level.resizers == (((1, 1, 1), False, True), ((2, 2, 1), True, True))
+    assert level.resizers == (((1, 1, 1), False), ((2, 2, 1), True))
 
 
-def test_every_other_field_is_kept_by_name(read):
+def test_bumpers_events_buttons_and_other_cubes_are_read(read):
     level = read(level_bytes(scenery=True))
     assert level.bumpers == (Bumper((1, 1, 1), True, north=(0, 1), east=(2, 3), south=(4, 5), west=(6, 7)),)
     assert level.events == (Event(kind=1, target=2, amount=3),)
@@ -62,10 +62,6 @@ def test_every_other_field_is_kept_by_name(read):
         OtherCube(trigger=(1, 2, 1), start=(3, 2, 1), script=((9, Direction.EAST, True),)),
         OtherCube(trigger=(1, 2, 1), start=(3, 2, 1), script=(), dark=True, radius_x=1, radius_y=1),
     )
-    move = CameraMove(resets=False, delay=5, duration=30, single_use=True, view=(22, True))
-    assert level.camera_triggers == (((1, 1, 1), 3, 2, 2, None), ((2, 1, 1), -1, 2, 2, move))
-    assert (level.zoom, level.view, level.theme, level.mobile_music, level.music) == (-1, (22, True), 0, 1, 6)
-    assert level.header == (0, 3, 5, b"\xff\xfe", 10, 2, 0)
 
 
 def test_blocks_run_along_x_from_the_top_bit_and_each_layer_starts_a_new_byte(read):

@@ -41,10 +41,10 @@ def nested(levels):
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, **options):
+    def read(content):
         path = tmp_path / "mine.CT"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, **options)
+        return read_table(path)
 
     return read
 
@@ -140,11 +140,6 @@ def test_a_symbol_that_the_table_defines_is_followed(read):
     symbol = "<SymbolEntry><Name>world</Name><Address>edge.exe+1F9064</Address></SymbolEntry>"
     text = table(entry(Address="world", offsets=["10C"]), after=f"<UserdefinedSymbols>{symbol}</UserdefinedSymbols>")
     assert read(text)[0].chain == Chain(0x1F9064, (0x10C,))
-
-
-def test_another_module_can_be_the_one_that_is_read(read):
-    ours, theirs = read(table(entry(Address='"my-game.exe"+4'), entry()), module="my-game.exe")
-    assert (ours.chain, theirs.chain) == (Chain(4), None)
 
 
 @pytest.mark.parametrize(

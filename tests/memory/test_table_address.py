@@ -3,11 +3,8 @@ import pytest
 from companion.memory.chains import Chain
 from companion.memory.cheat_table.address import Addresses, Unreadable
 
-parse_offset = Addresses("edge.exe").offset
-
-
-def parse_address(text, module):
-    return Addresses(module).address(text)
+parse_offset = Addresses({}).offset
+parse_address = Addresses({}).address
 
 
 @pytest.mark.parametrize(
@@ -25,7 +22,7 @@ def parse_address(text, module):
     ],
 )
 def test_addresses(text, chain):
-    assert parse_address(text, "edge.exe") == chain
+    assert parse_address(text) == chain
 
 
 @pytest.mark.parametrize(
@@ -66,7 +63,7 @@ def test_offsets(text, offset):
 )
 def test_what_cannot_be_followed_says_why(text, why):
     with pytest.raises(Unreadable, match=why):
-        parse_address(text, "edge.exe")
+        parse_address(text)
 
 
 SYMBOLS = {
@@ -93,7 +90,7 @@ SYMBOLS = {
     ],
 )
 def test_the_tables_own_symbols(text, chain):
-    assert Addresses("edge.exe", SYMBOLS).address(text) == chain
+    assert Addresses(SYMBOLS).address(text) == chain
 
 
 @pytest.mark.parametrize(
@@ -110,4 +107,4 @@ def test_the_tables_own_symbols(text, chain):
 def test_symbols_that_lead_nowhere(text, why):
     links = {f"link{n}": f"link{n + 1}" for n in range(5000)}
     with pytest.raises(Unreadable, match=why):
-        Addresses("edge.exe", SYMBOLS | links).address(text)
+        Addresses(SYMBOLS | links).address(text)

@@ -47,16 +47,16 @@ entries = st.builds(Entry, st.integers(0, 999), texts, groups, chains, value_typ
 def written_and_read(tmp_path_factory):
     path = tmp_path_factory.mktemp("tables") / "written.CT"
 
-    def written_and_read(entries, module="edge.exe"):
-        path.write_bytes(table_xml(entries, module))
-        return read_table(path, module)
+    def written_and_read(entries):
+        path.write_bytes(table_xml(entries))
+        return read_table(path)
 
     return written_and_read
 
 
-@given(st.lists(entries, max_size=6, unique_by=lambda it: it.id), st.sampled_from(["edge.exe", "a b-c.exe"]))
-def test_entries_come_back_as_they_were_written(written_and_read, entries, module):
-    assert written_and_read(entries, module) == entries
+@given(st.lists(entries, max_size=6, unique_by=lambda it: it.id))
+def test_entries_come_back_as_they_were_written(written_and_read, entries):
+    assert written_and_read(entries) == entries
 
 
 def test_the_xml_is_spelled_as_cheat_engine_expects():

@@ -1,17 +1,20 @@
 """Cheat Engine's way of writing addresses and offsets."""
 
+import math
 import re
 from collections.abc import Mapping
 
 from companion.memory.chains import Chain
 from companion.memory.reader import ADDRESS_SPACE
 
+MODULE = "edge.exe"
 MAX_ADDRESS_CHARACTERS = 1000
 MAX_SYMBOL_DEPTH = 16
 MAX_OFFSETS = 64
 
 _NUMBER = re.compile(r"#[0-9]+|(?:0x|\$)?[0-9a-f]+", re.IGNORECASE)
-_WORD = r""""[^"]*"|'[^']*'|[#$]?[\w.@]+"""
+_WORD = r"""(?>"[^"]*"|'[^']*'|[#$]?[\w.@]+)"""
+_TERM = re.compile(rf"([-+\s]*)({_WORD}(?:\s*\*\s*{_WORD})*)\s*(?=[-+]|\Z)")
 _MODULE_FILE = re.compile(r"(?<![\w.-])[\w.-]+\.(?:exe|dll)\b", re.IGNORECASE)
 
 
@@ -23,30 +26,22 @@ def is_relative(address: str) -> bool:
     return address.startswith(("+", "-"))
 
 
-def address_text(chain: Chain, module: str) -> str:
+def address_text(chain: Chain) -> str:
     """Where a chain starts."""
-    if not chain.in_module:
-        return f"{chain.start % ADDRESS_SPACE:08X}"
-    name = module if re.fullmatch(r"[\w.]+", module) else f'"{module}"'
-    return f"{name}{chain.start:+X}"
+    return f"{MODULE}{chain.start:+X}" if chain.in_module else f"{chain.start % ADDRESS_SPACE:08X}"
 
 
 class Addresses:
     """Reads the addresses of one table, which may use the module's name and the table's own symbols."""
 
-    def __init__(self, module: str, symbols: Mapping[str, str] | None = None) -> None:
-        self._module = module
-        self._symbols = {name.lower(): text for name, text in (symbols or {}).items()}
+    def __init__(self, symbols: Mapping[str, str]) -> None:
+        self._symbols = {name.lower(): text for name, text in symbols.items()}
         self._resolved: dict[str, Chain | str] = {}
         """Each symbol's chain, or why it has none."""
         self._depth = 0
-        word = rf"(?>{re.escape(module)}(?![\w.@])|{_WORD})"  # the module's name may hold a space or a dash
-        self._word = re.compile(word, re.IGNORECASE)
-        self._term = re.compile(rf"([-+\s]*)({word}(?:\s*\*\s*{word})*)\s*(?=[-+]|\Z)", re.IGNORECASE)
 
     def address(self, text: str) -> Chain:
         """Reads `edge.exe+1F9064`, `8E231D8`, `[[edge.exe+1F9064]+34]+148` and `[world]+10C`."""
-        _check_length(text)
         first, *steps = (part.strip() for part in text.lstrip("[ \t").split("]"))
         if len(steps) != text.count("[") or not all(is_relative(step) for step in steps if step):
             raise Unreadable(f"its address {_quoted(text)} is in a form that only Cheat Engine can follow")
@@ -55,7 +50,6 @@ class Addresses:
         return Chain(_signed(start) if in_module else start % ADDRESS_SPACE, offsets, in_module)
 
     def offset(self, text: str) -> int:
-        _check_length(text)
         total = self._sum(text.strip())
         if not _is_number(total):
             raise Unreadable(f"its offset {_quoted(text)} is no number: it needs Cheat Engine's symbols or Lua")
@@ -65,16 +59,18 @@ class Addresses:
         """Plain numbers, added to at most one place: the module, or a symbol that lies in it or behind a pointer."""
         if not text:
             raise Unreadable("its address or one of its offsets is empty")
+        if len(text) > MAX_ADDRESS_CHARACTERS:
+            raise Unreadable(f"its address or an offset is longer than {MAX_ADDRESS_CHARACTERS:,} characters")
         total, place, at = 0, _number(0), 0
         while at < len(text):
-            if not (match := self._term.match(text, at)):
-                raise Unreadable(self._why_not_a_sum(text))
+            if not (match := _TERM.match(text, at)):
+                raise Unreadable(_why_not_a_sum(text))
             sign = (-1) ** match[1].count("-")
-            factors = [self._value(word, text) for word in self._word.findall(match[2])]
+            factors = [self._value(word, text) for word in re.findall(_WORD, match[2])]
             if all(map(_is_number, factors)):
                 total += sign * _product(factors, match[2])
             elif sign < 0 or len(factors) > 1 or not _is_number(place):
-                raise Unreadable(f"its address {_quoted(text)} does not count from the start of {self._module}")
+                raise Unreadable(f"its address {_quoted(text)} does not count from the start of {MODULE}")
             else:
                 place = factors[0]
             at = match.end()
@@ -83,12 +79,12 @@ class Addresses:
     def _value(self, word: str, text: str) -> Chain:
         if _NUMBER.fullmatch(word):
             return _number(int(word[1:]) if word.startswith("#") else int(word.removeprefix("$"), 16))
-        name, module = word.strip("\"'").lower(), self._module.lower()
+        name = word.strip("\"'").lower()
         if name in self._symbols:
             return self._symbol(name)
-        if name in (module, module.rpartition(".")[0]):
+        if name in (MODULE, "edge"):
             return Chain(0)
-        raise Unreadable(self._why_not_a_sum(text))
+        raise Unreadable(_why_not_a_sum(text))
 
     def _symbol(self, name: str) -> Chain:
         if name not in self._resolved:
@@ -108,11 +104,12 @@ class Addresses:
             raise Unreadable(f"the symbol {_quoted(name)} lies behind more than {MAX_OFFSETS} pointers")
         return found
 
-    def _why_not_a_sum(self, text: str) -> str:
-        named = _MODULE_FILE.search(text)
-        if named and named[0].lower() != self._module.lower():
-            return f"its address is in {_quoted(named[0])}, not in {self._module}"
-        return f"{_quoted(text)} is no number: it needs Cheat Engine's symbols or Lua"
+
+def _why_not_a_sum(text: str) -> str:
+    named = _MODULE_FILE.search(text)
+    if named and named[0].lower() != MODULE:
+        return f"its address is in {_quoted(named[0])}, not in {MODULE}"
+    return f"{_quoted(text)} is no number: it needs Cheat Engine's symbols or Lua"
 
 
 def _number(value: int) -> Chain:
@@ -124,9 +121,7 @@ def _is_number(chain: Chain) -> bool:
 
 
 def _product(factors: list[Chain], text: str) -> int:
-    product = 1
-    for factor in factors:
-        product *= factor.start
+    product = math.prod(factor.start for factor in factors)
     # 64-bit Cheat Engine can write a small negative number with 16 digits.
     if product >= ADDRESS_SPACE and product // ADDRESS_SPACE != ADDRESS_SPACE - 1:
         raise Unreadable(f"{_quoted(text)} is too large for a 32-bit program")
@@ -136,11 +131,6 @@ def _product(factors: list[Chain], text: str) -> int:
 def _signed(number: int) -> int:
     half = ADDRESS_SPACE // 2
     return (number + half) % ADDRESS_SPACE - half
-
-
-def _check_length(text: str) -> None:
-    if len(text) > MAX_ADDRESS_CHARACTERS:
-        raise Unreadable(f"its address or an offset is longer than {MAX_ADDRESS_CHARACTERS:,} characters")
 
 
 def _quoted(text: str) -> str:

@@ -31,24 +31,24 @@ class Entry:
     """Why it has neither chain nor type, as a clause: "it has no address". Empty if it can be read."""
 
 
-def read_table(path: Path, module: str = "edge.exe") -> list[Entry]:
+def read_table(path: Path) -> list[Entry]:
     """Every entry that is no group header, in file order. Their ids are unique."""
     root = read_document(path)
-    entries = list(_Table(path, root, module).entries(root, (), None))
+    entries = list(_Table(path, root).entries(root, (), None))
     if text_of(root, "luascript"):
         entries.append(Entry(TABLE_SCRIPT_ID, "The table's Lua script", skipped=SCRIPT))
     return entries
 
 
 class _Table:
-    def __init__(self, path: Path, root: Element, module: str) -> None:
+    def __init__(self, path: Path, root: Element) -> None:
         self._path = path
         self._characters = 0
         symbols = {
             text_of(each, "name"): text_of(each, "address") for each in root.iterfind("userdefinedsymbols/symbolentry")
         }
         self._spend(*symbols.values())
-        self._addresses = Addresses(module, symbols)
+        self._addresses = Addresses(symbols)
         elements = list(root.iter("cheatentry"))
         self._ids = _unique_ids(elements)
         self._own_lists = {element: text_of(element, "dropdownlist") for element in elements}

@@ -14,7 +14,7 @@ _TABLE_VERSION = "31"
 _FORBIDDEN_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def table_xml(entries: Iterable[Entry], module: str = "edge.exe") -> bytes:
+def table_xml(entries: Iterable[Entry]) -> bytes:
     """A table of the entries in their order, with a header for each run of one group.
 
     What the format cannot hold changes: skipped entries are left out, a character that XML forbids becomes
@@ -23,28 +23,28 @@ def table_xml(entries: Iterable[Entry], module: str = "edge.exe") -> bytes:
     readable = [entry for entry in entries if entry.chain and entry.type]
     header_ids = count(max((entry.id for entry in readable), default=-1) + 1)
     root = Element("CheatTable", CheatEngineTableVersion=_TABLE_VERSION)
-    _add_entries(root, readable, 0, header_ids, module)
+    _add_entries(root, readable, 0, header_ids)
     indent(root)
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     # A parser would read a bare carriage return as a line feed.
     return document.replace(b"\r", b"&#13;") + b"\n"
 
 
-def _add_entries(parent: Element, entries: Iterable[Entry], depth: int, header_ids: Iterator[int], module: str) -> None:
+def _add_entries(parent: Element, entries: Iterable[Entry], depth: int, header_ids: Iterator[int]) -> None:
     listing = SubElement(parent, "CheatEntries")
     for subgroup, run in groupby(entries, lambda entry: entry.group[depth : depth + 1]):
         if subgroup:
             header = _add_entry(listing, next(header_ids), subgroup[0], {"GroupHeader": 1})
-            _add_entries(header, run, depth + 1, header_ids, module)
+            _add_entries(header, run, depth + 1, header_ids)
         else:
             for entry in run:
-                _add_value(listing, entry, module)
+                _add_value(listing, entry)
 
 
-def _add_value(listing: Element, entry: Entry, module: str) -> None:
+def _add_value(listing: Element, entry: Entry) -> None:
     assert entry.chain
     assert entry.type
-    details = type_elements(entry.type) | {"Address": address_text(entry.chain, module)}
+    details = type_elements(entry.type) | {"Address": address_text(entry.chain)}
     element = _add_entry(listing, entry.id, entry.description, details)
     for labels in element.iterfind("DropDownList"):
         labels.set("DisplayValueAsItem", "1")
