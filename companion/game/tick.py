@@ -10,7 +10,15 @@ _CLIMBING = int(Action.CLIMBING)
 ROLLING_ACTIONS = frozenset((Action.MOVING, Action.CLIMBING))
 HEADINGS = (Direction.NORTH, Direction.SOUTH, Direction.WEST, Direction.EAST)
 """For the game's directions 1 to 4, and again for 5 to 8 while climbing."""
-DIRECTION_KEYS = ("key_w", "key_a", "key_s", "key_d", "key_up", "key_left", "key_down", "key_right")
+STEERING_KEYS = {
+    Direction.NORTH: ("key_w", "key_up"),
+    Direction.WEST: ("key_a", "key_left"),
+    Direction.SOUTH: ("key_s", "key_down"),
+    Direction.EAST: ("key_d", "key_right"),
+}
+"""The fields of each direction's letter and arrow."""
+DIRECTION_KEYS = tuple(key for keys in zip(*STEERING_KEYS.values(), strict=True) for key in keys)
+"""The letters, and then the arrows."""
 
 
 def heading_of(direction: int) -> Direction | None:

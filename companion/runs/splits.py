@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from companion.level.model import Point
 from companion.runs.attempts import START, Attempt
-from companion.runs.attempts.setbacks import Place
 
 
 class Junction(NamedTuple):
@@ -14,7 +14,7 @@ class Junction(NamedTuple):
 
     mark: int
     """START, EXIT or a checkpoint; in a run, which of its levels has been cleared, from 0."""
-    place: Place = (0, 0, 0)
+    place: Point = Point(0, 0, 0)
     prisms: int = 0
 
 
@@ -76,18 +76,13 @@ def quickest_way(best: BestSegments, end: int) -> list[Segment]:
     onward: dict[Junction, list[Segment]] = {}
     for segment in best.values():
         onward.setdefault(segment.here, []).append(segment)
-    queue: list[tuple[int, Junction]] = [(0, Junction(START))]
-    ways: dict[Junction, tuple[int, list[Segment]]] = {Junction(START): (0, [])}
+    queue: list[tuple[int, Junction, list[Segment]]] = [(0, Junction(START), [])]
     while queue:
-        _, junction = heapq.heappop(queue)
-        time, way = ways[junction]
+        time, junction, way = heapq.heappop(queue)
         if junction.mark == end:
             return way
-        for segment in onward.pop(junction, ()):
-            arrival = time + segment.time
-            if segment.there not in ways or arrival < ways[segment.there][0]:
-                ways[segment.there] = arrival, [*way, segment]
-                heapq.heappush(queue, (arrival, segment.there))
+        for segment in onward.pop(junction, ()):  # only the first to arrive goes on
+            heapq.heappush(queue, (time + segment.time, segment.there, [*way, segment]))
     return []
 
 

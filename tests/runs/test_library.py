@@ -198,17 +198,14 @@ def test_the_index_spares_reading_again_but_is_only_a_cache(folder, home, monkey
     assert len(attempts(reading=True)) == 1
 
 
-@pytest.mark.portability
-def test_much_work_is_shared_among_processes_with_the_same_result(folder, home, monkeypatch):
-    for hour in range(4):
-        record(folder / f"{hour}.edgerec", *ROUTES, hour=hour)
-    alone = library().attempts
-    shutil.rmtree(home / "cache")
-    monkeypatch.setattr(index, "WORTH_SHARING", 1)
-    monkeypatch.delattr(index, "Timeline")  # so that this process cannot be the one that reads
+def test_progress_counts_the_files_that_have_to_be_read(folder):
+    record(folder / "known.edgerec", "eX")
+    library()
     told = []
-    assert load_library(own_recordings(), lambda *news: told.append(news)).attempts == alone
-    assert told == [(done, 4) for done in range(5)]
+    for hour in (1, 2):
+        record(folder / f"{hour}.edgerec", "eX", hour=hour)
+    load_library(own_recordings(), lambda *news: told.append(news))
+    assert told == [(0, 2), (1, 2), (2, 2)]
 
 
 def test_odd_files_hide_nothing(folder):

@@ -8,7 +8,7 @@ from companion.runs.attempts import EXIT, START, find_attempts
 from companion.runs.history import History
 from companion.runs.progress import Progress
 from companion.runs.progress.practice import advice_for
-from companion.runs.race.made_up import joined
+from companion.runs.race.sum_of_best import as_one_attempt
 from companion.runs.splits import Pace, quickest_way
 from tests.paths import FIXTURES
 from tests.support.commands import run, run_json
@@ -69,7 +69,7 @@ def test_a_sum_of_best_joins_segments_only_where_the_cube_was_in_the_same_place(
     if history.any_percent:
         assert (way[0].here.mark, way[-1].there.mark) == (START, EXIT)
         assert (
-            joined(way, lambda _: timeline).attempt.final_ticks
+            as_one_attempt(way, lambda _: timeline).attempt.final_ticks
             == history.sum_of_best
             <= history.any_percent.final_ticks
         )

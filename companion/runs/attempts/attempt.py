@@ -8,11 +8,12 @@ import numpy as np
 
 from companion.errors import CompanionError
 from companion.level.catalogue import Levels, rank
+from companion.level.model import Point
 from companion.recording.description import Description
 from companion.recording.timeline import Timeline
 from companion.runs.attempts.identity import Identity, trail_of
 from companion.runs.attempts.screens import Waits
-from companion.runs.attempts.setbacks import Place, Setback
+from companion.runs.attempts.setbacks import Setback
 from companion.runs.attempts.timing import CountedTime, counted_time
 
 START, EXIT = -1, -2
@@ -37,7 +38,7 @@ class Mark(NamedTuple):
     """The timer less edge time."""
     at: int
     """The tick's index in the timeline."""
-    place: Place = (0, 0, 0)
+    place: Point = Point(0, 0, 0)
     prisms: int = 0
 
 
@@ -66,6 +67,10 @@ class Player(NamedTuple):
     friend: str | None = None
     simulated: bool = False
 
+    def order(self) -> tuple[bool, str]:
+        """Real before simulated, and then the user before friends."""
+        return self.simulated, self.friend or ""
+
 
 class Attempt(Identity, frozen=True, omit_defaults=True):
     """A death does not end one: the game's timer runs on."""
@@ -83,7 +88,7 @@ class Attempt(Identity, frozen=True, omit_defaults=True):
     checkpoints: tuple[Mark, ...]
     """Those whose first arrival was seen."""
     setbacks: tuple[Setback, ...]
-    last_place: Place
+    last_place: Point
     """Where the cube last had ground under it."""
     last_checkpoint: int
     chosen_at: float | None

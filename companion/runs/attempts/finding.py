@@ -32,6 +32,10 @@ EVENTFUL = (
 """While none of these changes, an attempt only grows longer."""
 
 
+class TooEventful(CompanionError):
+    """More attempts, splits or deaths than anybody plays."""
+
+
 def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -> list[Attempt]:
     """`start` must be where an attempt begins. Ticks from `stop` on are taken as not yet played."""
     stop = len(timeline) if stop is None else stop
@@ -44,13 +48,13 @@ def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -
     played = np.logical_or.reduceat(~outside_level(ticks.values("screen", start, stop)), edges[:-1] - start)
     kept = np.flatnonzero(played & (ticks["timer"][lasts] > 0) & (ticks["level_id"][lasts] != -1))
     if len(kept) > MAX_ATTEMPTS:
-        raise CompanionError(f"The recording holds {len(kept):,} attempts; the limit is {MAX_ATTEMPTS:,}.")
+        raise TooEventful(f"The recording holds {len(kept):,} attempts; the limit is {MAX_ATTEMPTS:,}.")
     firsts = pairwise([*edges[kept].tolist(), stop])
     attempts, events = [], 0
     for (first, following), end in zip(firsts, edges[kept + 1].tolist(), strict=True):
         attempts.append(attempt := _attempt(timeline, first, end, following, has_next=following < stop))
         if (events := events + len(attempt.checkpoints) + len(attempt.setbacks)) > MAX_EVENTS:
-            raise CompanionError(f"The recording holds more splits and deaths than the limit of {MAX_EVENTS:,}.")
+            raise TooEventful(f"The recording holds more splits and deaths than the limit of {MAX_EVENTS:,}.")
     return attempts
 
 
@@ -72,7 +76,7 @@ class LiveAttempts:
             longer = last and _one_tick_longer(timeline, last, stop)
             try:
                 self._all += [longer] if longer else find_attempts(timeline, last.start if last else 0, stop)
-            except CompanionError as error:  # its ticks can still be looked at
+            except TooEventful as error:  # its ticks can still be looked at
                 self._refused = True
                 timeline.losses.append(f"{error} None are listed.")
         return self._all

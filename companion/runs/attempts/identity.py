@@ -3,11 +3,10 @@
 It rests on what was played and when, not on anything in a file's description, so it holds for every recording.
 """
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise, product
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -117,7 +116,7 @@ def group_copies(plays: Iterable[tuple[Play, int]]) -> list[list[tuple[Play, int
     for ours, source in sorted(plays, key=lambda pair: pair[0].began):
         origins = set(ours.origins)
         earlier = (each for origin in origins for each in by_origin[origin][: -NEAREST - 1 : -1])
-        match = next((each for each in earlier if _may_follow(each[0], ours) and ours.same_play(each[0])), None)
+        match = next((each for each in earlier if ours.same_play(each[0])), None)
         group = match[1] if match else []
         if not match:
             groups.append(group)
@@ -128,43 +127,29 @@ def group_copies(plays: Iterable[tuple[Play, int]]) -> list[list[tuple[Play, int
     return groups
 
 
-def _may_follow(earlier: Identity, later: Identity) -> bool:
-    """A quick test that spares most comparisons: an attempt seen from its start is no part of one long over."""
-    return later.began <= earlier.ended + CLOCK_SLACK or later.first_timer > earlier.last_timer
-
-
-class _Stretch(NamedTuple):
-    first_clock: float
-    last_clock: float
-    counter: np.ndarray
-    clock: np.ndarray
-    digest: np.ndarray
-
-
 class SeenTicks:
     """Lets a tick count once, however many recordings hold it."""
 
     def __init__(self) -> None:
-        self._stretches: dict[bool, list[_Stretch]] = {False: [], True: []}
+        self._seen: list[tuple[bool, np.ndarray, np.ndarray, np.ndarray]] = []
+        """For each start of the game: whether it was simulated, and its ticks' clock, counter and digest."""
 
     def fresh(self, timeline: Timeline) -> np.ndarray:
         """For each tick, whether no timeline given before held it. Give the longest first: it has most context."""
         simulated = timeline.description.simulated
-        stretches, slack = self._stretches[simulated], _slack(simulated)
-        clock = timeline.description.started.timestamp() + timeline.ticks.milliseconds / 1000
-        counter, digest = timeline.ticks["tick"], _digests(timeline, slice(None)).astype(np.int32)
-        fresh, added = np.ones(len(timeline), bool), []
+        slack = _slack(simulated)
+        earlier = [each[1:] for each in self._seen if each[0] == simulated]
+        fresh = np.ones(len(timeline), bool)
         # The counter only rises between one start of the game and the next.
         for start, stop in pairwise([*np.flatnonzero(timeline.span == 0).tolist(), len(timeline)]):
-            ours = slice(start, stop)
-            low, high = float(clock[start]) - slack, float(clock[stop - 1]) + slack
-            for other in stretches[bisect_left(stretches, low, key=lambda each: each.last_clock) :]:
-                if other.first_clock <= high:
-                    at = other.counter.searchsorted(counter[ours]).clip(max=len(other.counter) - 1)
-                    same = (other.counter[at] == counter[ours]) & (other.digest[at] == digest[ours])
-                    fresh[ours] &= ~(same & (abs(other.clock[at] - clock[ours]) <= slack))
-            if len(new := np.flatnonzero(fresh[ours]) + start):
-                added.append(_Stretch(clock[new[0]], clock[new[-1]], counter[new], clock[new], digest[new]))
-        stretches += added
-        stretches.sort(key=lambda each: each.last_clock)
+            clock = timeline.description.started.timestamp() + timeline.ticks.milliseconds[start:stop] / 1000
+            counter = timeline.ticks.values("tick", start, stop)
+            digest = _digests(timeline, slice(start, stop)).astype(np.int32)
+            new = fresh[start:stop]
+            for clocks, counters, digests in earlier:
+                if clocks[0] - slack <= clock[-1] and clock[0] <= clocks[-1] + slack:
+                    at = counters.searchsorted(counter).clip(max=len(counters) - 1)
+                    new &= (counters[at] != counter) | (digests[at] != digest) | (abs(clocks[at] - clock) > slack)
+            if new.any():
+                self._seen.append((simulated, clock[new], counter[new], digest[new]))
         return fresh

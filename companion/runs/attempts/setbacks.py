@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.game.layout import Action, Screen
+from companion.level.model import Point
 from companion.recording.timeline import Timeline
-
-Place = tuple[int, int, int]
 
 LONGEST_DEATH = 90
 """The count of deaths may rise at the death or at the respawn: at most this many ticks apart."""
@@ -23,18 +22,17 @@ class Setback(NamedTuple):
     """The indexes of the ticks that it undid: from the checkpoint, or the respawn before, up to the respawn."""
     lost: int
     died: bool
-    place: Place
+    place: Point
     """Where the cube last had ground under it."""
     checkpoint: int
     """The one that it went back to; -1 for the level's start."""
 
 
-def place_at(timeline: Timeline, index: int) -> Place:
-    ticks = timeline.ticks
-    return int(ticks["x"][index]), int(ticks["y"][index]), int(ticks["z"][index])
+def place_at(timeline: Timeline, index: int) -> Point:
+    return Point(*(int(timeline.ticks[axis][index]) for axis in "xyz"))
 
 
-def place_on_ground(timeline: Timeline, start: int, stop: int) -> Place:
+def place_on_ground(timeline: Timeline, start: int, stop: int) -> Point:
     """The last block of a stretch where the cube was not falling."""
     ticks = timeline.ticks
     grounded = (ticks.values("action", start, stop) != Action.FALLING.value) & ticks.readable("x", start, stop)

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,15 +14,11 @@ from companion.files import is_being_written, whole_or_nothing
 from companion.home import folders
 from companion.recording.timeline import Progress, Timeline
 from companion.runs.attempts import Attempt, Maker, find_attempts
-from companion.runs.library.workers import on_every_core
+from companion.runs.attempts.finding import TooEventful
 from companion.text import printable
 
 FILE_NAME = "attempts-4.index"
 """Change the number whenever attempts are cut or described differently."""
-COST_OF_A_FILE = 50_000
-"""Opening a file takes about as long as reading this many bytes of it."""
-WORTH_SHARING = 8_000_000
-"""Bytes to read. Less than this is done before other processes could even start."""
 
 
 class Stamp(msgspec.Struct, array_like=True):
@@ -73,7 +69,8 @@ def read_index(paths: Sequence[Path], progress: Progress) -> dict[Path, Indexed]
     if stale:
         try:
             progress(0, len(stale))
-            for done, (path, packed) in enumerate(zip(stale, _read_all(stale), strict=True), 1):
+            for done, path in enumerate(stale, 1):
+                packed = msgspec.msgpack.encode(_read(path))
                 found[path] = _unpack(packed)
                 if not found[path].problem:  # it may open next time
                     cache[_key(path)] = stale[path], packed
@@ -102,22 +99,14 @@ def _stamp(path: Path) -> Stamp:
         raise CompanionError(f"Cannot read {path.name}: {reason(error)}.") from error
 
 
-def _read_all(stale: dict[Path, Stamp]) -> Iterator[bytes]:
-    work = sum(stamp.size + COST_OF_A_FILE for stamp in stale.values())
-    if len(stale) < 2 or work < WORTH_SHARING:
-        return map(_read, stale)
-    return on_every_core(_read, list(stale), batch=max(1, len(stale) * WORTH_SHARING // (8 * work)))
-
-
-def _read(path: Path) -> bytes:
-    prefix = ""  # the errors of opening name the file themselves
+def _read(path: Path) -> Indexed:
     try:
         timeline = Timeline.open(path)
-        prefix = f"{path.name}: "
-        recording = Indexed(Maker.of(timeline.description), find_attempts(timeline), timeline.losses)
+        return Indexed(Maker.of(timeline.description), find_attempts(timeline), timeline.losses)
+    except TooEventful as error:
+        return Indexed(problem=printable(f"{path.name}: {error}"))
     except CompanionError as error:
-        recording = Indexed(problem=printable(f"{prefix}{error}"))
-    return msgspec.msgpack.encode(recording)
+        return Indexed(problem=printable(str(error)))
 
 
 def _load() -> Cache:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import median_low, mode, quantiles
 from typing import NamedTuple
 
+from companion.level.model import Point
 from companion.runs.attempts import Attempt, Ending, Mark
-from companion.runs.attempts.setbacks import Place
 from companion.runs.history import History
 from companion.runs.splits import Junction, Segment
 
@@ -40,7 +40,7 @@ class SegmentProgress(NamedTuple):
 
 class Mishap(NamedTuple):
     attempt: Attempt
-    place: Place
+    place: Point
     lost: int
     at: int
     """The index of the tick at which it was over."""
@@ -49,7 +49,7 @@ class Mishap(NamedTuple):
 class Spot(NamedTuple):
     """A place where something keeps going wrong."""
 
-    place: Place
+    place: Point
     mishaps: Sequence[Mishap]
 
     @property
@@ -149,12 +149,12 @@ def _usual(timed: Sequence[Segment], clean: Sequence[Segment]) -> Segment | None
 
 def _spots(mishaps: Iterable[Mishap]) -> list[Spot]:
     """The block with most mishaps takes those near it, then the next, and so on."""
-    by_place: dict[Place, list[Mishap]] = {}
+    by_place: dict[Point, list[Mishap]] = {}
     for mishap in mishaps:
         by_place.setdefault(mishap.place, []).append(mishap)
     spots, reach = [], range(-NEARBY, NEARBY + 1)
-    for x, y, z in sorted(by_place, key=lambda place: -len(by_place[place])):
-        if (x, y, z) in by_place:
-            near = [(x + east, y + south, z + up) for east in reach for south in reach for up in (-1, 0, 1)]
-            spots.append(Spot((x, y, z), [mishap for place in near for mishap in by_place.pop(place, ())]))
+    for middle in sorted(by_place, key=lambda place: -len(by_place[place])):
+        if middle in by_place:
+            near = (middle.moved(*offset) for offset in product(reach, reach, (-1, 0, 1)))
+            spots.append(Spot(middle, [mishap for place in near for mishap in by_place.pop(place, ())]))
     return sorted(spots, key=lambda spot: -spot.lost)

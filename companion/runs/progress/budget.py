@@ -1,8 +1,6 @@
 """Where an attempt's ticks went, and its costliest moments."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +9,10 @@ from companion.errors import CompanionError
 from companion.game.layout import MINI_SIZE, Action
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
+from companion.level.model import Point
 from companion.recording.series import true_stretches
 from companion.runs.attempts import Attempt
+from companion.runs.attempts.setbacks import place_at
 from companion.runs.attempts.timing import CountedTime
 from companion.runs.progress.steps import ON_AN_EDGE, Step, steps_of
 from companion.sim.language import Leg
@@ -44,11 +44,10 @@ class Moment(NamedTuple):
     stop: int
     lost: int
     what: str
-    place: tuple[int, int, int]
+    place: Point
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(NamedTuple):
     spent: dict[Use, int]
     """Adds up to the attempt's ticks."""
     fresher_prism: int
@@ -79,25 +78,20 @@ def budget_of(session: Session, attempt: Attempt) -> Budget:
         "edged without credit": (uses == USES.index(Use.EDGING)) & time.known & ~time.credited,
     }
     for what, applies in stretches.items():
-        edges = true_stretches(applies & counts)
-        losses += [(start + first, start + end, _length(timer, first, end), what) for first, end in edges.tolist()]
+        for first, end in true_stretches(applies & counts).tolist():
+            losses.append((start + first, start + end, int(timer[end - 1]) - int(timer[first]) + 1, what))
 
-    x, y, z = (session.timeline.ticks[axis] for axis in "xyz")
     moments = [
         Moment(each.start, each.stop, each.lost, "died" if each.died else "went back to a checkpoint", each.place)
         for each in attempt.setbacks
     ]
-    moments += [Moment(at, end, lost, what, (int(x[at]), int(y[at]), int(z[at]))) for at, end, lost, what in losses]
+    moments += [Moment(at, end, lost, what, place_at(session.timeline, at)) for at, end, lost, what in losses]
     return Budget(
         spent=dict(zip(USES, totals.tolist(), strict=True)),
         fresher_prism=min(sum(_saving(session, run) for run in slow), int(totals[USES.index(Use.SPEEDING_UP)])),
         steps=steps,
         moments=sorted((moment for moment in moments if moment.lost > 0), key=lambda moment: -moment.lost),
     )
-
-
-def _length(timer: np.ndarray, first: int, end: int) -> int:
-    return int(timer[end - 1]) - int(timer[first]) + 1
 
 
 def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
@@ -130,12 +124,11 @@ def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
 def _slow_stretches(steps: list[Step], fullspeed: int) -> list[list[Step]]:
     """Runs of consecutive steps that were slower than they could be."""
     runs: list[list[Step]] = []
-    for is_slow, group in groupby(steps, lambda s: s.kind in ("flat", "climb") and (s.lost > 0 or s.speed < fullspeed)):
-        previous = None
-        for step in group if is_slow else ():
-            if previous is None or previous.stop != step.start:
+    for step in steps:
+        if step.kind in ("flat", "climb") and (step.lost > 0 or step.speed < fullspeed):
+            if not runs or runs[-1][-1].stop != step.start:
                 runs.append([])
-            runs[-1].append(previous := step)
+            runs[-1].append(step)
     return runs
 
 

@@ -9,13 +9,15 @@ from companion.game.layout import MINI_SIZE, Action
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
+from companion.recording.series import earlier
 from companion.runs.attempts import Attempt
 from companion.sim.held_key import step_states
 from companion.sim.model import Model
 from companion.sim.rolling import at_rest
-from companion.sim.state import Cube, Phase, State
+from companion.sim.state import Cube, Phase
 
 WARM_UP_STEPS = 8
+ROLLING = (Action.MOVING.value, Action.CLIMBING.value)
 ON_AN_EDGE = (Move.BALANCING, Move.HANGING, Move.SINKING)
 """The game's edging flag does not tell these apart from an ordinary climb, where it may be set too."""
 
@@ -47,7 +49,7 @@ def _at_fullspeed(angle_speed: int | None, mini: bool, climb: bool, model: Model
         for _ in range(WARM_UP_STEPS):
             state = (step_states(state, cube, Phase.FLAT, model) or [state])[-1]
     else:
-        state = State(state.speed, 0, angle_speed, *state[3:])
+        state = state._replace(angle=0, angle_speed=angle_speed)
     states = step_states(state, cube, Phase.FIRST_HALF if climb else Phase.FLAT, model)
     return len(states) if states else None
 
@@ -60,54 +62,45 @@ def landings(player: Comparison, start: int, stop: int) -> np.ndarray:
 
 
 def steps_of(session: Session, attempt: Attempt) -> list[Step]:
-    start, stop = attempt.start, attempt.stop
-    ticks, player = session.timeline.ticks, session.player
-    action, verdict = ticks.values("action", start, stop), player.built_in.verdict[start:stop]
-    rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
-    landed = landings(player, start, stop)
+    action = session.timeline.ticks.values("action", attempt.start, attempt.stop)
+    rolling = np.isin(action, ROLLING)
+    landed = landings(session.player, attempt.start, attempt.stop)
     ends = rolling & (landed | ~np.append(rolling[1:], False))
-    firsts = np.flatnonzero(rolling & np.concatenate(([True], (~rolling | ends)[:-1])))
-    lasts = np.flatnonzero(ends)
-    if not len(firsts):
-        return []
+    firsts = np.flatnonzero(rolling & ~earlier(rolling & ~ends))
+    return [
+        _step(session, attempt.start + first, attempt.start + last, attempt, landed=landed[last])
+        for first, last in zip(firsts.tolist(), np.flatnonzero(ends).tolist(), strict=True)
+    ]
 
-    def any_of(flags: np.ndarray) -> list[bool]:
-        totals = np.concatenate(([0], flags.cumsum()))
-        return list((totals[lasts + 1] > totals[firsts]).tolist())
 
-    def at(name: str, indexes: np.ndarray) -> list[int]:
-        return list(ticks.values(name, start, stop)[indexes].tolist())
-
-    span = session.timeline.span[start:stop]
-    # Where a tick at either end was missed, the step's length is not known.
-    unsure = (span[firsts] != 1) | (span[lasts] != 1) | ((lasts == len(span) - 1) & ~landed[lasts])
-    unsure |= (span[firsts - 1] > 1) & rolling[firsts - 1]
-    unsure |= np.array(any_of(verdict == Verdict.LONG_GAP.value))
-    position = session.timeline.position[start:stop]
-    columns = zip(
-        firsts.tolist(),
-        lasts.tolist(),
-        (position[lasts] - position[firsts] + 1).tolist(),
-        unsure.tolist(),
-        any_of(np.isin(player.move[start:stop], ON_AN_EDGE)),
-        any_of(player.move[start:stop] == Move.FALLING_BACK.value),
-        any_of(player.move[start:stop] == Move.LET_GO.value),
-        any_of((action == Action.CLIMBING.value) & ~landed),
-        at("size", lasts),
-        at("angle_speed", np.maximum(firsts - 1, 0)),
-        at("speed", lasts),
-        at("prism_boost_timer", lasts),
-        strict=True,
+def _step(session: Session, first: int, last: int, attempt: Attempt, *, landed: bool) -> Step:
+    timeline, player = session.timeline, session.player
+    ticks, span = timeline.ticks, timeline.span
+    before = max(first - 1, attempt.start)
+    moves = set(player.move[first : last + 1].tolist())
+    # The tick in which a step lands may already show the climb that follows it.
+    climb = Action.CLIMBING in ticks.values("action", first, last if landed else last + 1).tolist()
+    mini = bool(ticks["size"][last] == MINI_SIZE)
+    kinds = {
+        "edging": not moves.isdisjoint(ON_AN_EDGE),
+        "rolled back": Move.FALLING_BACK in moves,
+        "let go": Move.LET_GO in moves,
+        "climb": climb,
+        "mini": mini,
+        "flat": True,
+    }
+    kind = next(name for name, applies in kinds.items() if applies)
+    length = int(timeline.position[last] - timeline.position[first]) + 1
+    seen_whole = (
+        span[first] == span[last] == 1
+        and (span[before] <= 1 or ticks["action"][before] not in ROLLING)
+        and (landed or last + 1 < attempt.stop)
+        and Verdict.LONG_GAP not in player.built_in.verdict[first : last + 1].tolist()
     )
-    steps = []
-    for first, last, length, doubtful, edged, rolled_back, let_go, climb, size, entry, speed, boost in columns:
-        mini = size == MINI_SIZE
-        kinds = {"edging": edged, "rolled back": rolled_back, "let go": let_go, "climb": climb, "mini": mini}
-        kind = next((name for name, applies in kinds.items() if applies), "flat")
-        least = None
-        if not (doubtful or edged or rolled_back):
-            # A step after a climb begins with more angle speed than steady rolling leaves.
-            options = (_at_fullspeed(each, mini, climb, session.model.built_in) for each in (None, entry))
-            least = min(length, *(each or length for each in options))
-        steps.append(Step(start + first, start + last + 1, kind, length, least, speed, max(boost, 0)))
-    return steps
+    least = None
+    if seen_whole and kind not in ("edging", "rolled back"):
+        # A step after a climb begins with more angle speed than steady rolling leaves.
+        entries = (None, ticks.at("angle_speed", before))
+        least = min(length, *(_at_fullspeed(each, mini, climb, session.model.built_in) or length for each in entries))
+    boost = max(int(ticks["prism_boost_timer"][last]), 0)
+    return Step(first, last + 1, kind, length, least, int(ticks["speed"][last]), boost)

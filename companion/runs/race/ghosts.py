@@ -10,7 +10,7 @@ from companion.recording.timeline import Progress, Timeline, unreported
 from companion.runs.attempts import EXIT, Attempt, Player, Replay, find_attempts
 from companion.runs.history import History
 from companion.runs.library import Library
-from companion.runs.race.made_up import joined
+from companion.runs.race.sum_of_best import as_one_attempt
 from companion.runs.splits import quickest_way
 from companion.runs.summaries import attempt_name
 from companion.times import game_time
@@ -69,14 +69,12 @@ def choice_name(choice: Choice) -> str:
 
 def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: Opener = Attempt.open) -> Ghost:
     """An attempt is never its own best, and a simulated one races only simulated ones, unless a rival is chosen."""
+    nobody = f"{choice.name} has no attempt at this level."
     if isinstance(choice, Rival):
         theirs = [each for each in choice.attempts if each.level_id == attempt.level_id]
-        kept = [each for each in theirs if len(theirs) == 1 or not library.notes.of(each).struck]
-        nobody = f"{choice.name} has no attempt at this level."
-        return Ghost(choice.name, _best_that_opens(kept, lambda _: choice.timeline, nobody))
-
+        sound = [each for each in theirs if len(theirs) == 1 or not library.notes.of(each).struck]
+        return Ghost(choice.name, _best_that_opens(sound, lambda _: choice.timeline, nobody))
     if isinstance(choice, Friend):
-        nobody = f"{choice.name} has no attempt at this level."
         best = _best_that_opens(_others(attempt, library, choice.name).attempts, open_attempt, nobody)
         return Ghost(attempt_name(best.attempt), best)
 
@@ -84,7 +82,7 @@ def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: 
     nobody = "You have no other clear of this level yet."
     if choice is Own.SUM_OF_BEST:
         remark = "Your best segments, joined at the checkpoints. Nobody played it in one go."
-        if not (run := joined(quickest_way(others.best_segments, EXIT), open_attempt)):
+        if not (run := as_one_attempt(quickest_way(others.best_segments, EXIT), open_attempt)):
             raise NoGhost(nobody)
     else:
         if choice is Own.HUNDRED_PERCENT:
@@ -106,7 +104,7 @@ def _others(attempt: Attempt, library: Library, friend: str | None = None) -> Hi
     if attempt.level_id is None:
         return History(None)
     itself, history = library.find(attempt), library.history(attempt.level_id, Player(friend, attempt.simulated))
-    return History(attempt.level_id, [each for each in history.attempts if each is not itself])
+    return History(attempt.level_id, [each for each in history.attempts if each != itself])
 
 
 def _clears(history: History, choice: Own) -> list[Attempt]:

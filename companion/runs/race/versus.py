@@ -4,15 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.game.tick import STEERING_KEYS
 from companion.runs.attempts import Replay
 from companion.runs.race import Race
 
-KEYS = {
-    "up": ("key_w", "key_up"),
-    "left": ("key_a", "key_left"),
-    "down": ("key_s", "key_down"),
-    "right": ("key_d", "key_right"),
-}
+KEYS = {arrow.removeprefix("key_"): (letter, arrow) for letter, arrow in STEERING_KEYS.values()}
+"""Up, left, down and right."""
 
 
 class Track(NamedTuple):

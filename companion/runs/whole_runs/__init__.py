@@ -5,10 +5,10 @@ A run starts when "go" is chosen in a level list, splits when a level shows its 
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise, takewhile
 
 from companion.level.catalogue import packs
-from companion.runs.attempts import Attempt, Player
+from companion.runs.attempts import START, Attempt, Player
 from companion.runs.attempts.identity import CLOCK_SLACK, LONGEST_UNSEEN_PAUSE
 from companion.runs.attempts.screens import Waits
 from companion.runs.splits import Junction, Segment
@@ -58,22 +58,17 @@ class WholeRun:
             moments = [None if self.partial else self.began, *(clear.cleared_at for clear in self.clears)]
             times = [_milliseconds(before, now) for before, now in pairwise(moments)]
         return [
-            Segment(Junction(place - 1), Junction(place), time, self.clears[place])
-            for place, time in enumerate(times)
-            if time is not None
+            Segment(*ends_of(place), time, self.clears[place]) for place, time in enumerate(times) if time is not None
         ]
 
     def splits(self, clock: Clock) -> dict[int, int]:
         """For each level cleared, by its place in the run from 0: the time since the start, where that is known."""
-        splits, final_times = {}, 0
-        for place, clear in enumerate(self.clears):
-            if clock is Clock.GAME:
-                if clear.final_ticks is None:
-                    break
-                splits[place] = final_times = final_times + clear.final_ticks
-            elif not self.partial and (time := _milliseconds(self.began, clear.cleared_at)) is not None:
-                splits[place] = time
-        return splits
+        times: Iterable[int | None]
+        if clock is Clock.GAME:
+            times = accumulate(takewhile(bool, (clear.final_ticks or 0 for clear in self.clears)))
+        else:
+            times = (_milliseconds(None if self.partial else self.began, clear.cleared_at) for clear in self.clears)
+        return {place: time for place, time in enumerate(times) if time is not None}
 
     def spent(self) -> dict[str, float]:
         """Where its real time went, in seconds. The parts add up to the whole."""
@@ -90,6 +85,11 @@ class WholeRun:
         # The game may play on for a moment after a clear, and between two recordings nothing is seen at all.
         parts["other"] = self.ended - self.began - sum(parts.values())
         return {name: round(max(seconds, 0.0), 3) for name, seconds in parts.items()}
+
+
+def ends_of(place: int) -> tuple[Junction, Junction]:
+    """Of the segment in which a run's level is played."""
+    return Junction(place - 1 if place else START), Junction(place)
 
 
 def _milliseconds(earlier: float | None, later: float | None) -> int | None:

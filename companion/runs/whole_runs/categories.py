@@ -8,8 +8,8 @@ from itertools import takewhile
 from companion.errors import CompanionError
 from companion.level.catalogue import Levels, packs
 from companion.runs.attempts import Player
-from companion.runs.splits import BestSegments, Junction, Split, best_segments, compare_splits, sum_of_best
-from companion.runs.whole_runs import WholeRun
+from companion.runs.splits import BestSegments, Split, best_segments, compare_splits, sum_of_best
+from companion.runs.whole_runs import WholeRun, ends_of
 from companion.times import Clock
 
 
@@ -86,7 +86,7 @@ class Category:
         return self.time(self.best[clock], clock)
 
     def best_segment(self, place: int, clock: Clock) -> int | None:
-        segment = self._best_segments[clock].get((Junction(place - 1), Junction(place)))
+        segment = self._best_segments[clock].get(ends_of(place))
         return segment and segment.time
 
     def sum_of_best(self, clock: Clock) -> int | None:
@@ -131,7 +131,7 @@ def find_categories(runs: Sequence[WholeRun]) -> list[Category]:
     given_up -= finished | gone_past
     finished |= {(player, ids[:-1]) for player, ids in given_up}
     order = sorted(
-        (player.simulated, player.friend or "", (player, ids) in given_up, -len(ids), ids, player)
+        (player.order(), (player, ids) in given_up, -len(ids), ids, player)
         for player, ids in finished | given_up
         if len(ids) > 1
     )
@@ -145,9 +145,7 @@ def chosen_category(runs: Sequence[WholeRun], first: int | None, last: int | Non
             start = 0 if first is None else route.index(first)
             level_ids = route[start : None if last is None else route.index(last) + 1]
             if len(level_ids) > 1:
-                players = sorted(
-                    {run.first.player for run in runs}, key=lambda each: (each.simulated, each.friend or "")
-                )
+                players = sorted({run.first.player for run in runs}, key=Player.order)
                 categories = (Category(level_ids, player, runs, midway=True) for player in players)
                 return next((each for each in categories if each.runs), Category(level_ids, Player(), ()))
     names = [

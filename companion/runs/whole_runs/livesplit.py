@@ -1,8 +1,9 @@
 """A category's history as a LiveSplit splits file, with every element that LiveSplit itself writes."""
 
 from datetime import UTC, datetime
+from html import escape
 from pathlib import Path
-from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+from xml.etree.ElementTree import Element, ElementTree, SubElement, fromstring, indent
 
 from companion.files import whole_or_nothing
 from companion.level.catalogue import Levels
@@ -10,29 +11,32 @@ from companion.runs.whole_runs.categories import Category
 from companion.text import printable
 from companion.times import Clock
 
-VERSION = "1.7.0"
 TAGS = {Clock.REAL: "RealTime", Clock.GAME: "GameTime"}
 PARTS_OF_A_SECOND = 10**7
-GAME_TIME = (
-    "The sum of the levels' timers with edge time taken off, as the autosplitter's igt and edgetime options give"
-)
+EMPTY_FILE = """\
+<Run version="1.7.0">
+  <GameIcon />
+  <GameName>EDGE</GameName>
+  <CategoryName>{name}</CategoryName>
+  <LayoutPath />
+  <Metadata>
+    <Run id="" />
+    <Platform usesEmulator="False">PC</Platform>
+    <Region />
+    <Variables />
+    <CustomVariables>
+      <Variable name="Game time">The sum of the levels' timers with edge time taken off, \
+as the autosplitter's igt and edgetime options give</Variable>
+    </CustomVariables>
+  </Metadata>
+  <Offset>00:00:00</Offset>
+  <AttemptCount>{count}</AttemptCount>
+</Run>"""
 
 
 def write_splits(path: Path, category: Category, levels: Levels, clock: Clock, *, overwrite: bool) -> None:
     """The best run by `clock` becomes the personal best, with both of its times."""
-    root = Element("Run", version=VERSION)
-    SubElement(root, "GameIcon")
-    SubElement(root, "GameName").text = "EDGE"
-    SubElement(root, "CategoryName").text = printable(category.name(levels), "")
-    SubElement(root, "LayoutPath")
-    metadata = SubElement(root, "Metadata")
-    SubElement(metadata, "Run", id="")
-    SubElement(metadata, "Platform", usesEmulator="False").text = "PC"
-    SubElement(metadata, "Region")
-    SubElement(metadata, "Variables")
-    SubElement(SubElement(metadata, "CustomVariables"), "Variable", name="Game time").text = GAME_TIME
-    SubElement(root, "Offset").text = "00:00:00"
-    SubElement(root, "AttemptCount").text = str(len(category.runs))
+    root = fromstring(EMPTY_FILE.format(name=escape(printable(category.name(levels), "")), count=len(category.runs)))
     _add_attempts(SubElement(root, "AttemptHistory"), category)
     _add_segments(SubElement(root, "Segments"), category, levels, clock)
     SubElement(root, "AutoSplitterSettings")
