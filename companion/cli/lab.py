@@ -1,6 +1,7 @@
 """The commands that need no game and no recording."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,32 +24,14 @@ ROWS_AT_ONCE = 65536
 @options.flag("--climb", help="Begin with a climb.")
 @click.option("--constant-speed", type=int, metavar="V", help="Keep this speed throughout.")
 @options.model
-def simulate(
-    ticks: int,
-    cube: str,
-    steps_since_prism: int,
-    boost: int,
-    prism: bool,
-    climb: bool,
-    constant_speed: int | None,
-    model: Path | None,
-) -> None:
+def simulate(cube: str, **given: Any) -> None:
     """Print, as CSV, a simulated cube that starts from rest."""
     from companion import api
 
-    columns = api.simulate(
-        ticks,
-        cube=cube.lower(),
-        steps_since_prism=steps_since_prism,
-        boost=boost,
-        prism=prism,
-        climb=climb,
-        constant_speed=constant_speed,
-        model=model,
-    )
+    columns = api.simulate(cube=cube.lower(), **given)
     rows = (
         row
-        for first in range(0, ticks, ROWS_AT_ONCE)
+        for first in range(0, given["ticks"], ROWS_AT_ONCE)
         for row in zip(*(each[first : first + ROWS_AT_ONCE].tolist() for each in columns.values()), strict=True)
     )
     print_csv(list(columns), rows)

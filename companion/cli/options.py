@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from glob import glob
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,20 +15,12 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 class Output(click.Option):
-    pass
-
-
-def flag(*names: str, help: str) -> Callable[[Command], Command]:
-    return click.option(*names, is_flag=True, help=help)
-
-
-def path(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[Command], Command]:
-    return click.option(*names, type=Path, metavar=metavar, help=help, required=required)
-
-
-def output(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[Command], Command]:
     """A file that the command writes. Every other path that a command is given is an input."""
-    return click.option(*names, cls=Output, type=Path, metavar=metavar, help=help, required=required)
+
+
+flag = partial(click.option, is_flag=True)
+path = partial(click.option, type=Path)
+output = partial(click.option, type=Path, cls=Output)
 
 
 def recordings(*, required: bool) -> Callable[[Command], Command]:

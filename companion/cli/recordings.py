@@ -11,7 +11,7 @@ from companion.errors import CompanionError
 
 @click.command()
 @options.recording
-@options.output("-o", "--output", metavar="OUT", help="Ends in .csv, .mcap or .edgerec.", required=True)
+@options.output("-o", "--output", metavar="OUT", help="Ends in .csv, .mcap, .edgerec or .keys.", required=True)
 @click.option("--attempt", type=click.IntRange(1), metavar="N", help="Only the file's Nth attempt.")
 @click.option("--from", "first", type=int, metavar="TICK", help="The first tick to export.")
 @click.option("--to", "last", type=int, metavar="TICK", help="The last tick to export.")
@@ -53,4 +53,5 @@ def export(
         )
     if not keep_private and (private := recording.private_names):
         say(f"Left out without --keep-private, as they may be personal: {', '.join(private)}")
-    say(f"Wrote {len(rows):,} {'simulated ' * recording.simulated}ticks to {output}")
+    kind = "simulated ticks" if recording.simulated else "ticks"
+    say(f"Wrote {len(rows):,} {kind} to {output}")

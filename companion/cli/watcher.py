@@ -83,11 +83,11 @@ def _panel(tick: Tick, counts: Counter[str], layout: Layout, levels: Levels) -> 
     timer, level_id = int(tick["timer"] or 0), tick["level_id"]
     name = levels.info(None if level_id is None else int(level_id)).name
     verdict = f"{tick['verdict']} ({tick['reason']})" if tick["reason"] else tick["verdict"]
+    title = f"{plain(name)}  {game_time(timer)} ({played_time(timer)} played)"
     table = Table(
         "Value",
         *(Column(heading, justify="right", min_width=10) for heading in ("Live", "Predicted", "Other cube")),
-        title="SIMULATED  " * bool(tick["simulated"])
-        + f"{plain(name)}  {game_time(timer)} ({played_time(timer)} played)",
+        title=f"SIMULATED  {title}" if tick["simulated"] else title,
         caption=f"tick {tick['tick']}: {verdict}\n"
         + ", ".join(f"{counts[word]} {word}" for word in ("match", "mismatch", "unmodelled", "missed")),
         box=box.SIMPLE_HEAD,

@@ -19,6 +19,7 @@ from companion.game.rows import HEADER, WORD, Layout, milliseconds_of, moved_in_
 from companion.home import folders
 from companion.judge.session import Session
 from companion.recording.description import UNDATED, Description, players_name
+from companion.recording.doubts import Doubt
 from companion.recording.owner import this_user
 from companion.recording.privacy import blanked, private_in, spans_of
 from companion.recording.timeline import Progress, unreported
@@ -31,7 +32,7 @@ VERDICT_CODES = {"match": 1, "unmodelled": 0, "mismatch": -1}
 ROWS_BETWEEN_WRITES = 4096
 
 
-class _Stretch(NamedTuple):
+class _Export(NamedTuple):
     session: Session
     start: int
     stop: int
@@ -40,8 +41,7 @@ class _Stretch(NamedTuple):
     description: Description
 
     def parts(self) -> Iterator[dict[str, Column]]:
-        fields = self.description.layout.fields
-        hidden = {name for name, field in fields.items() if field.block in self.hidden}
+        hidden = {name for name, field in self.description.layout.fields.items() if field.block in self.hidden}
         return parts(self.session, self.start, self.stop, hidden=hidden)
 
 
@@ -70,9 +70,9 @@ def export(
     private = private_in(session.timeline)
     description = replace(_signed(session, player), private=tuple(sorted(private.blocks)))
     hidden = set() if keep_private else private.blocks
-    stretch = _Stretch(session, rows.start, rows.start + len(rows), hidden, description)
+    job = _Export(session, rows.start, rows.start + len(rows), hidden, description)
     with whole_or_nothing(path, overwrite=overwrite) as scratch:
-        for done in write(stretch, scratch):
+        for done in write(job, scratch):
             progress(done, len(rows))
 
 
@@ -94,7 +94,7 @@ def export_to_post(session: Session, path: Path, start: int, stop: int, *, overw
         return moved_in_time(row[: HEADER.size], -began) + b"".join(row[span] for span in spans)
 
     with whole_or_nothing(path, overwrite=overwrite) as scratch:
-        list(_copy_rows(_Stretch(session, start, stop, set(), description), scratch, only_listed, -began / 1000))
+        list(_copy_rows(_Export(session, start, stop, set(), description), scratch, only_listed))
 
 
 def _signed(session: Session, player: str | None) -> Description:
@@ -106,11 +106,11 @@ def _signed(session: Session, player: str | None) -> Description:
     return description if player is None else replace(description, player=players_name(player))
 
 
-def _write_csv(stretch: _Stretch, path: Path) -> Iterator[int]:
+def _write_csv(job: _Export, path: Path) -> Iterator[int]:
     with path.open("wb") as file:
-        file.write((",".join(map(text_cell, column_names(stretch.session.timeline))) + "\n").encode())
+        file.write((",".join(map(text_cell, column_names(job.session.timeline))) + "\n").encode())
         done = 0
-        for part in stretch.parts() if stretch.stop > stretch.start else ():
+        for part in job.parts() if job.stop > job.start else ():
             file.write(csv_lines(part))
             yield (done := done + len(part["tick"].values))
 
@@ -122,12 +122,12 @@ def _with_verdict_codes(part: dict[str, Column]) -> dict[str, Column]:
     return part
 
 
-def _write_mcap(stretch: _Stretch, path: Path) -> Iterator[int]:
+def _write_mcap(job: _Export, path: Path) -> Iterator[int]:
     from mcap.writer import Writer  # slow to import, and rarely wanted
 
-    timeline = stretch.session.timeline
+    timeline = job.session.timeline
     kinds = {"b": "boolean", "i": "integer", "u": "integer", "f": "number", "O": "string"}
-    sample = _with_verdict_codes(next(stretch._replace(stop=stretch.start).parts()))
+    sample = _with_verdict_codes(next(job._replace(stop=job.start).parts()))
     schema = {
         "title": "EdgeTick",
         "description": "One tick of EDGE. A value that is unavailable is left out.",
@@ -141,20 +141,20 @@ def _write_mcap(stretch: _Stretch, path: Path) -> Iterator[int]:
         writer.add_metadata("edge-companion", {"simulated": json.dumps(timeline.description.simulated)})
         schema_id = writer.register_schema("EdgeTick", "jsonschema", json.dumps(schema).encode())
         channel = writer.register_channel(TOPIC, "json", schema_id)
-        index = stretch.start
-        for part in stretch.parts() if stretch.stop > stretch.start else ():
+        index = job.start
+        for part in job.parts() if job.stop > job.start else ():
             places = timeline.position[index : index + len(part["tick"].values)] - timeline.position[0]
             for place, line in zip(places.tolist(), json_lines(_with_verdict_codes(part)).split(b"\n"), strict=False):
                 # The game's own clock: gaps show, and pauses take no time.
                 at = began + place * 10**9 // TICKS_PER_SECOND
                 writer.add_message(channel, at, line, at, index)
                 index += 1
-            yield index - stretch.start
+            yield index - job.start
         writer.finish()  # type: ignore[no-untyped-call]
 
 
-def _write_recording(stretch: _Stretch, path: Path) -> Iterator[int]:
-    return _copy_rows(stretch, path, partial(blanked, spans=spans_of(stretch.description.layout, stretch.hidden)))
+def _write_recording(job: _Export, path: Path) -> Iterator[int]:
+    return _copy_rows(job, path, partial(blanked, spans=spans_of(job.description.layout, job.hidden)))
 
 
 def _rows_of(session: Session, start: int, stop: int) -> range:
@@ -163,9 +163,8 @@ def _rows_of(session: Session, start: int, stop: int) -> range:
     return range(edges[start], edges[stop] if len(session) else edges[-1])
 
 
-def _copy_rows(stretch: _Stretch, path: Path, change: Callable[[bytes], bytes], shift: float = 0.0) -> Iterator[int]:
-    """`shift` is the seconds by which `change` moves a row's time."""
-    session, start, stop, _, description = stretch
+def _copy_rows(job: _Export, path: Path, change: Callable[[bytes], bytes]) -> Iterator[int]:
+    session, start, stop, _, description = job
     store, words = session.timeline.store, session.timeline.description.layout.size // WORD
     rows = _rows_of(session, start, stop)
     if (start, stop) != (0, session.final_length):
@@ -183,7 +182,7 @@ def _copy_rows(stretch: _Stretch, path: Path, change: Callable[[bytes], bytes], 
         until = milliseconds_of(store.row(rows.stop, words)) / 1000 if rows.stop < len(store) else float("inf")
         for doubt in session.timeline.doubts():
             if rows and since <= doubt.seconds < until:
-                writer.add_doubt(doubt._replace(seconds=max(doubt.seconds + shift, 0), row=change(doubt.row)))
+                writer.add_doubt(Doubt.from_row(change(doubt.row)))
         writer.close()
         yield stop - start
     finally:

@@ -152,5 +152,7 @@ def _standard() -> Layout:
 
 STANDARD = _standard()
 MEANINGS = {
-    OTHER * (block == "other") + name: meaning for block, _, members, *_ in OBJECTS for name, _, _, meaning in members
+    (OTHER + name if block == "other" else name): meaning
+    for block, _, members, *_ in OBJECTS
+    for name, _, _, meaning in members
 }

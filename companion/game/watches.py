@@ -36,13 +36,9 @@ def under_a_free_name(field: Field) -> Field:
     return field
 
 
-def _end(chain: Chain) -> int:
-    return chain.offsets[-1] if chain.offsets else chain.start
-
-
 def _within(blocks: Iterable[Block], chain: Chain, size: int) -> tuple[str, int] | None:
     for block in blocks:
-        offset = _end(chain) - _end(block.chain)
+        offset = chain.end - block.chain.end
         if block.holds(offset, size) and block.chain.shifted(offset) == chain:
             return block.name, offset
     return None

@@ -15,6 +15,11 @@ class Chain(NamedTuple):
     in_module: bool = True
     """Whether `start` counts from the module's base rather than from address 0."""
 
+    @property
+    def end(self) -> int:
+        """The offset within the object that it ends in."""
+        return self.offsets[-1] if self.offsets else self.start
+
     def shifted(self, by: int) -> "Chain":
         """The chain to the address `by` bytes past this one's end."""
         if self.offsets:

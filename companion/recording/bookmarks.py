@@ -39,29 +39,35 @@ def _beside(recording: Path) -> ListFile[Bookmark]:
 
 def load(recording: Path, timeline: Timeline) -> dict[int, str]:
     """Each note by its row. Those that came with the recording are copied to the settings."""
-    known = {each.row: each.note for each in _IN_SETTINGS.read() if each.is_in(timeline)}
-    notes = known | {each.row: each.note for each in _beside(recording).read(recording.parent) if each.is_in(timeline)}
+    known = _notes(_IN_SETTINGS.read(), timeline)
+    notes = known | _notes(_beside(recording).read(recording.parent), timeline)
     if notes != known:
-        with suppress(CompanionError), _IN_SETTINGS.editing() as stored:
-            _apply(notes, stored, timeline, timeline.description.started.isoformat())
+        with suppress(CompanionError):
+            _save_in_settings(notes, timeline)
     return notes
 
 
 def change(recording: Path, timeline: Timeline, notes: Mapping[int, str | None]) -> None:
     """Sets the notes of some rows. None removes a row's bookmark."""
     with _beside(recording).editing(recording.parent) as stored:
-        known = {each.row: each.note for each in _IN_SETTINGS.read() if each.is_in(timeline)}
-        beside = {each.row: each.note for each in stored if each.is_in(timeline)}
-        _apply({**known, **beside, **notes}, stored, timeline, "")
+        _apply({**_notes(_IN_SETTINGS.read() + stored, timeline), **notes}, stored, timeline)
+    _save_in_settings(notes, timeline)
+
+
+def _notes(stored: list[Bookmark], timeline: Timeline) -> dict[int, str]:
+    return {each.row: each.note for each in stored if each.is_in(timeline)}
+
+
+def _save_in_settings(notes: Mapping[int, str | None], timeline: Timeline) -> None:
     with _IN_SETTINGS.editing() as stored:
         _apply(notes, stored, timeline, timeline.description.started.isoformat())
 
 
-def _apply(notes: Mapping[int, str | None], stored: list[Bookmark], timeline: Timeline, started: str) -> None:
+def _apply(notes: Mapping[int, str | None], stored: list[Bookmark], timeline: Timeline, started: str = "") -> None:
     by_row = {each.row: each for each in stored if each.is_in(timeline)}
     for row, note in notes.items():
         if note is None:
-            stored[:] = [each for each in stored if each is not by_row.get(row)]
+            stored[:] = [each for each in stored if each != by_row.get(row)]
         elif row in by_row:
             by_row[row].note = note
         else:

@@ -78,11 +78,10 @@ class Columns:
 
     def values(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
         """Zero where the field could not be read: see `readable`."""
-        return self._read(self._places.get(name) or self._locate(name), start, stop)
+        return self._read(self._locate(name), start, stop)
 
     def readable(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
-        place = self._places.get(name) or self._locate(name)
-        return np.asarray(self.word(place.marker)[start:stop] == 1)
+        return np.asarray(self.word(self._locate(name).marker)[start:stop] == 1)
 
     def unnamed(self, field: Field, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
         """`values` and `readable` for a field that is not in the layout, but lies in its blocks."""
@@ -150,8 +149,9 @@ class Columns:
             group.truncate(length)
 
     def _locate(self, name: str) -> _Place:
-        self.load([name])
-        self._places[name] = _place_of(self.layout.fields[name], self.layout)
+        if name not in self._places:
+            self.load([name])
+            self._places[name] = _place_of(self.layout.fields[name], self.layout)
         return self._places[name]
 
     def _read(self, place: _Place, start: int, stop: int | None) -> np.ndarray:

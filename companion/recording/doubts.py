@@ -12,7 +12,7 @@ _UNITS_PER_SECOND, _LONGEST = 10_000, 2**16 - 1
 
 
 class Reason(IntEnum):
-    """Why a look was not kept as a tick. The numbers are stored in recordings."""
+    """Why a look was not kept as a tick. The numbers are stored, and `docs/recording-format.md` explains each."""
 
     UNKNOWN = 0
     STILL_CHANGING = 1
@@ -32,23 +32,6 @@ class Reason(IntEnum):
     def cost_a_tick(self) -> bool:
         """Whether it was the best look at its tick, which therefore counts as missed."""
         return self >= Reason.SEEN_TOO_BRIEFLY
-
-    @property
-    def words(self) -> str:
-        return _WORDS[self]
-
-
-_WORDS = {
-    Reason.UNKNOWN: "set aside for a reason that this version does not know",
-    Reason.STILL_CHANGING: "the game was still writing",
-    Reason.UNFINISHED: "the rest of its tick was written later",
-    Reason.START_OF_NEXT: "it was the start of the next tick",
-    Reason.SEEN_TOO_BRIEFLY: "it was seen too briefly, in a game that stalls",
-    Reason.TIMER_OUT_OF_STEP: "the level timer was out of step with the tick counter",
-    Reason.VALUE_STOOD_STILL: "a value that moves in every tick stood still",
-    Reason.NEXT_TICK_OVERDUE: "the next tick was overdue, in a game that stalls for whole ticks",
-    Reason.HOLDS_PART_OF_NEXT: "it held part of the next tick",
-}
 
 
 class Doubt(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.game.layout import STANDARD
-from companion.game.rows import HEADER, IS_TICK, STARTS_RUN, WORD
+from companion.game.rows import STARTS_RUN, WORD, milliseconds_of, moved_in_time
 from companion.recording.timeline import Timeline
 
 PAUSE_BETWEEN = 1000
@@ -16,13 +16,11 @@ def joined(parts: Sequence[Timeline]) -> Timeline:
         return parts[0]
     whole, shift = Timeline(replace(parts[0].description, layout=STANDARD)), 0
     for part in parts:
-        rows, starts = [], STARTS_RUN
-        for row in part.store.rows(0, len(part.store), STANDARD.size // WORD):
-            flags, milliseconds = HEADER.unpack_from(row)
-            if flags & IS_TICK:
-                flags, starts = flags | starts, 0
-            rows.append(HEADER.pack(flags, milliseconds + shift) + row[HEADER.size :])
+        rows = [moved_in_time(row, shift) for row in part.store.rows(0, len(part.store), STANDARD.size // WORD)]
+        if len(part):
+            first = part.ticks.rows[0]
+            rows[first] = bytes([rows[first][0] | STARTS_RUN]) + rows[first][1:]
         whole.append(rows)
         whole.add_doubts(each._replace(seconds=each.seconds + shift / 1000) for each in part.doubts())
-        shift = HEADER.unpack_from(rows[-1])[1] + PAUSE_BETWEEN if rows else shift
+        shift = milliseconds_of(rows[-1]) + PAUSE_BETWEEN if rows else shift
     return whole

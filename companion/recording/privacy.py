@@ -20,13 +20,12 @@ from companion.recording.timeline import Timeline
 
 def _object_of(chain: Chain) -> Chain:
     """The chain to offset 0 of whatever this one ends in."""
-    return chain.shifted(-chain.offsets[-1] if chain.offsets else -chain.start)
+    return chain.shifted(-chain.end)
 
 
 def _extent(block: Block) -> range:
     """A block's offsets within that object."""
-    chain = block.chain.shifted(block.start)
-    start = chain.offsets[-1] if chain.offsets else chain.start
+    start = block.chain.end + block.start
     return range(start, start + block.size)
 
 

@@ -139,7 +139,7 @@ class Timeline:
         return after - 1 if after > 0 and position - axis[after - 1] < axis[after] - position else after
 
     def last_row(self) -> bytes | None:
-        return self.store.row(len(self.store) - 1, self.ticks.layout.size // 4) if len(self.store) else None
+        return self.store.row(len(self.store) - 1, self.ticks.layout.size // WORD) if len(self.store) else None
 
     def append(self, rows: Iterable[bytes]) -> None:
         rows = list(rows)

@@ -3,7 +3,6 @@
 import errno
 import os
 import stat
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -58,7 +57,7 @@ class RecordingWriter:
         self._unwritten = bytearray(chunks.preamble())
         self._written = self._row_count = self._doubt_count = self._chunk_count = self._unpacked = 0
         self._describe_at = 3  # the first repeat comes early, for the sake of short files
-        self._ticks_by_end: deque[tuple[int, int]] = deque()
+        self._ticks_by_end: list[tuple[int, int]] = []
         """For each chunk of rows that is not yet written: where in the file it ends, and its ticks."""
         self.describe(description)
 
@@ -93,13 +92,19 @@ class RecordingWriter:
     @property
     def full(self) -> bool:
         """Whether the file is close to a limit that readers enforce."""
-        return self._share_used() > HEADROOM
+        return (
+            max(
+                self._row_count / chunks.MAX_ROWS,
+                self._chunk_count / chunks.MAX_CHUNKS,
+                self._unpacked / chunks.MAX_UNPACKED_SIZE,
+                (self._written + len(self._unwritten)) / chunks.MAX_FILE_SIZE,
+            )
+            > HEADROOM
+        )
 
     @property
     def unwritten_ticks(self) -> int:
-        while self._ticks_by_end and self._ticks_by_end[0][0] <= self._written:
-            self._ticks_by_end.popleft()
-        return sum(ticks for _, ticks in self._ticks_by_end) + count_ticks(self._rows)
+        return sum(ticks for end, ticks in self._ticks_by_end if end > self._written) + count_ticks(self._rows)
 
     @property
     def needs_a_file(self) -> bool:
@@ -206,14 +211,6 @@ class RecordingWriter:
             return self._file.read()
         except OSError:  # as when a drive is pulled out; a fresh preamble keeps the later chunks readable
             return chunks.preamble() + chunks.encode(Chunk(ChunkKind.DESCRIPTION, 0, 0, 0, _packed(self.description)))
-
-    def _share_used(self) -> float:
-        return max(
-            self._row_count / chunks.MAX_ROWS,
-            self._chunk_count / chunks.MAX_CHUNKS,
-            self._unpacked / chunks.MAX_UNPACKED_SIZE,
-            (self._written + len(self._unwritten)) / chunks.MAX_FILE_SIZE,
-        )
 
     def _queue(self, kind: ChunkKind, rows: int = 0, words: int = 0, payload: bytes = b"") -> None:
         self._unwritten += chunks.encode(Chunk(kind, rows, words, self._row_count, payload))
