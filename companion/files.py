@@ -10,7 +10,8 @@ from typing import BinaryIO
 
 from companion.errors import CompanionError, reason
 
-RECORDING_SUFFIX, RECORDING_MAGIC = ".edgerec", b"\x89EDGEREC"
+RECORDING_SUFFIX = ".edgerec"
+RECORDING_MAGIC = b"\x89EDGEREC"
 PAST_THE_END = 2**31 - 2
 """Windows keeps others from reading a locked byte, so we lock one that no file of ours reaches."""
 

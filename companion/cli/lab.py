@@ -73,7 +73,8 @@ def cog(scenario: Path, against: Path | None, plot: bool) -> None:
     """
     from companion import cog as model
 
-    loaded, difference = model.load_scenario(scenario), None
+    loaded = model.load_scenario(scenario)
+    difference = None
     if against:
         logged = model.read_trace(against)
         difference = model.first_difference(model.simulate(loaded), logged)

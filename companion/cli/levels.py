@@ -113,7 +113,8 @@ def play(
         raise CompanionError("A recording is of the player's cube, so -o goes with typed keys and not with --cube.")
     if output and output.exists() and not force:
         raise already_exists(output)
-    found, loaded = read_level(file), load_model(model)
+    found = read_level(file)
+    loaded = load_model(model)
     if cube is None:
         worlds = play_keys(found, parse_route(read_keys(keys_file) if keys_file else keys or ""), loaded)
     else:

@@ -22,7 +22,8 @@ from companion.recording.privacy import private_blocks
 from companion.recording.timeline import Timeline
 from companion.recording.writer import RecordingWriter, check_recordable
 
-PATIENCE, RETRY_INTERVAL = 10.0, 0.1
+RETRY_INTERVAL = 0.1
+PATIENCE = 10.0
 """Seconds to go on trying a full disk once the recording has ended."""
 OTHER_FORMATS = (
     *(".csv", ".tsv", ".mcap", ".json", ".jsonl", ".txt", ".md", ".xml", ".xls", ".xlsx", ".parquet"),
@@ -77,7 +78,8 @@ def _save_the_rest(recorder: Recorder, progress: "_Progress", *, worth_waiting: 
     """Waits for room, then tries other folders, then asks if it can. Returns what went wrong, if anything."""
 
     def keep_trying(seconds: float) -> None:
-        progress.stopped, deadline = False, time.perf_counter() + seconds
+        progress.stopped = False
+        deadline = time.perf_counter() + seconds
         while recorder.problem and not progress.stopped and time.perf_counter() < deadline:
             time.sleep(RETRY_INTERVAL)
             recorder.tend(time.perf_counter())
@@ -125,7 +127,8 @@ class _Progress:
     def note(self, message: Message) -> None:
         if not isinstance(message, Status) or message.stage is Stage.ENDED:
             return
-        last, self.status = self.status, message
+        last = self.status
+        self.status = message
         self.found_a_game |= message.pid is not None
         self.stood_by |= message.standing_by
         if message.stage is Stage.REFUSED:

@@ -38,12 +38,14 @@ def export(
     recording = open_recording(file, model=model, table=table)
     for loss in recording.losses:
         say(f"{file.name}: {loss}")
-    start, stop = 0, len(recording)
+    start = 0
+    stop = len(recording)
     if attempt is not None:
         attempts = recording.attempts()
         if attempt > len(attempts):
             raise CompanionError(f"{file.name} has no attempt {attempt}: it holds {len(attempts)}.")
-        start, stop = attempts[attempt - 1].start, attempts[attempt - 1].stop
+        start = attempts[attempt - 1].start
+        stop = attempts[attempt - 1].stop
     rows = recording.rows_between(first, last, start, stop)
     if not rows and (attempt, first, last) != (None,) * 3:
         raise CompanionError(f"{file.name} holds no ticks in that range.")

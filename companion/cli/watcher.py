@@ -23,7 +23,8 @@ from companion.times import game_time, played_time
 if TYPE_CHECKING:
     from rich.table import Table
 
-REDRAW_SECONDS, PLAIN_SECONDS = 0.1, 1.0
+REDRAW_SECONDS = 0.1
+PLAIN_SECONDS = 1.0
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False)
 
 
@@ -60,8 +61,11 @@ def show_panel(events: Iterator[Tick | Status], layout: Layout) -> None:
         def on_broken_pipe(self) -> None:
             raise BrokenPipeError  # rich would exit with 1, which here means mismatches
 
-    console, counts, levels = Output(markup=False, emoji=False, highlight=False), Counter[str](), known_levels()
-    previous, shown_at = None, float("-inf")
+    console = Output(markup=False, emoji=False, highlight=False)
+    counts = Counter[str]()
+    levels = known_levels()
+    previous = None
+    shown_at = float("-inf")
     with Live(console=console, auto_refresh=False) as live:
         for tick in _ticks(events):
             counter = int(tick["tick"] or 0)
@@ -69,7 +73,8 @@ def show_panel(events: Iterator[Tick | Status], layout: Layout) -> None:
             counts["missed"] += counter - previous - 1 if previous and 0 < counter - previous <= MAX_GAP else 0
             previous = counter
             if time.perf_counter() - shown_at >= (REDRAW_SECONDS if console.is_terminal else PLAIN_SECONDS):
-                shown_at, panel = time.perf_counter(), _panel(tick, counts, layout, levels)
+                shown_at = time.perf_counter()
+                panel = _panel(tick, counts, layout, levels)
                 if console.is_terminal:
                     live.update(panel, refresh=True)
                 else:
@@ -80,7 +85,8 @@ def _panel(tick: Tick, counts: Counter[str], layout: Layout, levels: Levels) -> 
     from rich import box
     from rich.table import Column, Table
 
-    timer, level_id = int(tick["timer"] or 0), tick["level_id"]
+    timer = int(tick["timer"] or 0)
+    level_id = tick["level_id"]
     name = levels.info(None if level_id is None else int(level_id)).name
     verdict = f"{tick['verdict']} ({tick['reason']})" if tick["reason"] else tick["verdict"]
     title = f"{plain(name)}  {game_time(timer)} ({played_time(timer)} played)"

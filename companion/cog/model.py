@@ -21,7 +21,8 @@ WIDEST_SLIDE = 3
 WITHIN_REACH = OVERLAP_DISTANCE + (TOP_SPEED // UNITS_PER_PIXEL + 1) * (1 + WIDEST_SLIDE)
 """A body further off than this cannot be met in one tick."""
 
-X, Y = 0, 1
+X = 0
+Y = 1
 Point = tuple[int, int]
 
 
@@ -117,9 +118,11 @@ def _next_velocity(velocity: int, push: int, taxed: bool) -> int:
     if not push:
         slowed = _scaled(velocity, *FRICTION)
         return slowed if abs(slowed) >= STOP_SPEED else 0
-    gain, top = ACCELERATION, TOP_SPEED
+    gain = ACCELERATION
+    top = TOP_SPEED
     if taxed:
-        gain, top = _scaled(gain, *CARRIER_TAX), _scaled(top, *CARRIER_TAX)
+        gain = _scaled(gain, *CARRIER_TAX)
+        top = _scaled(top, *CARRIER_TAX)
     return max(-top, min(velocity + push * gain, top))
 
 

@@ -165,7 +165,8 @@ def _rows_of(session: Session, start: int, stop: int) -> range:
 
 def _copy_rows(job: _Export, path: Path, change: Callable[[bytes], bytes]) -> Iterator[int]:
     session, start, stop, _, description = job
-    store, words = session.timeline.store, session.timeline.description.layout.size // WORD
+    store = session.timeline.store
+    words = session.timeline.description.layout.size // WORD
     rows = _rows_of(session, start, stop)
     if (start, stop) != (0, session.final_length):
         description = replace(description, missed_at_ends=0)

@@ -14,8 +14,9 @@ from companion.memory.values import Value
 from companion.recording.timeline import Timeline
 from companion.sim.state import VALUES
 
-PART_ROWS, PART_SIZE = 8192, 2**25
-"""The most rows in a part, and roughly the most bytes, when it is written out with its names."""
+PART_ROWS = 8192
+PART_SIZE = 2**25
+"""Roughly the most bytes in a part, when it is written out with its names."""
 CELL_SIZE = 8
 
 
@@ -36,7 +37,8 @@ class Table(JudgedSource):
 
     def __init__(self, session: Session, channels: Sequence[str] | None = None, hidden: Collection[str] = ()) -> None:
         super().__init__(session.timeline, session.constants, session.cube, channels)
-        self.session, self._hidden = session, hidden
+        self.session = session
+        self._hidden = hidden
 
     def column(self, name: str, start: int, stop: int) -> Column | None:
         column = super().column(name, start, stop)
@@ -52,8 +54,10 @@ def parts(
 
     The `hidden` fields are unavailable, and so is whatever is derived from them.
     """
-    timeline, table = session.timeline, Table(session, hidden=hidden)
-    layout, names = timeline.description.layout, names or column_names(timeline)
+    timeline = session.timeline
+    table = Table(session, hidden=hidden)
+    layout = timeline.description.layout
+    names = names or column_names(timeline)
     fields = [name for name in names if name in layout.fields and name not in hidden]
     width = sum(len(name) + CELL_SIZE for name in names) + sum(layout.fields[name].type.size for name in fields)
     step = min(max(PART_SIZE // width, 1), PART_ROWS)
@@ -70,7 +74,8 @@ def row(session: Session, index: int) -> dict[str, Value | None]:
     cells: dict[str, Value | None] = dict.fromkeys(_own_names(description.layout))
     cells["simulated"] = int(description.simulated)
     for comparison in (session.player, session.other):
-        verdict, judgement = comparison.verdict[index], comparison.judgement_at(index)
+        verdict = comparison.verdict[index]
+        judgement = comparison.judgement_at(index)
         cells[comparison.prefix + "verdict"] = WORDS[verdict]
         cells[comparison.prefix + "reason"] = REASONS[verdict]
         cells[comparison.prefix + "rule"] = judgement.rule_title

@@ -25,7 +25,8 @@ WINDOW = 0x10000
 """Scattered words are fetched a window at a time: under Wine a read costs far more than its bytes."""
 MAX_MODULE_SIZE = 64 * 2**20
 MAX_CANDIDATES = 256
-MAX_LEVEL_ID, MAX_PRISMS = 10**7, 1000
+MAX_LEVEL_ID = 10**7
+MAX_PRISMS = 1000
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,8 @@ def search(reader: Reader, module: Module) -> Build | None:
     regions = reader.regions()
     places = np.concatenate([np.empty(0, np.int64), *_writable_words(regions, module)])
     worlds = _gather(reader, regions, places)
-    places, worlds = places[worlds != 0], worlds[worlds != 0]
+    places = places[worlds != 0]
+    worlds = worlds[worlds != 0]
     cubes = _gather(reader, regions, worlds + CUBE_POINTER)
     places = places[_gather(reader, regions, cubes + _SIGNATURE[0]) == CUBE_START_SPEED] - module.base
     nearest = sorted(places.tolist(), key=lambda place: abs(place - WORLD_POINTER))[:MAX_CANDIDATES]

@@ -11,8 +11,11 @@ from companion.memory.chains import Chain
 from companion.memory.values import ValueType
 
 GAME = "edge.exe"
-WORLD_POINTER, LEVEL_POINTER, INTERFACE_POINTER = 0x1F9064, 0x1F9040, 0x1F9080
-CUBE_POINTER, OTHER_POINTER = 0x34, 0x38
+WORLD_POINTER = 0x1F9064
+LEVEL_POINTER = 0x1F9040
+INTERFACE_POINTER = 0x1F9080
+CUBE_POINTER = 0x34
+OTHER_POINTER = 0x38
 GO_BUTTONS = {
     "go normal": Chain(0x1F91B4, (0x64, 0x10)),
     "go bonus": Chain(0x1F91B4, (0x6C, 0x10)),
@@ -48,7 +51,8 @@ class Screen(IntEnum):
 
 
 COMPASS = ("NE", "SW", "NW", "SE")
-INT, BYTE = ValueType(), ValueType("u8")
+INT = ValueType()
+BYTE = ValueType("u8")
 ACTION = ValueType(labels={action.value: action.name.lower() for action in Action})
 DIRECTION = ValueType(labels=dict(enumerate([*COMPASS, *(f"climbing {way}" for way in COMPASS)], 1)))
 SIZE = ValueType(labels={1: "normal", MINI_SIZE: "mini"})
@@ -138,7 +142,8 @@ OBJECTS = (
 
 
 def _standard() -> Layout:
-    blocks, fields = [], []
+    blocks = []
+    fields = []
     for name, chain, members, group, whole in OBJECTS:
         spans = tuple(sorted((offset, offset + kind.size) for _, offset, kind, _ in members))
         kept = ((0, -(-spans[-1][1] // 4) * 4),) if whole else spans

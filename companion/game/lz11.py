@@ -11,7 +11,9 @@ def unpacked_size(data: bytes) -> int:
 
 def unpack(data: bytes) -> bytes:
     """Raises ValueError for damaged data. The result never grows past `unpacked_size`, so check that first."""
-    source, size, result = BytesIO(data), unpacked_size(data), bytearray()
+    source = BytesIO(data)
+    size = unpacked_size(data)
+    result = bytearray()
     if _take(source, 4)[0] != MARK:
         raise ValueError("not LZ11")
     while len(result) < size:

@@ -16,7 +16,8 @@ from companion.memory.values import Value, ValueType
 WORD = 4
 HEADER = struct.Struct("<II")
 """Flags, and milliseconds since capture began."""
-IS_TICK, STARTS_RUN = 1, 2
+IS_TICK = 1
+STARTS_RUN = 2
 PRESENT = (1).to_bytes(WORD, "little")
 MAX_ROW_SIZE = 32 * 1024
 MAX_FIELDS = 5000

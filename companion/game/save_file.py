@@ -18,9 +18,11 @@ from companion.game import lz11
 from companion.level.catalogue import LOWEST_RANK, RANKS
 
 SUFFIX = ".ttsav"
-MAGIC, VERSION = b"TTSAV\0", 1
-HEADER, CHECKSUM = struct.Struct("<6siBi"), struct.Struct("<I")
-"""The header is the magic, the version, whether the data is compressed, and its length."""
+MAGIC = b"TTSAV\0"
+VERSION = 1
+CHECKSUM = struct.Struct("<I")
+HEADER = struct.Struct("<6siBi")
+"""The magic, the version, whether the data is compressed, and its length."""
 MAX_SIZE = 2**20
 """Packed or unpacked: room for some 15,000 levels, where a large real save has 312."""
 RANKS_BY_NUMBER = (LOWEST_RANK, *reversed(RANKS))
@@ -103,7 +105,9 @@ def _unwrapped(data: bytes, name: str) -> bytes:
 
 
 def _record(level: Any) -> SavedRecord:
-    ticks, prisms, rank = level["time"], level["prismCount"], level["rank"]
+    ticks = level["time"]
+    prisms = level["prismCount"]
+    rank = level["rank"]
     if any(type(number) is not int or abs(number) >= 2**31 for number in (ticks, prisms, rank)):
         raise TypeError("not one of the game's numbers")
     if prisms < 0 or rank not in range(len(RANKS_BY_NUMBER)):

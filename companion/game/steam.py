@@ -24,7 +24,8 @@ UNDER_HOME = (
     f"{FLATPAK}/data/Steam",
     f"{SNAP}/.local/share/Steam",
 )
-CHOICE_FILE, SALT_SIZE = "steam-account.txt", 8
+CHOICE_FILE = "steam-account.txt"
+SALT_SIZE = 8
 
 
 class Account(NamedTuple):

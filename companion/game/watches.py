@@ -61,7 +61,8 @@ def with_table(layout: Layout, entries: Sequence[Entry], *, capturing: bool = Tr
         raise CompanionError(
             f"The table has {len(readable):,} readable entries; at most {MAX_WATCHES:,} can be watched."
         )
-    blocks, fields = dict(layout.blocks), dict(layout.fields)
+    blocks = dict(layout.blocks)
+    fields = dict(layout.fields)
     uses = Counter(entry.description for entry in entries)
     # A captured text has its block to itself, so that the bytes after its end can be cleared.
     texts = {

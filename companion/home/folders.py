@@ -5,7 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
-NAME, MOVED_HOME = "edge-companion", "EDGE_COMPANION_HOME"
+NAME = "edge-companion"
+MOVED_HOME = "EDGE_COMPANION_HOME"
 FLATPAK, SNAP = ".var/app/com.valvesoftware.Steam", "snap/steam/common"
 """Steam's sandboxes, in the home folder. A companion that Steam starts inside one keeps its files there."""
 _DIRS = platformdirs.PlatformDirs(NAME, appauthor=False)

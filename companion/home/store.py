@@ -56,7 +56,9 @@ class ListFile(Generic[Item]):
     """A JSON file that holds a list of items: as the whole file, or under the key `within`."""
 
     def __init__(self, name: str, kind: type[Item], within: str = "") -> None:
-        self._name, self._kind, self._within = name, kind, within
+        self._name = name
+        self._kind = kind
+        self._within = within
 
     def read(self, folder: Path | None = None) -> list[Item]:
         """From the settings, unless another folder is given."""

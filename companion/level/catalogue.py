@@ -74,5 +74,6 @@ class Levels:
         # The list wins: mobile files of the same ids hold thresholds in other units.
         if level_id in published_levels():
             return published_levels()[level_id]
-        level, unnamed = self.file(level_id), f"level {level_id}"
+        level = self.file(level_id)
+        unnamed = f"level {level_id}"
         return LevelInfo(level.name.strip() or unnamed, tuple(level.thresholds)) if level else LevelInfo(unnamed)

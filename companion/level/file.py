@@ -21,7 +21,8 @@ from companion.level.model import Level, Point
 MAX_FILE_BYTES = 2 * 2**20
 MAX_NAME_BYTES = 1024
 MAX_BLOCKS = 2**23
-MOD, MAX_MOD_BYTES = ".edgemod", 128 * 2**20
+MOD = ".edgemod"
+MAX_MOD_BYTES = 128 * 2**20
 _LEVEL_IN_MOD = re.compile(r"(^|[/\\])levels[/\\][^.][^/\\]*\.bin$", re.IGNORECASE)
 
 _CAMERA_WITH_OWN_VIEW = -1
@@ -177,7 +178,8 @@ def _platform(file: _Cursor) -> model.Platform:
 
 
 def _bumper(file: _Cursor) -> model.Bumper:
-    starts, position = file.flag(), file.point()
+    starts = file.flag()
+    position = file.point()
     return model.Bumper(position, starts, *(model.Pulse(*file.numbers("hh")) for _side in range(4)))
 
 
@@ -193,17 +195,22 @@ def _unused(_: _Cursor) -> None:
 
 def _button(file: _Cursor) -> model.Button:
     visibility, presses_allowed, mode = file.numbers("3B")
-    parent, in_order, siblings, moving = file.index(), file.flag(), file.number("B"), file.flag()
+    parent = file.index()
+    in_order = file.flag()
+    siblings = file.number("B")
+    moving = file.flag()
     platform, position = (file.index(), None) if moving else (None, file.point())
     events = file.numbers(f"{file.number('H')}H")
     return model.Button(position, events, mode, platform, visibility, presses_allowed, parent, in_order, siblings)
 
 
 def _other_cube(file: _Cursor) -> model.OtherCube:
-    trigger, sync = file.point(), file.number("h")
+    trigger = file.point()
+    sync = file.number("h")
     dark = sync == _DARK_CUBE
     radius_x, radius_y, sync = file.numbers("BBh") if dark else (0, 0, sync)
-    count, start = file.number("H"), file.point()
+    count = file.number("H")
+    start = file.point()
     script = tuple(_key_event(file) for _ in range(count))
     return model.OtherCube(trigger, start, script, dark, radius_x, radius_y, _index(sync))
 

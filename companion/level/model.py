@@ -33,7 +33,8 @@ class Direction(Enum):
     __hash__ = object.__hash__  # quicker than an enum's own, and the judge hashes one for every tick
 
     def __init__(self, dx: int, dy: int) -> None:
-        self.dx, self.dy = dx, dy
+        self.dx = dx
+        self.dy = dy
 
     def opposite(self) -> "Direction":
         return _BY_STEP[-self.dx, -self.dy]

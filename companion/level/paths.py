@@ -45,7 +45,8 @@ class PlatformPath:
         index = bisect_right(self._departures, clock)
         if index == len(self._stops):
             return self._places[-1]
-        target, travel = self._places[index], self._stops[index].travel_ticks
+        target = self._places[index]
+        travel = self._stops[index].travel_ticks
         gone = clock - self._departures[index - 1] if index else travel
         if gone >= travel:
             return target

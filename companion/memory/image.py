@@ -16,7 +16,8 @@ class MemoryImage:
             number, at = divmod(address, PAGE)
             if number not in self._pages:
                 self._pages[number] = bytearray(PAGE)
-            part, data = data[: PAGE - at], data[PAGE - at :]
+            part = data[: PAGE - at]
+            data = data[PAGE - at :]
             self._pages[number][at : at + len(part)] = part
             address += len(part)
 
@@ -28,7 +29,8 @@ class MemoryImage:
             if page is None or number * PAGE >= ADDRESS_SPACE:
                 return None
             data += page[at : at + size - len(data)]
-            number, at = number + 1, 0
+            number = number + 1
+            at = 0
         return data
 
     def alive(self) -> bool:

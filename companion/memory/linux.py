@@ -13,7 +13,8 @@ from companion.memory.reader import ADDRESS_SPACE, AccessDenied, Module, Process
 assert not TYPE_CHECKING or sys.platform == "linux"  # mypy checks the rest only for Linux
 
 PTRACE_SCOPE = PROC / "sys/kernel/yama/ptrace_scope"
-I386, DLL = 0x14C, 0x2000
+I386 = 0x14C
+DLL = 0x2000
 
 
 class Mapping(NamedTuple):
@@ -109,7 +110,8 @@ def denied(pid: int) -> AccessDenied:
         ours = (PROC / str(pid)).stat().st_uid == os.getuid()
         scope = int(PTRACE_SCOPE.read_text()) if PTRACE_SCOPE.exists() else 0
     except OSError:
-        ours, scope = True, 0
+        ours = True
+        scope = 0
     launch = (
         "start the game through the companion, with the Steam launch option edge-companion launch -- %command% "
         "(the window and `launch --steam-option` give the exact line)."

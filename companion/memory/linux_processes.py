@@ -56,7 +56,8 @@ class LinuxFinder:
     """Lists the processes of one name. Between full scans it looks only at young processes."""
 
     def __init__(self, name: str, ancestor: int | None = None) -> None:
-        self._name, self._ancestor = name.lower().encode(), ancestor
+        self._name = name.lower().encode()
+        self._ancestor = ancestor
         self._stem = self._name.removesuffix(b".exe")
         self._known: set[str] = set()
         self._watched_until: dict[str, float] = {}
@@ -65,7 +66,8 @@ class LinuxFinder:
 
     def __call__(self) -> list[int]:
         now = time.perf_counter()
-        started, self._native = {}, False
+        started = {}
+        self._native = False
         for pid in self._candidates(now):
             name = process_name(pid) if pid.isdigit() else b""
             if name in WINE_LOADERS:

@@ -14,11 +14,16 @@ import pymem.memory  # noqa: E402
 import pymem.process  # noqa: E402
 from pymem.ressources import kernel32  # noqa: E402
 
-VM_READ, QUERY_INFORMATION, QUERY_LIMITED_INFORMATION, SYNCHRONIZE = 0x10, 0x400, 0x1000, 0x100000
+VM_READ = 0x10
+QUERY_INFORMATION = 0x400
+QUERY_LIMITED_INFORMATION = 0x1000
+SYNCHRONIZE = 0x100000
 READ_ONLY = VM_READ | QUERY_INFORMATION | SYNCHRONIZE
 STILL_RUNNING = 0x102
 MEM_COMMIT = 0x1000
-READABLE, WRITABLE, GUARD_OR_DEVICE = 0xEE, 0xCC, 0x700
+READABLE = 0xEE
+WRITABLE = 0xCC
+GUARD_OR_DEVICE = 0x700
 
 
 class WindowsProcess:
@@ -51,12 +56,14 @@ class WindowsProcess:
         return Module(main.lpBaseOfDll, main.SizeOfImage)
 
     def program(self) -> Path | None:
-        path, size = ctypes.create_unicode_buffer(32768), wintypes.DWORD(32768)
+        path = ctypes.create_unicode_buffer(32768)
+        size = wintypes.DWORD(32768)
         query = ctypes.windll.kernel32.QueryFullProcessImageNameW
         return Path(path.value) if query(wintypes.HANDLE(self.handle), 0, path, ctypes.byref(size)) else None
 
     def regions(self) -> list[Region]:
-        regions, address = [], 0
+        regions = []
+        address = 0
         while address < ADDRESS_SPACE:
             try:
                 found = pymem.memory.virtual_query(self.handle, address)

@@ -17,7 +17,8 @@ MAX_NAME_LENGTH = 200
 
 def define_channel(session: Session, name: str, text: str) -> dict[str, Expression]:
     """Remembers a derived channel, in place of any with exactly that name. Returns them all."""
-    name, expression = name.strip(), parse(text)
+    name = name.strip()
+    expression = parse(text)
     if not 0 < len(name) <= MAX_NAME_LENGTH or printable(name) != name or "`" in name:
         raise CompanionError(f"A channel needs a name of 1 to {MAX_NAME_LENGTH} characters, without backticks.")
     with CHANNELS.editing() as stored:

@@ -57,7 +57,8 @@ def preamble() -> bytes:
 
 def version_of(data: bytes) -> int | None:
     """None unless the data begins with an intact preamble."""
-    head, checksum = data[: _VERSION.size], data[_VERSION.size : PREAMBLE_SIZE]
+    head = data[: _VERSION.size]
+    checksum = data[_VERSION.size : PREAMBLE_SIZE]
     if not head.startswith(RECORDING_MAGIC) or checksum != _CHECKSUM.pack(zlib.crc32(head)):
         return None
     return int(_VERSION.unpack(head)[1])

@@ -11,7 +11,8 @@ from companion.recording.growing import Growing
 from companion.recording.packing import pick
 from companion.recording.row_store import RowStore
 
-FLAGS_WORD, TIME_WORD = 0, 1
+FLAGS_WORD = 0
+TIME_WORD = 1
 
 
 def words_of(layout: Layout, names: Iterable[str]) -> set[int]:
@@ -173,7 +174,8 @@ class Columns:
         missing = np.array(sorted(words - self._words.keys()))
         if not len(missing):
             return
-        group, rows = self._add_group(missing), self.rows
+        group = self._add_group(missing)
+        rows = self.rows
         if len(rows):
             for first, batch in self._store.batches(missing, int(rows[0]), int(rows[-1]) + 1):
                 low, high = np.searchsorted(rows, np.array([first, first + batch.shape[1]], rows.dtype))

@@ -17,7 +17,8 @@ from companion.text import printable
 
 MAX_DESCRIPTION_SIZE = 8 * 2**20
 MAX_GROUP_DEPTH = 60
-EARLIEST, LATEST = datetime(1971, 1, 1, tzinfo=UTC), datetime(2500, 1, 1, tzinfo=UTC)
+EARLIEST = datetime(1971, 1, 1, tzinfo=UTC)
+LATEST = datetime(2500, 1, 1, tzinfo=UTC)
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 """The start of every recording that was made to be posted, which is nobody's."""
 MAX_NAME_LENGTH = 64

@@ -8,7 +8,8 @@ MAX_DOUBTS = 100_000
 """In one recording. Later ones are not kept: by then they only repeat the lesson."""
 _HEADER = struct.Struct("<HHI")
 """In place of a row's flags and time: the reason, how long the look lasted, and the time."""
-_UNITS_PER_SECOND, _LONGEST = 10_000, 2**16 - 1
+_UNITS_PER_SECOND = 10_000
+_LONGEST = 2**16 - 1
 
 
 class Reason(IntEnum):

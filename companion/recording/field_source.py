@@ -34,7 +34,8 @@ class FieldSource(Source):
         return [*self.timeline.description.layout.fields, "simulated"]
 
     def column(self, name: str, start: int, stop: int) -> Column | None:
-        ticks, description = self.timeline.ticks, self.timeline.description
+        ticks = self.timeline.ticks
+        description = self.timeline.description
         if name in description.layout.fields:
             return Column(ticks.values(name, start, stop), ticks.readable(name, start, stop))
         if name == "simulated":

@@ -14,7 +14,8 @@ PAUSE_BETWEEN = 1000
 def joined(parts: Sequence[Timeline]) -> Timeline:
     if len(parts) == 1:
         return parts[0]
-    whole, shift = Timeline(replace(parts[0].description, layout=STANDARD)), 0
+    whole = Timeline(replace(parts[0].description, layout=STANDARD))
+    shift = 0
     for part in parts:
         rows = [moved_in_time(row, shift) for row in part.store.rows(0, len(part.store), STANDARD.size // WORD)]
         if len(part):

@@ -11,7 +11,8 @@ from companion.game.watches import under_a_free_name
 from companion.home.store import ListFile
 
 GROUP = ("Named by you",)
-MAX_CHANNELS, MAX_CHANNEL_PARTS = 100, 1000
+MAX_CHANNELS = 100
+MAX_CHANNEL_PARTS = 1000
 
 Channels = Mapping[str, Expression]
 """Each may use those before it."""
@@ -28,7 +29,8 @@ class Channel(msgspec.Struct):
             raise ValueError("not an expression") from error
 
 
-FIELDS, CHANNELS = ListFile("named-fields.json", Field), ListFile("derived-channels.json", Channel)
+FIELDS = ListFile("named-fields.json", Field)
+CHANNELS = ListFile("derived-channels.json", Channel)
 
 
 def load() -> list[Field]:

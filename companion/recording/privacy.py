@@ -93,14 +93,16 @@ def _may_be_private(description: Description, read_between_ticks: set[str]) -> I
 
 def _readable_blocks(timeline: Timeline) -> tuple[set[str], set[str]]:
     """The table's blocks that were read in some tick, and those read in some row between ticks."""
-    layout, store = timeline.description.layout, timeline.store
+    layout = timeline.description.layout
+    store = timeline.store
     names = np.array([block.name for block in _table_blocks(layout)], object)
     in_ticks: set[str] = set()
     between_ticks: set[str] = set()
     if len(names):
         wanted = np.array([FLAGS_WORD, *(layout.marker[name] // WORD for name in names)])
         for _, words in store.batches(wanted, 0, len(store)):
-            is_tick, readable = words[0] & IS_TICK != 0, words[1:] == 1
+            is_tick = words[0] & IS_TICK != 0
+            readable = words[1:] == 1
             in_ticks.update(names[readable[:, is_tick].any(axis=1)])
             between_ticks.update(names[readable[:, ~is_tick].any(axis=1)])
     return in_ticks, between_ticks

@@ -52,7 +52,9 @@ def read_contents(path: Path, most_bytes: int | None = None) -> Contents:
             continue
         if damaged or part.first_row > contents.next_row:
             contents.losses.append(_loss(contents.next_row, part.first_row))
-        damaged, closed, contents.next_row = False, part.kind == ChunkKind.END, part.first_row
+        damaged = False
+        closed = part.kind == ChunkKind.END
+        contents.next_row = part.first_row
         if part.kind == ChunkKind.ROWS:
             contents.packs.append(_pack(path, part))
             contents.next_row += part.rows
@@ -104,7 +106,8 @@ def _first_recording(path: Path, data: bytes, parts: list[Chunk | Damage]) -> in
                 seams += 1
                 if seams > MAX_SEAMS or _identity(path, part) != _identity(path, described):
                     return seam
-            described, seam = part, None
+            described = part
+            seam = None
         elif part.kind == ChunkKind.END:
             seam = index + 1
     return len(parts)

@@ -10,7 +10,8 @@ from companion.game.rows import WORD
 from companion.recording.packing import MAX_PACK_SIZE, Pack, as_words, pack, pick, unpack
 
 MAX_LOOSE_ROWS = 128
-BATCH_ROWS, BATCH_WORDS = 4096, 2**21
+BATCH_ROWS = 4096
+BATCH_WORDS = 2**21
 
 
 class RowStore:
@@ -48,7 +49,8 @@ class RowStore:
 
     def batches(self, wanted: np.ndarray, start: int, stop: int) -> Iterator[tuple[int, np.ndarray]]:
         """The wanted words of a range of rows, as (first row, (wanted, rows) array) in order."""
-        starts, most = self._starts, min(BATCH_ROWS, BATCH_WORDS // len(wanted))
+        starts = self._starts
+        most = min(BATCH_ROWS, BATCH_WORDS // len(wanted))
         while start < min(stop, packed := starts[-1]):  # capture may add a pack between two batches
             first = bisect_right(starts, start) - 1
             last = bisect_right(starts, min(stop, packed, start + most) - 1)

@@ -115,15 +115,19 @@ class Timeline:
 
     def between_ticks(self, first: int, last: int) -> slice:
         """Those of `between` that came after one tick and before another. Either may lie just outside the ticks."""
-        ticks, between = self.ticks.rows, self.between.rows
+        ticks = self.ticks.rows
+        between = self.between.rows
         low = between.searchsorted(ticks[first]) if first >= 0 else 0
         high = between.searchsorted(ticks[last]) if last < len(ticks) else len(between)
         return slice(int(low), int(high))
 
     def copier(self) -> Callable[[], "Timeline"]:
         """Quickly takes the rows as they are now. The slow part, making a copy of them, may then run in any thread."""
-        description, channels, losses = self.description, self.channels, list(self.losses)
-        packs, doubts = self.store.packs(), self._doubts.packs()
+        description = self.description
+        channels = self.channels
+        losses = list(self.losses)
+        packs = self.store.packs()
+        doubts = self._doubts.packs()
 
         def make() -> Timeline:
             copy = Timeline(description, packs, losses, doubts)

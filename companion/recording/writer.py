@@ -84,9 +84,12 @@ class RecordingWriter:
             writer._file = path.open("a+b", buffering=0)
             writer._written = writer._file.seek(0, os.SEEK_END)
         try_lock(writer._file)
-        writer.path, writer._unwritten = path, bytearray()
-        writer._row_count, writer._chunk_count = contents.next_row, contents.chunk_count
-        writer._doubt_count, writer._unpacked = sum(each.rows for each in contents.doubts), contents.unpacked
+        writer.path = path
+        writer._unwritten = bytearray()
+        writer._row_count = contents.next_row
+        writer._chunk_count = contents.chunk_count
+        writer._doubt_count = sum(each.rows for each in contents.doubts)
+        writer._unpacked = contents.unpacked
         return writer
 
     @property
@@ -175,8 +178,11 @@ class RecordingWriter:
                 path.unlink()
                 raise
         self.abandon()
-        self.path, self._file, self._failed = path, file, False
-        self._written, self._unwritten = file.tell(), bytearray()
+        self.path = path
+        self._file = file
+        self._failed = False
+        self._written = file.tell()
+        self._unwritten = bytearray()
         self._ticks_by_end.clear()
 
     def finish(self) -> None:

@@ -94,6 +94,7 @@ def _mixed_with(timeline: Timeline, doubt: Doubt, own: int, neighbour: int) -> b
 def _rate(timeline: Timeline) -> float | None:
     """Measured over stretches of a second, since single ticks come unevenly; the median leaves out pauses."""
     step = 30
-    ticks, milliseconds = np.diff(timeline.position[::step]), np.diff(timeline.ticks.milliseconds[::step])
+    ticks = np.diff(timeline.position[::step])
+    milliseconds = np.diff(timeline.ticks.milliseconds[::step])
     timed = milliseconds > 0
     return float(np.median(ticks[timed] * 1000 / milliseconds[timed])) if timed.any() else None

@@ -83,7 +83,8 @@ class History:
         """One for each mark that either reached."""
         our_times = {mark.checkpoint: mark.ticks for mark in ours.marks}
         their_times = {mark.checkpoint: mark.ticks for mark in theirs.marks} if theirs else {}
-        marks, place = list(our_times), 0
+        marks = list(our_times)
+        place = 0
         for mark in their_times:  # a mark that only they have goes after the last one that we share
             if mark not in our_times:
                 marks.insert(len(marks) if mark == EXIT else place + 1, mark)

@@ -100,7 +100,8 @@ def compare_splits(
 ) -> list[Split]:
     """One for each mark, from the times there. `segments` are ours, and `best` the best of whoever played them."""
     ending_at = {segment.there.mark: segment for segment in segments}
-    splits, last_gap = [], 0
+    splits = []
+    last_gap = 0
     for mark in marks:
         gap = change = pace = None
         if mark in ours and mark in theirs:

@@ -17,7 +17,8 @@ def day(attempt: Attempt) -> str:
 
 
 def room_to_improve(history: History) -> str:
-    best, ideal = final_time(history.any_percent), history.sum_of_best
+    best = final_time(history.any_percent)
+    ideal = history.sum_of_best
     if best is None or ideal is None:
         return "none yet"
     return f"{game_time(best - ideal)} under your best" if best > ideal else "the same as your best"

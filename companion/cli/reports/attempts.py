@@ -19,7 +19,8 @@ from companion.times import game_time, wall_time
 
 
 def list_attempts(files: list[Path], as_json: bool, levels_folder: Path | None) -> None:
-    levels, library = read_levels(levels_folder), read_library(files)
+    levels = read_levels(levels_folder)
+    library = read_library(files)
     if as_json:
         order = {path: place for place, path in enumerate(library.recordings)}
         attempts = sorted(library.attempts, key=lambda attempt: (order[attempt.path], attempt.number))
@@ -57,7 +58,8 @@ def show_owners(files: list[Path], mine: bool, friend: str | None, only_these: b
 
 
 def _print_attempts(attempts: list[Attempt], history: History, levels: Levels, *, asked_for: bool) -> None:
-    count, remark = counted(len(attempts), "attempt"), summaries.best_times(history)
+    count = counted(len(attempts), "attempt")
+    remark = summaries.best_times(history)
     if friend := attempts[0].friend:
         count += f" by {friend}"
         remark = f"not counted as yours; theirs: {remark}" if asked_for else "not counted as yours"

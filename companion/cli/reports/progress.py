@@ -27,7 +27,8 @@ def show_progress(
     as_json: bool,
     levels_folder: Path | None,
 ) -> None:
-    levels, library = read_levels(levels_folder), read_library(files)
+    levels = read_levels(levels_folder)
+    library = read_library(files)
     level_id = level_called(level, library, levels)
     friend = _whose(friend, library, files_named=bool(files))
     shown: dict[Progress, History] = {}  # each level's figures, and the attempts that its bests come from

@@ -30,7 +30,8 @@ def show_records(files: list[Path], as_json: bool, account: int | None, levels_f
 
 def _read_saves(paths: Sequence[Path]) -> Save:
     """The game's file of settings, which a wildcard easily takes in, is an error only if there is nothing else."""
-    saves, passed_over = [], []
+    saves = []
+    passed_over = []
     for path in paths:
         try:
             saves.append(read_save(path))

@@ -31,12 +31,14 @@ def list_runs(
 ) -> None:
     if number and (first or last):
         raise click.UsageError("Give --category, or --first and --last, not both.")
-    levels, library = read_levels(levels_folder), read_library(files)
+    levels = read_levels(levels_folder)
+    library = read_library(files)
     clock = Clock.GAME if game_time else Clock.REAL
     runs = find_runs(library.attempts)
     if first or last:
         own = chosen_category(runs, level_called(first, library, levels), level_called(last, library, levels), levels)
-        categories, runs = [own], own.runs
+        categories = [own]
+        runs = own.runs
     else:
         categories = find_categories(runs)
     if number and number > len(categories):
@@ -77,7 +79,8 @@ def _print_categories(categories: list[Category], levels: Levels) -> None:
 def _print_runs(category: Category, levels: Levels, clock: Clock) -> None:
     rows = []
     for run in category.runs:
-        result, spent = category.result(run, levels), run.spent()
+        result = category.result(run, levels)
+        spent = run.spent()
         if run is category.best[clock]:
             result += ", best"
         if run.partial:

@@ -61,7 +61,9 @@ class Addresses:
             raise Unreadable("its address or one of its offsets is empty")
         if len(text) > MAX_ADDRESS_CHARACTERS:
             raise Unreadable(f"its address or an offset is longer than {MAX_ADDRESS_CHARACTERS:,} characters")
-        total, place, at = 0, _number(0), 0
+        total = 0
+        place = _number(0)
+        at = 0
         while at < len(text):
             if not (match := _TERM.match(text, at)):
                 raise Unreadable(_why_not_a_sum(text))

@@ -30,7 +30,8 @@ def parse_type(entry: Element, drop_down_list: str) -> ValueType:
 
 def type_elements(value_type: ValueType) -> dict[str, str | int]:
     """The elements that describe a type, by tag."""
-    kind, length = value_type.kind, value_type.length
+    kind = value_type.kind
+    length = value_type.length
     elements: dict[str, str | int] = {}
     if value_type.labels and _has_labels(value_type):
         elements["DropDownList"] = _drop_down_list(value_type)

@@ -50,7 +50,8 @@ def find_attempts(timeline: Timeline, start: int = 0, stop: int | None = None) -
     if len(kept) > MAX_ATTEMPTS:
         raise TooEventful(f"The recording holds {len(kept):,} attempts; the limit is {MAX_ATTEMPTS:,}.")
     firsts = pairwise([*edges[kept].tolist(), stop])
-    attempts, events = [], 0
+    attempts = []
+    events = 0
     for (first, following), end in zip(firsts, edges[kept + 1].tolist(), strict=True):
         attempts.append(attempt := _attempt(timeline, first, end, following, has_next=following < stop))
         if (events := events + len(attempt.checkpoints) + len(attempt.setbacks)) > MAX_EVENTS:
@@ -84,7 +85,8 @@ class LiveAttempts:
 
 def _one_tick_longer(timeline: Timeline, attempt: Attempt, stop: int) -> Attempt | None:
     """The usual case in live play, which needs no second look at the whole attempt."""
-    ticks, new = timeline.ticks, attempt.stop
+    ticks = timeline.ticks
+    new = attempt.stop
     if stop != new + 1 or attempt.ending is not Ending.UNFINISHED or timeline.span[new] != 1:
         return None
     timer = int(ticks["timer"][new])
@@ -101,13 +103,15 @@ def _cuts(timeline: Timeline, start: int, stop: int) -> np.ndarray:
     """The ticks that begin a new attempt: the timer has started again, or the level has changed."""
     ticks = timeline.ticks
     timer, counter = (ticks.values(name, start, stop).astype(np.int64) for name in ("timer", "tick"))
-    span, elapsed = timeline.span[start + 1 : stop], np.diff(timer)
+    span = timeline.span[start + 1 : stop]
+    elapsed = np.diff(timer)
     in_step = elapsed == np.diff(counter)
     # Where the timer and the counter part ways over a gap that is longer than the timer, the level began again unseen.
     hides_restart = ~in_step & ((span == 0) | ((timer[1:] <= span) & (span > 1)))
     hides_restart &= (elapsed != 1) | (np.diff(ticks.milliseconds[start:stop]) > NEXT_TICK_WITHIN)
     cuts = (elapsed < 0) | hides_restart
-    level, known = ticks.values("level_id", start, stop), ticks.readable("level_id", start, stop)
+    level = ticks.values("level_id", start, stop)
+    known = ticks.readable("level_id", start, stop)
     cuts |= (level[1:] != level[:-1]) & known[1:] & known[:-1]
     cuts |= np.diff(in_credits(ticks.values("screen", start, stop)))
 
@@ -121,7 +125,9 @@ def _cuts(timeline: Timeline, start: int, stop: int) -> np.ndarray:
 
 def _attempt(timeline: Timeline, start: int, stop: int, following: int, *, has_next: bool) -> Attempt:
     """`following` is the next attempt's first tick, or else the end of the ticks."""
-    ticks, between, last = timeline.ticks, timeline.between, stop - 1
+    ticks = timeline.ticks
+    between = timeline.between
+    last = stop - 1
     level_id = ticks.at("level_id", last) or ticks.at("level_id", start)
     clear_screens = _clear_screens(timeline, last)
     # The game may tick on after it has shown the clear.
@@ -194,7 +200,9 @@ def _shows_clear(columns: Columns, rows: slice) -> np.ndarray:
 
 def _clear_screens(timeline: Timeline, last: int) -> list[int]:
     """The rows after an attempt's last tick that show its clear."""
-    ticks, between, rows = timeline.ticks, timeline.between, timeline.between_ticks(last, last + 1)
+    ticks = timeline.ticks
+    between = timeline.between
+    rows = timeline.between_ticks(last, last + 1)
     timer = between["timer"][rows]
     # After missed ticks, a clear screen may belong to a later attempt. It does if its timer fits into the gap.
     unseen = between["tick"][rows].astype(np.int64) - int(ticks["tick"][last])
@@ -218,12 +226,15 @@ def _checkpoints(timeline: Timeline, start: int, stop: int, timer: int, final: i
     changes = np.flatnonzero((checkpoint[1:] != checkpoint[:-1]) & (checkpoint[1:] >= 0)) + 1
     if not len(changes):
         return ()
-    time, span = counted_time(timeline, start, stop, timer, final), timeline.span[start:stop]
+    time = counted_time(timeline, start, stop, timer, final)
+    span = timeline.span[start:stop]
     joined_late = ticks["timer"][start] > 1
     first_gap = 0 if joined_late else int(np.flatnonzero(span[1:] != 1).min(initial=len(span))) + 1
-    reached, splits = {int(checkpoint[0]) if joined_late else -1}, []
+    reached = {int(checkpoint[0]) if joined_late else -1}
+    splits = []
     for index in changes[:MAX_CHECKPOINTS].tolist():
-        number, at = int(checkpoint[index]), start + index
+        number = int(checkpoint[index])
+        at = start + index
         # Coming to a lower checkpoint may be coming back to one that was first reached in a gap.
         first_arrival = number not in reached and (index < first_gap or number > max(reached))
         if first_arrival and span[index] == 1 and time.known[index]:

@@ -23,7 +23,8 @@ SIMULATED_CLOCK_SLACK = 0.0005
 """Only one companion ever sees a simulated game, so every copy of a tick has the same time, to the millisecond."""
 LONGEST_UNSEEN_PAUSE = 300
 """Seconds that may lie, beyond the ticks between them, between two parts of an attempt that share no tick."""
-TRAIL_STEP, UNSEEN = 16, " "
+UNSEEN = " "
+TRAIL_STEP = 16
 """See `Identity.trail`."""
 TORN_SHARE = 0.1
 """Of two trails of one play, this share may differ, since either recording may hold a torn tick."""
@@ -83,7 +84,8 @@ def _clocks_agree(one: Identity, other: Identity) -> bool:
 
 def _trails_agree(one: Identity, other: Identity) -> bool:
     lead = other.first_timer // TRAIL_STEP - one.first_timer // TRAIL_STEP
-    ours, theirs = one.trail[max(lead, 0) :], other.trail[max(-lead, 0) :]
+    ours = one.trail[max(lead, 0) :]
+    theirs = other.trail[max(-lead, 0) :]
     if ours == theirs:
         return True
     pairs = [pair for pair in zip(ours, theirs, strict=False) if UNSEEN not in pair]

@@ -33,8 +33,10 @@ def outside_level(screen: np.ndarray) -> np.ndarray:
 
 def screens_shown(timeline: Timeline, first: int, last: int, *, to_end: bool) -> tuple[np.ndarray, np.ndarray]:
     """The screen of every row from tick `first` up to tick `last`, and the seconds until the row after it."""
-    ticks, between = timeline.ticks, timeline.between
-    played, rows = slice(first, last if to_end else last + 1), timeline.between_ticks(first, last)
+    ticks = timeline.ticks
+    between = timeline.between
+    played = slice(first, last if to_end else last + 1)
+    rows = timeline.between_ticks(first, last)
     order = np.concatenate((ticks.rows[played], between.rows[rows])).argsort()
     screens = np.concatenate((ticks["screen"][played], between["screen"][rows]))[order]
     clock = np.concatenate((ticks.milliseconds[played], between.milliseconds[rows]))[order] / 1000
@@ -44,7 +46,8 @@ def screens_shown(timeline: Timeline, first: int, last: int, *, to_end: bool) ->
 
 def when_chosen(timeline: Timeline, start: int) -> float | None:
     """When "go" was chosen for the attempt that begins at that tick, or else when its level began to load."""
-    between, rows = timeline.between, timeline.between_ticks(start - 1, start)
+    between = timeline.between
+    rows = timeline.between_ticks(start - 1, start)
     screens = between["screen"][rows]
     menus = in_menu(screens)
     after_menus = np.flatnonzero(menus).max(initial=0)

@@ -51,7 +51,8 @@ def find_setbacks(timeline: Timeline, start: int, stop: int, *, cleared: bool) -
         near = [each for each in following if each - death < LONGEST_DEATH and not respawns.get(each)]
         respawns[near[0] if near else death] = True
 
-    found, since = [], 0
+    found = []
+    since = 0
     for respawn, died in sorted(respawns.items()):
         passed = reached[: reached.searchsorted(respawn)]
         first = max(since, int(passed[-1]) + 1 if len(passed) else 0)
@@ -104,7 +105,8 @@ def _leaps(timeline: Timeline, start: int, stop: int, reached: np.ndarray) -> tu
     # A bumper or a platform may move the cube as far, so a jump alone is no return.
     anchor = np.append(0, reached)[reached.searchsorted(moved)]
     at_checkpoint = np.maximum(abs(x[moved] - x[anchor]), abs(y[moved] - y[anchor])) <= 1
-    between, rows = timeline.between, timeline.between_ticks(start, stop - 1)
+    between = timeline.between
+    rows = timeline.between_ticks(start, stop - 1)
     pauses = between.rows[rows][between["screen"][rows] == Screen.PAUSED.value]
     after_pause = np.isin(moved, ticks.rows[start:stop].searchsorted(pauses))
     after_pause |= ticks.values("screen", start, stop)[moved - 1] == Screen.PAUSED.value

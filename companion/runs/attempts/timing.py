@@ -39,12 +39,16 @@ def counted_time(timeline: Timeline, start: int, stop: int, last_timer: int, fin
     timer = ticks.values("timer", start, stop).astype(np.int64)
     total = steadied(ticks.values("total_edge_time", start, stop))
     edging = ticks.values("edging", start, stop) != 0
-    length, span = len(timer), timeline.span[start:stop]
+    length = len(timer)
+    span = timeline.span[start:stop]
     if final_ticks is not None:  # as if one more tick followed the clear, and showed the credit
-        edging, span = np.append(edging, False), np.append(span, last_timer + 1 - timer[-1])
-        timer, total = np.append(timer, last_timer + 1), np.append(total, last_timer - final_ticks)
+        edging = np.append(edging, False)
+        span = np.append(span, last_timer + 1 - timer[-1])
+        timer = np.append(timer, last_timer + 1)
+        total = np.append(total, last_timer - final_ticks)
 
-    earned, known = total.copy(), np.ones(len(timer), bool)
+    earned = total.copy()
+    known = np.ones(len(timer), bool)
     credits = np.diff(total, prepend=total[0])
     credited = edging & (credits == 1) & (span == 1)  # if the game credits tick by tick, nothing need be moved
     ends = np.flatnonzero((credits > 0) & ~credited)

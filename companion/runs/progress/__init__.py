@@ -120,7 +120,8 @@ def _segments(history: History, recent: Sequence[Attempt], given_up: Sequence[At
 
     found = []
     for here, there in pairwise(way):
-        timed, clean = [], []
+        timed = []
+        clean = []
         for attempt, marks in passed:
             if here in marks and there in marks and marks[there].ticks >= marks[here].ticks:
                 timed.append(Segment(here, there, marks[there].ticks - marks[here].ticks, attempt))
@@ -152,7 +153,8 @@ def _spots(mishaps: Iterable[Mishap]) -> list[Spot]:
     by_place: dict[Point, list[Mishap]] = {}
     for mishap in mishaps:
         by_place.setdefault(mishap.place, []).append(mishap)
-    spots, reach = [], range(-NEARBY, NEARBY + 1)
+    spots = []
+    reach = range(-NEARBY, NEARBY + 1)
     for middle in sorted(by_place, key=lambda place: -len(by_place[place])):
         if middle in by_place:
             near = (middle.moved(*offset) for offset in product(reach, reach, (-1, 0, 1)))

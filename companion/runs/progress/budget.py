@@ -58,7 +58,8 @@ class Budget(NamedTuple):
 
 
 def budget_of(session: Session, attempt: Attempt) -> Budget:
-    start, stop = attempt.start, attempt.stop
+    start = attempt.start
+    stop = attempt.stop
     timer = session.timeline.ticks.values("timer", start, stop)
     time = attempt.counted_time(session.timeline)
     uses = _uses(session, attempt, time)
@@ -95,9 +96,12 @@ def budget_of(session: Session, attempt: Attempt) -> Budget:
 
 
 def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
-    start, stop, ticks = attempt.start, attempt.stop, session.timeline.ticks
+    start = attempt.start
+    stop = attempt.stop
+    ticks = session.timeline.ticks
     action, size, speed = (ticks.values(name, start, stop) for name in ("action", "size", "speed"))
-    verdict, move = session.player.built_in.verdict[start:stop], session.player.move[start:stop]
+    verdict = session.player.built_in.verdict[start:stop]
+    move = session.player.move[start:stop]
     redone = np.zeros(stop - start, bool)
     for setback in attempt.setbacks:
         redone[setback.start - start : setback.stop - start] = True

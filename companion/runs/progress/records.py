@@ -83,12 +83,15 @@ class LevelRecord(NamedTuple):
         return self.distance_to(RANKS_BY_NUMBER[RANKS_BY_NUMBER.index(earned) + 1])
 
     def distance_to(self, wanted: str) -> NextRank | None:
-        ticks, thresholds = self.best, self.info.thresholds
+        ticks = self.best
+        thresholds = self.info.thresholds
         if ticks is None or thresholds is None:
             return None
-        threshold, needs_prisms = thresholds[RANKS.index(wanted)] * TICKS_PER_GAME_SECOND, False
+        threshold = thresholds[RANKS.index(wanted)] * TICKS_PER_GAME_SECOND
+        needs_prisms = False
         if wanted in RANKS_NEEDING_EVERY_PRISM:
-            whole, slowest_s = self.best_with_every_prism, thresholds[RANKS.index("S")] * TICKS_PER_GAME_SECOND
+            whole = self.best_with_every_prism
+            slowest_s = thresholds[RANKS.index("S")] * TICKS_PER_GAME_SECOND
             if whole is None and self.saved and self.level_prisms is None and self.saved.ticks > slowest_s:
                 whole = self.saved.ticks  # it may have them all, since its time alone explains its rank
             needs_prisms = whole is None
@@ -150,7 +153,8 @@ def record_sheet(save: Save, library: Library, levels: Levels, *, simulated: boo
     own = [level_id for pack in packs().values() for level_id in pack]
     sheet = []
     for level_id in (*own, *sorted((played | set(save)) - set(own))):
-        history, saved = library.history(level_id, player), save.get(level_id)
+        history = library.history(level_id, player)
+        saved = save.get(level_id)
         prisms = _level_prisms(history, saved, levels)
         sheet.append(LevelRecord(level_id, levels.info(level_id), saved, history, prisms))
     return sheet

@@ -74,8 +74,10 @@ def steps_of(session: Session, attempt: Attempt) -> list[Step]:
 
 
 def _step(session: Session, first: int, last: int, attempt: Attempt, *, landed: bool) -> Step:
-    timeline, player = session.timeline, session.player
-    ticks, span = timeline.ticks, timeline.span
+    timeline = session.timeline
+    player = session.player
+    ticks = timeline.ticks
+    span = timeline.span
     before = max(first - 1, attempt.start)
     moves = set(player.move[first : last + 1].tolist())
     # The tick in which a step lands may already show the climb that follows it.

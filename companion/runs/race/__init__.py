@@ -25,9 +25,12 @@ class Visits(NamedTuple):
 
 
 def visits(run: Replay) -> Visits:
-    timeline, start, stop = run.timeline, run.attempt.start, run.attempt.stop
+    timeline = run.timeline
+    start = run.attempt.start
+    stop = run.attempt.stop
     x, y, z = (run.values(axis).astype(np.int64) & 0xFFFFF for axis in "xyz")
-    block, keep = x << 40 | y << 20 | z, timeline.ticks.readable("x", start, stop)
+    block = x << 40 | y << 20 | z
+    keep = timeline.ticks.readable("x", start, stop)
     for setback in run.attempt.setbacks:
         keep[max(setback.start - start, 1) : setback.stop - start] = False
     kept = np.flatnonzero(keep)
@@ -72,19 +75,22 @@ class Race:
         """For each of our ticks; NaN before the routes first meet and outside the attempt."""
         attempt = self.run.attempt
         gaps = np.full(stop - start, np.nan)
-        low, high = max(start, attempt.start), min(stop, attempt.stop)
+        low = max(start, attempt.start)
+        high = min(stop, attempt.stop)
         if low >= high or not len(self._pairs):
             return gaps
         ours, theirs, met, on_block = self._last_met(low, high)
         gap = self._ours.time[ours] - self._theirs.time[theirs]
         # While we stay on a block that the ghost has left, the gap is already growing.
         leaving = np.append(self._theirs.time[1:] - 1, 2**40)[theirs]
-        time, asked = self._time, slice(low - attempt.start, high - attempt.start)
+        time = self._time
+        asked = slice(low - attempt.start, high - attempt.start)
         # During an edge that may yet be credited, the gap stays as it was.
         lingering = np.maximum.accumulate(np.where(time.known, time.ticks, 0))[asked] - leaving
         gap = np.where(on_block, np.maximum(gap, lingering), gap)
         gaps[low - start : high - start] = np.where(met, gap, np.nan)
-        final, their_final = attempt.final_ticks, self.ghost.attempt.final_ticks
+        final = attempt.final_ticks
+        their_final = self.ghost.attempt.final_ticks
         if high == attempt.stop and final is not None and their_final is not None:
             gaps[high - 1 - start] = final - their_final
         return gaps
@@ -93,7 +99,8 @@ class Race:
         """For each of our ticks, the ghost's tick as long after it reached the same block; -1 if it has none."""
         attempt = self.run.attempt
         found = np.full(stop - start, -1)
-        low, high = max(start, attempt.start), min(stop, attempt.stop)
+        low = max(start, attempt.start)
+        high = min(stop, attempt.stop)
         if low < high and len(self._pairs):
             ours, theirs, _, on_block = self._last_met(low, high)
             index = self._theirs.arrival[theirs] + np.arange(low, high) - self._ours.arrival[ours]
@@ -103,12 +110,14 @@ class Race:
 
     def same_time(self, index: int) -> int:
         """The ghost's tick when its timer showed what ours does."""
-        attempt, timer = self.ghost.attempt, self.ghost.values("timer")
+        attempt = self.ghost.attempt
+        timer = self.ghost.values("timer")
         return min(attempt.start + int(timer.searchsorted(self.run.timeline.ticks["timer"][index])), attempt.stop - 1)
 
     def _last_met(self, low: int, high: int) -> tuple[np.ndarray, ...]:
         """For each tick: the last common visit (ours, theirs), whether there is one, and whether we are still there."""
-        indexes, ticks = np.arange(low, high), self.run.timeline.ticks
+        indexes = np.arange(low, high)
+        ticks = self.run.timeline.ticks
         pair = self._ours.arrival[self._pairs[:, 0]].searchsorted(indexes, "right") - 1
         ours, theirs = self._pairs[pair].T
         arrived = self._ours.arrival[ours]
@@ -133,7 +142,8 @@ def _common_route(ours: list[int], theirs: list[int]) -> np.ndarray:
             if length == len(ends) or visit < ends[length]:
                 ends[length : length + 1] = [visit]
                 routes[length + 1 : length + 2] = [(our_visit, visit, routes[length])]
-    pairs, route = [], routes[-1]
+    pairs = []
+    route = routes[-1]
     while route:
         *pair, route = route
         pairs.append(pair)

@@ -78,7 +78,8 @@ def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: 
         best = _best_that_opens(_others(attempt, library, choice.name).attempts, open_attempt, nobody)
         return Ghost(attempt_name(best.attempt), best)
 
-    others, remark = _others(attempt, library), ""
+    others = _others(attempt, library)
+    remark = ""
     nobody = "You have no other clear of this level yet."
     if choice is Own.SUM_OF_BEST:
         remark = "Your best segments, joined at the checkpoints. Nobody played it in one go."
@@ -103,7 +104,8 @@ def needed_for(attempt: Attempt, choice: Own, library: Library) -> list[Attempt]
 def _others(attempt: Attempt, library: Library, friend: str | None = None) -> History:
     if attempt.level_id is None:
         return History(None)
-    itself, history = library.find(attempt), library.history(attempt.level_id, Player(friend, attempt.simulated))
+    itself = library.find(attempt)
+    history = library.history(attempt.level_id, Player(friend, attempt.simulated))
     return History(attempt.level_id, [each for each in history.attempts if each != itself])
 
 

@@ -16,14 +16,18 @@ def as_one_attempt(way: Sequence[Segment], open_attempt: Callable[[Attempt], Tim
     """The way leads from the start to the exit. None if it is empty, or its ticks do not make one attempt."""
     if not way:
         return None
-    parts, last_timer, counted = [], 0, 0
+    parts = []
+    last_timer = 0
+    counted = 0
     for segment in way:
         attempt = segment.attempt
         timeline = open_attempt(attempt)
         marks = {mark.checkpoint: mark for mark in attempt.marks}
-        here, there = marks[segment.here.mark], marks[segment.there.mark]
+        here = marks[segment.here.mark]
+        there = marks[segment.there.mark]
         first = here.at if here.checkpoint == START else here.at + 1
-        timer, time = timeline.ticks["timer"], attempt.counted_time(timeline)
+        timer = timeline.ticks["timer"]
+        time = attempt.counted_time(timeline)
         shift = last_timer - (0 if here.checkpoint == START else int(timer[here.at]))
         within = slice(first - attempt.start, there.at + 1 - attempt.start)
         rows = _rows(timeline, first, there.at + 1)
@@ -60,5 +64,6 @@ def _rows(timeline: Timeline, start: int, stop: int) -> np.ndarray:
 def _put(rows: np.ndarray, **fields: np.ndarray | int) -> None:
     for name, values in fields.items():
         field = STANDARD.fields[name]
-        at, size = STANDARD.place(field), field.type.size
+        at = STANDARD.place(field)
+        size = field.type.size
         rows[:, at : at + size] = np.array(values, "<i8", ndmin=1).view(np.uint8).reshape(-1, 8)[:, :size]

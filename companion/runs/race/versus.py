@@ -19,7 +19,9 @@ class Track(NamedTuple):
 
     def values(self, name: str) -> np.ndarray:
         """NaN where it could not be read."""
-        ticks, start, stop = self.run.timeline.ticks, self.run.attempt.start, self.run.attempt.stop
+        ticks = self.run.timeline.ticks
+        start = self.run.attempt.start
+        stop = self.run.attempt.stop
         return np.where(ticks.readable(name, start, stop), ticks.values(name, start, stop), np.nan)
 
     @property
@@ -33,7 +35,8 @@ class Track(NamedTuple):
         letter, arrow = (self.values(name) > 0 for name in KEYS[key])
         held = letter | arrow
         goes_on = held & self.joined & np.append(held[1:], False)
-        firsts, lasts = held & ~np.append(False, goes_on[:-1]), held & ~goes_on
+        firsts = held & ~np.append(False, goes_on[:-1])
+        lasts = held & ~goes_on
         return np.column_stack((self.across[firsts] - 0.5, self.across[lasts] + 0.5))
 
     def arrivals(self) -> dict[int, float]:

@@ -56,7 +56,8 @@ def _add_attempts(history: Element, category: Category) -> None:
 
 
 def _add_segments(segments: Element, category: Category, levels: Levels, best_by: Clock) -> None:
-    best, histories = category.best[best_by], []
+    best = category.best[best_by]
+    histories = []
     for place, level_id in enumerate(category.level_ids):
         segment = SubElement(segments, "Segment")
         SubElement(segment, "Name").text = printable(levels.info(level_id).name, "")
