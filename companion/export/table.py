@@ -32,7 +32,7 @@ def _own_names(layout: Layout) -> list[str]:
     return list(dict.fromkeys([*first, "simulated", "rule", "move", OTHER + "rule", OTHER + "move", *layout.fields]))
 
 
-class Table(JudgedSource):
+class TickTable(JudgedSource):
     """The columns that expressions may name: the export's, places in the raw bytes, and the constants."""
 
     def __init__(self, session: Session, channels: Sequence[str] | None = None, hidden: Collection[str] = ()) -> None:
@@ -55,7 +55,7 @@ def parts(
     The `hidden` fields are unavailable, and so is whatever is derived from them.
     """
     timeline = session.timeline
-    table = Table(session, hidden=hidden)
+    table = TickTable(session, hidden=hidden)
     layout = timeline.description.layout
     names = names or column_names(timeline)
     fields = [name for name in names if name in layout.fields and name not in hidden]
@@ -85,6 +85,6 @@ def row(session: Session, index: int) -> dict[str, Value | None]:
                 cells[f"{comparison.prefix}predicted_{name}"] = value
     cells |= description.layout.values(session.timeline.ticks.raw(index))
     for name in session.timeline.channels:
-        if name not in cells and (column := Table(session).column(name, index, index + 1)):
+        if name not in cells and (column := TickTable(session).column(name, index, index + 1)):
             cells[name] = column.cells(None)[0]
     return cells

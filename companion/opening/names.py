@@ -1,7 +1,7 @@
 """Giving and forgetting the names of fields and derived channels. All names are one table, in any letter case."""
 
 from companion.errors import CompanionError
-from companion.export.table import Table
+from companion.export.table import TickTable
 from companion.expressions.evaluation import check
 from companion.expressions.syntax import Expression, parse
 from companion.game.rows import Field
@@ -28,7 +28,7 @@ def define_channel(session: Session, name: str, text: str) -> dict[str, Expressi
             _refuse_clash(session, name)
             order.append(name)
             stored.append(Channel(name, text))
-        check(expression, Table(session, order[: order.index(name)]))
+        check(expression, TickTable(session, order[: order.index(name)]))
         stored[order.index(name)].text = expression.text
         channels = parse_channels(stored)
     session.timeline.channels = channels
@@ -66,7 +66,7 @@ def forget_field(name: str) -> None:
 def _refuse_clash(session: Session, name: str, field: Field | None = None) -> None:
     """The files are read afresh, since another companion may have given a name. A field may take its place's name."""
     users = [each.name for each in named_fields.load()] + [each.name for each in CHANNELS.read()]
-    taken = {each.casefold() for each in (*Table(session, []).names(), *COMPUTED_COLUMNS, *users)}
+    taken = {each.casefold() for each in (*TickTable(session, []).names(), *COMPUTED_COLUMNS, *users)}
     place = place_named(name, session.timeline.description.layout)
     elsewhere = place and not (
         field and (field.block, field.offset, field.type) == (place.block, place.offset, place.type)

@@ -7,9 +7,9 @@ import numpy as np
 
 from companion.game.rows import WORD, Field, Layout
 from companion.memory.values import NUMBERS, ValueType
-from companion.recording.growing import Growing
 from companion.recording.packing import pick
 from companion.recording.row_store import RowStore
+from companion.recording.series import Growing
 
 FLAGS_WORD = 0
 TIME_WORD = 1

@@ -11,21 +11,23 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.expressions.syntax import Expression
 from companion.game.layout import STANDARD
-from companion.game.rows import IS_TICK, STARTS_RUN, WORD, Field, Layout
+from companion.game.rows import IS_TICK, STARTS_RUN, WORD, Field, Layout, milliseconds_of, moved_in_time
 from companion.game.tick import DIRECTION_KEYS
 from companion.game.watches import renamed
 from companion.recording.columns import FLAGS_WORD, TIME_WORD, Columns, words_of
 from companion.recording.description import USUAL_FIELDS, Description
 from companion.recording.doubts import MAX_DOUBTS, Doubt
-from companion.recording.growing import Growing
 from companion.recording.packing import Pack, as_words
 from companion.recording.reader import read_contents
 from companion.recording.row_store import RowStore
+from companion.recording.series import Growing
 
 MAX_GAP = 1_000_000
 """A counter that leaps further than this (nine hours) has jumped; those ticks were never played."""
 START_SIZE = 2**19
 """The bytes that `Timeline.open_start` reads: a few minutes of play."""
+PAUSE_BETWEEN = 1000
+"""Milliseconds. Each start of the game counts its time from 0, so it is moved to this long after the one before."""
 
 Progress = Callable[[int, int], None]
 """Told the work done and the total. It may raise to cancel."""
@@ -217,3 +219,20 @@ class Timeline:
         self._missed_in_gaps += int(advance[-1]) - len(span)
         origin = self.position[-1] if done else counter[0] - 1
         self._axis.append(np.array((origin + advance, span)))
+
+
+def joined(parts: Sequence[Timeline]) -> Timeline:
+    """Play from several starts of the game as one timeline, so that a restart costs the guided check nothing."""
+    if len(parts) == 1:
+        return parts[0]
+    whole = Timeline(replace(parts[0].description, layout=STANDARD))
+    shift = 0
+    for part in parts:
+        rows = [moved_in_time(row, shift) for row in part.store.rows(0, len(part.store), STANDARD.size // WORD)]
+        if len(part):
+            first = part.ticks.rows[0]
+            rows[first] = bytes([rows[first][0] | STARTS_RUN]) + rows[first][1:]
+        whole.append(rows)
+        whole.add_doubts(each._replace(seconds=each.seconds + shift / 1000) for each in part.doubts())
+        shift = milliseconds_of(rows[-1]) + PAUSE_BETWEEN if rows else shift
+    return whole

@@ -256,7 +256,7 @@ def soak(path):
 
 def kept_bytes(session):
     """The history itself: the packed rows, and every column's filled part."""
-    from companion.recording.growing import Growing
+    from companion.recording.series import Growing
 
     timeline = session.timeline
     owners = (timeline, timeline.ticks, timeline.between, session.player, session.other)

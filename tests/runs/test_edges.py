@@ -16,7 +16,7 @@ from companion.runs.attempts.identity import Identity, SeenTicks, group_copies
 from companion.runs.attempts.screens import Waits
 from companion.runs.attempts.timing import counted_time
 from companion.runs.history import History
-from companion.runs.progress import Progress
+from companion.runs.progress import LevelProgress
 from companion.runs.progress.practice import advice_for
 from companion.runs.splits import Pace, pace_of
 from tests.support.plays import NOON, rows_playing
@@ -28,7 +28,7 @@ def attempts_in(rows):
 
 
 def progress_of(*routes):
-    return Progress(History(309, attempts_in(rows_playing(*routes))))
+    return LevelProgress(History(309, attempts_in(rows_playing(*routes))))
 
 
 def seen_at(milliseconds, data):

@@ -41,9 +41,9 @@ def test_each_kind_of_ghost(library):
 
 
 def test_an_attempt_is_not_its_own_ghost_and_nor_is_a_struck_or_simulated_one(library):
-    assert ghost(library, Own.ANY_PERCENT, 0).run.attempt.final_ticks == 43
+    assert ghost(library, Own.ANY_PERCENT, 0).replay.attempt.final_ticks == 43
     struck = noted(library, library.attempts[0], struck=True)
-    assert [ghost(struck, each).run.attempt.final_ticks for each in (Own.ANY_PERCENT, Own.SUM_OF_BEST)] == [43, 31]
+    assert [ghost(struck, each).replay.attempt.final_ticks for each in (Own.ANY_PERCENT, Own.SUM_OF_BEST)] == [43, 31]
     with pytest.raises(NoGhost, match="no other clear"):
         ghost(library, Own.ANY_PERCENT, 5)
     with pytest.raises(NoGhost, match="every prism"):
@@ -52,18 +52,18 @@ def test_an_attempt_is_not_its_own_ghost_and_nor_is_a_struck_or_simulated_one(li
 
 def test_a_best_whose_file_is_gone_gives_way_to_the_next(library, tmp_path):
     (tmp_path / "a.edgerec").unlink()
-    assert ghost(library, Own.ANY_PERCENT).run.attempt.final_ticks == 43
+    assert ghost(library, Own.ANY_PERCENT).replay.attempt.final_ticks == 43
 
 
 def test_the_sum_of_best_races_as_if_it_had_been_played(library):
-    stitched = ghost(library, Own.SUM_OF_BEST).run
+    stitched = ghost(library, Own.SUM_OF_BEST).replay
     assert (stitched.attempt.splits, stitched.attempt.final_ticks) == (((0, 13),), 25)
     assert Race(run_of("eeCeeX"), stitched).places[1].tolist() == [0] * 5
 
 
 def test_the_sum_of_best_joins_in_the_middle_of_an_edge(tmp_path):
     library = load_library([record(tmp_path / "a.edgerec", "eECe..eX", "e..ECeeX", "e")])
-    stitched = ghost(library, Own.SUM_OF_BEST, 2).run
+    stitched = ghost(library, Own.SUM_OF_BEST, 2).replay
     assert (stitched.attempt.splits, stitched.attempt.final_ticks) == (((0, 7),), 19)
     assert Race(run_of("eCeeX"), stitched).places[1].tolist() == [0] * 4
 
@@ -123,7 +123,7 @@ def test_a_slower_ghost_is_squeezed_between_blocks_and_a_quicker_one_leaves_a_bl
 
 def test_with_no_clear_the_ghost_is_the_attempt_that_got_furthest(tmp_path):
     rival = Rival.open(record(tmp_path / "a.edgerec", "eeeeee", "eCe", "eCee", "eC"))
-    assert ghost_for(run_of("e").attempt, rival, load_library([])).run.attempt.ticks == 19
+    assert ghost_for(run_of("e").attempt, rival, load_library([])).replay.attempt.ticks == 19
 
 
 def test_a_rival_goes_by_their_name_and_their_struck_attempt_races_only_if_it_is_their_only_one(tmp_path):
@@ -131,4 +131,4 @@ def test_a_rival_goes_by_their_name_and_their_struck_attempt_races_only_if_it_is
     library = load_library([two])
     library = noted(library, library.attempts[0], struck=True)
     ghosts = [ghost_for(run_of("e").attempt, Rival.open(path), library) for path in (two, one)]
-    assert [(each.name, each.run.attempt.final_ticks) for each in ghosts] == [("Sam", 13), ("one", 7)]
+    assert [(each.name, each.replay.attempt.final_ticks) for each in ghosts] == [("Sam", 13), ("one", 7)]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from companion.runs.attempts import EXIT, START, find_attempts
 from companion.runs.history import History
-from companion.runs.progress import Progress
+from companion.runs.progress import LevelProgress
 from companion.runs.progress.practice import advice_for
 from companion.runs.race.sum_of_best import as_one_attempt
 from companion.runs.splits import Pace, quickest_way
@@ -106,10 +106,10 @@ def test_by_default_the_advice_is_for_the_kind_that_is_mostly_played(tmp_path):
 
 
 def test_a_time_that_skips_a_prism_is_not_what_you_have_done_it_in():
-    progress = Progress(history_of("ee..*eCeeX", *[FULL] * 4, QUICK, "eeeCe", "e"))
+    progress = LevelProgress(history_of("ee..*eCeeX", *[FULL] * 4, QUICK, "eeeCe", "e"))
     assert [each.reason for each in advice_for(progress)] == ["You usually take 1.68, and have done it in 1.40."]
-    assert Progress(history_of(FULL, FULL, *[QUICK] * 5)).segments[0].usual.time == 19
-    assert [Progress(history_of(*both)).kind for both in ((FULL, QUICK), (QUICK, FULL), ("e",))] == [
+    assert LevelProgress(history_of(FULL, FULL, *[QUICK] * 5)).segments[0].usual.time == 19
+    assert [LevelProgress(history_of(*both)).kind for both in ((FULL, QUICK), (QUICK, FULL), ("e",))] == [
         "any%",
         "100%",
         "any%",
@@ -138,7 +138,7 @@ def test_with_no_100_percent_clear_there_is_nothing_to_compare(tmp_path):
 
 def test_the_usual_example_is_no_death_unless_deaths_are_usual():
     def usual(*routes):
-        found = Progress(history_of(*routes)).segments[-1].usual
+        found = LevelProgress(history_of(*routes)).segments[-1].usual
         return found.time, found.attempt.deaths
 
     assert usual("eCeeX", "eCee.X", "eCe!eeX", "eCee......X", "eCee.......X") == (18, 0)
@@ -149,6 +149,6 @@ def test_the_usual_example_is_no_death_unless_deaths_are_usual():
 
 
 def test_the_example_of_a_spot_has_the_middle_loss():
-    progress = Progress(history_of("ee!eX", "e.e!eX", "e..........e!eX", "eX", "eX"))
+    progress = LevelProgress(history_of("ee!eX", "e.e!eX", "e..........e!eX", "eX", "eX"))
     (advice,) = [each for each in advice_for(progress) if each.kind == "deaths"]
     assert advice.example.ticks == 31

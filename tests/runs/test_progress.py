@@ -5,7 +5,7 @@ import pytest
 from companion.runs.attempts import EXIT, START, find_attempts
 from companion.runs.history import History
 from companion.runs.library import load_library
-from companion.runs.progress import RECENT, Progress
+from companion.runs.progress import RECENT, LevelProgress
 from companion.runs.progress.practice import advice_across, advice_for
 from companion.runs.splits import Pace
 from tests.support.commands import refusal, run, run_json
@@ -31,7 +31,7 @@ def evening(tmp_path):
 
 def test_the_figures_of_a_level(evening):
     history = load_library([evening]).history(309)
-    found = Progress(history)
+    found = LevelProgress(history)
     assert (found.attempts, found.clears, found.finish_rate, found.caveat) == (7, 5, 5 / 7, "")
     assert (found.median, found.middle_half, found.spread) == (55, (49, 67), 18)
     assert [each.final_ticks for each in history.new_bests] == [55, 49, 37]
@@ -47,7 +47,7 @@ def test_the_figures_of_a_level(evening):
 
 
 def test_advice_is_ranked_by_cost_with_a_reason_and_an_example(evening):
-    advice = advice_for(Progress(load_library([evening]).history(309)))
+    advice = advice_for(LevelProgress(load_library([evening]).history(309)))
     assert [(each.what, each.cost, each.example.number) for each in advice] == [
         ("Checkpoint 1 to exit", 18, 1),
         ("Deaths at block 5, 0, 0", round(52 / 7), 6),
@@ -61,21 +61,21 @@ def test_advice_is_ranked_by_cost_with_a_reason_and_an_example(evening):
 
 def test_too_few_attempts_give_no_advice_and_say_so(tmp_path):
     history = load_library([record(tmp_path / "a.edgerec", "ee!eX", "ee!e...X")]).history(309)
-    found = Progress(history)
+    found = LevelProgress(history)
     assert (advice_for(found), found.median, found.spread, found.segments[0].usual) == ([], None, None, None)
     assert found.caveat == "Too few attempts to tell what to practise: 2 of the 5 needed."
 
 
 def test_figures_follow_the_latest_attempts_and_bests_all(tmp_path):
     path = record(tmp_path / "a.edgerec", "eX", *["e...X"] * (RECENT + 1), *["e.X"] * RECENT)
-    (segment,) = Progress(load_library([path]).history(309)).segments
+    (segment,) = LevelProgress(load_library([path]).history(309)).segments
     assert (segment.best.time, segment.usual.time) == (7, 13)
 
 
 def test_a_struck_attempt_leaves_every_figure(evening):
     library = load_library([evening])
     history = noted(library, library.attempts[4], struck=True).history(309)
-    found = Progress(history)
+    found = LevelProgress(history)
     assert (history.sum_of_best, found.clears, found.segments[1].best.time) == (49, 4, 36)
 
 
@@ -83,12 +83,12 @@ def test_across_levels_the_costliest_is_first_and_simulated_ones_are_not_mixed_i
     slow = ["eX", *["e......X"] * 4]
     other = record(tmp_path / "b.edgerec", *slow, level_id=300, hour=1)
     fake = record(tmp_path / "c.edgerec", *slow, level_id=310, hour=2, simulated=True)
-    advice = advice_across(list(map(Progress, load_library([evening, other, fake]).histories())))
+    advice = advice_across(list(map(LevelProgress, load_library([evening, other, fake]).histories())))
     assert [(each.example.level_id, each.cost) for each in advice[:2]] == [(300, 36), (309, 18)]
     assert {each.example.level_id for each in advice} == {300, 309}
-    assert [each.example.level_id for each in advice_across(list(map(Progress, load_library([fake]).histories())))] == [
-        310
-    ]
+    assert [
+        each.example.level_id for each in advice_across(list(map(LevelProgress, load_library([fake]).histories())))
+    ] == [310]
 
 
 def test_splits_take_livesplits_colours():

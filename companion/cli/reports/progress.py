@@ -9,7 +9,7 @@ from companion.errors import CompanionError
 from companion.level.catalogue import Levels
 from companion.runs.history import History, final_time
 from companion.runs.library import Library
-from companion.runs.progress import Progress, Spot
+from companion.runs.progress import LevelProgress, Spot
 from companion.runs.progress.practice import Advice, advice_across, advice_for
 from companion.runs.summaries import best_times, mark_name, segment_name
 from companion.text import counted
@@ -31,9 +31,9 @@ def show_progress(
     library = read_library(files)
     level_id = level_called(level, library, levels)
     friend = _whose(friend, library, files_named=bool(files))
-    shown: dict[Progress, History] = {}  # each level's figures, and the attempts that its bests come from
+    shown: dict[LevelProgress, History] = {}  # each level's figures, and the attempts that its bests come from
     for history in library.histories(friend):
-        if level_id in (None, history.level_id) and (progress := Progress(history, all_prisms)).history.attempts:
+        if level_id in (None, history.level_id) and (progress := LevelProgress(history, all_prisms)).history.attempts:
             shown[progress] = progress.history if all_prisms else history
     advice = advice_across(list(shown)) if level_id is None else [line for each in shown for line in advice_for(each)]
     if as_json:
@@ -64,7 +64,7 @@ def _whose(typed: str | None, library: Library, *, files_named: bool) -> str | N
     return None
 
 
-def _print_level(history: History, progress: Progress, friend: str | None, levels: Levels) -> None:
+def _print_level(history: History, progress: LevelProgress, friend: str | None, levels: Levels) -> None:
     count = counted(len(history.attempts), "simulated attempt" if history.simulated else "attempt")
     count += "" if friend is None else f" by {friend}"
     print(plain(f"{levels.info(history.level_id).name} (id {history.level_id}): {count}; {best_times(history)}"))
@@ -125,7 +125,7 @@ def _advice_as_json(advice: list[Advice], levels: Levels) -> list[dict[str, Any]
     ]
 
 
-def _level_as_json(history: History, progress: Progress, levels: Levels) -> dict[str, Any]:
+def _level_as_json(history: History, progress: LevelProgress, levels: Levels) -> dict[str, Any]:
     return {
         **which_level(history.level_id, levels),
         "simulated": history.simulated,

@@ -62,7 +62,7 @@ class Spot(NamedTuple):
         return sorted(self.mishaps, key=lambda each: (each.lost, each.attempt.began))[len(self.mishaps) // 2]
 
 
-class Progress:
+class LevelProgress:
     """Of the attempts at 100%, or of the others. Unless `all_prisms` says which, of the kind most often cleared."""
 
     def __init__(self, every_kind: History, all_prisms: bool | None = None) -> None:

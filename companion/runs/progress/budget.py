@@ -14,7 +14,7 @@ from companion.recording.series import true_stretches
 from companion.runs.attempts import Attempt
 from companion.runs.attempts.setbacks import place_at
 from companion.runs.attempts.timing import CountedTime
-from companion.runs.progress.steps import ON_AN_EDGE, Step, steps_of
+from companion.runs.progress.steps import ON_AN_EDGE, TimedStep, steps_of
 from companion.sim.language import Leg
 from companion.sim.route import travel
 
@@ -52,7 +52,7 @@ class Budget(NamedTuple):
     """Adds up to the attempt's ticks."""
     fresher_prism: int
     """How many of the ticks spent getting up to speed a prism taken just before would have saved."""
-    steps: list[Step]
+    steps: list[TimedStep]
     moments: list[Moment]
     """Every loss, costliest first."""
 
@@ -125,9 +125,9 @@ def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
     return np.select(list(first_that_applies.values()), choices, USES.index(Use.OTHER))
 
 
-def _slow_stretches(steps: list[Step], fullspeed: int) -> list[list[Step]]:
+def _slow_stretches(steps: list[TimedStep], fullspeed: int) -> list[list[TimedStep]]:
     """Runs of consecutive steps that were slower than they could be."""
-    runs: list[list[Step]] = []
+    runs: list[list[TimedStep]] = []
     for step in steps:
         if step.kind in ("flat", "climb") and (step.lost > 0 or step.speed < fullspeed):
             if not runs or runs[-1][-1].stop != step.start:
@@ -136,7 +136,7 @@ def _slow_stretches(steps: list[Step], fullspeed: int) -> list[list[Step]]:
     return runs
 
 
-def _saving(session: Session, run: list[Step]) -> int:
+def _saving(session: Session, run: list[TimedStep]) -> int:
     """The same steps from the same state, but at 0 steps since a prism, against what they took."""
     steps = [step for step in run if step.least is not None]
     if not steps:

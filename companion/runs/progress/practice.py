@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from companion.runs.attempts import Attempt
-from companion.runs.progress import Progress, SegmentProgress, Spot
+from companion.runs.progress import LevelProgress, SegmentProgress, Spot
 from companion.runs.summaries import segment_name
 from companion.times import game_time
 
@@ -25,7 +25,7 @@ class Advice(NamedTuple):
     about: SegmentProgress | Spot
 
 
-def advice_for(progress: Progress) -> list[Advice]:
+def advice_for(progress: LevelProgress) -> list[Advice]:
     """The costliest first. Nothing until there are enough attempts to tell."""
     if not progress.enough or progress.history.level_id is None:
         return []
@@ -50,7 +50,7 @@ def advice_for(progress: Progress) -> list[Advice]:
     return _ranked(found)
 
 
-def advice_across(levels: Sequence[Progress]) -> list[Advice]:
+def advice_across(levels: Sequence[LevelProgress]) -> list[Advice]:
     """Simulated attempts are ranked only where there are no real ones at all."""
     real = [each for each in levels if not each.history.simulated]
     return _ranked(advice for progress in real or levels for advice in advice_for(progress)[:FROM_EACH_LEVEL])

@@ -22,7 +22,7 @@ ON_AN_EDGE = (Move.BALANCING, Move.HANGING, Move.SINKING)
 """The game's edging flag does not tell these apart from an ordinary climb, where it may be set too."""
 
 
-class Step(NamedTuple):
+class TimedStep(NamedTuple):
     start: int
     stop: int
     """Its ticks' indexes."""
@@ -61,7 +61,7 @@ def landings(player: Comparison, start: int, stop: int) -> np.ndarray:
     return np.asarray(player.landed[start:stop] & ~halfway)
 
 
-def steps_of(session: Session, attempt: Attempt) -> list[Step]:
+def steps_of(session: Session, attempt: Attempt) -> list[TimedStep]:
     action = session.timeline.ticks.values("action", attempt.start, attempt.stop)
     rolling = np.isin(action, ROLLING)
     landed = landings(session.player, attempt.start, attempt.stop)
@@ -73,7 +73,7 @@ def steps_of(session: Session, attempt: Attempt) -> list[Step]:
     ]
 
 
-def _step(session: Session, first: int, last: int, attempt: Attempt, *, landed: bool) -> Step:
+def _step(session: Session, first: int, last: int, attempt: Attempt, *, landed: bool) -> TimedStep:
     timeline = session.timeline
     player = session.player
     ticks = timeline.ticks
@@ -105,4 +105,4 @@ def _step(session: Session, first: int, last: int, attempt: Attempt, *, landed: 
         entries = (None, ticks.at("angle_speed", before))
         least = min(length, *(_at_fullspeed(each, mini, climb, session.model.built_in) or length for each in entries))
     boost = max(int(ticks["prism_boost_timer"][last]), 0)
-    return Step(first, last + 1, kind, length, least, int(ticks["speed"][last]), boost)
+    return TimedStep(first, last + 1, kind, length, least, int(ticks["speed"][last]), boost)

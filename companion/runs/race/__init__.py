@@ -24,20 +24,20 @@ class Visits(NamedTuple):
     time: np.ndarray
 
 
-def visits(run: Replay) -> Visits:
-    timeline = run.timeline
-    start = run.attempt.start
-    stop = run.attempt.stop
-    x, y, z = (run.values(axis).astype(np.int64) & 0xFFFFF for axis in "xyz")
+def visits(replay: Replay) -> Visits:
+    timeline = replay.timeline
+    start = replay.attempt.start
+    stop = replay.attempt.stop
+    x, y, z = (replay.values(axis).astype(np.int64) & 0xFFFFF for axis in "xyz")
     block = x << 40 | y << 20 | z
     keep = timeline.ticks.readable("x", start, stop)
-    for setback in run.attempt.setbacks:
+    for setback in replay.attempt.setbacks:
         keep[max(setback.start - start, 1) : setback.stop - start] = False
     kept = np.flatnonzero(keep)
     arrivals = kept[np.flatnonzero(np.diff(block[kept], prepend=-1))]
     # After a missed tick, the time of arrival is not known.
     seen = np.where(arrivals == 0, timeline.ticks["timer"][start] <= 1, timeline.span[start + arrivals] == 1)
-    time = run.attempt.counted_time(timeline)
+    time = replay.attempt.counted_time(timeline)
     arrivals = arrivals[seen & time.known[arrivals]]
     return Visits(arrivals + start, block[arrivals], time.ticks[arrivals])
 
@@ -45,19 +45,19 @@ def visits(run: Replay) -> Visits:
 class Race:
     """Gaps are in ticks; positive is behind the ghost."""
 
-    def __init__(self, run: Replay, ghost: Replay) -> None:
+    def __init__(self, replay: Replay, ghost: Replay) -> None:
         self.ghost = ghost
         self._theirs = visits(ghost)
         self._ours = Visits(*np.zeros((3, 0), np.int64))
         self._pairs = np.zeros((0, 2), np.int64)
-        self.update(run)
+        self.update(replay)
 
-    def update(self, run: Replay) -> None:
+    def update(self, replay: Replay) -> None:
         """Takes on the same attempt as it grows."""
         before = self._ours.block
-        self.run = run
-        self._ours = visits(run)
-        self._time = run.attempt.counted_time(run.timeline)
+        self.replay = replay
+        self._ours = visits(replay)
+        self._time = replay.attempt.counted_time(replay.timeline)
         if not np.array_equal(before, self._ours.block):
             self._pairs = _common_route(self._ours.block.tolist(), self._theirs.block.tolist())
 
@@ -73,7 +73,7 @@ class Race:
 
     def gaps(self, start: int, stop: int) -> np.ndarray:
         """For each of our ticks; NaN before the routes first meet and outside the attempt."""
-        attempt = self.run.attempt
+        attempt = self.replay.attempt
         gaps = np.full(stop - start, np.nan)
         low = max(start, attempt.start)
         high = min(stop, attempt.stop)
@@ -97,7 +97,7 @@ class Race:
 
     def same_place(self, start: int, stop: int) -> np.ndarray:
         """For each of our ticks, the ghost's tick as long after it reached the same block; -1 if it has none."""
-        attempt = self.run.attempt
+        attempt = self.replay.attempt
         found = np.full(stop - start, -1)
         low = max(start, attempt.start)
         high = min(stop, attempt.stop)
@@ -112,12 +112,14 @@ class Race:
         """The ghost's tick when its timer showed what ours does."""
         attempt = self.ghost.attempt
         timer = self.ghost.values("timer")
-        return min(attempt.start + int(timer.searchsorted(self.run.timeline.ticks["timer"][index])), attempt.stop - 1)
+        return min(
+            attempt.start + int(timer.searchsorted(self.replay.timeline.ticks["timer"][index])), attempt.stop - 1
+        )
 
     def _last_met(self, low: int, high: int) -> tuple[np.ndarray, ...]:
         """For each tick: the last common visit (ours, theirs), whether there is one, and whether we are still there."""
         indexes = np.arange(low, high)
-        ticks = self.run.timeline.ticks
+        ticks = self.replay.timeline.ticks
         pair = self._ours.arrival[self._pairs[:, 0]].searchsorted(indexes, "right") - 1
         ours, theirs = self._pairs[pair].T
         arrived = self._ours.arrival[ours]

@@ -25,7 +25,7 @@ class NoGhost(CompanionError):
 class Ghost(NamedTuple):
     name: str
     """Such as "your any% 7.18"."""
-    run: Replay
+    replay: Replay
     remark: str = ""
     """What to know of a ghost that nobody played."""
 
@@ -83,14 +83,14 @@ def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: 
     nobody = "You have no other clear of this level yet."
     if choice is Own.SUM_OF_BEST:
         remark = "Your best segments, joined at the checkpoints. Nobody played it in one go."
-        if not (run := as_one_attempt(quickest_way(others.best_segments, EXIT), open_attempt)):
+        if not (replay := as_one_attempt(quickest_way(others.best_segments, EXIT), open_attempt)):
             raise NoGhost(nobody)
     else:
         if choice is Own.HUNDRED_PERCENT:
             nobody = "You have no other clear of this level with every prism yet."
-        run = _best_that_opens(_clears(others, choice), open_attempt, nobody)
+        replay = _best_that_opens(_clears(others, choice), open_attempt, nobody)
     whose = "your simulated" if attempt.simulated else "your"
-    return Ghost(f"{whose} {choice.removeprefix('my ')} {game_time(run.attempt.final_ticks)}", run, remark)
+    return Ghost(f"{whose} {choice.removeprefix('my ')} {game_time(replay.attempt.final_ticks)}", replay, remark)
 
 
 def needed_for(attempt: Attempt, choice: Own, library: Library) -> list[Attempt]:

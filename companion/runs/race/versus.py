@@ -13,21 +13,21 @@ KEYS = {arrow.removeprefix("key_"): (letter, arrow) for letter, arrow in STEERIN
 
 
 class Track(NamedTuple):
-    run: Replay
+    replay: Replay
     across: np.ndarray
     """For each of its ticks, where it lies on the axis."""
 
     def values(self, name: str) -> np.ndarray:
         """NaN where it could not be read."""
-        ticks = self.run.timeline.ticks
-        start = self.run.attempt.start
-        stop = self.run.attempt.stop
+        ticks = self.replay.timeline.ticks
+        start = self.replay.attempt.start
+        stop = self.replay.attempt.stop
         return np.where(ticks.readable(name, start, stop), ticks.values(name, start, stop), np.nan)
 
     @property
     def joined(self) -> np.ndarray:
         """For each tick, whether the next one follows it with none missed, and no blank on the axis."""
-        none_missed = self.run.timeline.span[self.run.attempt.start + 1 : self.run.attempt.stop] == 1
+        none_missed = self.replay.timeline.span[self.replay.attempt.start + 1 : self.replay.attempt.stop] == 1
         return np.append(none_missed & (np.diff(self.across) < 1.5), False)
 
     def presses(self, key: str) -> np.ndarray:
@@ -41,12 +41,12 @@ class Track(NamedTuple):
 
     def arrivals(self) -> dict[int, float]:
         """Where on the axis it came to each mark that it has a time for."""
-        attempt = self.run.attempt
+        attempt = self.replay.attempt
         return {mark.checkpoint: float(self.across[mark.at - attempt.start]) for mark in attempt.marks}
 
     def index_at(self, place: float) -> int:
         """The last tick at or before a place on the axis, or else the first."""
-        return self.run.attempt.start + max(int(self.across.searchsorted(place, "right")) - 1, 0)
+        return self.replay.attempt.start + max(int(self.across.searchsorted(place, "right")) - 1, 0)
 
 
 class Versus:
@@ -74,5 +74,5 @@ class Versus:
         return np.asarray(our_times[coming] - (their_times[coming] - timer) * scale)
 
 
-def _timer(run: Replay) -> np.ndarray:
-    return run.values("timer").astype(float)
+def _timer(replay: Replay) -> np.ndarray:
+    return replay.values("timer").astype(float)
