@@ -1,7 +1,7 @@
 """What the game's fields would show of a simulated world. Where the memory map does not say, the values are made up."""
 
 from companion.game.layout import CUBE_FIELDS, CUBE_GRAVITY, CUBE_START_SPEED, MINI_SIZE, Action
-from companion.game.tick import HEADINGS
+from companion.game.tick import HEADINGS, STEERING_KEYS
 from companion.level.model import Direction
 from companion.level.paths import FINE
 from companion.sim.actor import Actor
@@ -12,7 +12,7 @@ Fields = dict[str, int]
 
 QUARTER_TURN = 131072
 NO_CUBE: Fields = dict.fromkeys((name for name, *_ in CUBE_FIELDS), 0)
-KEYS = {Direction.NORTH: "key_w", Direction.WEST: "key_a", Direction.SOUTH: "key_s", Direction.EAST: "key_d"}
+KEYS = {direction: letter for direction, (letter, _) in STEERING_KEYS.items()}
 RENDER_SIZE, RENDER_SIZE_A_TICK = 4096, 1024
 SHORT_EDGE_TICKS = 10
 """An edge no longer than this is not credited. The real snapshot shows that one of 8 ticks was not."""

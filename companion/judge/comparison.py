@@ -12,7 +12,7 @@ from companion.judge.judge import NOTHING_KNOWN, Pair, judge
 from companion.judge.routine import Routines
 from companion.judge.ticks import TickReader, as_bytes, five_values, likenesses, split
 from companion.judge.verdicts import NO_VALUES, Belief, Judgement, Move, Verdict
-from companion.recording.growing import Growing
+from companion.recording.series import Growing
 from companion.recording.timeline import Timeline
 from companion.sim import rules
 from companion.sim.model import DEFAULT, Model

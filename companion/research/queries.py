@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.errors import CompanionError
-from companion.export.table import Table
+from companion.export.table import TickTable
 from companion.expressions.column import Column
 from companion.expressions.evaluation import evaluate, holds
 from companion.expressions.syntax import parse
@@ -22,7 +22,7 @@ class Answer(NamedTuple):
 
 
 def whole_column(session: Session, text: str) -> Column:
-    return evaluate(parse(text), Table(session), 0, len(session))
+    return evaluate(parse(text), TickTable(session), 0, len(session))
 
 
 def query(session: Session, where: str | None, show: Sequence[str]) -> Answer:
@@ -31,5 +31,5 @@ def query(session: Session, where: str | None, show: Sequence[str]) -> Answer:
     if where is None:
         indices = np.arange(len(session))
     else:
-        indices = np.flatnonzero(holds(parse(where), Table(session), 0, len(session)))
+        indices = np.flatnonzero(holds(parse(where), TickTable(session), 0, len(session)))
     return Answer(indices, [whole_column(session, text).at(indices) for text in show])

@@ -6,7 +6,7 @@ from companion.ui.level_view.play_window import PlayWindow
 from companion.ui.model.surroundings import Surroundings
 from PySide6.QtTest import QTest
 
-from companion.export.table import Table
+from companion.export.table import TickTable
 from companion.judge.session import Session
 from companion.level.model import Button, Event, EventKind, FallingPlatform, Platform, Point, Prism, Waypoint
 from companion.sim.language import parse_route
@@ -44,7 +44,7 @@ def window(open_window):
 @pytest.mark.parametrize(("role", "block"), [(Role.PLAYER, "cube"), (Role.OTHER, "other")])
 def test_the_cube_is_posed_as_the_stand_in_poses_its_own(fixture, role, block):
     session = Session.open(standin_fixture(fixture)[0])
-    table = Table(session)
+    table = TickTable(session)
     corners = [table.column(f"{block}_{CORNERS + 4 * word:X}_i32", 0, len(session)).values for word in range(24)]
     centres = (np.reshape(corners, (8, 3, -1)).mean(axis=0).T + 0.5) / 30
     wrong, posed = [], 0

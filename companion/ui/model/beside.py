@@ -8,7 +8,7 @@ from psygnal import Signal
 from companion.errors import CompanionError
 from companion.parallel.follower import JOINED, Follower
 from companion.parallel.sync import another_level
-from companion.recording.growing import Growing
+from companion.recording.series import Growing
 from companion.runs.attempts import Ending
 from companion.sim.state import VALUES
 from companion.sim.world import World

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from companion.export.table import Table
+from companion.export.table import TickTable
 from companion.judge.comparison import Comparison
 from companion.runs.race import Race
 from companion.sim.state import VALUES
@@ -41,7 +41,7 @@ def _differences(comparison: Comparison, start: int, stop: int) -> np.ndarray:
     return np.asarray(_observed(comparison, start, stop) - _predicted(comparison, start, stop))
 
 
-def _named(table: Table, name: str, start: int, stop: int) -> np.ndarray:
+def _named(table: TickTable, name: str, start: int, stop: int) -> np.ndarray:
     column = table.column(name, start, stop)
     assert column
     return np.where(column.present & np.isfinite(column.values), column.values, np.nan)[None]
@@ -157,7 +157,7 @@ class Composer:
             return Lane("Ticks behind the ghost", gaps, (-5, 5), guides) if race else None
         if name in (KEYS_LANE, MOVE_LANE):
             return Lane("Keys" if name == KEYS_LANE else "Cube", (), bands=self._bands(name))
-        table = Table(workspace.session)
+        table = TickTable(workspace.session)
         sample = table.column(name, 0, 1)
         if sample is None or sample.is_text:
             return None

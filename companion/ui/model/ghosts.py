@@ -60,12 +60,12 @@ class Ghosts:
             self._race, self._chosen, self.name, self.why_not = None, True, "", ""
             try:
                 ghost = self.make_soon(run, self.choice, live=workspace.source.status is not None)
-                self._race, self.name = Race(run, ghost.run), ghost.name
+                self._race, self.name = Race(run, ghost.replay), ghost.name
             except StillOpening:
                 self.why_not = "Opening the ghost's recording…"
             except CompanionError as error:
                 self.why_not = without_user_name(str(error))
-        if self._race and self._race.run != run:
+        if self._race and self._race.replay != run:
             self._race.update(run)
         return self._race
 
@@ -86,7 +86,7 @@ class Ghosts:
         if choice is not Own.PERFECT:
             return ghost_for(run.attempt, choice, workspace.library.current, open_entry)
         if live:
-            run = ghost_for(run.attempt, Own.ANY_PERCENT, workspace.library.current, open_entry).run
+            run = ghost_for(run.attempt, Own.ANY_PERCENT, workspace.library.current, open_entry).replay
         return self._perfect(run, None if level_id is None else workspace.levels.file(level_id), workspace.model)
 
     def _perfect(self, run: Replay, level: Level | None, model: Model) -> Ghost:

@@ -91,7 +91,7 @@ class LiveStanding:
         self.new_best = latest if latest and latest.best_in else None
         against = self._before.any_percent if self._before else None
         if race := self._race:
-            if race.run.attempt != attempt:
+            if race.replay.attempt != attempt:
                 race.update(Replay(session.timeline, attempt))
             gap, against = float(race.gaps(attempt.stop - 1, attempt.stop)[0]), race.ghost.attempt
             self.gap = int(gap) if gap == gap else None
@@ -119,7 +119,7 @@ class LiveStanding:
         self.against = SHORT_NAMES[choice] if isinstance(choice, Own) else choice.name
         self._race = self.gap = None
         with suppress(CompanionError, StillOpening):  # there is nobody to race yet
-            self._race = Race(run, workspace.ghosts.make_soon(run, choice, live=True).run)
+            self._race = Race(run, workspace.ghosts.make_soon(run, choice, live=True).replay)
         self.run = self._run_pace(attempts)
 
     def _run_pace(self, attempts: Sequence[Attempt]) -> Split | None:

@@ -6,7 +6,7 @@ import numpy as np
 from psygnal import Signal
 
 from companion.errors import CompanionError
-from companion.export.table import Table
+from companion.export.table import TickTable
 from companion.expressions.evaluation import holds
 from companion.expressions.syntax import Expression
 
@@ -35,7 +35,9 @@ class Matches:
         if self.condition is None:
             return np.arange(len(session))
         try:
-            new = np.flatnonzero(holds(self.condition, Table(session), self._searched, len(session))) + self._searched
+            new = (
+                np.flatnonzero(holds(self.condition, TickTable(session), self._searched, len(session))) + self._searched
+            )
         except CompanionError:
             return np.zeros(0, int)
         found = np.concatenate((self._settled, new))

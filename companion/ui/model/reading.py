@@ -57,7 +57,7 @@ def ghost_gap(workspace: Workspace) -> int | None:
     race, cursor = workspace.ghosts.race(), workspace.viewport.cursor
     if race is None or cursor is None:
         return None
-    index = min(cursor, race.run.attempt.stop - 1)
+    index = min(cursor, race.replay.attempt.stop - 1)
     gap = float(race.gaps(index, index + 1)[0])
     return None if math.isnan(gap) else int(gap)
 

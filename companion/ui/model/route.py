@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from companion.game.layout import BLOCK_LENGTH, MINI_SIZE, OTHER, Action
+from companion.game.tick import HEADINGS
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, Replay
@@ -16,8 +17,6 @@ from companion.ui.level_view.simulated import speed_shades
 
 MOST_LOST = 6
 """Ticks lost on one stretch that take the strongest colour."""
-HEADINGS = ((0, -1), (0, 1), (-1, 0), (1, 0))
-"""For the game's directions 1 to 4, and again for 5 to 8."""
 MINI_LENGTH = BLOCK_LENGTH // MINI_SIZE
 LONGEST_CLIMB = 600
 """How many ticks are searched for the start of a climb."""
@@ -79,7 +78,7 @@ def figure_at(timeline: Timeline, index: int, role: Role = Role.PLAYER) -> Figur
     length = MINI_LENGTH if value("size") == MINI_SIZE else BLOCK_LENGTH
     action, direction = value("action"), value("direction")
     turning = action in (Action.MOVING, Action.CLIMBING) and 1 <= direction <= 2 * len(HEADINGS) and value("angle") > 0
-    heading = HEADINGS[(direction - 1) % len(HEADINGS)] if turning else (0, 0)
+    heading = HEADINGS[(direction - 1) % len(HEADINGS)].value if turning else (0, 0)
     phase = _phase(timeline, prefix, index) if turning else Phase.FLAT
 
     position = []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from companion.recording.growing import Growing
+from companion.recording.series import Growing
 
 Series = Callable[[int, int], np.ndarray]
 """The values from a start to a stop, as a (curves, ticks) array of floats, with NaN where there is none."""

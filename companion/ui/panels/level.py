@@ -131,7 +131,7 @@ class LevelPanel(Panel):
         """On the ghost's route, it goes to the time at which the ghost was there."""
         workspace, race = self.workspace, self.workspace.ghosts.race()
         if race and number < len(self._ghost_routes):
-            attempt, time = race.run.attempt, race.ghost.timeline.ticks["timer"][index]
+            attempt, time = race.replay.attempt, race.ghost.timeline.ticks["timer"][index]
             timer = workspace.timeline.ticks.values("timer", attempt.start, attempt.stop)
             index = min(attempt.start + int(timer.searchsorted(time)), attempt.stop - 1)
         workspace.go_to(index)

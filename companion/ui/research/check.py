@@ -9,8 +9,7 @@ from companion.export.formats import export_to_post
 from companion.files import whole_or_nothing
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
-from companion.recording.joining import joined
-from companion.recording.timeline import Timeline
+from companion.recording.timeline import Timeline, joined
 from companion.research.check_report import check
 from companion.ui import dialogs, theme
 from companion.ui.panel import Context, Panel

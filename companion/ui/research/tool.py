@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from companion.export.table import Table
+from companion.export.table import TickTable
 from companion.judge.session import Session
 from companion.ui.jobs import Job
 from companion.ui.panel import Panel
@@ -13,8 +13,8 @@ Result = TypeVar("Result")
 
 
 class Tool(Panel):
-    def source(self) -> Table:
-        return Table(self.workspace.session)
+    def source(self) -> TickTable:
+        return TickTable(self.workspace.session)
 
     def remembering(self, box: ExpressionBox, key: str, default: str = "") -> ExpressionBox:
         """The box's text is kept for the next time that the program runs."""

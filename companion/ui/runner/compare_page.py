@@ -102,10 +102,13 @@ class ComparePage(RunnerPage):
         self.place = place = min(max(place, 0), self._end(versus))
         ours, theirs = versus.ours, versus.theirs_by_time
         at = ours.index_at(place)
-        figures = (figure_at(ours.run.timeline, at), figure_at(theirs.run.timeline, theirs.index_at(place), Role.GHOST))
+        figures = (
+            figure_at(ours.replay.timeline, at),
+            figure_at(theirs.replay.timeline, theirs.index_at(place), Role.GHOST),
+        )
         self.view.show_moment(Moment([figure for figure in figures if figure]))
         self.chart.show_cursor(place)
-        gap = versus.gaps[at - ours.run.attempt.start]
+        gap = versus.gaps[at - ours.replay.attempt.start]
         words = "" if np.isnan(gap) else f"  ·  {gap_in_words(int(gap))} the other"
         self.reading.show_text("At " + game_time(int(place)) + words)
 
@@ -192,13 +195,13 @@ class ComparePage(RunnerPage):
         self.remark.hide()
 
     def _show(self, entry: Attempt, ours: Replay, ghost: Ghost) -> None:
-        self.versus, colours = Versus(ours, ghost.run), theme.current()
+        self.versus, colours = Versus(ours, ghost.replay), theme.current()
         self.ours_badge.show_text(f"This: {summaries.attempt_name(entry)[:60]}", colours.accent)
         self.theirs_badge.show_text(f"Other: {ghost.name[:60]}", colours.ghost)
         self.remark.setText(ghost.remark)
         self.remark.setVisible(bool(ghost.remark))
 
-        routes = [route_of(ghost.run)._replace(dashed=True), route_of(ours)._replace(colour=colours.accent.name())]
+        routes = [route_of(ghost.replay)._replace(dashed=True), route_of(ours)._replace(colour=colours.accent.name())]
         level_id = entry.level_id
         if level := None if level_id is None else self.workspace.levels.file(level_id):
             self.view.show_level(level)
@@ -208,7 +211,7 @@ class ComparePage(RunnerPage):
         self.view.show_markers(setback_markers(entry))
 
         history = self.workspace.library.current.history(entry.level_id, entry.player)
-        self._rows = history.splits(entry, ghost.run.attempt)
+        self._rows = history.splits(entry, ghost.replay.attempt)
         self.splits.empty = "Neither attempt reached a checkpoint or the exit."
         self.splits.show_rows([_split_cells(each) for each in self._rows])
         self._draw()
@@ -231,7 +234,7 @@ class ComparePage(RunnerPage):
     def _route_clicked(self, number: int, index: int) -> None:
         if versus := self.versus:
             track = versus.ours if number else versus.theirs_by_time
-            self.go_to(track.across[index - track.run.attempt.start])
+            self.go_to(track.across[index - track.replay.attempt.start])
 
     def _go_to_split(self, number: int) -> None:
         if self.versus:

@@ -5,7 +5,7 @@ import numpy as np
 from companion.runs import summaries
 from companion.runs.attempts import Attempt, Player, Replay
 from companion.runs.history import History, final_time
-from companion.runs.progress import RECENT, Progress, SegmentProgress, Spot
+from companion.runs.progress import RECENT, LevelProgress, SegmentProgress, Spot
 from companion.runs.progress.practice import Advice, advice_across, advice_for
 from companion.text import counted
 from companion.times import game_time
@@ -38,7 +38,7 @@ class ProgressPage(RunnerPage):
         self._player: Player | None = None
         self._players: list[Player] = []
         self._advice: list[Advice] = []
-        self._progress = Progress(History(None))
+        self._progress = LevelProgress(History(None))
         self.player_box = choice([], self._choose_player, "Whose attempts")
         self._all_prisms: bool | None = None
         self.kind_box = choice(KINDS, self._choose_kind, "Attempts at 100% are never compared with the others")
@@ -89,7 +89,7 @@ class ProgressPage(RunnerPage):
 
     def _redraw(self) -> None:
         history = self.history
-        self._progress = progress = Progress(history, self._all_prisms)
+        self._progress = progress = LevelProgress(history, self._all_prisms)
         self._players = players = list(self.workspace.library.current.players(history.level_id))
         names = [(name or "me")[:30] + ", simulated" * simulated for name, simulated in players]
         shown = history.attempts[0].player if history.attempts else None
@@ -103,7 +103,7 @@ class ProgressPage(RunnerPage):
         self._show_advice()
         self._show_level(progress.history, progress)
 
-    def _show_figures(self, history: History, progress: Progress) -> None:
+    def _show_figures(self, history: History, progress: LevelProgress) -> None:
         def show(name: str, ticks: int | None, note: str) -> None:
             self.show_time(self.tiles[name], ticks, note)
 
@@ -116,7 +116,7 @@ class ProgressPage(RunnerPage):
         rate, count = progress.finish_rate, counted(progress.attempts, "attempt")
         self.tiles["Finish rate"].show_value("–" if rate is None else f"{rate:.0%}", f"{progress.clears} of {count}")
 
-    def _show_segments(self, progress: Progress) -> None:
+    def _show_segments(self, progress: LevelProgress) -> None:
         most = max((each.saving or 0 for each in progress.segments), default=0) or 1
         self.segments.empty = "No checkpoint or exit has been reached yet." if progress.attempts else NOTHING_YET
         self.segments.show_rows(
@@ -139,7 +139,7 @@ class ProgressPage(RunnerPage):
         if everywhere:
             friend = history.attempts[0].friend if history.attempts else None
             self._advice = advice_across(
-                [Progress(each, self._all_prisms) for each in self.workspace.library.current.histories(friend)]
+                [LevelProgress(each, self._all_prisms) for each in self.workspace.library.current.histories(friend)]
             )
             self.advice.empty = "No level has enough attempts to tell, or nothing stands out."
         else:
@@ -153,7 +153,7 @@ class ProgressPage(RunnerPage):
 
         self.advice.show_lazily(len(self._advice), cells, grown=True)
 
-    def _show_level(self, history: History, progress: Progress) -> None:
+    def _show_level(self, history: History, progress: LevelProgress) -> None:
         level = None if history.level_id is None else self.workspace.levels.file(history.level_id)
         markers = [_marker(spot, Sign.RESET, "Gave up here") for spot in progress.resets[:MOST_MARKERS]]
         markers += [_marker(spot, Sign.DEATH, "Died or went back here") for spot in progress.deaths[:MOST_MARKERS]]

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from companion.runs.attempts import Attempt, Ending
-from companion.runs.progress import Progress
+from companion.runs.progress import LevelProgress
 from companion.runs.summaries import result, when
 from companion.times import TICKS_PER_GAME_SECOND, game_time
 from companion.ui import theme
@@ -38,7 +38,7 @@ class TimesChart(Chart):
         self.setMouseEnabled(x=True, y=False)
         self.hideButtons()
 
-    def show_progress(self, progress: Progress) -> None:
+    def show_progress(self, progress: LevelProgress) -> None:
         history = progress.history
         colours, self._entries = theme.current(), history.attempts
         finals = np.array([entry.final_ticks or np.nan for entry in history.attempts], float)
