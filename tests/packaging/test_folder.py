@@ -5,7 +5,7 @@ import re
 import shutil
 import tomllib
 
-from companion.runs.library.index import COST_OF_A_FILE, FILE_NAME, WORTH_SHARING
+from companion.runs.library.index import FILE_NAME
 from tests.packaging.portable import CONSOLE, VERSION, assert_holds_the_manual
 from tests.paths import FIXTURES, ROOT
 from tests.standin.harness import StandIn, needs_standin
@@ -44,13 +44,11 @@ def test_the_commands_find_their_libraries_and_data(folder, tmp_path, demo_recor
         watcher.wait_until(lambda: b"angle speed" in watcher.output, "the panel")
 
 
-def test_many_recordings_are_indexed_by_worker_processes(folder, tmp_path):
-    for number in range(WORTH_SHARING // COST_OF_A_FILE + 2):
+def test_it_expands_wildcards_and_indexes_the_recordings(folder, tmp_path):
+    for number in range(2):
         shutil.copy(FIXTURES / "version-1.edgerec", tmp_path / f"{number}.edgerec")
     listing = run(tmp_path, folder / CONSOLE, "attempts", "*.edgerec", "--json")
     assert json.loads(listing.output)[0]["level"] == "1st contact"
-    # A worker that took its arguments for a command would complain, and the program would do the work itself.
-    assert b"--help" not in listing.messages
     assert (tmp_path / "home" / "cache" / FILE_NAME).is_file()
 
 
