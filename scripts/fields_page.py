@@ -9,15 +9,13 @@ from companion.game.rows import Field
 PAGE = Path(__file__).parent.parent / "docs" / "fields.md"
 INTRODUCTION = """# Fields
 
-What the companion reads from the game in every tick. Each name is a column of the export, and a name in
-[expressions](researchers.md#expressions). The offsets and meanings come from robin-mu's memory map on the EDGE wiki,
-and have not been checked here against the running game.
+Each is a column of the export, and a name in [expressions](researchers.md#expressions). They come from robin-mu's memory
+map on the EDGE wiki, and have not been checked here against the running game.
 
-Numbers in addresses and offsets are hex, and `[a]` is the pointer stored at `a`. A type gives the bits, and `i` for a
-signed number or `u` for an unsigned one. Bytes of the world and the cubes that have no name are recorded too:
-see [Finding fields](researchers.md#finding-fields).
+Addresses and offsets are hex, and `[a]` is the pointer stored at `a`. A field is a signed 32-bit number unless its type
+is given. Unnamed bytes of the world and the cubes are [recorded too](researchers.md#finding-fields).
 
-<!-- Made from companion/game/layout.py by `python -m scripts.fields_page`. -->"""
+<!-- Made by `python -m scripts.fields_page`. -->"""
 
 
 def address(block: str) -> str:
@@ -30,29 +28,29 @@ def address(block: str) -> str:
     return text
 
 
-def meaning(field: Field) -> str:
+def line(field: Field, earlier: list[Field]) -> str:
+    place = f"{field.offset:X}" if field.type.kind == "i32" else f"{field.offset:X}, {field.type.kind}"
+    text = f"- `{field.name}` ({place}): {MEANINGS[field.name]}"
+    if not field.type.labels:
+        return text
+    if same := [each.name for each in earlier if each.type == field.type]:
+        return f"{text}, as `{same[0]}`"
     values = []
     for word, alike in groupby(field.type.labels.items(), key=lambda label: label[1]):
         first, *more = (number for number, _ in alike)
         values.append(f"{first} to {more[-1]} {word}" if more else f"{first} {word}")
-    return f"{MEANINGS[field.name]}: {', '.join(values)}" if values else MEANINGS[field.name]
+    return f"{text}: {', '.join(values)}"
 
 
 def page() -> str:
     parts = [INTRODUCTION]
     for block in dict.fromkeys(field.block for field in STANDARD.fields.values()):
-        parts.append(f"## {block.capitalize()}")
-        if block == "other":
-            parts.append(
-                f"A darkcube or holocube, at `{address(block)}`. It has the cube's fields, with `{OTHER}` in front."
-            )
-            continue
+        parts.append(f"## {block.capitalize()}: `{address(block)}`")
         fields = [field for field in STANDARD.fields.values() if field.block == block]
-        lines = [f"| `{each.name}` | {each.offset:X} | {each.type.kind} | {meaning(each)} |" for each in fields]
-        parts += [
-            f"At `{address(block)}`.",
-            "\n".join(["| Name | Offset | Type | Meaning |", "|---|---|---|---|", *lines]),
-        ]
+        if block == "other":
+            parts.append(f"A darkcube or holocube. It has the cube's fields, with `{OTHER}` in front.")
+        else:
+            parts.append("\n".join(line(field, fields[:at]) for at, field in enumerate(fields)))
     return "\n\n".join(parts) + "\n"
 
 

@@ -1,4 +1,9 @@
-"""One tick of the cogs. Divisions truncate toward zero, and y grows downward."""
+"""One tick of the cogs. Divisions truncate toward zero, and y grows downward.
+
+Each living cog in turn changes its aim, then its velocity, then moves along x and along y. Its velocity goes into a
+remainder, which pays for steps of one pixel. A blocked step slides round the obstacle if it can. If not, the remainder
+is lost: a wall leaves the velocity alone, and another cog bounces.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,6 +13,7 @@ from typing import NamedTuple
 UNITS_PER_PIXEL = 256
 UNITS_PER_TURN = 256
 AIM_RATE = 5
+"""Counter-clockwise for `b`. The game flips the sprite for aims from 65 to 191, whichever way the cog travels."""
 ACCELERATION = 76
 TOP_SPEED = 704
 FRICTION = (144, 256)

@@ -38,7 +38,4 @@ def test_the_example_of_a_model_loads(tmp_path):
 
 def test_the_list_of_fields_is_that_of_the_layout():
     assert fields_page.PAGE.read_text("utf-8") == fields_page.page(), "run: python -m scripts.fields_page"
-    assert (
-        "At `[[edge.exe+1F9064]+34]`.\n\n| Name | Offset | Type | Meaning |\n|---|---|---|---|\n| `speed` | 148 |"
-        in (fields_page.page())
-    )
+    assert "## Cube: `[[edge.exe+1F9064]+34]`\n\n- `speed` (148): " in fields_page.page()
