@@ -9,8 +9,8 @@ from companion.game.rows import Field
 PAGE = Path(__file__).parent.parent / "docs" / "fields.md"
 INTRODUCTION = """# Fields
 
-Each is a column of the export, and a name in [expressions](researchers.md#expressions). They come from robin-mu's memory
-map on the EDGE wiki, and have not been checked here against the running game.
+Each is a column of the export, and a name in [expressions](researchers.md#expressions). They come from robin-mu's
+memory map on the EDGE wiki, and have not been checked here against the running game.
 
 Addresses and offsets are hex, and `[a]` is the pointer stored at `a`. A field is a signed 32-bit number unless its type
 is given. Unnamed bytes of the world and the cubes are [recorded too](researchers.md#finding-fields).
