@@ -1,7 +1,7 @@
 """Takes pictures of the window. It needs Pillow, and a screen of 1920 by 1080 such as `xvfb-run` can give.
 
 With no options it makes the manual's pictures and the README's animation, all of the simulated game. With `--review` it
-takes every layout and page instead, in both themes and at three sizes, for looking over the design.
+takes every place instead, in both themes and at three sizes, for looking over the design.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from companion.capture.saving.recorder import Recorder
 from companion.capture.simulated import record_demo
 from companion.capture.simulated_history import record_history
 from companion.demo.course import DEMO_LEVEL
+from companion.demo.save import made_up_save
 from companion.game.layout import STANDARD
 from companion.home import folders
 from companion.judge.session import Session
@@ -27,6 +28,7 @@ from companion.opening.levels import known_levels
 from companion.runs.attempts import Player
 from companion.runs.library import load_library
 from companion.ui import theme
+from companion.ui.lab.what_if import WhatIf
 from companion.ui.request import Request
 from companion.ui.start import application
 from companion.ui.window import MainWindow
@@ -34,6 +36,7 @@ from companion.ui.window import MainWindow
 ROOT = Path(__file__).resolve().parent.parent
 IMAGES = ROOT / "docs" / "images"
 SIZES = ((1280, 800), (1920, 1080), (480, 800))
+PLACES = ("Physics", "Race", "Research", "All levels", "Attempts", "Compare attempts", "Runs", "Rules", "Simulate")
 DEMO_TICKS = 1650
 TICKS_A_FRAME, FRAME_TIME = 3, 100
 """The animation plays at the game's own speed. Its frames last so many milliseconds."""
@@ -74,7 +77,7 @@ def go_into_a_race(window: MainWindow, share: float) -> None:
     attempts = window.workspace.source.attempts()
     clears = [each for each in attempts if each.final_ticks and each.level_id == attempts[0].level_id]
     for attempt in sorted(clears, key=lambda each: each.final_ticks or 0)[:1] or attempts[:1]:
-        window.replay(window.workspace.session, attempt.start)
+        window.context.documents.replay(window.workspace.session, attempt.start)
         window.workspace.go_to(attempt.start + round(share * (attempt.stop - 1 - attempt.start)))
 
 
@@ -84,49 +87,47 @@ def review(window: MainWindow, folder: Path) -> None:
     for colours, (width, height) in product(("Dark", "Light"), SIZES):
         theme.choose(colours)
         window.resize(width, height)
-        for name in window.rail.stops:
+        for name in PLACES:
             show(window, name)
-            picture_of(window).save(folder / f"{name}-{colours}-{width}.png".lower(), compress_level=1)
+            picture_of(window).save(
+                folder / f"{name}-{colours}-{width}.png".lower().replace(" ", "-"), compress_level=1
+            )
             for area in window.findChildren(QScrollArea):
                 if area.isVisible() and (excess := area.horizontalScrollBar().maximum()):
                     print(f"{name}, {width} wide: something is {excess} pixels too wide")
+        window.open("Race")
+        window.action("reset layout").trigger()
 
 
 def manual(window: MainWindow) -> None:
-    workspace = window.workspace
-    window.resize(*SIZES[0])
     go_into_a_race(window, 0.6)
-    show(window, "Run")
-    save(window, "race")
-    go_into_a_race(window, 0.2)
-    for name in (*window.pages, "Research"):
-        show(window, name)
-        save(window, name.lower())
-    show(window, "Bytes")
-    save(window, "bytes")
+    for name, place in (("race", "Race"), ("level", "Attempts"), ("records", "All levels"), ("rules", "Rules")):
+        show(window, place)
+        save(window, name)
+    show(window, "Simulate")
+    window.findChildren(WhatIf)[0].perfectly.click()
+    save(window, "simulate")
 
-    theme.choose("Light")
-    show(window, "Physics")
-    window.race_best(False)
-    window.open_file(demo_recording())
-    workspace.go_to(0)
-    workspace.go_to_mismatch(forward=True)
-    workspace.viewport.zoom(0.4)
-    save(window, "replay")
-
-    recording = workspace.session  # the overlay shows only what is live
-    window.overlay.shown.setChecked(True)
-    window.play_demo()
+    window.overlay.shown.set(True)  # it shows only what is live
+    window.action("demo").trigger()
     wait(window, 9000)
     save(window, "overlay", window.overlay)
-    window.overlay.shown.setChecked(False)
-    window.replay(recording, 0)
 
 
 def animate(window: MainWindow) -> None:
-    """The end of a race in the Run layout, and then its start as physics."""
+    """The demo parts from the simulation, what it showed is taken up, and the same stretch then stays in step."""
+    workspace, context = window.workspace, window.context
     window.resize(*SIZES[0])
-    frames = [*play(window, "Run", 0.7, 1), *play(window, "Physics", 0.05, 0.17, zoom=0.35)]
+    context.documents.open(demo_recording())
+    show(window, "Physics")
+    workspace.go_to(workspace.source.attempts()[0].stop - 1)
+    wait(window)
+    parted = next(filter(None, (context.beside.agreement(index).parted_at for index in range(DEMO_TICKS))))
+    workspace.viewport.zoom(0.45)
+    frames = list(play(window, parted - 36, parted + 45))
+    window.action("take up").trigger()
+    frames += play(window, parted - 21, parted + 45)
+    window.action("published").trigger()
     # One palette for all frames lets the file hold only what changes between them.
     samples = frames[:: len(frames) // 6]
     sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
@@ -137,23 +138,21 @@ def animate(window: MainWindow) -> None:
     first.save(IMAGES / "window.gif", save_all=True, append_images=rest, duration=FRAME_TIME, loop=0, optimize=True)
 
 
-def play(window: MainWindow, layout: str, begin: float, end: float, zoom: float = 1) -> Iterator[Image.Image]:
-    """From one share of the race to another. The last frame is held for a moment."""
-    show(window, layout)
-    go_into_a_race(window, end)
-    last = window.workspace.viewport.cursor or 0
-    go_into_a_race(window, begin)
-    window.workspace.viewport.zoom(zoom)
+def play(window: MainWindow, first: int, last: int) -> Iterator[Image.Image]:
+    """The last frame is held for a moment."""
+    viewport = window.workspace.viewport
+    window.workspace.go_to(first)
+    viewport.look_at(first - 0.15 * viewport.width, viewport.width)
     wait(window)
-    for index in reversed(range(last, window.workspace.viewport.cursor or 0, -TICKS_A_FRAME)):
+    for index in range(first, last, TICKS_A_FRAME):
         window.workspace.go_to(index)
-        wait(window, 30)
+        wait(window, 200)
         yield picture_of(window).convert("RGB")
     yield from [picture_of(window).convert("RGB")] * (1500 // FRAME_TIME)
 
 
 def demo_recording() -> Path:
-    """The demo's opening, which has deliberate faults."""
+    """The demo's opening."""
     recorder = Recorder(folders.recordings())
     record_demo(recorder, STANDARD, lambda ticks: ticks < DEMO_TICKS)
     return recorder.written[0]
@@ -178,16 +177,19 @@ def main() -> None:
     application()
     with tempfile.TemporaryDirectory(prefix="edge-") as home:
         os.environ["EDGE_COMPANION_HOME"] = home
-        window = MainWindow(Request(replay=Session.open(options.recording or day_of_the_best())))
+        session = Session.open(options.recording or day_of_the_best())
+        window = MainWindow(Request(replay=session))
+        window.context.saves.made_up = made_up_save()
         if options.levels:
             window.workspace.use_levels(known_levels(options.levels))
         theme.choose("Dark")
         window.show()
-        window.race_best(True)
+        wait(window, 600)
         if options.review:
             review(window, options.review)
         else:
             animate(window)
+            window.context.documents.replay(session)
             manual(window)
         window.close()
 

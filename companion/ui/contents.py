@@ -2,10 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum, auto
-from pkgutil import resolve_name
 from typing import NamedTuple
-
-from companion.ui.panel import Context, Panel
 
 
 class Place(Enum):
@@ -22,15 +19,13 @@ class Place(Enum):
 
 class Layout(NamedTuple):
     name: str
-    icon: str
+    stored_as: str
     hint: str
     side_width: int
     heights: Mapping[Place, int]
     """In pixels. The main place and the side take what is left."""
     apart_when_narrow: tuple[Place, ...] = ()
     """In a narrow window all other places are tabs of the main one."""
-    foot_when_tall: tuple[str, ...] = ()
-    """Panels that a tall window has room to show at the foot, instead of behind a tab."""
 
 
 class Dock(NamedTuple):
@@ -40,6 +35,8 @@ class Dock(NamedTuple):
     hint: str
     places: Mapping[str, Place]
     """By layout. In the others it is closed until the user opens it."""
+    closed: bool = False
+    """It waits in its place until it is asked for."""
 
 
 class Page(NamedTuple):
@@ -47,67 +44,48 @@ class Page(NamedTuple):
     maker: str
     icon: str
     hint: str
-    """Shown beside its title."""
-    promise: str = ""
-    """For a page that is blank until there is an attempt: what it will show then."""
+    parts: tuple[str, ...] = ()
+    """Names by which something within it can be opened: see `Panel.show_part`."""
 
 
 MAIN, UNDER, TOP, SIDE, FOOT = Place
 
 # fmt: off
 LAYOUTS = (
-    Layout(
-        "Physics", "physics", "The cube's five values against what the rules predict", 430, {TOP: 296},
-    ),
-    Layout("Run", "cube", "The level, your time, splits and keys", 340, {TOP: 192, FOOT: 112}, (TOP, FOOT)),
-    Layout("Research", "research", "Tools for finding rules and fields", 440, {UNDER: 270, TOP: 325}),
+    Layout("Physics", "Physics", "The cube's five values against the simulation (Ctrl+1)", 430, {TOP: 268}),
+    Layout("Race", "Run", "The level and your time (Ctrl+2)", 340, {UNDER: 300, TOP: 186, FOOT: 104}, (TOP, FOOT)),
+    Layout("Research", "Research", "Tools for finding rules and fields (Ctrl+3)", 440, {UNDER: 230, TOP: 300}),
 )
 
 DOCKS = (
     Dock("Plots", "panels.plots:Plots", "Each value, tick by tick", {"Physics": MAIN, "Research": MAIN}),
     Dock("Values", "panels.readout:Readout", "The figures at the cursor", {"Physics": TOP}),
-    Dock("Timer", "panels.timer:Timer", "Your time, and the gap to the ghost", {"Run": TOP}),
-    Dock("Keys", "panels.held_keys:HeldKeys", "The keys that are held", {"Run": FOOT}),
-    Dock("Findings", "research.shown:ShownList", "What the game has shown", {"Research": TOP}),
-    Dock("Level", "panels.level:LevelPanel", "The route through the level", {"Physics": SIDE, "Run": MAIN}),
-    Dock("Splits", "panels.splits:Splits", "Your time at each checkpoint", {"Run": SIDE}),
+    Dock("Timer", "panels.race:Timer", "Your time, your best and the gap", {"Race": TOP}),
+    Dock("Keys", "panels.race:HeldKeys", "The keys that are held", {"Race": FOOT}),
+    Dock("Level", "panels.level:LevelPanel", "The route through the level", {"Physics": SIDE, "Race": MAIN}),
+    Dock("Splits", "panels.race:Splits", "Your time at each checkpoint", {"Race": SIDE}),
+    Dock("Whole run", "panels.race:WholeRun", "The run's clock, and its time at each level", {"Race": SIDE}),
+    Dock("Compare", "panels.plots:Compare", "The gap, speed and keys against the ghost's", {"Race": UNDER}, True),
+    Dock("Findings", "research.shown:ShownList", "The list from Rules, beside the plots", {"Research": TOP}, True),
     Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),
     Dock("X-Y", "research.xy_plot:XYPlot", "One value against another", {"Research": UNDER}),
     Dock("Bookmarks", "panels.bookmarks:BookmarksPanel", "Your notes on ticks", {"Physics": TOP, "Research": UNDER}),
+    Dock("Find", "research.find:Find", "Search the raw memory for an unknown field", {"Research": TOP}),
     Dock("Fields", "panels.fields:Fields", "Every known value", {"Physics": SIDE, "Research": SIDE}),
     Dock("Bytes", "panels.raw_bytes:RawBytes", "The game's raw memory", {"Physics": SIDE, "Research": SIDE}),
-    Dock("Find", "research.find:Find", "Search the raw memory for an unknown field", {"Research": SIDE}),
 )
 
 CLOSED_WHEN_NARROW = ("Bookmarks", "X-Y")
 """Their tabs would not fit beside the others. View > Panels still opens them."""
 
-RUNNER_PAGES = (
+PAGES = (
+    Page("Live", "shell.stage:Stage", "physics", "The game, or a replay"),
     Page(
-        "Attempts", "runner.attempts_page:AttemptsPage", "list", "Every go at a level, and where its time went",
-        "Each go at a level is listed here, with its time, its splits and the moments that cost you most.",
+        "Levels", "runner.levels_page:LevelsPage", "trophy", "Your records, and how each level is going",
+        ("All levels", "Attempts", "Practise", "Compare attempts"),
     ),
-    Page(
-        "Progress", "runner.progress_page:ProgressPage", "progress", "How a level is going, and what to practise",
-        "This page charts your times on a level, marks where you die, and says what to practise next.",
-    ),
-    Page(
-        "Compare", "runner.compare_page:ComparePage", "compare", "One attempt against another, or against a ghost",
-        "This page plays two attempts side by side, and shows where one gains on the other.",
-    ),
-    Page("Records", "runner.records_page:RecordsPage", "trophy", "Every level's best times and rank"),
     Page("Runs", "runner.runs_page:RunsPage", "flag", "Several levels in a row, split by split"),
-)
-
-PHYSICS_PAGES = (
-    Page("Rules", "research.rules_page:RulesPage", "evidence", "What the game has shown, and the model to change"),
-    Page("Simulate", "lab.simulate_page:SimulatePage", "calculator", "Change a press, and see what comes of it"),
+    Page("Rules", "research.rules_page:RulesPage", "evidence", "What the game has shown, and the model", ("To do",)),
+    Page("Simulate", "lab.what_if:SimulatePage", "calculator", "Change a press, and see what comes of it"),
 )
 # fmt: on
-
-PAGES = (*RUNNER_PAGES, *PHYSICS_PAGES)
-
-
-def build(entry: Dock | Page, context: Context) -> Panel:
-    panel: Panel = resolve_name(f"companion.ui.{entry.maker}")(context)
-    return panel

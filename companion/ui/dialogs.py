@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 from companion.errors import CompanionError
 from companion.home import folders
 from companion.ui import icons, theme
-from companion.ui.model.discretion import without_user_name
+from companion.ui.discretion import without_user_name
 
-RECORDINGS, TABLES, MODELS = "Recordings (*.edgerec)", "Cheat Engine tables (*.CT *.ct)", "Constants (*.toml)"
+RECORDINGS, TABLES, MODELS = "Recordings (*.edgerec)", "Cheat Engine tables (*.CT *.ct)", "Models (*.toml)"
 TITLE = "EDGE Companion"
 SIGNS = {QMessageBox.Icon.Warning: "warning", QMessageBox.Icon.Question: "help"}
 
@@ -32,7 +32,7 @@ def reporting(parent: QWidget, work: Callable[[], object]) -> Callable[[], None]
         try:
             work()
         except CompanionError as error:
-            message_box(parent, str(error)).open()
+            message_box(parent.window(), str(error)).open()
 
     return run
 
@@ -50,7 +50,7 @@ def agrees(parent: QWidget, question: str, yes: str, no: str) -> bool:
 
 def ask_for_text(parent: QWidget, question: str, usual: str) -> str | None:
     text, answered = QInputDialog.getText(parent, TITLE, question, text=usual)
-    return text if answered else None
+    return text.strip() if answered else None
 
 
 def ask_for_file(parent: QWidget, title: str, kind: str) -> Path | None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPlainTextEdit, QWidget
 
@@ -29,6 +30,8 @@ class DoctorDialog(QDialog):
         buttons = row(button("Check again", self.check), copy, STRETCH, button("Close", self.close))
         steam = [self._steam_advice()] if steam_option.NEEDED else []
         self.setLayout(column(self.report, *steam, buttons, margin=10, grow=self.report))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.finished.connect(lambda: jobs.cancel(DoctorDialog))
         self.resize(760, 480)
         self.check()
 
@@ -43,7 +46,5 @@ class DoctorDialog(QDialog):
 
     def check(self) -> None:
         self.report.setPlainText("Checking…")
-        job = self._jobs.run(
-            "", lambda _: diagnose(partial(this_system, GAME), self._pid).text(), self.report.setPlainText
-        )
-        self.finished.connect(lambda: job.cancel())
+        system = partial(this_system, GAME)
+        self._jobs.run(lambda _: diagnose(system, self._pid).text(), self.report.setPlainText, kind=DoctorDialog)

@@ -9,25 +9,19 @@ from PySide6.QtSvg import QSvgRenderer
 from companion.ui import theme
 from companion.ui.theme import DARK, LIGHT
 
-
-def _ring(x: float, y: float, radius: float) -> str:
-    return f"M{x - radius} {y}a{radius} {radius} 0 1 0 {2 * radius} 0a{radius} {radius} 0 1 0 {-2 * radius} 0"
-
-
 _STAR = "M12 3.5l2.6 5.6 6 .8-4.4 4.2 1.1 6-5.3-2.9-5.3 2.9 1.1-6L3.4 9.9l6-.8z"
 OUTLINES = {
     "physics": "M2.5 13h4l3-8 5 14 3-8h4",
     "map": "M3.5 6.5l5.5-2 6 2 5.5-2v13l-5.5 2-6-2-5.5 2zM9 4.5v13M15 6.5v13",
     "cube": "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
-    "research": "M9 3h6M10 3v6l-5.5 10a1.4 1.4 0 0 0 1.3 2h12.4a1.4 1.4 0 0 0 1.3-2L14 9V3M7 15h10",
     "list": "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
-    "progress": "M3 17l6-6 4 4 8-8M15 7h6v6",
+    "box": "M4 4h16v16H4z",
+    "checked": "M4 4h16v16H4zM8 12l3 3.5 5.5-7",
     "compare": "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
     "trophy": "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3.5c0 4 1.5 5 3.5 5M17 6h3.5c0 4-1.5 5-3.5 5M12 15v5M8 20h8",
     "flag": "M5 21V4h14l-3 4.5 3 4.5H5",
     "evidence": "M12 4v16M8 20h8M5 7h14M5 7l-3 7a3.3 3.3 0 0 0 6 0zM19 7l-3 7a3.3 3.3 0 0 0 6 0z",
     "calculator": "M5 3h14v18H5zM8.5 7.5h7M8.5 13h1M14.5 13h1M8.5 17h1M14.5 17h1",
-    "curve": "M4 4v16h16M8 6c1 7 4 9.5 12 10",
     "ghost": "M5 21V10a7 7 0 0 1 14 0v11l-3.5-2.5L12 21l-3.5-2.5zM9.5 10v1M14.5 10v1",
     "float": "M14 4h6v6M20 4l-8 8M10 6H5v13h13v-5",
     "close": "M6 6l12 12M18 6L6 18",
@@ -39,11 +33,9 @@ OUTLINES = {
     "loop": "M4 12V7h16M17 4l3 3-3 3M20 12v5H4M7 14l-3 3 3 3",
     "fit": "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
     "share": "M12 15V3M8 7l4-4 4 4M5 12v8h14v-8",
-    "folder": "M3 5h6l2 3h10v11H3z",
-    "bookmark": "M6 3h12v18l-6-4.5L6 21z",
     "note": "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
     "warning": "M12 4l9.5 16h-19zM12 10v4M12 17v.1",
-    "help": _ring(12, 12, 9) + "M9.5 9.5a2.5 2.5 0 1 1 2.5 2.7v1.3M12 17v.1",
+    "help": "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M9.5 9.5a2.5 2.5 0 1 1 2.5 2.7v1.3M12 17v.1",
     "star": _STAR,
 }
 SOLIDS = {
@@ -51,9 +43,8 @@ SOLIDS = {
     "pause": "M7 5h2.5v14H7zM14.5 5H17v14h-2.5z",
     "previous": "M18 6l-9 6 9 6zM6 6v12",
     "next": "M6 6l9 6-9 6zM18 6v12",
-    "dot": _ring(12, 12, 4),
+    "dot": "M9 12a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
     "starred": _STAR,
-    "prism": "M12 4l6 8-6 8-6-8z",
 }
 
 

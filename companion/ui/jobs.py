@@ -1,21 +1,21 @@
 """Work done off the window's thread, with progress and a way to cancel."""
 
 import gc
-import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from threading import Lock
 from typing import Any, TypeVar
 
 from psygnal import Signal as ModelSignal
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
 from companion.errors import CompanionError
-from companion.ui.model.discretion import without_user_name
+from companion.recording.timeline import Progress
+from companion.ui.discretion import without_user_name
 
-Progress = Callable[[int, int], None]
-"""The work calls it with how much is done, of what total. It is also where cancelled work stops."""
 Result = TypeVar("Result")
-REPORT_INTERVAL = 0.1
+Failed = Callable[[str], object]
 MOST_AT_ONCE = 4
 
 
@@ -23,20 +23,15 @@ class _Cancelled(Exception):
     pass
 
 
+@dataclass(eq=False)
 class Job:
-    progressed = ModelSignal(int, int)
-    ended = ModelSignal()
-    """However it ended: done, failed or cancelled."""
-
-    def __init__(self, title: str) -> None:
-        self.title = title
-        self.share: float | None = None
-        self.running = True
-        self.cancelled = False
-
-    def cancel(self) -> None:
-        """Its result is then never delivered."""
-        self.cancelled = True
+    title: str
+    kind: object
+    turn: Lock
+    """Jobs of one kind take turns, so that holding down a key does not set several threads to work."""
+    percent: int | None = None
+    cancelled: bool = False
+    """Its result is then never delivered."""
 
 
 class Jobs(QObject):
@@ -44,57 +39,70 @@ class Jobs(QObject):
     """A job has begun, progressed or ended."""
     _handed_over = Signal(object)
 
-    def __init__(self, parent: QObject, report: Callable[[str], object]) -> None:
-        super().__init__(parent)
+    def __init__(self, report: Failed) -> None:
+        super().__init__()
         self.running: list[Job] = []
-        self._report = report
+        self.report = report
+        self._is_closed = False
         self._pool = QThreadPool(self, maxThreadCount=MOST_AT_ONCE)
         self._handed_over.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def run(
         self,
-        title: str,
         work: Callable[[Progress], Result],
-        done: Callable[[Result], object] = lambda _: None,
-        failed: Callable[[str], object] | None = None,
-    ) -> Job:
+        done: Callable[[Result], object],
+        failed: Failed | None = None,
+        *,
+        title: str = "",
+        kind: object = None,
+    ) -> None:
         """`work` runs in another thread, and must touch no widget or model; `done` and `failed` run in the window's.
 
-        A job with a title shows in the status bar, with a button to cancel it. Without `failed`, the sentence of a
-        `CompanionError` is shown in a message box.
+        Work that is cancelled stops when it next reports its progress. A job with a title shows in the status bar, and
+        one with a kind cancels the earlier ones of that kind. Without `failed`, a failure is shown in a message box.
         """
-        job = Job(title)
+        if self._is_closed:
+            return
+        self.cancel(kind)
+        turn = next((each.turn for each in self._of(kind)), Lock())
+        job = Job(title, kind or object(), turn)
         self.running.append(job)
         # Python collects garbage in whichever thread is running, and Qt's objects must not be destroyed in a worker.
         gc.disable()
-        self._pool.start(lambda: self._work(job, work, done, failed or self._report))
+        self._pool.start(lambda: self._work(job, work, done, failed or self.report))
         self.changed.emit()
-        return job
+
+    def is_busy(self, kind: object) -> bool:
+        return any(not job.cancelled for job in self._of(kind))
+
+    def cancel(self, kind: object) -> None:
+        for job in self._of(kind):
+            job.cancelled = True
+            self.changed.emit()
 
     def close(self) -> None:
+        self._is_closed = True
         for job in self.running:
-            job.cancel()
+            job.cancelled = True
         self._pool.waitForDone()
         gc.enable()
 
-    def _work(
-        self, job: Job, work: Callable[[Progress], Any], done: Callable[[Any], object], failed: Callable[[str], object]
-    ) -> None:
-        reported = (0.0, -1)
+    def _of(self, kind: object) -> list[Job]:
+        return [job for job in self.running if job.kind == kind]
 
+    def _work(self, job: Job, work: Callable[[Progress], Any], done: Callable[[Any], object], failed: Failed) -> None:
         def progress(count: int, total: int) -> None:
-            nonlocal reported
             if job.cancelled:
                 raise _Cancelled
-            # Work with thousands of steps would flood the window, so report only each new percent or interval.
-            now, hundredths = time.monotonic(), 100 * count // max(total, 1)
-            if now - reported[0] > REPORT_INTERVAL or hundredths != reported[1]:
-                reported = now, hundredths
-                self._handed_over.emit(partial(self._progress, job, count, total))
+            if total and (percent := 100 * count // total) != job.percent:
+                job.percent = percent
+                self._handed_over.emit(self.changed.emit)
 
         outcome: Callable[[], object]
         try:
-            outcome = partial(done, work(progress))
+            with job.turn:
+                progress(0, 0)
+                outcome = partial(done, work(progress))
         except CompanionError as error:
             outcome = partial(failed, without_user_name(str(error)))
         except Exception as error:  # a fault of ours is raised again where Qt reports it
@@ -104,25 +112,16 @@ class Jobs(QObject):
     def _call(self, function: Callable[[], object]) -> None:
         function()
 
-    def _progress(self, job: Job, count: int, total: int) -> None:
-        if not job.cancelled:
-            job.share = count / max(total, 1)
-            job.progressed.emit(count, total)
-            self.changed.emit()
-
     def _end(self, job: Job, outcome: Callable[[], object]) -> None:
-        job.running = False
         self.running.remove(job)
         if not self.running:
             gc.enable()
+        self.changed.emit()
         try:
             if not job.cancelled:
                 outcome()
         except CompanionError as error:
-            self._report(without_user_name(str(error)))
-        finally:
-            job.ended.emit()
-            self.changed.emit()
+            self.report(str(error))
 
 
 def _raise(error: Exception) -> None:

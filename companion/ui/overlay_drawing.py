@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from companion.runs.splits import Pace
 from companion.ui import theme
 from companion.ui.model.overlay_items import Item, Style
-from companion.ui.widgets import LEFT, RIGHT, draw_keys
+from companion.ui.widgets import LEFT, RIGHT
+from companion.ui.widgets.keys import draw_keys
 
 WIDTH, PAD, CORNER, SIMULATED_HEIGHT = 250, 12, 10, 18
 GAP_COLUMN = 66
@@ -42,7 +43,7 @@ SIZES = {
 
 
 def height_of(items: Sequence[Item], *, simulated: bool) -> int:
-    return sum(SIZES[item.style].height for item in items) + SIMULATED_HEIGHT * simulated + 2 * PAD
+    return sum(SIZES[item.style].height for item in items) + (SIMULATED_HEIGHT if simulated else 0) + 2 * PAD
 
 
 class Drawing:
@@ -51,26 +52,20 @@ class Drawing:
         self._painter, self._outlined = painter, outlined
         self._colours = colours._replace(faint=colours.text) if outlined else colours
 
-    def draw(self, items: Sequence[Item], *, simulated: bool) -> None:
+    def draw(self, items: Sequence[Item], held: frozenset[str] | None, *, simulated: bool) -> None:
         top, previous = PAD, None
         for item in items:
             line = QRectF(PAD, top, WIDTH - 2 * PAD, SIZES[item.style].height)
             if previous and (previous is Style.SPLIT) != (item.style is Style.SPLIT) and not self._outlined:
                 self._painter.fillRect(QRectF(PAD, top, line.width(), 1), theme.translucent(self._colours.text, 0.14))
             if item.style is Style.KEYS:
-                self._draw_keys(item, line)
+                draw_keys(self._painter, line.adjusted(0, 10, 0, 0), held, self._colours)
             else:
                 self._draw_line(item, line)
             top, previous = top + SIZES[item.style].height, item.style
         if simulated:
             line = QRectF(PAD, top + 4, WIDTH - 2 * PAD, SIMULATED_HEIGHT)
             self._write(line, "SIMULATED", _font(11, True), self._colours.warning, Qt.AlignmentFlag.AlignCenter)
-
-    def _draw_keys(self, item: Item, line: QRectF) -> None:
-        if item.held is None:
-            self._write(line, "The keys cannot be read", _font(13, False), self._colours.faint, LEFT)
-        else:
-            draw_keys(self._painter, line.adjusted(0, 10, 0, 0), item.held, self._colours)
 
     def _draw_line(self, item: Item, line: QRectF) -> None:
         colours, sizes, heading = self._colours, SIZES[item.style], item.style is Style.HEADING
@@ -88,7 +83,7 @@ class Drawing:
             taken = self._write(line, item.gap, _font(SIZES[Style.SPLIT].text, True), paced, RIGHT)
         line.setRight(line.right() - taken - theme.GAP)
         strong = (heading and not item.faint) or item.style is Style.CLOCK
-        new_best = item.pace is Pace.BEST_SEGMENT and item.style is not Style.SPLIT
+        new_best = item.pace is Pace.BEST_SEGMENT and item.style is not Style.SPLIT and not item.gap
         colour = colours.gold if new_best else colours.text if strong else colours.faint
         self._write(line, item.name, _font(sizes.name, strong or new_best), colour, LEFT)
 

@@ -3,7 +3,8 @@
 A panel is a `Panel`, made from a `Context` alone, and listed in `contents.py`.
 
 - It is built when it is first shown, so its module is not even imported before then.
-- It reads the models in `self.workspace` and changes them only through their methods. It never calls another panel.
+- It takes the models that it needs from the context, and changes them only through their methods.
+- It never calls another panel.
 - It says with `follow` which signals each of its redraws depends on, and never compares old state with new.
 - A redraw runs when the panel is first shown, when the colours change, and after any of its signals: once, however many
   were sent, and never while the panel is hidden. Redraws that are due together run in the order of their `follow`.
@@ -11,23 +12,23 @@ A panel is a `Panel`, made from a `Context` alone, and listed in `contents.py`.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from functools import cached_property
+from pkgutil import resolve_name
 
 from psygnal import SignalInstance
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QWidget
 
-from companion.judge.session import Session
+from companion.ui import dialogs
+from companion.ui.documents import Documents
 from companion.ui.jobs import Jobs
-from companion.ui.model.beside import Beside
+from companion.ui.model.models import Models
+from companion.ui.model.setting import Setting
 from companion.ui.model.workspace import Workspace
-from companion.ui.surveyor import Surveyor
-
-if TYPE_CHECKING:
-    from companion.ui.documents import Documents
+from companion.ui.sources import Sources
+from companion.ui.widgets import column, scrolling
 
 FIGURES_INTERVAL = 200
 """Milliseconds between redraws while ticks stream by. Nobody reads figures faster."""
@@ -60,7 +61,6 @@ class Redraws(QObject):
     ) -> None:
         redraw = _Redraw(widget, work, every_frame)
         self._all.append(redraw)
-        widget.destroyed.connect(lambda: self._forget(redraw))
         for signal in signals:
             signal.connect(lambda signal=signal: self._mark(redraw, signal), max_args=0)
         self._soon.start()
@@ -77,10 +77,6 @@ class Redraws(QObject):
 
     def close(self) -> None:
         self._all.clear()
-
-    def _forget(self, redraw: _Redraw) -> None:
-        with suppress(ValueError):
-            self._all.remove(redraw)
 
     def _mark(self, redraw: _Redraw, signal: SignalInstance) -> None:
         if redraw.urgent or not self._all:
@@ -111,27 +107,30 @@ class Redraws(QObject):
         redraw.work()
 
 
-@dataclass
-class Context:
-    """All that a panel may use."""
+class Context(Models):
+    """All that a panel may use: the models, and these."""
 
-    window: QWidget
-    """The parent for dialogs."""
-    workspace: Workspace
-    settings: QSettings
-    jobs: Jobs
-    redraws: Redraws
-    documents: "Documents"
-    beside: Beside
-    surveyor: Surveyor
-    open: Callable[[str], object]
-    """Brings a layout, a page or a panel to the front, by its name in `contents.py`."""
-    replay: Callable[[Session, int], None]
-    """Shows a session in the layout last used, with the cursor on the tick of that index."""
-    notify: Callable[[str], None]
-    """Says a sentence at the top of the window for a few seconds."""
-    actions: dict[str, QAction] = field(default_factory=dict)
-    """The menus' entries, by their names in `menus.py`."""
+    def __init__(
+        self,
+        window: QWidget,
+        settings: QSettings,
+        pid: int | None,
+        show: Callable[[str], None],
+        notify: Callable[[str], None],
+    ) -> None:
+        super().__init__(settings, Jobs(lambda sentence: dialogs.message_box(window, sentence).open()))
+        self.window = window
+        """The parent for dialogs."""
+        self.open = show
+        """Brings a page, a part of one, a layout or a panel to the front, by its name in `contents.py`."""
+        self.notify = notify
+        """Says a sentence at the foot of the window for a few seconds."""
+        self.colours = Setting(settings, "colours", "System")
+        self.redraws = Redraws(window, self.workspace)
+        self.sources = Sources(window, self, pid)
+        self.documents = Documents(window, self, self.sources, show, notify)
+        self.actions: dict[str, QAction] = {}
+        """The menus' entries, by their names in `menus.py`."""
 
 
 class _OnlyWithFocus(QObject):
@@ -163,3 +162,28 @@ class Panel(QWidget):
     def follow(self, redraw: Callable[[], object], *signals: SignalInstance, every_frame: bool = False) -> None:
         """While ticks stream by, a redraw runs five times a second, unless it is wanted in `every_frame`."""
         self.context.redraws.add(self, redraw, *signals, every_frame=every_frame)
+
+    def show_part(self, name: str) -> None:
+        """For a page with parts: brings one to the front, and gives it the keyboard."""
+
+
+class Holder(QWidget):
+    """The place of a panel that may not have been built yet. What does not fit is scrolled to."""
+
+    def __init__(self, maker: str, context: Context) -> None:
+        super().__init__()
+        self._maker, self._context = maker, context
+        self._inside = column()
+        self.setLayout(column(scrolling(self._inside)))
+
+    @cached_property
+    def panel(self) -> Panel:
+        panel: Panel = resolve_name(f"companion.ui.{self._maker}")(self._context)
+        # An opaque panel spares Qt from painting all that is behind it.
+        panel.setBackgroundRole(self.backgroundRole())
+        panel.setAutoFillBackground(True)
+        self._inside.addWidget(panel)
+        return panel
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.panel.show()

@@ -40,7 +40,7 @@ def run_main_window(request: "Request") -> bool:
 
         return MainWindow(request)
 
-    return _run(make).sources.found_a_game
+    return _run(make).context.sources.found_a_game
 
 
 def run_cog_window(name: str, scenario: "Scenario") -> None:
@@ -55,10 +55,8 @@ def run_cog_window(name: str, scenario: "Scenario") -> None:
 def run_play_window(level: "Level", worlds: "Sequence[World]", constants: "Constants") -> None:
     def make() -> "QWidget":
         from companion.parallel.what_if import Outcome
-        from companion.ui import theme
         from companion.ui.level_view.playback import Playback
 
-        theme.choose("System")
         window = Playback()
         window.show_play(level, Outcome([world.main_cube for world in worlds[1:]], list(worlds)), constants)
         return window.as_window(level.name)

@@ -19,8 +19,6 @@ TIGHT, GAP, MARGIN = 4, 8, 12
 RADIUS, ICON = 6, 18
 NARROW = 760
 """In a window narrower than this, things stand above each other instead of side by side."""
-TALL = 960
-"""A window of this height has room for one more panel in a column."""
 
 # Sizes of text, as multiples of the system's.
 SMALL, HEADING, FIGURE, CLOCK = 0.9, 1.2, 1.6, 3.2
@@ -61,6 +59,10 @@ class Theme(NamedTuple):
     behind_but_gaining: QColor
     gold: QColor
     """A best segment, or a new best."""
+
+    def of_rank(self, rank: str | None) -> QColor:
+        best: dict[str | None, QColor] = {"S+": self.gold, "S": self.good, "A": self.accent, "B": self.forecast}
+        return best.get(rank, self.faint)
 
     def of_pace(self, pace: Pace | None) -> QColor | None:
         """LiveSplit's colour for a split. An even one has none."""

@@ -3,42 +3,29 @@
 import time
 from functools import partial
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
-from companion.game.save_file import is_named_as_save
 from companion.home import folders
-from companion.judge.session import Session
-from companion.runs.race.ghosts import Own
 from companion.ui import dialogs, theme
-from companion.ui.contents import DOCKS, LAYOUTS, PAGES, PHYSICS_PAGES, RUNNER_PAGES
-from companion.ui.documents import Documents
-from companion.ui.jobs import Jobs
-from companion.ui.judging import BackgroundJudge
+from companion.ui.contents import PAGES
 from companion.ui.menus import Menus
-from companion.ui.model import navigation
-from companion.ui.model.announcer import Announcer
-from companion.ui.model.beside import Beside
-from companion.ui.model.workspace import Workspace
+from companion.ui.model.setting import Setting
 from companion.ui.overlay import Overlay
-from companion.ui.panel import Context, Panel, Redraws
-from companion.ui.panels.ghost_chooser import race, remembered_ghost
+from companion.ui.panel import Context, Holder, Panel
 from companion.ui.request import Request
-from companion.ui.shell.docks import Shape
-from companion.ui.shell.page import TitledPage
-from companion.ui.shell.rail import Rail
 from companion.ui.shell.stage import Stage
 from companion.ui.shell.status import Banner, StatusBar
-from companion.ui.sources import Sources
-from companion.ui.surveyor import Surveyor
 from companion.ui.unsaved import UnsavedTicks
-from companion.ui.widgets import column, fitting, holding, row
+from companion.ui.widgets import STRETCH, Switch, column, fitting, holding, row, spaced, tool_button
 
-PLAYBACK_INTERVAL = 16
-"""Milliseconds."""
+PLAYBACK_INTERVAL, READ_AFTER = 16, 300
+"""Milliseconds. The recordings are read once the window has been drawn."""
 SMALLEST = (440, 480)
+KINDS = {"any%": "Bests, ghosts and advice count every clear (Ctrl+P)", "100%": "Only clears with every prism (Ctrl+P)"}
 
 
 class MainWindow(QMainWindow):
@@ -47,45 +34,32 @@ class MainWindow(QMainWindow):
         theme.choose(str(settings.value("colours", "System")))
         super().__init__()
         self.setAcceptDrops(True)
-        self.settings: QSettings = settings
-        self.workspace: Workspace = Workspace(request.model, request.model_name)
-        workspace = self.workspace
-        self.jobs: Jobs = Jobs(self, lambda sentence: dialogs.message_box(self, sentence).open())
-        self._judge = BackgroundJudge(workspace, self.jobs)
-        self.redraws = Redraws(self, workspace)
-        self.sources: Sources = Sources(self, workspace, self.jobs, request.pid)
-        self._unsaved = UnsavedTicks(self, workspace, self.sources)
-        self.documents: Documents = Documents(self, workspace, self.sources, self.jobs, settings, self.notify)
-        self.context: Context = Context(
-            self,
-            workspace,
-            settings,
-            self.jobs,
-            self.redraws,
-            self.documents,
-            Beside(workspace),
-            Surveyor(workspace, self.jobs),
-            self.open,
-            self.replay,
-            self.notify,
-        )
-        context = self.context
-        self.overlay: Overlay = Overlay(context)
-        self.menus = Menus(self)
-        self.stage: Stage = Stage(context)
-        self.banner, self.status_bar = Banner(context), StatusBar(context)
-        self._announcer = Announcer(workspace, self.banner.announce)
-        self.rail = Rail((LAYOUTS, RUNNER_PAGES, PHYSICS_PAGES), self.open)
-        self.pages: dict[str, TitledPage] = {entry.name: TitledPage(entry, context) for entry in PAGES}
+        self.context = context = Context(self, settings, request.pid, self.open, self.notify)
+        self.workspace, self.jobs = context.workspace, context.jobs
+        self._unsaved = UnsavedTicks(self, self.workspace, context.sources)
+        self._page = Setting(settings, "page", "Live")
+        self.menus = Menus(self.menuBar(), context, self.panel, lambda: self.current == "Live")
+        self.overlay = Overlay(context, self.menus.overlay)
+        self.banner = Banner(context)
+        self.status_bar = StatusBar(context, self.banner.notice)
+        self.kind = Switch(KINDS, lambda kind: context.all_prisms.set(kind == "100%"))
+        self.pages = {page.name: Holder(page.maker, context) for page in PAGES}
+        self.stage = cast(Stage, self.pages["Live"].panel)
+        self.rail = {
+            page.name: tool_button(page.icon, partial(self.open, page.name), page.hint, page.name) for page in PAGES
+        }
         self._stack = QStackedWidget()
         self._lay_out()
 
         self._playback, self._played_at = QTimer(self, interval=PLAYBACK_INTERVAL), 0.0
         self._playback.setTimerType(Qt.TimerType.PreciseTimer)
         self._playback.timeout.connect(self._play)
-        workspace.cursor_moved.connect(self._start_or_stop_playing)
-        workspace.source_changed.connect(self._show_title)
-        QApplication.styleHints().colorSchemeChanged.connect(self.recolour)
+        self.workspace.cursor_moved.connect(self._start_or_stop_playing)
+        self.workspace.source_changed.connect(self._show_title)
+        self.overlay.shown.changed.connect(self._update_seen)
+        context.colours.changed.connect(self._recolour)
+        context.redraws.add(self, self._show_kind, context.all_prisms.changed)
+        QApplication.styleHints().colorSchemeChanged.connect(self._recolour)
         self.setMinimumSize(*SMALLEST)  # or else the wide layout would not let the window become narrow in one step
         self.resize(fitting(self, 1280, 800))
         if isinstance(geometry := settings.value("geometry"), QByteArray):
@@ -94,83 +68,43 @@ class MainWindow(QMainWindow):
 
     @property
     def current(self) -> str:
-        """The name of the layout or page in front."""
-        return next(name for name, stop in self.rail.stops.items() if stop.isChecked())
+        """The name of the page in front."""
+        return self._page.value
 
     def action(self, name: str) -> QAction:
         return self.context.actions[name]
 
     def panel(self, name: str) -> Panel:
         """A page or a docked panel, built if it has not been."""
-        return (self.pages.get(name) or self.stage.docks.panels[name]).holder.panel
+        return (self.pages.get(name) or self.stage.docks.panels[name].holder).panel
 
     def open(self, name: str) -> None:
-        """Brings a layout, a page or a docked panel to the front."""
-        self._stack.setCurrentWidget(self.pages.get(name, self.stage))
-        for layout in LAYOUTS:
-            if layout.name == name:
-                self.stage.use(layout)
-        if any(dock.name == name for dock in DOCKS):
-            self.stage.docks.bring_forward(name)
-        self.rail.stops[name if name in self.pages else self.stage.current.name].setChecked(True)
+        """Brings a page to the front, or a part of one. Layouts and docked panels are the parts of Live."""
+        page = next((each.name for each in PAGES if name in (each.name, *each.parts)), "Live")
+        self._page.set(page)
+        self._stack.setCurrentWidget(self.pages[page])
+        self.rail[page].setChecked(True)
+        self.panel(page).setFocus()
+        if name != page:
+            self.panel(page).show_part(name)
         self.menus.update()
-
-    def show_stage(self) -> None:
-        self.open(self.stage.current.name)
-
-    def watch_game(self) -> None:
-        self.sources.watch_game()
-        self.show_stage()
-
-    def back_to_live(self) -> None:
-        """A replay that was opened with no game being watched has only its own end to go to."""
-        if self.workspace.source.status is None and self.sources.game:
-            self.sources.watch_game()
-        self.workspace.viewport.follow()
-
-    def play_demo(self) -> None:
-        self.sources.play_demo()
-        if self.workspace.ghosts.choice is None:
-            self.workspace.ghosts.race_against(remembered_ghost(self.context, usually=False))
-        self.show_stage()
-
-    def open_file(self, path: Path) -> None:
-        self.documents.open(path)
-        if is_named_as_save(path):
-            self.open("Records")
-        elif path.suffix.lower() == ".ct":
-            self.open("Fields")
-            self.notify(f"Opened {path.name}. Its entries are in the Fields list.")
-        elif path.suffix.lower() != ".toml":
-            self.show_stage()
-
-    def replay(self, session: Session, index: int) -> None:
-        if session is not self.workspace.session:
-            self.documents.replay(session)
-        navigation.arrive_at(self.workspace, index)
-        self.show_stage()
-
-    def race_best(self, racing: bool) -> None:
-        race(self.context, Own.ANY_PERCENT if racing else None)
 
     def notify(self, text: str) -> None:
         self.banner.notify(text)
-
-    def recolour(self) -> None:
-        theme.choose(str(self.settings.value("colours", "System")))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.WindowStateChange, QEvent.Type.PaletteChange) and "_playback" in vars(self):
             self._update_seen()
-            self.redraws.mark_all()
+            self.context.redraws.mark_all()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        shape = Shape.of(self.size())
-        self.rail.set_narrow(shape is Shape.NARROW)
-        self.stage.set_shape(shape)
-        self.banner.toast.place()
+        styles = Qt.ToolButtonStyle
+        for stop in self.rail.values():
+            is_narrow = self.width() < theme.NARROW
+            stop.setToolButtonStyle(styles.ToolButtonIconOnly if is_narrow else styles.ToolButtonTextUnderIcon)
+            stop.setFixedWidth(34 if is_narrow else self.fontMetrics().horizontalAdvance("Simulate") + theme.MARGIN)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -178,58 +112,67 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         for url in event.mimeData().urls():
             if url.isLocalFile():
-                dialogs.reporting(self, partial(self.open_file, Path(url.toLocalFile())))()
+                dialogs.reporting(self, partial(self.context.documents.open, Path(url.toLocalFile())))()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._unsaved.hold_up_closing():
             event.ignore()
             return
-        self.settings.setValue("geometry", self.saveGeometry())
-        self.settings.setValue("plots/fields", self.workspace.plots.plotted)
-        self.settings.setValue("plots/lanes", self.workspace.plots.arrangement())
+        context, settings = self.context, self.context.settings
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("plots/fields", self.workspace.plots.plotted)
+        settings.setValue("plots/lanes", self.workspace.plots.arrangement())
         self.stage.put_away()
-        self.settings.sync()
-        self.redraws.close()
+        settings.sync()
+        context.redraws.close()
         self._playback.stop()
         self.overlay.close()
-        last_status = self.sources.close()
-        self.jobs.close()
-        self.sources.forget_history()
-        self._unsaved.report(last_status)
+        self._unsaved.report(context.sources.close())
 
     def _lay_out(self) -> None:
-        for page in (self.stage, *self.pages.values()):
-            self._stack.addWidget(page)
-        content = column(self.banner, self._stack, grow=self._stack)
-        content.setSpacing(0)
-        body = row(self.rail, content, grow=content)
-        whole = column(body, self.status_bar, grow=body)
+        for name, stop in self.rail.items():
+            self._stack.addWidget(self.pages[name])
+            stop.setObjectName("rail")
+            stop.setCheckable(True)
+            stop.setAutoExclusive(True)
+            stop.setFont(theme.font(theme.SMALL))
+            stop.setIconSize(QSize(20, 20))
+        self.kind.setContentsMargins(0, theme.TIGHT, theme.GAP, 0)
+        self.menuBar().setCornerWidget(self.kind)
+        content = spaced(0, column(self.banner, self._stack, grow=self._stack))
+        body = row(spaced(2, column(*self.rail.values(), STRETCH)), content, grow=content)
+        whole = spaced(theme.TIGHT, column(body, self.status_bar, grow=body))
         whole.setContentsMargins(theme.GAP, theme.TIGHT, theme.GAP, 2)
-        whole.setSpacing(theme.TIGHT)
         self.setCentralWidget(holding(whole))
 
     def _begin(self, request: Request) -> None:
-        workspace = self.workspace
-        dialogs.reporting(self, workspace.fields.load)()
-        workspace.plots.plotted = [str(name) for name in self.settings.value("plots/fields", [], list)]  # type: ignore[attr-defined]
-        workspace.plots.restore(str(self.settings.value("plots/lanes", "")))
-        self.documents.inputs.update(request.inputs)
-        workspace.fields.keep_private = request.keep_private
-        workspace.fields.use_table(request.entries)
-        workspace.ghosts.race_against(request.rival or remembered_ghost(self.context, usually=False))
+        context, settings = self.context, self.context.settings
+        self.workspace.use_model(request.model, request.model_name)
+        plotted = [str(name) for name in settings.value("plots/fields", [], list)]  # type: ignore[attr-defined]
+        dialogs.reporting(self, partial(context.fields.load, plotted))()
+        self.workspace.plots.restore(str(settings.value("plots/lanes", "")))
+        context.documents.inputs.update(request.inputs)
+        context.fields.keep_private = request.keep_private
+        context.fields.use_table(request.entries)
+        if request.rival:
+            context.documents.race(request.rival)
         if request.replay is not None:
-            self.documents.replay(request.replay, only_its_start=request.only_its_start)
+            context.documents.replay(request.replay, only_its_start=request.only_its_start)
         elif request.demo:
-            self.sources.play_demo()
+            self.action("demo").trigger()
         else:
-            self.sources.watch_game()
-        if workspace.ghosts.race_best:
-            workspace.library.load()
-        self.overlay.shown.toggled.connect(self._update_seen)
-        self.show_stage()
+            context.sources.watch_game()
+            self.open(self.current if self.current in self.pages else "Live")
+        QTimer.singleShot(READ_AFTER, self, context.library.load)
+
+    def _show_kind(self) -> None:
+        self.kind.buttons["100%" if self.context.all_prisms.value else "any%"].setChecked(True)
+
+    def _recolour(self) -> None:
+        theme.choose(self.context.colours.value)
 
     def _update_seen(self) -> None:
-        self.sources.set_seen(not self.isMinimized() or self.overlay.shown.isChecked())
+        self.context.sources.set_seen(not self.isMinimized() or self.overlay.shown.value)
 
     def _start_or_stop_playing(self) -> None:
         if not self.workspace.viewport.playing:

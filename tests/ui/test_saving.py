@@ -13,7 +13,7 @@ from companion.memory.cheat_table.reader import Entry
 from companion.memory.values import ValueType
 from companion.recording.timeline import Timeline
 from companion.ui import dialogs, unsaved
-from companion.ui.model.discretion import without_user_name
+from companion.ui.discretion import without_user_name
 from companion.ui.request import Request
 from companion.ui.sources import Sources
 from tests.export.test_export import strangers_file  # noqa: F401

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from companion.ui.widgets.tree import Tree
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -10,7 +11,6 @@ from shiboken6 import Shiboken
 from companion.ui import icons, theme
 from companion.ui.widgets import Cell, Column, Keys, Table, Tile, Tiles
 from companion.ui.widgets.cells import for_spreadsheet
-from companion.ui.widgets.tree import Tree
 from tests.support.window import LEFT, click_row, pixels_of, settle
 
 TIMES = ["1:02.50", "9.10", "–", "10.00", "−0.45"]

@@ -151,13 +151,12 @@ def record_sheet(save: Save, library: Library, levels: Levels, *, simulated: boo
     player = Player(simulated=simulated)
     played = {each for each in library.levels if each is not None and player in library.players(each)}
     own = [level_id for pack in packs().values() for level_id in pack]
-    sheet = []
-    for level_id in (*own, *sorted((played | set(save)) - set(own))):
-        history = library.history(level_id, player)
-        saved = save.get(level_id)
-        prisms = _level_prisms(history, saved, levels)
-        sheet.append(LevelRecord(level_id, levels.info(level_id), saved, history, prisms))
-    return sheet
+    level_ids = (*own, *sorted((played | set(save)) - set(own)))
+    return [level_record(each, save.get(each), library.history(each, player), levels) for each in level_ids]
+
+
+def level_record(level_id: int, saved: SavedRecord | None, history: History, levels: Levels) -> LevelRecord:
+    return LevelRecord(level_id, levels.info(level_id), saved, history, _level_prisms(history, saved, levels))
 
 
 def within_reach(sheet: Sequence[LevelRecord]) -> list[tuple[LevelRecord, NextRank]]:

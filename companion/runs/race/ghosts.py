@@ -63,11 +63,9 @@ class Rival(NamedTuple):
 Choice = Own | Friend | Rival
 
 
-def choice_name(choice: Choice) -> str:
-    return choice.value if isinstance(choice, Own) else choice.name
-
-
-def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: Opener = Attempt.open) -> Ghost:
+def ghost_for(
+    attempt: Attempt, choice: Choice, library: Library, open_attempt: Opener = Attempt.open, *, all_prisms: bool = False
+) -> Ghost:
     """An attempt is never its own best, and a simulated one races only simulated ones, unless a rival is chosen."""
     nobody = f"{choice.name} has no attempt at this level."
     if isinstance(choice, Rival):
@@ -75,10 +73,10 @@ def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: 
         sound = [each for each in theirs if len(theirs) == 1 or not library.notes.of(each).struck]
         return Ghost(choice.name, _best_that_opens(sound, lambda _: choice.timeline, nobody))
     if isinstance(choice, Friend):
-        best = _best_that_opens(_others(attempt, library, choice.name).attempts, open_attempt, nobody)
+        best = _best_that_opens(_others(attempt, library, all_prisms, choice.name).attempts, open_attempt, nobody)
         return Ghost(attempt_name(best.attempt), best)
 
-    others = _others(attempt, library)
+    others = _others(attempt, library, all_prisms)
     remark = ""
     nobody = "You have no other clear of this level yet."
     if choice is Own.SUM_OF_BEST:
@@ -93,20 +91,13 @@ def ghost_for(attempt: Attempt, choice: Choice, library: Library, open_attempt: 
     return Ghost(f"{whose} {choice.removeprefix('my ')} {game_time(replay.attempt.final_ticks)}", replay, remark)
 
 
-def needed_for(attempt: Attempt, choice: Own, library: Library) -> list[Attempt]:
-    """The attempts that `ghost_for` will open, so that this can be done beforehand."""
-    others = _others(attempt, library)
-    if choice is Own.SUM_OF_BEST:
-        return [segment.attempt for segment in quickest_way(others.best_segments, EXIT)]
-    return [] if choice is Own.PERFECT else sorted(_clears(others, choice), key=_merit)[:1]
-
-
-def _others(attempt: Attempt, library: Library, friend: str | None = None) -> History:
+def _others(attempt: Attempt, library: Library, all_prisms: bool, friend: str | None = None) -> History:
     if attempt.level_id is None:
         return History(None)
     itself = library.find(attempt)
     history = library.history(attempt.level_id, Player(friend, attempt.simulated))
-    return History(attempt.level_id, [each for each in history.attempts if each != itself])
+    others = History(attempt.level_id, [each for each in history.attempts if each != itself])
+    return others.of_kind(all_prisms=True) if all_prisms else others
 
 
 def _clears(history: History, choice: Own) -> list[Attempt]:

@@ -3,14 +3,14 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QPainterPath
-from PySide6.QtWidgets import QComboBox, QGraphicsPathItem, QSplitter, QWidget
+from PySide6.QtWidgets import QComboBox, QGraphicsPathItem, QWidget
 
 from companion import cog
 from companion.ui import theme
 from companion.ui.model.picture import Curve, Ink, Lane, Picture
-from companion.ui.plots.chart import Chart
 from companion.ui.plots.stack import Stack
-from companion.ui.widgets import Line, column, fitting, row
+from companion.ui.widgets import Line, Split, column, fitting, row
+from companion.ui.widgets.chart import Chart
 
 LANES = {"vx": "Velocity across (256 is a pixel a tick)", "vy": "Velocity down", "aim": "Aim (256 is a turn)"}
 
@@ -21,22 +21,20 @@ class CogWindow(QWidget):
         rows = np.fromiter(cog.simulate(scenario), (float, len(cog.COLUMNS)))
         self._traces = rows.reshape(scenario.ticks, len(scenario.cogs), len(cog.COLUMNS))
         self._cursor, self._edges = 0, (0.0, scenario.ticks + 1.0)
-        self.choice, self.values, self.arena, self.stack = QComboBox(), Line(), Chart("x", "y"), Stack()
+        self.choice, self.values, self.arena, self.stack = QComboBox(), Line(), Chart(), Stack()
         self.choice.addItems([f"Cog {number}" for number in range(len(scenario.cogs))])
         self.choice.currentIndexChanged.connect(self._draw)
         self.stack.view.pointed.connect(self._point)
         self.stack.moved.connect(self._look_at)
-        self.arena.from_above()
+        self.arena.setAspectLocked(True)
+        self.arena.invertY(True)
         outline = QPainterPath()
         outline.setFillRule(pg.QtCore.Qt.FillRule.WindingFill)
         for wall in scenario.walls:
             outline.addRect(wall.x0 - 0.5, wall.y0 - 0.5, wall.x1 - wall.x0 + 1, wall.y1 - wall.y0 + 1)
         self._walls = QGraphicsPathItem(outline)
         self._walls.setPen(pg.mkPen(None))
-        both = QSplitter(childrenCollapsible=False)
-        both.addWidget(self.arena)
-        both.addWidget(self.stack)
-        both.setSizes([600, 600])
+        both = Split(self.arena, self.stack)
         self.setLayout(column(row(self.choice, self.values, grow=self.values), both, margin=8, grow=both))
         self.resize(fitting(self, 1240, 640))
         self._draw()
@@ -51,7 +49,7 @@ class CogWindow(QWidget):
 
     def _draw(self) -> None:
         colours, chosen = theme.current(), self.choice.currentIndex()
-        self.arena.clear()
+        self.arena.begin("x", "y")
         self._walls.setBrush(colours.guide)
         self.arena.addItem(self._walls)
         if not self._traces.size:
@@ -59,14 +57,10 @@ class CogWindow(QWidget):
         columns = dict(zip(cog.COLUMNS, self._traces.transpose(2, 1, 0), strict=True))
         for number, (x, y) in enumerate(zip(columns["x"], columns["y"], strict=True)):
             colour = colours.live if number == chosen else colours.faint
-            self.arena.plot(x, y, pen=pg.mkPen(colour, width=2 if number == chosen else 1))
-            here = (x[self._cursor], y[self._cursor])
-            side = 2 * cog.HALF_SIZE + 1
-            self.arena.addItem(
-                pg.ScatterPlotItem(pos=[here], symbol="s", size=side, pxMode=False, brush=None, pen=colour)
-            )
-            self.arena.addItem(name := pg.TextItem(str(number), colours.text, anchor=(0.5, 0.5)))
-            name.setPos(*here)
+            self.arena.line(x, y, colour, 2 if number == chosen else 1)
+            x, y = x[self._cursor], y[self._cursor]
+            self.arena.dots([x], [y], None, symbol="s", size=2 * cog.HALF_SIZE + 1, pxMode=False, pen=colour)
+            self.arena.write(str(number), x, y, (0.5, 0.5))
         lanes = [
             Lane(title, [Curve(Ink.LIVE, columns["tick"][0], columns[key][chosen])]) for key, title in LANES.items()
         ]

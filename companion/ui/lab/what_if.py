@@ -1,13 +1,12 @@
-"""The one place to play a route: on a level or on none, from an attempt or from nothing."""
+"""The Simulate page, the one place to play a route: on a level or on none, from an attempt or from nothing."""
 
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSpinBox, QTabWidget
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSpinBox
 
-from companion.errors import CompanionError
 from companion.level.catalogue import published_levels
 from companion.level.model import Level
 from companion.parallel.ghosts import simulated_rival
@@ -23,17 +22,16 @@ from companion.sim.state import VALUES, State
 from companion.text import counted
 from companion.times import game_time
 from companion.ui import dialogs, theme
-from companion.ui.dialogs import reporting
-from companion.ui.jobs import Job
 from companion.ui.level_view.playback import Playback
 from companion.ui.level_view.scene import Route
 from companion.ui.level_view.simulated import route_through
+from companion.ui.model.navigation import attempt_at_cursor
 from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
 from companion.ui.model.route import route_of
-from companion.ui.panel import Context, Panel
+from companion.ui.panel import Context, Holder, Panel
 from companion.ui.plots.legend import Key
 from companion.ui.plots.stack import Stack
-from companion.ui.widgets import Flow, Split, Table, button, card, choice, column, holding, label, refill, tint
+from companion.ui.widgets import Column, Flow, Remark, Split, Table, button, card, choice, column, holding, refill, tabs
 
 EXAMPLE = "flat 4\nprism\nflat 6\nclimb 1\nturn\nflat 3\nfall 1\nflat 2\n"
 PLACEHOLDER = "A move to a line, such as:\neast 3 steps\nwait 5\nnorth 20"
@@ -46,12 +44,10 @@ WORDS = {
     "let go": "No key until the cube is at rest",
     "turn": "Go on to the right",
     "climb 1": "Climb a block",
-}
-WORDS_WITH_NO_LEVEL = {
-    "fall 1": "Drop a block",
-    "prism": "Take a prism",
-    "shrink": "Become a minicube",
-    "grow": "Grow back",
+    "fall 1": "With no level: drop a block",
+    "prism": "With no level: take a prism",
+    "shrink": "With no level: become a minicube",
+    "grow": "With no level: grow back",
 }
 
 
@@ -65,6 +61,14 @@ class Original(NamedTuple):
     route: Route | None
 
 
+class SimulatePage(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.what_if, self.speeds = WhatIf(context), Holder("lab.charts:Charts", context)
+        self.setLayout(column(tabs({"What if": self.what_if, "Speeds": self.speeds})))
+        self.setFocusProxy(self.what_if.keys)
+
+
 class WhatIf(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -73,19 +77,18 @@ class WhatIf(Panel):
         self.original: Original | None = None
         self._level_ids: list[int | None] = []
         self._rolling: Motion | None = None
-        self._job: Job | None = None
         self.levels = choice(
             [], self._choose_level, "The level to play on. With none, the words say what the cube meets."
         )
         self.from_attempt = button(
-            "From this attempt",
-            reporting(self, self._from_attempt),
+            "From this &attempt",
+            self._from_attempt,
             "The keys of the attempt under the cursor in Live",
             primary=True,
         )
         self.perfectly = button(
-            "Played perfectly",
-            reporting(self, partial(self._from_attempt, perfectly=True)),
+            "Played &perfectly",
+            partial(self._from_attempt, perfectly=True),
             "Its steps, with no slip, death or needless wait",
         )
         self.cube = choice(CUBES, lambda _: self._start_from(None))
@@ -98,10 +101,10 @@ class WhatIf(Panel):
         self.keys.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.keys.setMinimumWidth(self.keys.fontMetrics().horizontalAdvance("0") * 26)
         self.pin = button("Pin", self._toggle_pin, "Keep this route, then change the keys to compare the two")
-        self.race = button("Race it", reporting(self, self._race), "Make this route the ghost")
-        self.answer, self.note = label(scale=1.15, bold=True, wrap=True), label(wrap=True)
+        self.race = button("&Race it", self._race, "Make this route the ghost")
+        self.answer, self.note = Remark(scale=1.15, bold=True), Remark()
         self.playback, self.stack = Playback(), Stack()
-        self.table = Table(("Move", "Ticks", "Total", "Speed", "Rules"), [1, 2, 3])
+        self.table = Table(("Move", *(Column(name, True) for name in ("Ticks", "Total", "Speed")), "Rules"))
         self._lay_out()
         for box in (self.steps, self.boost):
             box.valueChanged.connect(lambda _: self._start_from(None))
@@ -112,16 +115,13 @@ class WhatIf(Panel):
 
     def _lay_out(self) -> None:
         add, menu = button("Add", lambda: None, "Put a move in at the text's cursor"), QMenu(self)
-        for words, hint in (WORDS | WORDS_WITH_NO_LEVEL).items():
+        for words, hint in WORDS.items():
             menu.addAction(f"{words}\t{hint}", partial(self.keys.insertPlainText, f"{words}\n"))
         add.setMenu(menu)
-        files = (button("Open…", reporting(self, self._open)), button("Save…", reporting(self, self._save)))
+        files = (button("Open…", self._open), button("Save…", self._save))
         typing = column(self.keys, Flow(add, self.pin, self.race, *files), margin=theme.GAP, grow=self.keys)
         self.stack.pan_and_zoom_freely()
-        details = QTabWidget()
-        details.addTab(self.stack, "Plots")
-        details.addTab(self.table, "Moves")
-        results = Split(self.playback, details)
+        results = Split(self.playback, card("", tabs({"Plots": self.stack, "Moves": self.table})))
         both = Split(
             card("Keys", typing), holding(column(self.answer, self.note, results, grow=results)), shares=(1, 4)
         )
@@ -151,13 +151,8 @@ class WhatIf(Panel):
 
     def _choose_level(self, number: int) -> None:
         level_id = self._level_ids[number]
-        reporting(self, lambda: self._use(None if level_id is None else self._file(level_id), "", None))()
-        self._list_levels()
-
-    def _file(self, level_id: int | None) -> Level:
-        if level := None if level_id is None else self.workspace.levels.file(level_id):
-            return level
-        raise CompanionError("That level's file is not known: File > Choose the levels folder.")
+        self._list_levels()  # in case the level's file is not found
+        self._use(None if level_id is None else self.workspace.level(level_id), "", None)
 
     def _use(self, level: Level | None, keys: str, original: Original | None) -> None:
         """Text that is replaced can be had back with Undo."""
@@ -167,14 +162,13 @@ class WhatIf(Panel):
             self.keys.selectAll()
             self.keys.insertPlainText(keys)
             self.keys.moveCursor(self.keys.textCursor().MoveOperation.Start)
+        self._list_levels()
         self._enable()
         self._play()
 
     def _from_attempt(self, *, perfectly: bool = False) -> None:
-        workspace, attempt = self.workspace, self.workspace.attempt
-        if attempt is None:
-            return
-        level, session = self._file(attempt.level_id), workspace.session
+        workspace, attempt = self.workspace, attempt_at_cursor(self.workspace)
+        level, session = workspace.level(attempt.level_id), workspace.session
         keys = perfect_keys(session, attempt, level) if perfectly else typed_keys(session, attempt, workspace.levels)
         timer, *values = (
             workspace.timeline.ticks.values(name, attempt.start, attempt.stop).astype(float)
@@ -182,7 +176,6 @@ class WhatIf(Panel):
         )
         route = route_of(Replay(workspace.timeline, attempt))
         self._use(level, keys, Original("the attempt", attempt.ticks, timer, np.array(values), route))
-        self._list_levels()
 
     def _from_cursor(self) -> None:
         if (cursor := self.workspace.viewport.cursor) is not None:
@@ -208,13 +201,9 @@ class WhatIf(Panel):
         kind = self.cube.currentIndex()
         resting = Motion(State(0, 0, 0, self.steps.value(), self.boost.value()), mini=kind == 1, scripted=kind == 2)
         work = partial(what_if, self.keys.toPlainText(), self.level, self._rolling or resting, self.workspace.model)
-        if self._job:
-            self._job.cancel()
-        self._job = self.context.jobs.run("", lambda _: work(), self._show, self._complain)
-
-    def _complain(self, sentence: str) -> None:
-        self.answer.setText(sentence)
-        tint(self.answer, theme.current().bad)
+        self.context.jobs.run(
+            lambda _: work(), self._show, partial(self.answer.say, colour=theme.current().bad), kind=self
+        )
 
     def _show(self, outcome: Outcome) -> None:
         self.outcome, original, colours = outcome, self.original, theme.current()
@@ -228,17 +217,15 @@ class WhatIf(Panel):
                 f": {game_time(abs(saved))} {'quicker' if saved > 0 else 'slower'} than" if saved else ": the same as"
             )
             answer += f" {original.name}"
-        self.answer.setText(answer)
-        tint(self.answer, colours.text)
+        self.answer.say(answer, colours.text)
         notes = ["Simulated."]
         if self._rolling and not self.level:
             notes.append(f"It starts at speed {self._rolling.state.speed} and angle {self._rolling.state.angle}.")
         if guesses:
             listed = ", ".join(f"{rule.title} (tick {tick})" for rule, tick in list(guesses.items())[:4])
             notes.append(f"From tick {min(guesses.values())} it rests on guesses: {listed}.")
-        self.note.setText(" ".join([*notes, outcome.stopped]))
-        tint(self.note, colours.warning if outcome.stopped else colours.faint)
-        self.table.show_rows([(*each[:-1], each.grade.value) for each in outcome.pieces()])
+        self.note.say(" ".join([*notes, outcome.stopped]), colours.warning if outcome.stopped else None)
+        self.table.show_items(list(outcome.pieces()))
         if self.level and outcome.worlds:
             self.playback.show_play(self.level, outcome, self.workspace.model.constants, original and original.route)
         self._draw(outcome, list(guesses.values()))
@@ -264,8 +251,8 @@ class WhatIf(Panel):
 
     def _race(self) -> None:
         if self.level and self.outcome:
-            self.workspace.ghosts.race_against(simulated_rival("your what-if", self.level, self.outcome.worlds))
-            self.context.notify("The what-if is now the ghost.")
+            self.context.documents.race(simulated_rival("your what-if", self.level, self.outcome.worlds))
+            self.context.open("Race")
 
     def _open(self) -> None:
         if path := dialogs.ask_for_file(self, "Open typed keys", KEYS_FILES):

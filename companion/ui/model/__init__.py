@@ -1,1 +1,1 @@
-"""What the window shows, with no Qt in it."""
+"""What the window shows, with no widget in it."""

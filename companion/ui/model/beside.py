@@ -18,11 +18,10 @@ from companion.ui.model.workspace import Workspace
 AT_ONCE = 400
 """Ticks that are followed between two frames."""
 ATTEMPTS_KEPT = 3
-NO_LEVEL = "The simulation needs this level's file: File > Choose the levels folder"
 _NOTHING = (np.nan,) * len(VALUES)
 
 
-class Standing(NamedTuple):
+class Agreement(NamedTuple):
     sentence: str
     in_step: bool | None = None
     """None where there is no simulation."""
@@ -86,13 +85,13 @@ class Beside:
                 values[:, low - start : high - start] = known.data[:, low - first : high - first]
         return values
 
-    def standing(self, index: int) -> Standing:
+    def agreement(self, index: int) -> Agreement:
         follower = self.follower()
         if follower is None:
-            return Standing(self._why_not or (another_level(self._current.level.name) if self._current else ""))
+            return Agreement(self._why_not or (another_level(self._current.level.name) if self._current else ""))
         index = min(index, follower.stop - 1)
         if index < follower.start:
-            return Standing("")
+            return Agreement("")
         at, parting = index - follower.start + 1, follower.last_parting(index)
         in_step = at - 1 - follower.agreed.rfind(0, 0, at)
         parts = [f"In step for {counted(in_step, 'tick')}."] if in_step else []
@@ -101,7 +100,7 @@ class Beside:
             parts.append(f"Parted at tick {parting.tick}, by {rule.title} ({rule.grade}): {parting.outcome}.")
         elif follower.joined:
             parts.append(JOINED)
-        return Standing(" ".join(parts) or "Waiting for the cube to land", bool(in_step), parting and parting.row)
+        return Agreement(" ".join(parts) or "Waiting for the cube to land", bool(in_step), parting and parting.row)
 
     def _keep_values(self, follower: Follower, start: int) -> None:
         """Where the two agree the game's own are kept, since it may show the same cube in its own way."""
@@ -116,13 +115,11 @@ class Beside:
     def _choose(self) -> None:
         workspace, attempt = self._workspace, self._workspace.attempt
         self._current, self._why_not = None, ""
-        if attempt is None or attempt.level_id is None:
+        if attempt is None:
             return
         self._stop = None if attempt.ending is Ending.UNFINISHED else attempt.stop
-        level = workspace.levels.file(attempt.level_id)
         try:
-            if level is None:
-                raise CompanionError(NO_LEVEL)
+            level = workspace.level(attempt.level_id)
             known = self._followed.pop(attempt.start, None)
             known = known or (Follower(level, workspace.session, attempt.start), Growing(len(VALUES), float))
             self._followed = dict([*self._followed.items(), (attempt.start, known)][-ATTEMPTS_KEPT:])

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from psygnal import Signal
@@ -11,10 +10,8 @@ from companion.errors import CompanionError
 from companion.judge.session import Session
 from companion.recording import bookmarks
 from companion.recording.bookmarks import MAX_NOTE_LENGTH, Bookmark
-from companion.ui.model.discretion import without_user_name
-
-if TYPE_CHECKING:
-    from companion.ui.model.workspace import Workspace
+from companion.ui.discretion import without_user_name
+from companion.ui.model.workspace import Workspace
 
 
 @dataclass
@@ -30,7 +27,7 @@ class _Notes:
 class Bookmarks:
     changed = Signal()
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._by_session: WeakKeyDictionary[Session, _Notes] = WeakKeyDictionary()
         workspace.source_changed.connect(self._read)
@@ -49,7 +46,7 @@ class Bookmarks:
         return [Bookmark(row, int(counter[row]), note) for row, note in sorted(notes.items()) if note is not None]
 
     def note_at(self, row: int) -> str | None:
-        return next((each.note for each in self.all() if each.row == row), None)
+        return (self._current.saved | self._current.unsaved).get(row)
 
     def put(self, session: Session, row: int, note: str) -> None:
         """The session is named because another may come on show while the user types the note."""

@@ -39,13 +39,14 @@ def excused(excuse: str) -> Bands:
     return Bands(_NOTHING, _NOTHING, _NOTHING, {}, excuse)
 
 
-def key_bands(timeline: Timeline, start: int, stop: int) -> Bands:
-    ticks = timeline.ticks
-    if stop > start and not ticks.readable("key_w", start, stop).any():
+def key_bands(timeline: Timeline, start: int, player: Timeline, indexes: np.ndarray) -> Bands:
+    """Along `timeline` from `start`, the keys that a player, such as a ghost, held at those ticks. -1 is no tick."""
+    ticks, held = player.ticks, indexes[indexes >= 0]
+    if len(held) and not ticks.readable("key_w", held.min(), held.max() + 1).any():
         return excused("no keys were recorded here")
     ticks.load(KEYS)  # in one pass over the recording, not one for each
     # Each key is a bit, so that keys held together make one number, and one band.
-    down = np.array([ticks.values(name, start, stop) for name in KEYS]) != 0
+    down = (np.array([ticks[name][indexes] for name in KEYS]) != 0) & (indexes >= 0)
     left, right, kinds = _stretches(timeline, start, (1 << np.arange(len(KEYS))) @ down)
     return Bands(left, right, kinds, {kind: _held_together(kind) for kind in set(kinds.tolist())})
 

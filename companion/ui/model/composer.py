@@ -1,6 +1,6 @@
 """From the workspace to a picture. The work depends on the view's width in pixels, not on the history's length."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import partial
 from itertools import chain
 
@@ -10,15 +10,16 @@ from companion.export.table import TickTable
 from companion.judge.comparison import Comparison
 from companion.runs.race import Race
 from companion.sim.state import VALUES
+from companion.times import TICKS_PER_GAME_SECOND
 from companion.ui.model import compact_lanes
-from companion.ui.model.beside import Beside
+from companion.ui.model.models import Models
 from companion.ui.model.navigation import deaths
 from companion.ui.model.picture import TITLES, Bands, Curve, Ink, Lane, Mark, Picture, at, value_lanes
-from companion.ui.model.plot_options import GAP_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
+from companion.ui.model.plot_options import GAP_LANE, GHOST_KEYS_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
 from companion.ui.model.reading import forecast_at
 from companion.ui.model.thinning import Series, Thinner, bucket_for
-from companion.ui.model.workspace import Workspace
 
+COMPACT_TITLES = {KEYS_LANE: "Keys", GHOST_KEYS_LANE: "Ghost", MOVE_LANE: "Cube"}
 DENSEST_LINE = 2
 """Ticks to a pixel. Up to here every tick is drawn, which is enough for most whole attempts."""
 WIDEST_WITH_STEPS = 1000
@@ -41,6 +42,11 @@ def _differences(comparison: Comparison, start: int, stop: int) -> np.ndarray:
     return np.asarray(_observed(comparison, start, stop) - _predicted(comparison, start, stop))
 
 
+def _gaps(race: Race, start: int, stop: int) -> np.ndarray:
+    """Rounded down to hundredths of a second, as every time is."""
+    return np.asarray(np.trunc(100 * race.gaps(start, stop) / TICKS_PER_GAME_SECOND)[None] / 100)
+
+
 def _named(table: TickTable, name: str, start: int, stop: int) -> np.ndarray:
     column = table.column(name, start, stop)
     assert column
@@ -48,8 +54,9 @@ def _named(table: TickTable, name: str, start: int, stop: int) -> np.ndarray:
 
 
 class Composer:
-    def __init__(self, workspace: Workspace, beside: Beside) -> None:
-        self._workspace, self._beside = workspace, beside
+    def __init__(self, models: Models, race_lanes: Sequence[str] = ()) -> None:
+        """With `race_lanes` it shows just those, against the rival, and otherwise the user's lanes."""
+        self._models, self._workspace, self._race_lanes = models, models.workspace, race_lanes
         self.shows_simulated = False
         """Whether the last picture set the game against the free-running simulation, and not against predictions."""
         self._thinners: dict[Hashable, Thinner] = {}
@@ -61,7 +68,7 @@ class Composer:
         """Each point's place on the axis."""
         self._breaks: np.ndarray = np.zeros(0, int)
         """The points that are not joined to the one before."""
-        for signal in (workspace.verdicts_changed, workspace.fields.changed):
+        for signal in (models.workspace.verdicts_changed, models.fields.changed):
             signal.connect(self._forget)
 
     def compose(self, pixels: int) -> Picture:
@@ -69,18 +76,21 @@ class Composer:
         viewport, options, position = workspace.viewport, workspace.plots, workspace.timeline.position
         left, width = viewport.left, viewport.width
         self._choose_ticks(left, width, pixels)
-        race = None if workspace.other_cube else workspace.ghosts.race()
-        values = self._difference_lanes() if options.differences else self._value_lanes(race)
+        standings = self._models.standings
+        race = None if workspace.other_cube else standings.ghost()
+        if self._race_lanes and (contest := standings.shown()):
+            race = contest.race
+        values = self._difference_lanes() if options.differences and not self._race_lanes else self._value_lanes(race)
         ready = dict(zip(VALUE_LANES, values, strict=True))
         lanes = [
-            lane._replace(name=name, weight=options.weight(name))
-            for name in options.lanes()
-            if name not in options.hidden and (lane := ready.get(name) or self._lane(name, race))
+            lane if self._race_lanes else lane._replace(name=name, weight=options.weight(name))
+            for name in self._race_lanes or [each for each in options.lanes() if each not in options.hidden]
+            if (lane := ready.get(name) or self._lane(name, race))
         ]
         cursors = [
             position[min(each, len(position) - 1)] for each in (viewport.cursor, viewport.second) if each is not None
         ]
-        bookmarks = [each for each in workspace.bookmarks.all() if self._start <= each.row < self._stop]
+        bookmarks = [each for each in self._models.bookmarks.all() if self._start <= each.row < self._stop]
         notes = [(float(position[each.row]), each.note) for each in bookmarks]
         marks = self._marks() | {Mark.BOOKMARK: at(np.array([place for place, _ in notes]))}
         opened = viewport.opened
@@ -121,25 +131,37 @@ class Composer:
     def _value_lanes(self, race: Race | None) -> list[Lane]:
         workspace = self._workspace
         comparison, cursor = workspace.comparison, workspace.viewport.cursor
-        free_running = workspace.plots.free_running and self._bucket == 1 and not workspace.other_cube
-        simulated = self._beside.values(self._start, self._stop) if free_running else None
-        self.shows_simulated = simulated is not None
-        by_ink = [
-            self._curves(Ink.PREDICTED, "predicted", partial(_predicted, comparison))
-            if simulated is None
-            else self._lines(Ink.PREDICTED, simulated),
-            self._curves(Ink.LIVE, "observed", partial(_observed, comparison)),
-        ]
+        by_ink = [self._curves(Ink.LIVE, "observed", partial(_observed, comparison))]
         if race and self._bucket == 1:
-            same_place = race.same_place(self._start, self._stop)
-            values = np.array([race.ghost.timeline.ticks[name][same_place] for name in VALUES])
-            by_ink.append(self._lines(Ink.GHOST, np.where(same_place >= 0, values, np.nan)))
-        if cursor is not None and self._bucket == 1 and (forecast := forecast_at(comparison, cursor)):
-            first = int(workspace.timeline.position[cursor]) + 1
+            theirs = self._ghosts_ticks(race)
+            values = np.array([race.ghost.timeline.ticks[name][theirs] for name in VALUES])
+            by_ink.append(self._lines(Ink.GHOST, np.where(theirs >= 0, values, np.nan)))
+        if not self._race_lanes:
+            by_ink = [self._by_the_rules(), *by_ink]
+        forecast = None if cursor is None or self._race_lanes else forecast_at(comparison, cursor)
+        if forecast and self._bucket == 1:
+            first = int(workspace.timeline.position[cursor or 0]) + 1
             ahead = np.arange(first, first + len(forecast.states), dtype=float)
             values = np.fromiter(chain.from_iterable(forecast.states), float).reshape(-1, len(VALUES)).T
             by_ink.append([Curve(Ink.FORECAST, ahead, y) for y in values])
         return value_lanes(comparison.model.constants, list(zip(*by_ink, strict=True)))
+
+    def _by_the_rules(self) -> list[Curve]:
+        workspace = self._workspace
+        free_running = workspace.plots.free_running and self._bucket == 1 and not workspace.other_cube
+        simulated = self._models.beside.values(self._start, self._stop) if free_running else None
+        self.shows_simulated = simulated is not None
+        if simulated is None:
+            return self._curves(Ink.PREDICTED, "predicted", partial(_predicted, workspace.comparison))
+        return self._lines(Ink.PREDICTED, simulated)
+
+    def _ghosts_ticks(self, race: Race) -> np.ndarray:
+        """For each tick in view, the ghost's that is plotted with it, or -1."""
+        if not self._workspace.plots.ghost_by_time:
+            return race.same_place(self._start, self._stop)
+        ours, theirs, indexes = race.run.attempt, race.ghost.attempt, np.arange(self._start, self._stop)
+        found = theirs.start + race.ghost.values("timer").searchsorted(race.run.timeline.ticks["timer"][indexes])
+        return np.where((ours.start <= indexes) & (indexes < ours.stop) & (found < theirs.stop), found, -1)
 
     def _difference_lanes(self) -> list[Lane]:
         curves = self._curves(Ink.LIVE, "differences", partial(_differences, self._workspace.comparison))
@@ -151,12 +173,13 @@ class Composer:
     def _lane(self, name: str, race: Race | None) -> Lane | None:
         """None if there is no such thing to plot here."""
         workspace = self._workspace
-        if name == GAP_LANE:
-            gaps = self._curves(Ink.GHOST, None, lambda start, stop: race.gaps(start, stop)[None]) if race else []
-            guides = [(0, "at the same place; below the line is ahead")]
-            return Lane("Ticks behind the ghost", gaps, (-5, 5), guides) if race else None
-        if name in (KEYS_LANE, MOVE_LANE):
-            return Lane("Keys" if name == KEYS_LANE else "Cube", (), bands=self._bands(name))
+        if name in (GAP_LANE, GHOST_KEYS_LANE) and race is None:
+            return None
+        if race and name == GAP_LANE:
+            guides = [(0, "in the game's seconds; below the line is ahead")]
+            return Lane("Gap to the ghost", self._curves(Ink.GHOST, None, partial(_gaps, race)), (-0.25, 0.25), guides)
+        if name in COMPACT_TITLES:
+            return Lane(COMPACT_TITLES[name], (), bands=self._bands(name, race))
         table = TickTable(workspace.session)
         sample = table.column(name, 0, 1)
         if sample is None or sample.is_text:
@@ -164,12 +187,15 @@ class Composer:
         curves = self._curves(Ink.LIVE, (name, *workspace.timeline.channels.items()), partial(_named, table, name))
         return Lane(name, curves, stepped=not sample.is_float)
 
-    def _bands(self, name: str) -> Bands:
+    def _bands(self, name: str, race: Race | None) -> Bands:
+        workspace, start, stop = self._workspace, self._start, self._stop
         if self._bucket > compact_lanes.WIDEST:
             return compact_lanes.excused("zoom in to see")
-        if name == KEYS_LANE:
-            return compact_lanes.key_bands(self._workspace.timeline, self._start, self._stop)
-        return compact_lanes.move_bands(self._workspace.comparison, self._start, self._stop)
+        if name == MOVE_LANE:
+            return compact_lanes.move_bands(workspace.comparison, start, stop)
+        if race and name == GHOST_KEYS_LANE:
+            return compact_lanes.key_bands(workspace.timeline, start, race.ghost.timeline, self._ghosts_ticks(race))
+        return compact_lanes.key_bands(workspace.timeline, start, workspace.timeline, np.arange(start, stop))
 
     def _marks(self) -> dict[Mark, np.ndarray]:
         workspace, start, stop = self._workspace, self._start, self._stop

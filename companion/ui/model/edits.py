@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.home import folders, store
+from companion.research.cases import free_name
 from companion.sim.model import Model
 from companion.sim.model_file import check_model, load_model, save_model
 from companion.ui.model.workspace import Workspace
@@ -31,12 +32,14 @@ def _with_changes(draft: Model, before: Model, after: Model) -> Model:
     """Edits that the user has not taken up again stay in the draft, beside the new ones."""
     was, now = before.constants.by_name(), after.constants.by_name()
     constants = draft.constants.with_values({name: value for name, value in now.items() if value != was[name]})
-    in_use = {rule.name for rule in (*before.rules, *after.rules)}
-    rules = (*(rule for rule in draft.rules if rule.name not in in_use), *after.rules)
+    rules = list(after.rules)
+    for rule in draft.rules:
+        if rule not in before.rules and rule not in after.rules:
+            rules.append(replace(rule, name=free_name(rule.name, [each.name for each in rules])))
     changed: dict[str, Any] = {
         each.name: getattr(after, each.name)
         for each in fields(Model)
         if getattr(after, each.name) != getattr(before, each.name)
     }
-    changed.update(constants=constants, rules=rules)
+    changed.update(constants=constants, rules=tuple(rules))
     return replace(draft, **changed)

@@ -1,7 +1,6 @@
 """The fields that the user has added: those of Cheat Engine tables, those named by hand, and derived channels."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
@@ -15,9 +14,7 @@ from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.privacy import private_blocks
 from companion.recording.writer import check_recordable
-
-if TYPE_CHECKING:
-    from companion.ui.model.workspace import Workspace
+from companion.ui.model.workspace import Workspace
 
 
 class Fields:
@@ -26,7 +23,7 @@ class Fields:
     capture_changed = Signal()
     """`capture_layout`, which says what the samplers read, has changed."""
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.capture_layout = STANDARD
         self.keep_private = False
@@ -34,10 +31,16 @@ class Fields:
         self.entries: list[Entry] = []
         self.named: list[Field] = []
         self.channels: named_fields.Channels = {}
+        workspace.source_changed.connect(self.add_to_what_is_shown)
+        workspace.layout_changed.connect(self.changed.emit)
 
-    def load(self) -> None:
+    def load(self, plotted: list[str]) -> None:
+        """A field whose name has since been given to a column is now NAME_field, and stays plotted as that."""
+        self._workspace.plots.plotted = plotted
         self.named = named_fields.load()
         self.channels = named_fields.load_channels()
+        renamed = {old.name: new.name for old, new in zip(named_fields.FIELDS.read(), self.named, strict=True)}
+        self._workspace.plots.plotted = [renamed.get(name, name) for name in plotted]
 
     def use_table(self, entries: Sequence[Entry]) -> None:
         layout = with_table(self.capture_layout, entries)
@@ -54,15 +57,15 @@ class Fields:
         blocks = private_blocks(Description(self.capture_layout, private=seen))
         return [name for name, field in self.capture_layout.fields.items() if field.block in blocks]
 
-    def record_private(self, keep: bool) -> None:
-        self.keep_private = keep
+    def toggle_private(self) -> None:
+        self.keep_private = not self.keep_private
         self.capture_changed.emit()
         self.changed.emit()
 
     def close_tables(self) -> None:
         """What has been recorded of their entries stays in the recording."""
         self.capture_layout, self.entries, self.keep_private = STANDARD, [], False
-        for source in {self._workspace.source, self._workspace.live, self._workspace.game}:
+        for source in self._workspace.sources:
             for field in list(source.session.timeline.description.layout.fields.values()):
                 if field.group[:1] == (TABLE_GROUP,):
                     source.remove_field(field.name)
@@ -77,27 +80,24 @@ class Fields:
         self._workspace.plots.plot(field.name, shown=True)
 
     def forget(self, name: str) -> None:
+        """A channel, or a field that the user named."""
         self._refuse_if_a_rule_uses(name)
-        forget_field(name)
-        self.named = named_fields.load()
-        for source in {self._workspace.source, self._workspace.game}:
-            source.remove_field(name)
+        if name in self.channels:
+            self.channels = forget_channel(name)
+        else:
+            forget_field(name)
+            self.named = named_fields.load()
+            for source in self._workspace.sources:
+                source.remove_field(name)
         self._workspace.plots.plot(name, shown=False)
-        self.changed.emit()
+        self.add_to_what_is_shown()
 
     def define_channel(self, name: str, text: str) -> None:
         """With no name, the expression serves as one."""
         name = name.strip() or " ".join(text.replace("`", "").split())
         self.channels = define_channel(self._workspace.session, name, text)
-        self._apply_rules_again()
         self.add_to_what_is_shown()
         self._workspace.plots.plot(name, shown=True)
-
-    def forget_channel(self, name: str) -> None:
-        self._refuse_if_a_rule_uses(name)
-        self.channels = forget_channel(name)
-        self._workspace.plots.plot(name, shown=False)
-        self.add_to_what_is_shown()
 
     def add_to_what_is_shown(self) -> None:
         source = self._workspace.source
@@ -108,18 +108,13 @@ class Fields:
         if source.status is None:  # a live source gets the table's fields from its sampler
             layout = source.session.timeline.description.layout
             source.add_fields(with_table(layout, self.entries, capturing=False).fields.values())
-        if before != (set(timeline.description.layout.fields), timeline.channels):
-            self._apply_rules_again()
+        # A rule may name a field or a channel that has just come or changed.
+        if source.session.model.rules and before != (set(timeline.description.layout.fields), timeline.channels):
+            source.session.use(source.session.model)
+            self._workspace.verdicts_changed.emit()
         self.changed.emit()
 
     def _refuse_if_a_rule_uses(self, name: str) -> None:
         for rule in self._workspace.model.rules:
             if name.casefold() in {used.casefold() for each in rule.expressions.values() for used in each.names}:
                 raise CompanionError(f"Your rule “{rule.name}” uses “{name}”: change that rule first.")
-
-    def _apply_rules_again(self) -> None:
-        """A rule may name a field or a channel that has just come or changed."""
-        session = self._workspace.session
-        if session.model.rules:
-            session.use(session.model)
-            self._workspace.verdicts_changed.emit()

@@ -1,225 +1,159 @@
 """Every attempt that the window knows: the user's recordings, what is being played, and what is on show."""
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec.structs import replace
 from psygnal import Signal
 
-from companion.capture.messages import Stage
 from companion.errors import CompanionError
 from companion.judge.session import Session
-from companion.recording.timeline import Timeline
-from companion.runs.attempts import Attempt, Ending
-from companion.runs.library import Library
-from companion.runs.library.notes import change_note
-from companion.ui.model.source import Source
-
-if TYPE_CHECKING:
-    from companion.ui.model.workspace import Workspace
+from companion.runs.attempts import Attempt, Player
+from companion.runs.library import Library, load_library, own_recordings
+from companion.runs.standing import RecordBook
+from companion.ui.discretion import without_user_name
+from companion.ui.jobs import Failed, Jobs
+from companion.ui.model.saves import Saves
+from companion.ui.model.setting import Setting
+from companion.ui.model.source import Outline
+from companion.ui.model.workspace import Workspace
 
 LARGE = 500
-"""Recordings, past which even looking for new ones takes a noticeable time."""
+"""Recordings, past which Python's collecting of garbage would hold up a frame."""
 KEPT_OPEN = 6
-"""Recordings that stay in memory, such as those of a ghost and of two attempts being compared."""
-LONG_RECORDING = 500_000
-"""Bytes, past which opening a ghost's file would hold up the window for more than a frame or so."""
-FROM_THE_LIBRARY = ("path", "number", "maker", "friend", "note", "growing")
+"""Recordings that stay in memory, such as those of a ghost and of the attempt being looked into."""
+Opener = Callable[[Attempt], Session]
 
 
-class StillOpening(Exception):
-    """A ghost's recording is being opened in the background."""
+class _NotOpen(Exception):
+    """Its argument is the attempt whose recording is needed."""
 
 
-class _Merged(NamedTuple):
-    """How much of a session is in `current`."""
-
-    attempts: int = 0
-    last_ending: Ending | None = None
+class _Opened(NamedTuple):
+    session: Session
+    is_judged: bool
 
 
 class LibraryModel:
     changed = Signal()
-    """`current` is another one: recordings were read, an attempt began or ended, or the user said something of one."""
-    progressed = Signal()
-    wanted = Signal()
-    """Somebody has asked for the recordings to be read."""
-    ghost_wanted = Signal(Attempt)
-    """Its recording is to be opened in the background, and handed to `take_ghost`."""
-    ghost_opened = Signal()
+    """`book` is another one: recordings were read, an attempt began or ended, or the user chose or said something."""
 
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
-        self.contents = Library({})
-        """What was read from the disk. For bests and lists, use `current`."""
+    def __init__(self, workspace: Workspace, jobs: Jobs, saves: Saves, all_prisms: Setting[bool]) -> None:
+        self._workspace, self._jobs, self._saves, self._all_prisms = workspace, jobs, saves, all_prisms
         self.loaded = False
-        self.progress: tuple[int, int] | None = None
-        """While it is being read: the recordings done, and their total."""
-        self._current = self.contents
-        self._merged: dict[tuple[Session, bool], _Merged] = {}
-        """By session, and whether it is still being played."""
-        self._live_outline = _Merged()
-        self._opened: dict[Path, Timeline] = {}
-        self._for_ghost: dict[Path, Timeline | str | None] = {}
-        """Each long recording that a ghost is waiting for: None while it is being opened, or why it cannot be."""
-        self._judged: Session | None = None
-        workspace.attempts_changed.connect(self.changed.emit)
-        workspace.status_changed.connect(self._notice_status)
-        workspace.live_advanced.connect(self._notice_live)
+        self.demo_history: list[Path] = []
+        self._stored = self._current = Library({})
+        self._merged: dict[Session, Outline] = {}
+        """How much of each open session is in `_current`."""
+        self._opened: list[_Opened] = []
+        self._read_again = False
+        for signal in (workspace.attempts_changed, workspace.levels_changed, saves.changed, all_prisms.changed):
+            signal.connect(self.changed.emit)
+        workspace.model_changed.connect(lambda: self._opened.clear())
 
     @property
-    def current(self) -> Library:
+    def book(self) -> RecordBook:
         """With the attempts of the live game and of what is on show. One in progress is as it was when it began."""
-        sources = self._sources()
-        if not self._merged.keys() <= {(source.session, _is_playing(source)) for source in sources}:
-            self._current, self._merged = self.contents, {}
+        sources = self._workspace.sources
+        if not self._merged.keys() <= {source.session for source in sources}:
+            self._current, self._merged = self._stored, {}
         for source in sources:
-            session, playing, attempts = source.session, _is_playing(source), source.attempts()
-            merged = self._merged.get((session, playing), _Merged())
-            if merged != (outline := _outline(attempts)):
-                self._merged[session, playing] = outline
+            session, merged = source.session, self._merged.get(source.session, Outline())
+            if merged != (outline := source.outline()):
+                self._merged[session] = outline
                 self._current = self._current.including(
                     session.path,
                     session.timeline.description,
-                    attempts,
+                    source.attempts(),
                     live=source.status is not None,
-                    growing=playing,
+                    growing=outline.is_playing,
                     skip=max(merged.attempts - 1, 0),
                 )
-        return self._current
+        saves = {Player(): self._saves.save, Player(simulated=True): self._saves.made_up}
+        return RecordBook(self._current, self._workspace.levels, saves, self._all_prisms.value)
 
     @property
-    def large(self) -> bool:
-        return len(self.contents.recordings) > LARGE
-
-    def up_to_date(self, entry: Attempt) -> Attempt:
-        """For an attempt in progress, with its newest tick."""
-        for source in self._sources() if entry.in_progress else ():
-            for attempt in source.attempts()[-1:]:
-                if attempt.began == entry.began:
-                    return replace(attempt, **{name: getattr(entry, name) for name in FROM_THE_LIBRARY})
-        return entry
-
-    def session_holding(self, entry: Attempt) -> Session | None:
-        """If the attempt is in what is live or on show, or in the recording last judged."""
-        sessions = [source.session for source in self._sources()]
-        if self._judged is not None and self._judged.model == self._workspace.model:
-            sessions.append(self._judged)
-        return next((session for session in sessions if entry.is_in(session.timeline)), None)
-
-    def timeline_in_memory(self, entry: Attempt) -> Timeline | None:
-        if (session := self.session_holding(entry)) is not None:
-            return session.timeline
-        opened = self._opened.get(entry.path)
-        return opened if opened is not None and entry.is_in(opened) else None
-
-    def timeline_of(self, entry: Attempt) -> Timeline:
-        """Opens its file if need be. Pages use `RunnerPage.open_entries` instead, which does that in the background."""
-        timeline = self.timeline_in_memory(entry)
-        if timeline is None:
-            self.keep_open(entry.path, timeline := entry.open())
-        return timeline
-
-    def timeline_for_ghost(self, entry: Attempt) -> Timeline:
-        """For a long recording this raises `StillOpening`: ask again at `ghost_opened`."""
-        if self.timeline_in_memory(entry) is not None or not _is_long(entry.path):
-            return self.timeline_of(entry)
-        if entry.path not in self._for_ghost:
-            self._for_ghost[entry.path] = None
-            self.ghost_wanted.emit(entry)
-        opened = self._for_ghost[entry.path]
-        if opened is None:
-            raise StillOpening
-        if isinstance(opened, str):
-            raise CompanionError(opened)
-        return opened if entry.is_in(opened) else self.timeline_of(entry)
-
-    def take_ghost(self, path: Path, opened: Timeline | str) -> None:
-        """`opened` is the recording, or why it could not be opened."""
-        self._for_ghost[path] = opened
-        if isinstance(opened, Timeline):
-            self.keep_open(path, opened)
-        self.ghost_opened.emit()
-
-    def release_ghost_files(self) -> None:
-        """Until a ghost is made they are all held, since a sum of best may need more than are otherwise kept open."""
-        self._for_ghost = {path: None for path, opened in self._for_ghost.items() if opened is None}
-
-    def keep_open(self, path: Path, timeline: Timeline) -> None:
-        self._opened.pop(path, None)
-        self._opened = dict([*self._opened.items(), (path, timeline)][-KEPT_OPEN:])
-
-    def keep_judged(self, session: Session) -> None:
-        self._judged = session
+    def note(self) -> str:
+        """Why the list of attempts, and so the bests, may not be whole."""
+        unreadable = self._stored.unreadable
+        if not unreadable:
+            return without_user_name(" ".join(self._stored.problems))
+        left_out = f"{len(unreadable):,} recordings are left out. The first:"
+        return f"{left_out if unreadable[1:] else 'One recording is left out.'} {without_user_name(unreadable[0])}"
 
     def load(self) -> None:
-        """Has the recordings read in the background; `changed` follows."""
-        self.wanted.emit()
+        """Looks for new recordings and saves in the background; `changed` follows."""
+        self._read_again = self._jobs.is_busy(self)
+        if not self._read_again:
+            more, earlier = self.demo_history, self._stored
+            self._saves.search(self._jobs, self._workspace.levels)
+            self._jobs.run(
+                lambda progress: load_library([*own_recordings(), *more], progress, earlier),
+                self.take,
+                title="" if self.loaded else "Reading your recordings…",
+                kind=self,
+            )
 
-    def note_progress(self, done: int, total: int) -> None:
-        self.progress = done, total
-        self.progressed.emit()
-
-    def take(self, contents: Library) -> None:
-        self.loaded, self.progress = True, None
-        if contents.outdated:  # the user struck something out while it was being read
-            contents = Library(contents.recordings)
-        if contents is not self.contents:
-            self._use(contents)
-            if self.large:
-                gc.freeze()  # or each full collection would go through it all, and hold up a frame
-        self.progressed.emit()
-
-    def change_note(self, attempt: Attempt, **changes: Any) -> None:
-        """Takes `struck`, `starred` or `text`."""
-        change_note(attempt, **changes)
-        self._use(Library(self.contents.recordings))
-
-    def say_whose(self, entry: Attempt, friend: str | None) -> None:
-        """None makes the recording the user's own."""
-        self.contents.owners.say_whose([entry.maker], friend)
-        self._use(Library(self.contents.recordings))
-
-    def _use(self, contents: Library) -> None:
-        self.contents = self._current = contents
-        self._merged = {}
-        self.changed.emit()
-
-    def _sources(self) -> list[Source]:
-        workspace = self._workspace
-        return list(dict.fromkeys((workspace.game, workspace.live, workspace.source)))
-
-    def _notice_status(self) -> None:
-        if any(
-            playing != _is_playing(source)
-            for source in self._sources()
-            for session, playing in self._merged
-            if session is source.session
-        ):
+    def take(self, stored: Library) -> None:
+        if stored.outdated:  # the user has said something more since it was read
+            stored = Library(stored.recordings)
+        if stored is not self._stored or not self.loaded:
+            self.loaded = True
+            self._stored = self._current = stored
+            self._merged = {}
+            if len(stored.recordings) > LARGE:
+                gc.freeze()
             self.changed.emit()
+        if self._read_again:
+            self.load()
 
-    def _notice_live(self) -> None:
-        """While a recording is on show, the game's attempts still begin and end."""
-        workspace = self._workspace
-        if workspace.live is not workspace.source and self.loaded:
-            outline = _outline(workspace.live.attempts())
-            if outline != self._live_outline:
-                self._live_outline = outline
-                self.changed.emit()
+    def read_notes_again(self) -> None:
+        """After the user has said something of an attempt or an owner."""
+        self.take(self._stored)
 
+    def with_ticks(
+        self, work: Callable[[Opener], object], kind: object, failed: Failed | None = None, *, judged: bool = False
+    ) -> None:
+        """Does work that needs the recordings of attempts: at once if they are in memory.
 
-def _is_long(path: Path) -> bool:
-    try:
-        return path.stat().st_size > LONG_RECORDING
-    except OSError:  # opening it will say what is wrong
-        return False
+        Otherwise it is broken off, and begun again when the one that it asked for has been opened in the background.
+        A later call of the same kind takes the place of this one. Only with `judged` may the work ask for verdicts.
+        """
+        model = self._workspace.model
+        held: list[Session] = []  # a sum of best may need more recordings than are kept open
+        problems: dict[Path, str] = {}
 
+        def session_of(attempt: Attempt) -> Session:
+            kept = [each.session for each in self._opened if each.is_judged or not judged]
+            for session in (*(source.session for source in self._workspace.sources), *held, *kept):
+                if attempt.is_in(session.timeline):
+                    return session
+            if attempt.path in problems:
+                raise CompanionError(problems[attempt.path])
+            raise _NotOpen(attempt)
 
-def _is_playing(source: Source) -> bool:
-    return source.status is not None and source.status.stage not in (Stage.WAITING, Stage.REFUSED, Stage.ENDED)
+        def open_first(attempt: Attempt) -> None:
+            def keep(session: Session) -> None:
+                held.append(session)
+                self._opened = [*self._opened, _Opened(session, judged)][-KEPT_OPEN:]
+                begin()
 
+            def give_up(problem: str) -> None:
+                problems[attempt.path] = problem
+                begin()
 
-def _outline(attempts: Sequence[Attempt]) -> _Merged:
-    return _Merged(len(attempts), attempts[-1].ending if attempts else None)
+            self._jobs.run(
+                lambda _: Session(attempt.open(), model, attempt.path, lazily=not judged), keep, give_up, kind=kind
+            )
+
+        def begin() -> None:
+            try:
+                work(session_of)
+            except _NotOpen as missing:
+                open_first(*missing.args)
+            except CompanionError as error:
+                (failed or self._jobs.report)(without_user_name(str(error)))
+
+        self._jobs.cancel(kind)
+        begin()

@@ -3,27 +3,29 @@
 import re
 
 from companion.runs.attempts import Attempt
+from companion.text import counted
 from companion.times import game_time
-from companion.ui.model.workspace import Workspace
+from companion.ui.model.models import Models
 
 LONGEST_NAME = 100
 
 
-def subject(workspace: Workspace, start: int, stop: int) -> str:
-    """Such as "1st contact, attempt 2". Attempts are numbered as `attempts` and `export --attempt` number them."""
-    within = _attempts_within(workspace, start, stop)
-    levels = {workspace.levels.info(attempt.level_id).name for attempt in within.values()}
-    if not within:
-        return "no attempt"
-    numbers = f"attempt {min(within)}" if len(within) == 1 else f"attempts {min(within)} to {max(within)}"
-    return f"{levels.pop()}, {numbers}" if len(levels) == 1 else f"{len(levels)} levels, {numbers}"
+def subject(models: Models, start: int, stop: int) -> str:
+    """Such as "1st contact, attempt 2"."""
+    within, book = _attempts_within(models, start, stop), models.library.book
+    levels = {book.levels.info(attempt.level_id).name for attempt in within}
+    if len(levels) != 1:
+        return f"{counted(len(levels), 'level')}, {counted(len(within), 'attempt')}" if within else "no attempt"
+    first, last = book.number(within[0]), book.number(within[-1])
+    return f"{levels.pop()}, attempt {first}" if first == last else f"{levels.pop()}, attempts {first} to {last}"
 
 
-def file_name(workspace: Workspace, start: int, stop: int) -> str:
+def file_name(models: Models, start: int, stop: int) -> str:
     """With no suffix, and nothing that a file system could refuse or take for one."""
+    workspace = models.workspace
     description, counter = workspace.timeline.description, workspace.timeline.ticks["tick"]
-    parts = [f"{description.started.astimezone():%Y-%m-%d %H%M}", subject(workspace, start, stop)[:LONGEST_NAME]]
-    whole = [(each.start, each.stop) for each in _attempts_within(workspace, start, stop).values()]
+    parts = [f"{description.started.astimezone():%Y-%m-%d %H%M}", subject(models, start, stop)[:LONGEST_NAME]]
+    whole = [(each.start, each.stop) for each in _attempts_within(models, start, stop)]
     if start < stop and (start, stop) not in [(0, len(counter)), *whole]:
         parts.append(f"ticks {counter[start]} to {counter[stop - 1]}")
     if description.simulated:
@@ -31,13 +33,13 @@ def file_name(workspace: Workspace, start: int, stop: int) -> str:
     return re.sub(r"[\W_]+", "-", " ".join(parts))
 
 
-def details(workspace: Workspace, start: int, stop: int) -> str:
-    timeline, race = workspace.timeline, workspace.ghosts.race()
-    ticks, description = timeline.ticks, timeline.description
+def details(models: Models, start: int, stop: int) -> str:
+    workspace, race = models.workspace, models.standings.ghost()
+    ticks, description = workspace.timeline.ticks, workspace.timeline.description
     parts = ["The other cube" if workspace.other_cube else "The player's cube"]
     if start < stop:
         parts.append(f"ticks {ticks['tick'][start]} to {ticks['tick'][stop - 1]}")
-        if len(_attempts_within(workspace, start, stop)) == 1:
+        if len(_attempts_within(models, start, stop)) == 1:
             parts.append("level time " + " to ".join(game_time(int(ticks["timer"][at])) for at in (start, stop - 1)))
     if race and race.ghost.attempt.final_ticks is not None:
         parts.append(f"against a ghost of {game_time(race.ghost.attempt.final_ticks)}")
@@ -46,6 +48,5 @@ def details(workspace: Workspace, start: int, stop: int) -> str:
     return "  ·  ".join(parts) + f"\n{origin} {description.started.astimezone():%Y-%m-%d}  ·  {rules}"
 
 
-def _attempts_within(workspace: Workspace, start: int, stop: int) -> dict[int, Attempt]:
-    numbered = enumerate(workspace.source.attempts(), 1)
-    return {number: attempt for number, attempt in numbered if attempt.start < stop and attempt.stop > start}
+def _attempts_within(models: Models, start: int, stop: int) -> list[Attempt]:
+    return [each for each in models.workspace.source.attempts() if each.start < stop and each.stop > start]

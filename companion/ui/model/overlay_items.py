@@ -1,6 +1,6 @@
 """What the overlay says. It is always of the newest tick of the live game, whatever the window shows."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -10,31 +10,15 @@ from companion.game.layout import Action, Screen
 from companion.judge.session import Session
 from companion.runs.progress.steps import landings
 from companion.runs.splits import Pace, Split, pace_of
+from companion.runs.standing import Contest
 from companion.runs.summaries import mark_name
-from companion.times import Clock, game_time
-from companion.ui.model.live_standing import LiveStanding
+from companion.times import TICKS_PER_SECOND, Clock, game_time
+from companion.ui.model.models import Models
 from companion.ui.model.reading import observed_at
 
-ITEMS = (
-    "Level",
-    "Timer",
-    "Best",
-    "Gap",
-    "Splits",
-    "Run",
-    "Speed",
-    "Boost left",
-    "Steps since prism",
-    "Last step",
-    "Keys",
-)
-PRESETS = {
-    "For runners": ("Level", "Timer", "Best", "Gap", "Splits", "Keys"),
-    "For whole runs": ("Level", "Timer", "Best", "Gap", "Run"),
-    "For physics": ("Speed", "Boost left", "Steps since prism", "Last step", "Keys"),
-}
 SPLITS_SHOWN, LOOK_BACK = 4, 600
-NONE = "–"
+NEW_BEST_STAYS = 4 * TICKS_PER_SECOND
+"""Into a retry, since runners leave the clear screen at once."""
 
 
 class Style(Enum):
@@ -46,39 +30,73 @@ class Style(Enum):
     KEYS = auto()
 
 
+ITEMS = {
+    "Level": Style.HEADING,
+    "Timer": Style.CLOCK,
+    "Best": Style.FIGURE,
+    "Gap": Style.FIGURE,
+    "Splits": Style.SPLIT,
+    "Run": Style.FIGURE,
+    "Run splits": Style.SPLIT,
+    "Best possible": Style.FIGURE,
+    "Speed": Style.BAR,
+    "Boost left": Style.BAR,
+    "Steps since prism": Style.FIGURE,
+    "Last step": Style.FIGURE,
+    "Keys": Style.KEYS,
+}
+OF_THE_RUN = ("Run", "Run splits", "Best possible")
+PRESETS = {
+    "For runners": ("Level", "Timer", "Best", "Gap", "Splits", "Keys"),
+    "For whole runs": ("Level", "Timer", "Gap", *OF_THE_RUN),
+    "For physics": ("Speed", "Boost left", "Steps since prism", "Last step", "Keys"),
+}
+
+
 class Item(NamedTuple):
     """One line. The same choice of items always gives the same styles, so the overlay keeps its size in OBS."""
 
     name: str
-    text: str = NONE
-    style: Style = Style.FIGURE
+    text: str = "–"
     gap: str = ""
     """Written before the text. It takes the pace's colour; with no gap, the text does."""
     pace: Pace | None = None
     share: float = 0.0
     """How full its bar is."""
     faint: bool = False
-    held: frozenset[str] | None = None
-    """The keys' fields; None if they are not known."""
+    style: Style = Style.FIGURE
 
 
-def overlay_items(standing: LiveStanding, names: Collection[str], key_fields: Sequence[str]) -> list[Item]:
-    session = standing.session
-    lines: dict[str, Callable[[], list[Item]]] = {
-        "Level": lambda: [_heading(standing)],
-        "Timer": lambda: [_timer(standing)],
-        "Best": lambda: [_best(standing)],
-        "Gap": lambda: [_gap(standing)],
-        "Splits": lambda: _splits(standing.splits),
-        "Run": lambda: [_run(standing)],
-        "Keys": lambda: [Item("Keys", "", Style.KEYS, held=_held(session, key_fields))],
-    }
-    return [
-        item
-        for name in ITEMS
-        if name in names
-        for item in (lines[name]() if name in lines else [_value(session, name)])
-    ]
+Said = Iterator[tuple[str, Item]]
+"""Lines, each with the name of the item that it belongs to."""
+
+
+def overlay_items(models: Models, names: Collection[str]) -> list[Item]:
+    source = models.workspace.live
+    said: list[tuple[str, Item]] = []
+    if source.is_playing and len(source.session):
+        said += _physics(source.session, names)
+        for attempt in source.attempts()[-1:]:
+            contest = models.standings.contest(source, attempt)
+            said += _standing(models, contest)
+            if any(name in names for name in OF_THE_RUN):
+                said += _run(models, contest)
+    waiting = "Waiting for a level" if source.status and source.status.pid else "Waiting for EDGE"
+    blanks = {"Level": Item(waiting, "", faint=True), "Timer": Item("", faint=True)}
+    items = []
+    for name, style in ITEMS.items():
+        if name in names:
+            lines = [item for of, item in said if of == name]
+            if style is Style.SPLIT:
+                lines += [Item("", "")] * (SPLITS_SHOWN - len(lines))
+            items += [item._replace(style=style) for item in lines or [blanks.get(name, Item(name))]]
+    return items
+
+
+def is_in_a_level(session: Session) -> bool:
+    """Keys are read only with a tick, so on any other screen the last tick's are out of date."""
+    row = session.timeline.last_row()
+    return row is not None and session.timeline.description.layout.value(row, "screen") == Screen.LEVEL
 
 
 def last_step_ticks(session: Session, index: int) -> int | None:
@@ -88,94 +106,60 @@ def last_step_ticks(session: Session, index: int) -> int | None:
     rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
     landed = landings(player, start, stop)
     # The game may hide a last landing behind zeros.
-    landed[1:] |= (
-        ~rolling[1:]
-        & rolling[:-1]
-        & (timeline.ticks.values("angle", start, index) > player.model.constants.tipping_angle)
-    )
+    tipped = timeline.ticks.values("angle", start, index) > player.model.constants.tipping_angle
+    landed[1:] |= ~rolling[1:] & rolling[:-1] & tipped
     for end in np.flatnonzero(landed)[-1:]:
         for before in np.flatnonzero((landed | ~rolling)[:end])[-1:]:
             return int(timeline.position[start + end] - timeline.position[start + before])
     return None
 
 
-def _heading(standing: LiveStanding) -> Item:
-    if standing.attempt is None:
-        return Item("Waiting for a level" if standing.attached else "Waiting for EDGE", "", Style.HEADING, faint=True)
-    return Item(standing.level_name, f"attempt {standing.number:,}" if standing.number else "", Style.HEADING)
+def _standing(models: Models, contest: Contest) -> Said:
+    source = models.workspace.live
+    time, result, gap, is_held, splits = contest.at(len(source.session) - 1)
+    pace = None if gap is None or is_held else pace_of(gap)
+    yield "Level", Item(contest.level, f"attempt {contest.number:,}" if models.library.loaded else "")
+    colour = Pace.BEST_SEGMENT if result and result.new_best else pace
+    yield "Timer", Item((result and result.rank) or "", game_time(time), pace=colour)
+
+    last = models.standings.last_clear
+    if last and last.listed.level_id == contest.listed.level_id and last.number + 1 == contest.number:
+        result = result or (last.result if time < NEW_BEST_STAYS else None)
+    if result and result.new_best:
+        yield "Best", Item(result.new_best, "", pace=Pace.BEST_SEGMENT)
+    elif contest.best is not None:
+        yield "Best", Item("Best", game_time(contest.best))
+    if contest.rival:
+        text = game_time(gap, signed=True) or "–"
+        yield "Gap", Item(f"To {contest.rival.name}", f"({text})" if is_held else text, pace=pace, faint=is_held)
+    for item in _latest([mark_name(each.mark).capitalize() for each in splits], splits, Clock.GAME):
+        yield "Splits", item
 
 
-def _timer(standing: LiveStanding) -> Item:
-    session, result = standing.session, standing.result
-    if session is None or standing.attempt is None:
-        return Item("", NONE, Style.CLOCK, faint=True)
-    pace = None if standing.gap is None else pace_of(standing.gap)
-    if result:
-        pace = Pace.BEST_SEGMENT if result.best_in else pace
-        return Item(result.rank or "", game_time(result.final_ticks), Style.CLOCK, pace=pace)
-    return Item(
-        "", game_time(session.timeline.ticks.at("timer", len(session.timeline) - 1) or 0), Style.CLOCK, pace=pace
-    )
+def _run(models: Models, contest: Contest) -> Said:
+    workspace = models.workspace
+    if run := models.standings.run(workspace.live, contest, len(workspace.live.session) - 1, now=True):
+        clock, latest = run.clock, run.splits[max(run.cleared - 1, 0)]
+        yield "Run", Item("Run", clock.text(run.time) or "–", clock.text(latest.gap, signed=True), latest.pace)
+        yield "Best possible", Item("Best possible", clock.text(run.best_possible) or "–")
+        for item in _latest([workspace.levels.info(each).name for each in run.level_ids], run.splits, clock):
+            yield "Run splits", item
 
 
-def _best(standing: LiveStanding) -> Item:
-    if new := standing.new_best:
-        return Item(new.best_words(), game_time(new.final_ticks), pace=Pace.BEST_SEGMENT)
-    return Item("Best", NONE if standing.best is None else game_time(standing.best))
-
-
-def _gap(standing: LiveStanding) -> Item:
-    name, gap = f"Gap to {standing.against}", standing.gap
-    return Item(name) if gap is None else Item(name, game_time(gap, signed=True), pace=pace_of(gap))
-
-
-def _splits(rows: Sequence[Split]) -> list[Item]:
+def _latest(names: Sequence[str], splits: Sequence[Split], clock: Clock) -> Iterator[Item]:
     """The latest splits and the next one."""
-    reached = max((number for number, row in enumerate(rows, 1) if row.ours is not None), default=0)
-    first = max(min(reached + 1, len(rows)) - SPLITS_SHOWN, 0)
-    items = [
-        Item(
-            mark_name(row.mark).capitalize(),
-            game_time(row.theirs if row.ours is None else row.ours) or NONE,
-            Style.SPLIT,
-            game_time(row.gap, signed=True),
-            row.pace,
-            faint=row.ours is None,
-        )
-        for row in rows[first : first + SPLITS_SHOWN]
-    ]
-    return items + [Item("", "", Style.SPLIT)] * (SPLITS_SHOWN - len(items))
+    reached = max((number for number, each in enumerate(splits, 1) if each.ours is not None), default=0)
+    for name, split in list(zip(names, splits, strict=True))[: max(reached + 1, SPLITS_SHOWN)][-SPLITS_SHOWN:]:
+        time = clock.text(split.theirs if split.ours is None else split.ours) or "–"
+        yield Item(name, time, clock.text(split.gap, signed=True), split.pace, faint=split.ours is None)
 
 
-def _run(standing: LiveStanding) -> Item:
-    run = standing.run
-    if run is None:
-        return Item("Run")
-    gap = Clock.REAL.text(run.gap, signed=True)
-    return Item("Run", Clock.REAL.text(run.ours) or NONE, gap=gap, pace=run.pace)
-
-
-def _value(session: Session | None, name: str) -> Item:
-    style = Style.BAR if name in ("Speed", "Boost left") else Style.FIGURE
-    state = None if session is None else observed_at(session.player, len(session.timeline) - 1)
-    if session is None or state is None:
-        return Item(name, NONE, style)
-    if name == "Speed":
-        return Item(name, str(state.speed), style, share=state.speed / max(session.constants.speed_limit, 1))
-    if name == "Boost left":
+def _physics(session: Session, names: Collection[str]) -> Said:
+    index, constants = len(session) - 1, session.constants
+    if state := observed_at(session.player, index):
         boost = max(state.prism_boost_timer, 0)
-        return Item(name, str(boost), style, share=boost / max(session.constants.boost_length, 1))
-    if name == "Steps since prism":
-        return Item(name, str(state.steps_since_last_prism))
-    length = last_step_ticks(session, len(session.timeline) - 1)
-    return Item(name, f"{length} ticks" if length else NONE)
-
-
-def _held(session: Session | None, key_fields: Sequence[str]) -> frozenset[str] | None:
-    """Keys are read only with a tick, so on any other screen than a level's the last tick's are out of date."""
-    row = None if session is None else session.timeline.last_row()
-    if session is None or row is None or session.timeline.description.layout.value(row, "screen") != Screen.LEVEL:
-        return frozenset()
-    held = {field: session.timeline.ticks.at(field, len(session.timeline) - 1) for field in key_fields}
-    known = any(value is not None for value in held.values())
-    return frozenset(field for field, value in held.items() if value) if known else None
+        yield "Speed", Item("Speed", str(state.speed), share=state.speed / max(constants.speed_limit, 1))
+        yield "Boost left", Item("Boost left", str(boost), share=boost / max(constants.boost_length, 1))
+        yield "Steps since prism", Item("Steps since prism", str(state.steps_since_last_prism))
+        if "Last step" in names and (length := last_step_ticks(session, index)):
+            yield "Last step", Item("Last step", f"{length} ticks")

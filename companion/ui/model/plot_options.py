@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Literal
 
 from psygnal import Signal
 
@@ -12,6 +13,8 @@ from companion.sim.state import VALUES
 GAP_LANE, MOVE_LANE, KEYS_LANE = "the gap", "the move", "the keys"
 VALUE_LANES = tuple(f"the {name}" for name in VALUES)
 STANDARD_LANES = (KEYS_LANE, MOVE_LANE, *VALUE_LANES, GAP_LANE)
+GHOST_KEYS_LANE = "the ghost's keys"
+Switch = Literal["differences", "free_running", "level_time", "ghost_by_time"]
 LIGHTEST, HEAVIEST = 0.1, 50.0
 
 
@@ -26,6 +29,8 @@ class PlotOptions:
         """Whether the game is set against the parallel simulation where there is one, or against each prediction."""
         self.level_time = False
         """Whether the axis shows it, in place of ticks."""
+        self.ghost_by_time = False
+        """Whether the ghost is plotted as it was at the same level time, and not at the same place."""
         self.plotted: list[str] = []
         """Fields and derived channels that have a lane."""
         self.newest = ""
@@ -41,24 +46,18 @@ class PlotOptions:
     def weight(self, lane: str) -> float:
         return self._weights.get(lane, 1.0)
 
-    def show_differences(self, shown: bool) -> None:
-        self.differences = shown
-        self.changed.emit()
-
-    def show_free_running(self, shown: bool) -> None:
-        self.free_running = shown
-        self.changed.emit()
-
-    def show_level_time(self, shown: bool) -> None:
-        self.level_time = shown
+    def switch(self, name: Switch, on: bool) -> None:
+        setattr(self, name, on)
         self.changed.emit()
 
     def plot(self, name: str, *, shown: bool) -> None:
         """Shows or hides any lane."""
         if name in STANDARD_LANES:
             self.hidden = self.hidden - {name} if shown else self.hidden | {name}
-        elif not shown or name not in self.plotted:
-            self.plotted = [each for each in self.plotted if each != name] + [name] * shown
+        elif not shown:
+            self.plotted = [each for each in self.plotted if each != name]
+        elif name not in self.plotted:
+            self.plotted.append(name)
         self.changed.emit()
         if shown:
             self.newest = name

@@ -1,7 +1,5 @@
 """The tick under the cursor, in figures and words."""
 
-import math
-
 from companion.errors import CompanionError
 from companion.evidence.causes import mismatches_at
 from companion.judge.comparison import Comparison
@@ -9,7 +7,6 @@ from companion.judge.verdicts import Move, Verdict
 from companion.sim.held_key import Forecast, forecast
 from companion.sim.simulated_rules import check_simulable
 from companion.sim.state import State
-from companion.ui.model.workspace import Workspace
 
 NOTHING_TO_SHOW = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
 KEY_HELD = (Move.ROLLING, Move.CLIMBING, Move.TURNING)
@@ -50,16 +47,6 @@ def verdict_sentence(comparison: Comparison, index: int) -> str:
     if verdict is Verdict.UNKNOWN_ACTION:
         return f"Unmodelled: unknown action {comparison.timeline.ticks[comparison.prefix + 'action'][index]}"
     return f"Unmodelled: {verdict.reason}"
-
-
-def ghost_gap(workspace: Workspace) -> int | None:
-    """Ticks behind the ghost at the cursor."""
-    race, cursor = workspace.ghosts.race(), workspace.viewport.cursor
-    if race is None or cursor is None:
-        return None
-    index = min(cursor, race.replay.attempt.stop - 1)
-    gap = float(race.gaps(index, index + 1)[0])
-    return None if math.isnan(gap) else int(gap)
 
 
 def signed(number: int) -> str:

@@ -9,12 +9,15 @@ from companion.game.tick import HEADINGS
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, Replay
+from companion.runs.attempts.setbacks import Place
 from companion.runs.progress.budget import SLOW_ROLLING, budget_of
 from companion.runs.race import Race
 from companion.sim.state import Phase
+from companion.text import counted
 from companion.ui.level_view.scene import QUARTER_TURN, Figure, Marker, Role, Route, Sign
 from companion.ui.level_view.simulated import speed_shades
 
+DIED = "Died, or went back to the checkpoint, here"
 MOST_LOST = 6
 """Ticks lost on one stretch that take the strongest colour."""
 MINI_LENGTH = BLOCK_LENGTH // MINI_SIZE
@@ -53,17 +56,22 @@ def by_time_lost(session: Session, attempt: Attempt, route: Route, race: Race | 
         for step in budget.steps:
             lost[step.stop - 1 - start] += step.lost
         for moment in budget.moments:
-            lost[moment.stop - 1 - start] += moment.lost * (moment.what != SLOW_ROLLING)
+            if moment.what != SLOW_ROLLING:
+                lost[moment.stop - 1 - start] += moment.lost
         total = lost.cumsum()
     return route._replace(shades=1 - np.clip(np.diff(total[route.ticks - start]) / MOST_LOST, 0, 1))
 
 
 def setback_markers(attempt: Attempt) -> list[Marker]:
-    markers = []
-    for ((x, y, z), died), times in Counter((each.place, each.died) for each in attempt.setbacks).items():
-        text = ("Died here" if died else "Went back to the checkpoint from here") + f" {times} times" * (times > 1)
-        markers.append(Marker((x + 0.5, y + 0.5, z), Sign.DEATH if died else Sign.RESET, times, text))
-    return markers
+    return [
+        marker(place, Sign.DEATH, times, f"{DIED} {counted(times, 'time')}")
+        for place, times in Counter(each.place for each in attempt.setbacks).items()
+    ]
+
+
+def marker(block: Place, sign: Sign, times: int, text: str) -> Marker:
+    x, y, z = block
+    return Marker((x + 0.5, y + 0.5, z), sign, times, text)
 
 
 def figure_at(timeline: Timeline, index: int, role: Role = Role.PLAYER) -> Figure | None:

@@ -12,7 +12,9 @@ from companion.game import steam
 from companion.game.save_file import Save, SavedRecord, read_save, summary
 from companion.game.steam import Account
 from companion.home.store import ListFile
-from companion.ui.model.discretion import without_user_name
+from companion.level.catalogue import Levels
+from companion.ui.discretion import without_user_name
+from companion.ui.jobs import Jobs
 
 
 class _Kept(Struct):
@@ -32,7 +34,9 @@ class Saves:
 
     def __init__(self) -> None:
         self.accounts: Sequence[Account] = ()
-        self.searched = False
+        self.made_up: Save = {}
+        """The demo's, for simulated attempts."""
+        self._searched = False
         self._account: Account | None = None
         self._opened: Save | None = None
         self.prefers_opened = False
@@ -43,10 +47,6 @@ class Saves:
         if self._uses_opened:
             return self._opened or {}
         return self._account.save if self._account else {}
-
-    def own_record(self, level_id: int | None) -> SavedRecord | None:
-        """From Steam's save only, since an opened one may be a friend's."""
-        return self._account.save.get(level_id) if self._account and level_id is not None else None
 
     @property
     def choices(self) -> list[str]:
@@ -63,7 +63,7 @@ class Saves:
     @property
     def note(self) -> str:
         """Why the sheet has no saved records."""
-        if self._uses_opened or not self.searched:
+        if self._uses_opened or not self._searched:
             return ""
         if self._account:
             return without_user_name(self._account.problem)
@@ -71,7 +71,16 @@ class Saves:
             return "Several Steam accounts have played EDGE here. Choose yours above; it is remembered."
         return self._problem or "No save was found through Steam. Drop the game's savedata.ttsav on this window."
 
-    def take_accounts(self, accounts: Sequence[Account]) -> None:
+    def search(self, jobs: Jobs, levels: Levels) -> None:
+        def work(_: object) -> list[Account]:
+            accounts = steam.find_accounts()
+            for level_id in {level_id for account in accounts for level_id in account.save}:
+                levels.info(level_id)  # a custom level's name is in its file, which is slow to find
+            return accounts
+
+        jobs.run(work, self._take_accounts, kind=self)
+
+    def _take_accounts(self, accounts: Sequence[Account]) -> None:
         if self._opened is None:
             try:
                 self._opened = {
@@ -79,10 +88,12 @@ class Saves:
                 } or None
             except CompanionError as error:
                 self._problem = without_user_name(str(error))
+        if self._searched and accounts == self.accounts:
+            return
         # The choice holds for now even if the settings cannot be written.
         as_before = [each for each in accounts if self._account and each.secret_id == self._account.secret_id]
         self._account = as_before[0] if as_before else steam.chosen_account(accounts)
-        self.accounts, self.searched = accounts, True
+        self.accounts, self._searched = accounts, True
         self.changed.emit()
 
     def choose(self, number: int) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from companion.capture.messages import Stage
 from companion.game.layout import SCREEN
-from companion.ui.model.discretion import without_user_name
+from companion.ui.discretion import without_user_name
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
@@ -48,11 +48,6 @@ def status_line(workspace: Workspace) -> str:
     return without_user_name("  ·  ".join(filter(None, parts)))
 
 
-def tally(workspace: Workspace) -> str:
-    timeline = workspace.timeline
-    return f"{len(timeline):,} ticks, {timeline.missed:,} missed" if len(timeline) else ""
-
-
 def problems(workspace: Workspace) -> list[str]:
     """What the user must not miss."""
     found = list(workspace.timeline.losses)
@@ -68,14 +63,3 @@ def problems(workspace: Workspace) -> list[str]:
             ):
                 found.append(status.sentence())
     return list(map(without_user_name, found))
-
-
-def library_note(workspace: Workspace) -> str:
-    """Why the list of attempts, and so the bests, may not be whole."""
-    if workspace.library.progress:
-        return "Reading your recordings: {:,} of {:,}…".format(*workspace.library.progress)
-    if not (unreadable := workspace.library.contents.unreadable):
-        return without_user_name(" ".join(workspace.library.contents.problems))
-    if len(unreadable) == 1:
-        return f"One recording is left out. {without_user_name(unreadable[0])}"
-    return f"{len(unreadable):,} recordings are left out. The first: {without_user_name(unreadable[0])}"

@@ -120,6 +120,10 @@ class Viewport:
         self.rate = rate
         self.changed.emit()
 
+    def move_to(self, timeline: Timeline) -> None:
+        """To the whole of a recording whose start was on show. Ticks keep their indexes."""
+        self._timeline = timeline
+
     def advance(self, seconds: float) -> None:
         if not self.playing:
             return

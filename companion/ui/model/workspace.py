@@ -1,25 +1,21 @@
-"""What is on show and where its cursor is, and the way to the window's other models."""
+"""What is on show, where its cursor is, and the model that it is judged by."""
 
 from collections.abc import Iterable
 
 from psygnal import Signal
 
 from companion.capture.messages import Message
+from companion.errors import CompanionError
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
+from companion.level.model import Level
 from companion.opening.levels import known_levels
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt
 from companion.sim.model import DEFAULT, Model
-from companion.ui.model.bookmarks import Bookmarks
-from companion.ui.model.fields import Fields
-from companion.ui.model.ghosts import Ghosts
-from companion.ui.model.library import LibraryModel
-from companion.ui.model.matches import Matches
+from companion.ui.jobs import Jobs
 from companion.ui.model.plot_options import PlotOptions
-from companion.ui.model.saves import Saves
-from companion.ui.model.selection import Selection
 from companion.ui.model.source import Source
 from companion.ui.model.viewport import Viewport
 
@@ -39,38 +35,36 @@ class Workspace:
     attempt_changed = Signal()
     """The cursor is in another attempt, or its attempt has ended. An attempt that only grows does not send it."""
     attempts_changed = Signal()
-    """An attempt has begun or ended in what is on show."""
+    """An attempt has begun or ended, in what is on show or in the live game."""
     verdicts_changed = Signal()
     """`comparison` is another one: for another model, the other cube or another session."""
     model_changed = Signal()
-    judging_wanted = Signal()
-    """A copy of the session is to be judged by `model` in the background, and handed to `adopt_verdicts`."""
+    layout_changed = Signal()
+    """What is on show has other fields."""
     levels_changed = Signal()
     status_changed = Signal()
     """Of the game or the demo: attached, recording, in trouble."""
     live_advanced = Signal()
     """`live` has news, whether or not it is on show."""
 
-    def __init__(self, model: Model = DEFAULT, model_name: str = "") -> None:
-        self.model, self.model_name = model, model_name
-        self.game = Source.live(model, simulated=False)
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self.model, self.model_name = DEFAULT, ""
+        self.game = Source.live(DEFAULT, simulated=False)
         """It goes on being captured while something else is shown."""
         self.source = self.live = self.game
         """`source` is what is on show. `live` is the demo while that plays, and otherwise the game."""
         self.other_cube = False
         self.levels = known_levels()
         self.plots = PlotOptions()
-        self.fields = Fields(self)
-        self.matches = Matches(self)
-        self.library = LibraryModel(self)
-        self.ghosts = Ghosts(self)
-        self.selection = Selection(self)
-        self.bookmarks = Bookmarks(self)
-        self.saves = Saves()
         self._last_attempt: object = None
         self._last_attempts: object = None
         self._last_course: object = None
         self.viewport.changed.connect(self._cursor_moved)
+
+    @property
+    def sources(self) -> list[Source]:
+        return list(dict.fromkeys((self.game, self.live, self.source)))
 
     @property
     def session(self) -> Session:
@@ -93,6 +87,11 @@ class Workspace:
         """The one under the cursor."""
         return self.source.attempt_at(self.viewport.cursor)
 
+    def level(self, level_id: int | None) -> Level:
+        if level := None if level_id is None else self.levels.file(level_id):
+            return level
+        raise CompanionError("The simulation needs this level's file: File > Choose the levels folder.")
+
     def show(self, source: Source) -> None:
         self.viewport.changed.disconnect(self._cursor_moved)
         self.source = source
@@ -109,39 +108,20 @@ class Workspace:
             self._begin_showing()
         elif source is self.source:
             if self.timeline.description.layout is not layout:
-                self.fields.changed.emit()
+                self.layout_changed.emit()
             if _extent(session) != rows:  # many messages bring no row, and must not cost a frame
-                self.notice_ticks()
+                self.ticks_added.emit()
+                if self.viewport.following:
+                    self.cursor_moved.emit()
         if source.status != status:
             self.status_changed.emit()
+        self._notice_attempts()
         if source is self.live:
             self.live_advanced.emit()
-
-    def notice_ticks(self) -> None:
-        """To be called when the timeline on show has grown."""
-        self.ticks_added.emit()
-        if self.viewport.following:
-            self.cursor_moved.emit()
-        # Finding the attempts is too slow for every tick, and none begins or ends while the timer just counts on.
-        if (course := self._course()) == self._last_course:
-            return
-        self._last_course, attempts = course, self.source.attempts()
-        outline = (self.session, len(attempts), attempts[-1].ending if attempts else None)
-        if outline != self._last_attempts:
-            self._last_attempts = outline
-            self.attempts_changed.emit()
-        self._notice_attempt()
 
     def go_to(self, index: int) -> None:
         self.viewport.playing = False
         self.viewport.seek(index)
-
-    def go_to_mismatch(self, *, forward: bool) -> bool:
-        mismatches, cursor = self.comparison.mismatches, self.viewport.cursor or 0
-        found = mismatches[mismatches > cursor][:1] if forward else mismatches[mismatches < cursor][-1:]
-        for index in found.tolist():
-            self.go_to(index)
-        return bool(len(found))
 
     def show_other_cube(self, shown: bool) -> None:
         self.other_cube = shown
@@ -150,17 +130,19 @@ class Workspace:
     def use_model(self, model: Model, name: str) -> None:
         """New numbers take a while to judge a long session by, so its verdicts follow a moment later."""
         self.model, self.model_name = model, name
-        if len(self.session) > JUDGED_AT_ONCE and model.built_in != self.session.model.built_in:
-            self.judging_wanted.emit()
+        session = self.session
+        if len(session) > JUDGED_AT_ONCE and model.built_in != session.model.built_in:
+            # A verdict may depend on the next tick, so the copy's last one is judged again.
+            copy, shared = session.timeline.copier(), session.final_length - 1
+
+            def adopt(judged: Session) -> None:
+                session.adopt(judged, shared)
+                self.verdicts_changed.emit()
+
+            self._jobs.run(lambda _: Session(copy(), model), adopt, kind=self)
         else:
             self._judge_with_model()
         self.model_changed.emit()
-
-    def adopt_verdicts(self, session: Session, judged: Session, shared: int) -> None:
-        """Answers `judging_wanted`, unless the user has since gone on to another model or another session."""
-        if session is self.session and judged.model == self.model:
-            session.adopt(judged, shared)
-            self.verdicts_changed.emit()
 
     def use_levels(self, levels: Levels) -> None:
         self.levels = levels
@@ -168,25 +150,27 @@ class Workspace:
 
     def _begin_showing(self) -> None:
         self.viewport.changed.connect(self._cursor_moved)
-        self.fields.add_to_what_is_shown()
         self._judge_with_model()
         self.source_changed.emit()
         self.status_changed.emit()
         self.cursor_moved.emit()
-        self.notice_ticks()
+        self.ticks_added.emit()
+        self._notice_attempts()
 
     def _judge_with_model(self) -> None:
+        self._jobs.cancel(self)
         if self.session.model != self.model:
             self.session.use(self.model)
         self.verdicts_changed.emit()
 
-    def _course(self) -> object:
-        """A value that changes only when an attempt may have begun or ended, and is quick to work out."""
-        ticks, last = self.timeline.ticks, self.session.final_length - 1
-        if last < 0:
-            return self.session
-        timer, *others = (int(ticks[name][last]) for name in ("timer", "level_id", "level_clear", "screen"))
-        return self.session, len(self.timeline.between), last - timer, timer > 0, others
+    def _notice_attempts(self) -> None:
+        # Finding the attempts is too slow for every tick, and none begins or ends while the timer just counts on.
+        if (course := list(map(_course, self.sources))) != self._last_course:
+            self._last_course = course
+            if (outlines := [(each.session, each.outline()) for each in self.sources]) != self._last_attempts:
+                self._last_attempts = outlines
+                self.attempts_changed.emit()
+            self._notice_attempt()
 
     def _cursor_moved(self) -> None:
         self.cursor_moved.emit()
@@ -198,6 +182,17 @@ class Workspace:
         if outline != self._last_attempt:
             self._last_attempt = outline
             self.attempt_changed.emit()
+
+
+def _course(source: Source) -> object:
+    """A value that changes only when an attempt may have begun or ended, and is quick to work out."""
+    session, last = source.session, source.session.final_length - 1
+    if last < 0:
+        return session
+    timer, *others = (
+        int(session.timeline.ticks[name][last]) for name in ("timer", "level_id", "level_clear", "screen")
+    )
+    return session, source.is_playing, len(session.timeline.between), last - timer, timer > 0, others
 
 
 def _extent(session: Session) -> tuple[int, int, int]:

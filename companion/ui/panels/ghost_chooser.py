@@ -1,54 +1,39 @@
 """Choosing whom to race."""
 
-from companion.runs.race.ghosts import Choice, Friend, Own, Rival, choice_name
+from companion.runs.attempts import Attempt
+from companion.runs.race.ghosts import Choice, Friend, Own
+from companion.ui.model.standings import MY_BEST
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import choice, label, refill, row, tooltip
+from companion.ui.widgets import action_button, choice, refill, row, spaced
 
-LONGEST_NAME = 32
-HINT = "Another attempt to race against"
-
-
-def race(context: Context, ghost: Choice | None) -> None:
-    """One of the user's own ghosts, or none, is remembered for the next start."""
-    context.settings.setValue("race_best", isinstance(ghost, Own))
-    if isinstance(ghost, Own):
-        context.settings.setValue("own_ghost", ghost.name)
-    context.workspace.ghosts.race_against(ghost)
-    if ghost is not None:
-        context.workspace.library.load()
-
-
-def remembered_ghost(context: Context, *, usually: bool) -> Own | None:
-    if not context.settings.value("race_best", usually, bool):
-        return None
-    return Own.__members__.get(str(context.settings.value("own_ghost")), Own.ANY_PERCENT)
+OWN = {MY_BEST: "my best", Own.SUM_OF_BEST: "my sum of best", Own.PERFECT: "my route, played perfectly"}
+LONGEST_NAME = 28
 
 
 class GhostChooser(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._choices: list[Choice | None] = []
-        self.box = choice([], self._choose, HINT)
-        self.setLayout(row(label("Ghost", faint=True), self.box))
-        self.follow(self._redraw, self.workspace.ghosts.changed)
+        self._choices: list[Choice | Attempt] = []
+        self.box = choice([], self._choose, "Whom the gap and the splits are measured against")
+        self.setLayout(spaced(2, row(action_button("ghost", context.actions["ghost"], "Ghost"), self.box)))
+        self.follow(self._redraw, context.standings.changed)
 
     def _choose(self, number: int) -> None:
         if number < len(self._choices):
-            race(self.context, self._choices[number])
+            self.context.documents.race(self._choices[number])
         else:
-            self.context.actions["file ghost"].trigger()
-        self._redraw()  # the choice may have come to nothing
+            self._redraw()  # the choice of a file may come to nothing
+            self.context.documents.choose_rival()
 
     def _redraw(self) -> None:
-        ghosts = self.workspace.ghosts
-        friends = [Friend(name) for name in self.workspace.library.current.friends]
-        self._choices = [None, *Own, *friends]
-        if isinstance(ghosts.choice, Rival) or ghosts.choice not in self._choices:
-            self._choices.append(ghosts.choice)
-        names = ["none" if each is None else _short(choice_name(each)) for each in self._choices] + ["a recording…"]
-        refill(self.box, names, self._choices.index(ghosts.choice))
-        self.box.setToolTip(tooltip(f"Racing {ghosts.name}" if ghosts.race() else ghosts.why_not or HINT))
+        chosen = self.context.standings.choice
+        self._choices = [*OWN, *map(Friend, self.context.library.book.library.friends)]
+        if chosen not in self._choices:
+            self._choices.append(chosen)
+        refill(self.box, [*map(self._name, self._choices), "a recording…"], self._choices.index(chosen))
 
-
-def _short(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+    def _name(self, ghost: Choice | Attempt) -> str:
+        if isinstance(ghost, Own):
+            return OWN[ghost]
+        name = self.context.library.book.name(ghost) if isinstance(ghost, Attempt) else ghost.name
+        return name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…"

@@ -3,13 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from companion.research.survey import Weight
 from companion.text import counted
 from companion.ui import theme
-from companion.ui.dialogs import reporting
+from companion.ui.model.surveyor import TAKING_UP
 from companion.ui.panel import Context, Panel
-from companion.ui.research.shown import TAKING_UP
-from companion.ui.widgets import button, label, row, tint, tooltip
+from companion.ui.widgets import Remark, button, row, tooltip
 
 HINT = "A simulated cube plays the same level on the same keys. Click to go to where the two last parted (I)."
 
@@ -18,11 +16,10 @@ class InStep(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         surveyor, workspace = context.surveyor, self.workspace
-        self.sentence = label(wrap=True)
-        self.sentence.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.sentence = Remark(lines=2)
         self.sentence.setToolTip(tooltip(HINT))
         self.findings = button("", lambda: context.open("Rules"), "What the game has shown, on the Rules page")
-        self.take_up = button("Take it up", reporting(self, surveyor.take_up), TAKING_UP, primary=True)
+        self.take_up = button("Take it up", surveyor.take_up, TAKING_UP, primary=True)
         self.setLayout(row(self.sentence, self.findings, self.take_up, margin=theme.TIGHT, grow=self.sentence))
         changes = (workspace.cursor_moved, workspace.verdicts_changed, workspace.levels_changed)
         self.follow(self._say, *changes, context.beside.caught_up)
@@ -34,14 +31,13 @@ class InStep(Panel):
 
     def _say(self) -> None:
         cursor, colours = self.workspace.viewport.cursor, theme.current()
-        sentence, in_step, parted_at = self.context.beside.standing(cursor or 0)
-        self.sentence.setText(sentence)
-        tint(self.sentence, {True: colours.good, False: colours.warning, None: colours.faint}[in_step])
+        sentence, in_step, parted_at = self.context.beside.agreement(cursor or 0)
+        self.sentence.say(sentence, {True: colours.good, False: colours.warning, None: colours.faint}[in_step])
         self.setCursor(Qt.CursorShape.ArrowCursor if parted_at is None else Qt.CursorShape.PointingHandCursor)
 
     def _offer(self) -> None:
         surveyor = self.context.surveyor
-        count = sum(each.weight < Weight.UNMODELLED for each in surveyor.latest.shown) if surveyor.latest else 0
+        count = len(surveyor.findings)
         self.findings.setText(counted(count, "finding"))
         self.findings.setVisible(count > 0)
         self.take_up.setVisible(surveyor.has_a_better_model)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from companion.runs.attempts import Attempt, Ending, Replay
+from companion.times import game_time
 from companion.ui.level_view.scene import Figure, Marker, Moment, Role, Route, Sign
 from companion.ui.level_view.simulated import beside, figure_of, moment_of
 from companion.ui.level_view.widget import LevelView
@@ -10,7 +11,7 @@ from companion.ui.model import route
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import choice, column
 
-KEYS = {"Speed": ("slow", "fullspeed"), "Time lost": (f"{route.MOST_LOST}+ ticks lost", "none")}
+KEYS = {"Speed": ("slow", "fullspeed"), "Time lost": (f"{game_time(route.MOST_LOST)} lost", "none")}
 NO_LEVEL_FILE = "Visited blocks only. File > Choose the levels folder"
 LONGEST_TRAIL = 9000
 """The ticks of route that are drawn behind a live cube, so that a frame costs no more after hours in one level."""
@@ -33,13 +34,8 @@ class LevelPanel(Panel):
         self._remember_camera()
         self.setLayout(column(self.view))
 
-        scene = (
-            workspace.attempt_changed,
-            workspace.levels_changed,
-            workspace.verdicts_changed,
-            workspace.ghosts.changed,
-        )
-        self.follow(self._show_scene, *scene, workspace.bookmarks.changed)
+        changes = (workspace.verdicts_changed, context.standings.changed, context.bookmarks.changed)
+        self.follow(self._show_scene, *changes)
         self.follow(self._extend_route, workspace.ticks_added)
         self.follow(self._show_moment, workspace.cursor_moved, context.beside.caught_up, every_frame=True)
 
@@ -57,7 +53,7 @@ class LevelPanel(Panel):
         self._show_scene()
 
     def _show_scene(self) -> None:
-        workspace, attempt, race = self.workspace, self.workspace.attempt, self.workspace.ghosts.race()
+        workspace, attempt, race = self.workspace, self.workspace.attempt, self.context.standings.ghost()
         level = workspace.levels.file(attempt.level_id) if attempt and attempt.level_id is not None else None
         self.view.show_level(level)
         if attempt is None:
@@ -90,7 +86,7 @@ class LevelPanel(Panel):
         if mode == "Speed":
             ours = route.by_speed(workspace.session, ours)
         else:
-            ours = route.by_time_lost(workspace.session, attempt, ours, workspace.ghosts.race())
+            ours = route.by_time_lost(workspace.session, attempt, ours, self.context.standings.ghost())
         if self.view.level is None:
             self.view.show_visited(np.concatenate([*self._visited, ours.points]))
         self.view.show_routes([*self._ghost_routes, ours], KEYS[mode])
@@ -100,7 +96,7 @@ class LevelPanel(Panel):
                 Sign.NOTE,
                 text=each.note or "Bookmark",
             )
-            for each in workspace.bookmarks.all()
+            for each in self.context.bookmarks.all()
             if len(ours.ticks) and ours.ticks[0] <= each.row < attempt.stop
         ]
         self.view.show_markers([*route.setback_markers(attempt), *notes])
@@ -119,7 +115,7 @@ class LevelPanel(Panel):
 
     def _cubes(self, cursor: int) -> list[Figure]:
         """The one that is plotted comes first, and so is followed."""
-        workspace, race = self.workspace, self.workspace.ghosts.race()
+        workspace, race = self.workspace, self.context.standings.ghost()
         cubes = [route.figure_at(workspace.timeline, cursor, role) for role in (Role.PLAYER, Role.OTHER)]
         if workspace.other_cube:
             cubes.reverse()
@@ -129,7 +125,7 @@ class LevelPanel(Panel):
 
     def _clicked(self, number: int, index: int) -> None:
         """On the ghost's route, it goes to the time at which the ghost was there."""
-        workspace, race = self.workspace, self.workspace.ghosts.race()
+        workspace, race = self.workspace, self.context.standings.ghost()
         if race and number < len(self._ghost_routes):
             attempt, time = race.replay.attempt, race.ghost.timeline.ticks["timer"][index]
             timer = workspace.timeline.ticks.values("timer", attempt.start, attempt.stop)

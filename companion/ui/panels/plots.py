@@ -1,23 +1,24 @@
-"""The stacked plots, and their controls."""
+"""The stacked plots: the user's lanes against the rules, and a few fixed ones against the ghost."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QToolButton
 
+from companion.runs.attempts import Attempt
 from companion.ui import theme
 from companion.ui.glossary import explain
 from companion.ui.model import axis, naming
 from companion.ui.model.composer import Composer
 from companion.ui.model.picture import TITLES, Ink, Mark
-from companion.ui.model.plot_options import GAP_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
+from companion.ui.model.plot_options import GAP_LANE, GHOST_KEYS_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.in_step import InStep
 from companion.ui.plots.legend import Key
 from companion.ui.plots.stack import Stack
-from companion.ui.widgets import Flow, IconButton, action_button, choice, column
+from companion.ui.widgets import Flow, IconButton, action_button, button, choice, column, spaced
 
 LANE_TITLES = dict(zip(VALUE_LANES, TITLES, strict=True))
-LANE_TITLES |= {KEYS_LANE: "Keys", MOVE_LANE: "What the cube is doing", GAP_LANE: "Ticks behind the ghost"}
+LANE_TITLES |= {KEYS_LANE: "Keys", MOVE_LANE: "What the cube is doing", GAP_LANE: "Gap to the ghost"}
 AGAINST = (
     "The broad line. Simulated: a cube that plays the level by itself on your keys, if the level's file is known. "
     "Predicted: each tick worked out from the game's own tick before."
@@ -25,27 +26,90 @@ AGAINST = (
 USUAL_MARKS = (Mark.MISMATCH, Mark.PRISM, Mark.DEATH, Mark.STEP, Mark.ATTEMPT)
 
 
-class Plots(Panel):
-    def __init__(self, context: Context) -> None:
+RACE_LANES = (GAP_LANE, VALUE_LANES[0], KEYS_LANE, GHOST_KEYS_LANE)
+
+
+class _Lanes(Panel):
+    """A stack that shows what is in view, and moves the view and the cursors."""
+
+    def __init__(self, context: Context, composer: Composer) -> None:
         super().__init__(context)
-        workspace, options = self.workspace, self.workspace.plots
-        self._composer = Composer(workspace, context.beside)
+        workspace = self.workspace
+        self._composer = composer
         self.stack = Stack()
         self.stack.moved.connect(lambda left, width: workspace.viewport.look_at(left, width))
         self.stack.view.pointed.connect(self._point)
         self.stack.reshaped.connect(self._redraw)
+        self.stack.lanes.name_place = lambda place: axis.name_place(workspace.timeline, place)
+        self.follow(
+            self._redraw,
+            *(workspace.ticks_added, workspace.cursor_moved, workspace.verdicts_changed, workspace.plots.changed),
+            *(context.fields.changed, context.standings.changed, context.bookmarks.changed, context.beside.caught_up),
+            every_frame=True,
+        )
+
+    def _keys(self) -> list[Key]:
+        raise NotImplementedError
+
+    def _redraw(self) -> None:
+        if len(self.workspace.timeline):
+            self.stack.show_picture(self._composer.compose(self.stack.pixels), self._keys())
+
+    def _point(self, cursor: int, place: float) -> None:
+        workspace = self.workspace
+        if not len(workspace.timeline):
+            return
+        if cursor == 0:
+            workspace.go_to(workspace.timeline.index_at(place))
+        else:
+            workspace.viewport.place_second(workspace.timeline.index_at(place))
+
+
+class Compare(_Lanes):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, Composer(context, RACE_LANES))
+        options = self.workspace.plots
+        hint = "By place, the ghost is shifted so that both come to each block together"
+        self.line_up = choice(
+            ["line up by place", "line up by time"], lambda n: options.switch("ghost_by_time", bool(n)), hint
+        )
+        self.swap = button("Swap the two", self._swap, "Replay the ghost's attempt, against this one")
+        self.stack.use_axis("time", lambda *ends: axis.time_labels(self.workspace.timeline, *ends))
+        controls = column(Flow(self.line_up, self.swap), margin=theme.TIGHT)
+        self.setLayout(spaced(0, column(controls, self.stack, grow=self.stack)))
+        self.follow(lambda: self.swap.setEnabled(bool(self._pair())), context.standings.changed)
+
+    def _pair(self) -> tuple[Attempt, Attempt] | None:
+        """The ghost's attempt and ours, if the ghost is one of the library's."""
+        contest = self.context.standings.shown()
+        theirs = contest and contest.rival and self.context.library.book.library.find(contest.rival.run.attempt)
+        return (theirs, contest.listed) if contest and theirs else None
+
+    def _swap(self) -> None:
+        if pair := self._pair():
+            self.context.documents.compare(*pair)
+
+    def _keys(self) -> list[Key]:
+        contest = self.context.standings.shown()
+        ghost = contest.rival.name if contest and contest.rival else "nobody to compare with yet"
+        return [(Ink.LIVE, "this attempt"), (Ink.GHOST, ghost)]
+
+
+class Plots(_Lanes):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, Composer(context))
+        workspace, options = self.workspace, self.workspace.plots
         self.stack.handles.lane_moved.connect(lambda lane, above: options.move(lane, above))
         self.stack.handles.lane_resized.connect(lambda lane, weight: options.resize(lane, weight))
         self.stack.handles.lane_closed.connect(lambda lane: options.plot(lane, shown=False))
-        self.stack.lanes.name_place = lambda place: axis.name_place(workspace.timeline, place)
 
         self.cube = choice(
             ["Your cube", "Other cube"], lambda number: workspace.show_other_cube(bool(number)), explain("other cube")
         )
         self.axis = choice(
-            ["Ticks", "Level time"], lambda n: options.show_level_time(bool(n)), "What the axis shows (T)"
+            ["Ticks", "Level time"], lambda n: options.switch("level_time", bool(n)), "What the axis shows (T)"
         )
-        self.against = choice(["Simulated", "Predicted"], lambda n: options.show_free_running(not n), AGAINST)
+        self.against = choice(["Simulated", "Predicted"], lambda n: options.switch("free_running", not n), AGAINST)
         self.lanes_menu = QMenu(self)
         self.lanes_menu.aboutToShow.connect(self._list_lanes)
         lanes = IconButton(
@@ -54,21 +118,11 @@ class Plots(Panel):
         lanes.setMenu(self.lanes_menu)
         lanes.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         differences = action_button("compare", context.actions["differences"], "Differences")
-        bookmark = action_button("bookmark", context.actions["bookmark"], "Bookmark")
-        controls = Flow(self.cube, self.against, self.axis, differences, lanes, bookmark)
+        controls = column(Flow(self.cube, self.against, self.axis, differences, lanes), margin=theme.TIGHT)
         self.in_step = InStep(context)
-        plots = column(self.in_step, column(controls, margin=theme.TIGHT), self.stack, grow=self.stack)
-        plots.setSpacing(0)
-        self.setLayout(plots)
+        self.setLayout(spaced(0, column(self.in_step, controls, self.stack, grow=self.stack)))
 
         self.follow(self._show_choices, workspace.verdicts_changed, options.changed)
-        self.follow(
-            self._redraw,
-            *(workspace.ticks_added, workspace.cursor_moved, workspace.verdicts_changed),
-            *(options.changed, workspace.fields.changed, workspace.ghosts.changed, workspace.bookmarks.changed),
-            context.beside.caught_up,
-            every_frame=True,
-        )
         self.follow(lambda: self.stack.bring_into_sight(options.newest), options.lane_added)
 
     def export_picture(self) -> None:
@@ -81,9 +135,9 @@ class Plots(Panel):
         start, stop = workspace.timeline.position.searchsorted(edges).tolist()
         if viewport.opened and viewport.opened.start < stop and viewport.opened.stop > start:
             start, stop = max(start, viewport.opened.start), min(stop, viewport.opened.stop)
-        title, details = naming.subject(workspace, start, stop), naming.details(workspace, start, stop)
+        title, details = naming.subject(self.context, start, stop), naming.details(self.context, start, stop)
         with Sheet(self.stack, self._composer.compose, title, details) as sheet:
-            documents, name = self.context.documents, naming.file_name(workspace, start, stop)
+            documents, name = self.context.documents, naming.file_name(self.context, start, stop)
             if path := documents.ask_where_to_save("Save the plots", name, FORMATS):
                 documents.save_in_background(path, sheet.draw_for(path))
 
@@ -106,11 +160,8 @@ class Plots(Panel):
         menu.addAction("Add a field…", lambda: self.context.open("Fields"))
         menu.addAction("Reset the lanes", lambda: options.reset())
 
-    def _redraw(self) -> None:
+    def _keys(self) -> list[Key]:
         workspace = self.workspace
-        if not len(workspace.timeline):
-            return
-        picture = self._composer.compose(self.stack.pixels)
         keys: list[Key] = [(None, "SIMULATED GAME")] if workspace.timeline.description.simulated else []
         keys += [(Ink.LIVE, "other cube, observed" if workspace.other_cube else "observed")]
         if not workspace.plots.differences:
@@ -118,16 +169,7 @@ class Plots(Panel):
                 (Ink.PREDICTED, "simulated" if self._composer.shows_simulated else "predicted"),
                 (Ink.FORECAST, "forecast"),
             ]
-        if workspace.ghosts.race():
+        if self.context.standings.ghost():
             keys.append((Ink.GHOST, "ghost"))
-        keys += [(mark, mark.value) for mark in (*USUAL_MARKS, *[Mark.GAP] * bool(workspace.timeline.missed))]
-        self.stack.show_picture(picture, keys)
-
-    def _point(self, cursor: int, place: float) -> None:
-        workspace = self.workspace
-        if not len(workspace.timeline):
-            return
-        if cursor == 0:
-            workspace.go_to(workspace.timeline.index_at(place))
-        else:
-            workspace.viewport.place_second(workspace.timeline.index_at(place))
+        marks = (*USUAL_MARKS, Mark.GAP) if workspace.timeline.missed else USUAL_MARKS
+        return keys + [(mark, mark.value) for mark in marks]

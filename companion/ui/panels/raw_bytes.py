@@ -12,7 +12,6 @@ from companion.recording import named_fields
 from companion.recording.field_source import place_name
 from companion.research.raw_bytes import names_of_bytes
 from companion.ui import theme
-from companion.ui.dialogs import reporting
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import Line, button, column, row, tooltip
 
@@ -103,16 +102,16 @@ class RawBytes(Panel):
             box.currentIndexChanged.connect(self.refresh)
         self.object.setToolTip(tooltip("Which of the game's objects to show"))
         self.type.setToolTip(tooltip("How to read the chosen bytes"))
-        plot = reporting(self, lambda: workspace.fields.name(self._field()))
-        self.name.returnPressed.connect(plot)
-        self.plot_button = button("Plot", plot, "Name this value and plot it. The name is kept for every recording.")
+        hint = "Name this value and plot it. The name is kept for every recording."
+        self.plot_button = button("Plot", lambda: context.fields.name(self._field()), hint)
+        self.name.returnPressed.connect(self.plot_button.click)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.grid)
         top, bottom = row(self.object, self.selected, grow=self.selected), row(self.type, self.name, self.plot_button)
         key = Line(faint=True, scale=theme.SMALL)
         key.show_text("Boxed bytes have a name. Lit ones changed in this tick.")
         self.setLayout(column(top, scroller, key, bottom, margin=6))
-        self.follow(self.refresh, workspace.cursor_moved, workspace.fields.changed)
+        self.follow(self.refresh, workspace.cursor_moved, context.fields.changed)
 
     def pick(self, offset: int) -> None:
         """A first click takes the whole aligned value; a second takes that very byte as its start."""

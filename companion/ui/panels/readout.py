@@ -3,18 +3,17 @@
 from PySide6.QtWidgets import QGridLayout
 
 from companion.judge.verdicts import Verdict
-from companion.runs.splits import pace_of
+from companion.runs.summaries import prisms
 from companion.sim.state import State
 from companion.text import counted
 from companion.times import game_time
 from companion.ui import theme
 from companion.ui.glossary import explain
 from companion.ui.model.picture import TITLES
-from companion.ui.model.reading import forecast_at, forecast_refusal, ghost_gap, observed_at, signed, verdict_sentence
-from companion.ui.model.standing import gap_in_words, has_finished
+from companion.ui.model.reading import forecast_at, forecast_refusal, observed_at, signed, verdict_sentence
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.cube_view import CubeView
-from companion.ui.widgets import STRETCH, Line, column, label, row, tint, tooltip
+from companion.ui.widgets import STRETCH, Line, Remark, column, label, row, spaced, tooltip
 
 NONE = "–"
 
@@ -29,11 +28,8 @@ class Readout(Panel):
         workspace = self.workspace
         self.cube = CubeView(context)
         self.clock, self.details = Line(scale=theme.FIGURE, bold=True, room_for="0:00.00"), Line(faint=True)
-        self.gap, self.gap_note = Line(scale=theme.FIGURE, bold=True, right=True), Line(faint=True)
-        self.clock.setToolTip(tooltip(explain("game time")))
-        self.gap.setToolTip(tooltip(f"{explain('gap')} Here it is in ticks."))
-        self.verdict = label(wrap=True)
-        self.verdict.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.clock.setToolTip(tooltip(explain("timer")))
+        self.verdict = Remark(lines=2)
         self.apart = Line()
 
         values = QGridLayout()
@@ -55,13 +51,12 @@ class Readout(Panel):
             ahead.addWidget(self.ahead[place], 1, place)
             ahead.setColumnStretch(place, 1)
 
-        clocks = column(row(self.clock, self.gap, grow=self.gap), self.details, self.gap_note)
-        clocks.setSpacing(2)
+        clocks = spaced(2, column(self.clock, self.details))
         layout = column(row(clocks, self.cube, grow=clocks), values, self.apart, self.verdict, ahead, STRETCH)
         layout.setContentsMargins(theme.MARGIN, theme.TIGHT, theme.MARGIN, theme.TIGHT)
         layout.setSpacing(theme.TIGHT)
         self.setLayout(layout)
-        self.follow(self._redraw, workspace.cursor_moved, workspace.verdicts_changed, workspace.ghosts.changed)
+        self.follow(self._redraw, workspace.cursor_moved, workspace.verdicts_changed, workspace.attempt_changed)
 
     def _redraw(self) -> None:
         workspace, cursor = self.workspace, self.workspace.viewport.cursor
@@ -71,9 +66,10 @@ class Readout(Panel):
         self._show_clock(cursor)
 
         match, mismatch = (comparison.verdict[cursor] == each for each in (Verdict.MATCH, Verdict.MISMATCH))
-        self.verdict.setText(verdict_sentence(comparison, cursor))
         refusal = forecast_refusal(comparison)
-        tint(self.verdict, colours.bad if mismatch else colours.good if match else colours.faint)
+        self.verdict.say(
+            verdict_sentence(comparison, cursor), colours.bad if mismatch else colours.good if match else None
+        )
 
         live, forecast = observed_at(comparison, cursor), forecast_at(comparison, cursor)
         self._show_values(cursor, live)
@@ -82,20 +78,15 @@ class Readout(Panel):
         to_fullspeed = forecast.ticks_to_fullspeed if forecast else None
         self.ahead[1].show_text("reached" if to_fullspeed == 0 else _ticks(to_fullspeed))
         self.ahead[2].show_text(_ticks(max(live.prism_boost_timer, 0) if live else None))
-        self._show_gap()
 
     def _show_clock(self, cursor: int) -> None:
-        workspace, ticks = self.workspace, self.workspace.timeline.ticks
-        # A tick that may still be corrected has no final time, and finding its attempt is slow.
-        attempt = None if cursor >= workspace.session.final_length else workspace.attempt
-        if attempt and attempt.final_ticks is not None and has_finished(attempt, cursor):
-            rank = attempt.rank(workspace.levels)
+        ticks, attempt = self.workspace.timeline.ticks, self.workspace.attempt
+        if attempt and attempt.final_ticks is not None and cursor == attempt.stop - 1:
             self.clock.show_text(game_time(attempt.final_ticks), theme.current().accent)
-            note = "final time" + (f", rank {rank}" if rank else "")
+            note = "final time"
         else:
-            total = ticks.at("level_prisms", cursor)
-            self.clock.show_text(game_time(ticks.at("timer", cursor) or 0))
-            note = f"{ticks.at('prisms', cursor)}{'' if total is None else f' of {total}'} prisms"
+            self.clock.show_text(game_time(ticks.at("timer", cursor)))
+            note = f"{prisms(ticks.at('prisms', cursor) or 0, ticks.at('level_prisms', cursor))} prisms"
         self.details.show_text(f"tick {ticks.at('tick', cursor)}  ·  {note}")
 
     def _show_values(self, cursor: int, live: State | None) -> None:
@@ -117,13 +108,3 @@ class Readout(Panel):
             difference = live[value] - other[value] if live and other else None
             colour = colours.faint if not difference else colours.bad if second is None else None
             last.show_text(NONE if difference is None else signed(difference).replace(",", ""), colour)
-
-    def _show_gap(self) -> None:
-        ghosts = self.workspace.ghosts
-        gap, race = ghost_gap(self.workspace), ghosts.race()
-        self.gap.show_text("" if gap is None else signed(gap), theme.current().of_pace(pace_of(gap or 0)))
-        if race is None:
-            self.gap_note.show_text(ghosts.why_not if ghosts.choice else "")
-            return
-        name = "the simulated ghost" if race.ghost.attempt.simulated else "the ghost"
-        self.gap_note.show_text(f"not yet on the route of {name}" if gap is None else f"{gap_in_words(gap)} {name}")

@@ -5,18 +5,7 @@ from PySide6.QtCore import QSignalBlocker
 from companion.ui.model.viewport import RATES
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.scrubber import Scrubber
-from companion.ui.widgets import action_button, button, choice, row
-
-ICONS = {
-    "previous attempt": "previous",
-    "back": "back",
-    "forward": "forward",
-    "next attempt": "next",
-    "loop": "loop",
-    "previous mismatch": "previous mismatch",
-    "next mismatch": "next mismatch",
-}
-"""By the name of the action."""
+from companion.ui.widgets import action_button, button, choice, row, spaced
 
 
 class Transport(Panel):
@@ -32,12 +21,10 @@ class Transport(Panel):
             lambda number: workspace.viewport.set_rate(RATES[number]),
             "Playback speed (Up and Down)",
         )
-        tools = {name: action_button(icon, actions[name]) for name, icon in ICONS.items()}
-        self._extras = [tools[name] for name in ("loop", "previous mismatch", "next mismatch")]
-        steps = row(tools["previous attempt"], tools["back"], self.play, tools["forward"], tools["next attempt"])
-        extras = row(*self._extras)
-        for group in (steps, extras):
-            group.setSpacing(0)
+        before = [action_button("previous", actions["previous attempt"]), action_button("back", actions["back"])]
+        after = [action_button("forward", actions["forward"]), action_button("next", actions["next attempt"])]
+        self._extras = [action_button(name, actions[name]) for name in ("loop", "previous mismatch", "next mismatch")]
+        steps, extras = spaced(0, row(*before, self.play, *after)), spaced(0, row(*self._extras))
         self.setLayout(row(steps, self.rate, self.slider, extras, self.live, grow=self.slider))
         self.follow(self._show_attempts, workspace.attempts_changed)
         self.follow(
@@ -58,8 +45,7 @@ class Transport(Panel):
     def _redraw(self) -> None:
         workspace, viewport = self.workspace, self.workspace.viewport
         self.play.show_icon("pause" if viewport.moving else "play")
-        game_is_on = workspace.game.status is not None and workspace.game.status.pid is not None
-        self.live.setVisible(viewport.live or game_is_on)
+        self.live.setVisible(viewport.live or workspace.game.is_playing)
         self.live.setEnabled(not viewport.following)
         self.rate.setCurrentIndex(RATES.index(viewport.rate))
         self.slider.show_mismatches(workspace.comparison.mismatches)

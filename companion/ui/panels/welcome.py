@@ -1,14 +1,17 @@
-"""What the window shows until there is a tick to plot."""
+"""What Live shows while there is no play to follow: what to do, and how the last session went."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from companion.capture.launch import steam_option
 from companion.capture.messages import Stage, Status
-from companion.ui.icons import program_icon
-from companion.ui.model.discretion import without_user_name
+from companion.runs.standing import Visit
+from companion.times import game_time
+from companion.ui import theme
+from companion.ui.discretion import without_user_name
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Flow, button, centred_card, column, holding, label
+from companion.ui.runner.practise import Practise
+from companion.ui.widgets import STRETCH, Cell, Column, Flow, Remark, Split, Table, button, card, column, label
 
 WAITING = (
     "Start the game as you always do. The companion finds it by itself, records every tick, and shows where your time "
@@ -16,7 +19,13 @@ WAITING = (
 )
 DROP = "You can also drop a recording, a save file or a Cheat Engine table on this window."
 LINUX = "On Linux, if the running game is not found, give EDGE this launch option in Steam."
-LOGO = 64
+COLUMNS = (
+    Column("Level", stretch=True),
+    Column("Quickest", True, "In that session. A new best has a trophy."),
+    Column("Golds", True),
+    Column("Attempts", True, optional=True),
+    Column("Resets", True),
+)
 
 
 class Welcome(Panel):
@@ -25,16 +34,17 @@ class Welcome(Panel):
         actions = context.actions
         self.heading, self.advice = label(scale=2, bold=True, wrap=True), label(scale=1.1, wrap=True)
         self.advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.demo = button("Play the demo", actions["demo"].trigger, "No copy of EDGE is needed", primary=True)
-        self.check = button("Why is EDGE not found?", actions["doctor"].trigger)
-        self.copy = button("Copy the launch option", self._copy_launch_option)
-        self._linux = holding(column(label(LINUX, faint=True, wrap=True), Flow(self.copy)))
-        logo = label()
-        logo.setPixmap(program_icon().pixmap(LOGO))
-        buttons = Flow(self.demo, button("Open a recording…", actions["open"].trigger), self.check)
-        drop = label(DROP, faint=True, wrap=True)
-        self.setLayout(column(centred_card(logo, self.heading, self.advice, buttons, drop, self._linux)))
+        self.demo = button("Play the demo", actions["demo"].trigger, "No copy of EDGE is needed (Ctrl+D)", primary=True)
+        self.check = button("Check the connection", actions["doctor"].trigger)
+        self.copy, self._more = button("Copy the launch option", self._copy_launch_option), Remark()
+        buttons = Flow(self.demo, button("Open a recording…", actions["open"].trigger), self.check, self.copy)
+        words = column(STRETCH, self.heading, self.advice, buttons, self._more, STRETCH, margin=2 * theme.MARGIN)
+        self.visits, self.practise = Table(COLUMNS, self._cells), Practise(context)
+        self.visits.chosen.connect(self._open_level)
+        self.last_session = Split(card("Your last session", self.visits), card("Practise this", self.practise))
+        self.setLayout(column(card("", words), self.last_session, grow=self.last_session))
         self.follow(self._redraw, self.workspace.status_changed)
+        self.follow(self._show_last_session, context.library.changed)
 
     def _copy_launch_option(self) -> None:
         QApplication.clipboard().setText(steam_option.launch_option())
@@ -46,10 +56,24 @@ class Welcome(Panel):
         self.heading.setText(heading)
         self.advice.setText(without_user_name(advice))
         searching = status is not None and not status.simulated and status.stage in (Stage.WAITING, Stage.REFUSED)
-        self.check.setText(
-            "Why is EDGE not found?" if searching and status and not status.problem else "Check the connection"
-        )
-        self._linux.setVisible(steam_option.NEEDED and searching)
+        self.copy.setVisible(steam_option.NEEDED and searching)
+        self._more.say(f"{LINUX} {DROP}" if steam_option.NEEDED and searching else DROP)
+
+    def _show_last_session(self) -> None:
+        visits = self.context.library.book.last_session()
+        self.last_session.setVisible(bool(visits))
+        self.visits.show_items(visits)
+        self.practise.show_across([each.progress for each in visits])
+
+    def _cells(self, visit: Visit) -> tuple[object, ...]:
+        time = game_time(visit.quickest)
+        quickest = Cell(time, colour=theme.current().gold, bold=True, icon="trophy") if visit.is_new_best else time
+        name = self.workspace.levels.info(visit.progress.history.level_id).name
+        return name, quickest, visit.golds or "", visit.attempts, visit.resets or ""
+
+    def _open_level(self, visit: Visit) -> None:
+        self.context.open("Attempts")
+        self.context.level.set(str(visit.progress.history.level_id))
 
 
 def _words(status: Status | None) -> tuple[str, str]:

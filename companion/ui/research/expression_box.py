@@ -1,18 +1,19 @@
 """A line for typing an expression. It offers names, and underlines what is wrong."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QEvent, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QListView
+from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 
 from companion.errors import CompanionError
+from companion.export.table import Table
 from companion.expressions.column import Source
 from companion.expressions.completion import complete
 from companion.expressions.evaluation import check
 from companion.expressions.syntax import MAX_LENGTH, Expression, ExpressionError, parse, pieces
 from companion.ui import theme
-from companion.ui.widgets import label, tint, tooltip
+from companion.ui.model.setting import Setting
+from companion.ui.model.workspace import Workspace
+from companion.ui.widgets import Remark, tooltip
 
 PAUSE_IN_TYPING = 300
 """Milliseconds."""
@@ -26,17 +27,14 @@ class ExpressionBox(QLineEdit):
     changed = Signal()
     """The user has paused or pressed Enter, and the text is sound. It may be empty."""
 
-    def __init__(
-        self, source: Callable[[], Source], example: str, *, several: bool = False, numeric: bool = False
-    ) -> None:
+    def __init__(self, workspace: Workspace, example: str, *, several: bool = False, numeric: bool = False) -> None:
         """With `several`, it takes expressions separated by commas."""
         super().__init__(placeholderText=example, maxLength=MAX_LENGTH)
-        self._source, self._several, self._numeric = source, several, numeric
+        self._workspace, self._several, self._numeric = workspace, several, numeric
         self.expressions: list[Expression] = []
         """From the last text that was sound."""
-        self.problem: QLabel = label(scale=theme.SMALL, wrap=True)
+        self.problem = Remark(scale=theme.SMALL)
         """For the panel to place. It takes no room while nothing is wrong."""
-        self.problem.hide()
         self.fault = range(0)
         self.setToolTip(tooltip(HELP))
         self.choices = QStringListModel(self)
@@ -55,6 +53,14 @@ class ExpressionBox(QLineEdit):
     @property
     def expression(self) -> Expression | None:
         return self.expressions[0] if self.expressions else None
+
+    def source(self) -> Source:
+        """What the names stand for."""
+        return Table(self._workspace.session)
+
+    def remember_in(self, setting: Setting[str]) -> None:
+        self.show_text(setting.value)
+        self.changed.connect(lambda: setting.set(self.text()))
 
     def show_text(self, text: str) -> None:
         """As if it had been typed, but without `changed`."""
@@ -88,10 +94,7 @@ class ExpressionBox(QLineEdit):
 
     def complain(self, sentence: str, place: range = range(0)) -> None:
         self.fault = place
-        self.problem.setText(sentence)
-        tint(self.problem, theme.current().bad)
-        if self.problem.parent():  # or it would open as a window of its own
-            self.problem.setVisible(bool(sentence))
+        self.problem.say(sentence, theme.current().bad)
         self.update()
 
     def event(self, event: QEvent) -> bool:
@@ -117,14 +120,14 @@ class ExpressionBox(QLineEdit):
 
     def _checked(self, text: str) -> Expression:
         expression = parse(text)
-        if check(expression, self._source()).is_text and self._numeric:
+        if check(expression, self.source()).is_text and self._numeric:
             raise CompanionError("This needs a number: compare the text with something.")
         return expression
 
     def _edited(self) -> None:
         self.fault = range(0)
         self._pause.start()
-        replaces, choices = complete(self.text(), self.cursorPosition(), self._source().names())
+        replaces, choices = complete(self.text(), self.cursorPosition(), self.source().names())
         finished = choices[:1] == [self.text()[replaces.start : replaces.stop]]
         self.choices.setStringList(choices)
         popup = self._popup
@@ -139,7 +142,7 @@ class ExpressionBox(QLineEdit):
 
     def _paused(self) -> None:
         """A name that is half typed is no mistake yet."""
-        replaces, choices = complete(self.text(), self.cursorPosition(), self._source().names())
+        replaces, choices = complete(self.text(), self.cursorPosition(), self.source().names())
         if not choices or self.text()[replaces.start : replaces.stop] in choices:
             self.commit()
 

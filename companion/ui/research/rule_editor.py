@@ -4,9 +4,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QSpinBox
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox
 
 from companion.errors import CompanionError
+from companion.expressions.column import Source
 from companion.research.cases import free_name
 from companion.sim.constants import ACCELERATIONS, CONSTANT_NAMES, PUBLISHED, title
 from companion.sim.model import Model
@@ -20,19 +22,23 @@ from companion.ui.model.edits import use_edited
 from companion.ui.model.picture import TITLES
 from companion.ui.panel import Context, Panel
 from companion.ui.research.expression_box import ExpressionBox
-from companion.ui.widgets import choice, column, label, row, tint, tool_button, tooltip
+from companion.ui.widgets import Remark, choice, column, label, row, tool_button
+
+
+class _RuleBox(ExpressionBox):
+    def source(self) -> Source:
+        return self._workspace.session.rule_source
 
 
 class _Form(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.problem = label(scale=theme.SMALL, wrap=True)
-        self.problem.hide()
+        self.problem, self.form = Remark(scale=theme.SMALL), QFormLayout(verticalSpacing=theme.TIGHT)
+        self.form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        self.setLayout(column(self.form, self.problem, margin=theme.GAP))
 
     def complain(self, sentence: str) -> None:
-        self.problem.setText(sentence)
-        tint(self.problem, theme.current().bad)
-        self.problem.setVisible(bool(sentence))
+        self.problem.say(sentence, theme.current().bad)
 
     def use(self, model: Model) -> None:
         try:
@@ -42,72 +48,52 @@ class _Form(Panel):
             self.complain(str(error))
 
 
-class AlternativesForm(_Form):
+class ModelForm(_Form):
+    """The alternatives of the unpublished rules, and the constants. The accelerations share one box."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        form = QFormLayout()
-        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
-        self.boxes = {
+        self.alternatives = {
             rule: choice((each.name for each in rule.alternatives), partial(self._choose, rule), rule.statement)
             for rule in RULES.values()
             if len(rule.alternatives) > 1
         }
-        for rule, box in self.boxes.items():
-            form.addRow(label(rule.title.capitalize()), box)
+        for rule, alternatives in self.alternatives.items():
+            self.form.addRow(label(rule.title.capitalize()), alternatives)
         self.timings = label(faint=True, wrap=True)
-        self.setLayout(column(form, self.timings, self.problem, margin=theme.GAP))
+        self.form.addRow(self.timings)
+        self.steps = choice((title(name).capitalize() for name in ACCELERATIONS), lambda _: self._show())
+        self._boxes = []
+        for words in (*(label(title(name).capitalize()) for name in CONSTANT_NAMES), self.steps):
+            self._boxes.append(box := QSpinBox(maximum=LARGEST_VALUE))
+            box.setKeyboardTracking(False)
+            box.valueChanged.connect(self._edited)
+            self.form.addRow(words, box)
         self.follow(self._show, self.workspace.model_changed)
+
+    @property
+    def constants(self) -> dict[str, QSpinBox]:
+        return dict(zip((*CONSTANT_NAMES, ACCELERATIONS[self.steps.currentIndex()]), self._boxes, strict=True))
+
+    def _show(self) -> None:
+        model, published = self.workspace.model, PUBLISHED.by_name()
+        for rule, alternatives in self.alternatives.items():
+            alternatives.setCurrentText(model.chosen(rule).name)
+        drops = ", ".join(f"{blocks} in {ticks}" for blocks, ticks in model.drops)
+        late = f" Platforms run {counted(model.platform_delay, 'tick')} late." if model.platform_delay else ""
+        resizing = counted(model.resize_ticks, "tick")
+        self.timings.setText(f"Blocks fallen in ticks: {drops}. Resizing takes {resizing}.{late}")
+        for name, box in self.constants.items():
+            value = model.constants.by_name()[name]
+            with QSignalBlocker(box):
+                box.setValue(value)
+            box.setSuffix("" if value == published[name] else f"  (published: {published[name]})")
 
     def _choose(self, rule: Rule[Any], number: int) -> None:
         self.use(self.workspace.model.choosing(rule, rule.alternatives[number].name))
 
-    def _show(self) -> None:
-        model = self.workspace.model
-        for rule, box in self.boxes.items():
-            box.setCurrentText(model.chosen(rule).name)
-        drops = ", ".join(f"{blocks} in {ticks}" for blocks, ticks in model.drops)
-        late = f" Platforms run {counted(model.platform_delay, 'tick')} late." if model.platform_delay else ""
-        self.timings.setText(
-            f"Blocks fallen in ticks: {drops}. Resizing takes {counted(model.resize_ticks, 'tick')}.{late}"
-        )
-
-
-class ConstantsForm(_Form):
-    """The accelerations share one box."""
-
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self.steps = choice((title(name).capitalize() for name in ACCELERATIONS), lambda _: self._show())
-        self.boxes = [QSpinBox(maximum=LARGEST_VALUE) for _ in range(len(CONSTANT_NAMES) + 1)]
-        self._labels = [label(title(name).capitalize()) for name in CONSTANT_NAMES]
-        form = QFormLayout()
-        for words, box in zip((*self._labels, self.steps), self.boxes, strict=True):
-            box.setKeyboardTracking(False)
-            box.valueChanged.connect(self._edited)
-            form.addRow(words, box)
-        self.setLayout(column(form, self.problem, margin=theme.GAP))
-        self.follow(self._show, self.workspace.model_changed)
-
-    def box(self, name: str) -> QSpinBox:
-        return self.boxes[self._names().index(name)]
-
-    def _names(self) -> list[str]:
-        return [*CONSTANT_NAMES, ACCELERATIONS[self.steps.currentIndex()]]
-
-    def _show(self) -> None:
-        values, published, colours = self.workspace.model.constants.by_name(), PUBLISHED.by_name(), theme.current()
-        for name, words in zip(CONSTANT_NAMES, self._labels, strict=True):
-            changed = values[name] != published[name]
-            words.setText(title(name).capitalize() + ("*" if changed else ""))
-            tint(words, colours.accent if changed else colours.text)
-        for name, box in zip(self._names(), self.boxes, strict=True):
-            box.blockSignals(True)
-            box.setValue(values[name])
-            box.blockSignals(False)
-            box.setToolTip(tooltip(f"Published: {published[name]}"))
-
     def _edited(self) -> None:
-        model, values = self.workspace.model, {name: self.box(name).value() for name in self._names()}
+        model, values = self.workspace.model, {name: box.value() for name, box in self.constants.items()}
         self.use(replace(model, constants=model.constants.with_values(values)))
 
 
@@ -121,24 +107,19 @@ class RulesForm(_Form):
         self.name = QLineEdit(placeholderText="What it says, in a few words", maxLength=MAX_RULE_NAME)
         self.name.editingFinished.connect(self._edited)
         self.cube = choice(("Your cube", "Other cube"), lambda _: self._edited(), "Whose values the rule predicts")
-        self.when = self._box("For example: action == 2 and angle == 0")
+        self.when = self._box("action == 2 and angle == 0")
         self.formulas = {name: self._box("As the built-in rules say") for name in VALUES}
-        self.formulas["speed"].setPlaceholderText("For example: predicted_speed - 300")
+        self.formulas["speed"].setPlaceholderText("predicted_speed - 300")
         self._shown: UserRule | None = None
-        grid = QGridLayout()
-        grid.setSpacing(theme.TIGHT)
-        grid.addWidget(label("Name"), 0, 0)
-        grid.addLayout(row(self.name, self.cube, grow=self.name), 0, 1)
-        for line, (words, box) in enumerate(zip(("When", *TITLES), self._boxes(), strict=True), 1):
-            grid.addWidget(label(words), line, 0)
-            grid.addLayout(column(box, box.problem), line, 1)
-        top = row(self.which, self.remove, grow=self.which)
         self.which.setSizeAdjustPolicy(self.which.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setLayout(column(top, grid, self.problem, margin=theme.GAP))
+        self.form.addRow(row(self.which, self.cube, self.remove, grow=self.which))
+        self.form.addRow(label("Name"), self.name)
+        for words, box in zip(("When", *TITLES), self._boxes(), strict=True):
+            self.form.addRow(label(words), column(box, box.problem))
         self.follow(self._list, self.workspace.model_changed)
 
     def _box(self, example: str) -> ExpressionBox:
-        box = ExpressionBox(lambda: self.workspace.session.rule_source, example)
+        box = _RuleBox(self.workspace, example)
         box.changed.connect(self._edited)
         return box
 

@@ -1,53 +1,96 @@
-"""The one list of what the game has shown. A line leads to its ticks, and to a rule that would explain them."""
+"""The one list of what the game has shown. A finding leads to its ticks, and to a rule that would explain them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-
-from PySide6.QtGui import QFontDatabase
+from typing import NamedTuple
 
 from companion.judge.session import Session
 from companion.opening import with_users_names
 from companion.research.cases import free_name
 from companion.research.suggest import Suggestion, suggest
-from companion.research.survey import Shown, Weight
+from companion.research.survey import Shown, Survey, Weight
+from companion.sim.constants import title
 from companion.ui import theme
-from companion.ui.dialogs import reporting
-from companion.ui.jobs import Job
 from companion.ui.model.edits import use_edited
+from companion.ui.model.navigation import nearest
+from companion.ui.model.surveyor import TAKING_UP
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Cell, Column, Flow, Table, button, column, label, tint
+from companion.ui.widgets import Cell, Column, Flow, Remark, Table, button, column
 
 SUGGESTING = "Tries small formulas on two thirds of the chosen line's ticks, and tests them on the rest."
-TAKING_UP = "From now on, simulate by the constants, alternatives and timings that fit this game best."
+GRADES = "Published: on the wiki. Inferred: the game's key scripts need it. Guessed: little speaks for it."
+COLUMNS = (Column("Kind", hint=GRADES), Column("What the game showed", stretch=True), Column("Ticks", True))
+TO_DO = "To do"
+
+
+class Line(NamedTuple):
+    kind: str
+    text: str
+    ticks: int
+    agrees: bool | None = None
+    """None where there is nothing to tell by yet."""
+    hint: str = ""
+    shown: Shown | None = None
+
+
+def lines_of(survey: Survey) -> list[Line]:
+    """What differs comes first, then what is still to do, and last what has not been seen."""
+    lines = list(_lines(survey))
+    return sorted(lines, key=lambda each: (each.agrees is not False, each.kind != TO_DO, not each.ticks))
+
+
+def _lines(survey: Survey) -> Iterator[Line]:
+    evidence = survey.evidence
+    for each in survey.shown:
+        text, ticks = f"{each.text} {each.detail}", len(each.indexes) + each.elsewhere
+        if each.weight < Weight.UNMODELLED:
+            yield Line("Finding", text, ticks, False, shown=each)
+        else:
+            yield Line("Unmodelled", text, ticks, shown=each)
+    for task in survey.tasks:
+        if task.done:
+            yield Line("Done", f"{task.task.title}. {task.showed}", task.record.seen, not task.record.failed or None)
+        else:
+            yield Line(TO_DO, f"{task.task.title} ({task.so_far}). {task.task.how} {task.showed}", 0)
+    for record in evidence.records.values():
+        rule, agrees = record.rule, not record.failed if record.tried else None
+        yield Line(
+            rule.grade.capitalize(),
+            f"{rule.title.capitalize()}: {record.phrase()}.",
+            record.seen,
+            agrees,
+            record.statement,
+        )
+    for name, constant in evidence.constants.items():
+        text = f"{title(name).capitalize()}, published as {constant.published}: {constant.phrase()}."
+        yield Line("Constant", text, constant.ticks, constant.consistent)
+    for question in evidence.behaviours.values():
+        yield Line("Question", f"{question.question} {question.phrase().capitalize()}.", 0)
 
 
 class ShownList(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.shown: list[Shown] = []
         self.suggestion: Suggestion | None = None
-        self._search: Job | None = None
-        self.table = Table([Column("What the game showed", stretch=True), Column("Ticks", numeric=True)], lines=3)
-        self.table.setMinimumHeight(8 * self.fontMetrics().lineSpacing())
-        self.table.opened.connect(lambda _: reporting(self, self.go_there)())
+        self.table = Table(COLUMNS, _cells, empty="Looking…", wraps=True)
+        self.table.opened.connect(self.go_there)
         self.table.current_changed.connect(lambda _: self._say(""))
-        self.take_up = button(
-            "Take up what it showed", reporting(self, context.surveyor.take_up), TAKING_UP, primary=True
-        )
-        self.go = button("Go to the next", reporting(self, self.go_there), "Shows its next tick in the plots (Enter).")
-        self.suggest = button("Suggest a rule", self._suggest, SUGGESTING)
-        self.use = button("Use this rule", reporting(self, self._use), "Add it to your rules.", primary=True)
-        self.formula, self.support = label(wrap=True), label(wrap=True)
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPointSizeF(self.font().pointSizeF() * theme.SMALL)
-        self.formula.setFont(font)
+        self.take_up = button("&Take up what it showed", context.surveyor.take_up, TAKING_UP, primary=True)
+        self.go = button("Go to the next", self.go_there, "Shows its next tick in the plots (Enter).")
+        self.suggest = button("&Suggest a rule", self._suggest, SUGGESTING)
+        self.use = button("&Use this rule", self._use, "Add it to your rules.", primary=True)
+        self.answer = Remark()
         buttons = Flow(self.take_up, self.use, self.suggest, self.go)
-        self.setLayout(column(self.table, self.formula, self.support, buttons, margin=theme.GAP, grow=self.table))
+        self.setLayout(column(self.table, self.answer, buttons, margin=theme.GAP, grow=self.table))
+        self.setFocusProxy(self.table)
         self.follow(context.surveyor.refresh, context.surveyor.changed, self.workspace.ticks_added)
         self.follow(self._list, context.surveyor.changed)
+        self.follow(lambda: self._say(""), self.workspace.model_changed, self.workspace.source_changed)
 
     @property
     def chosen(self) -> Shown | None:
-        return None if self.table.current is None else self.shown[self.table.current]
+        line: Line | None = self.table.item
+        return line and line.shown
 
     def go_there(self) -> None:
         """To the first of the chosen line's ticks after the cursor, and round at the end."""
@@ -56,67 +99,54 @@ class ShownList(Panel):
             return
 
         def show(session: Session, after: int = -1) -> None:
-            index = int(shown.indexes[shown.indexes.searchsorted(after, "right") % len(shown.indexes)])
-            self.context.replay(session, index)
+            self.context.documents.replay(session, nearest(shown.indexes, after, forward=True, round_the_end=True))
+            self.context.open("Plots")
             workspace.show_other_cube(shown.other)
 
-        if self.context.surveyor.is_on_show(shown.recording):
+        recording, model = shown.recording, workspace.model
+        if self.context.surveyor.is_on_show(recording):
             show(workspace.session, workspace.viewport.cursor or -1)
         else:
-            recording, model = shown.recording, workspace.model
-            self.context.jobs.run(
-                f"Opening {recording.name}…", lambda _: Session(recording.open(), model, recording.path), show
-            )
+            title = f"Opening {recording.name}…"
+            self.context.jobs.run(lambda _: Session(recording.open(), model, recording.path), show, title=title)
 
     def _list(self) -> None:
-        surveyor, colours, chosen = self.context.surveyor, theme.current(), self.chosen
-        latest = surveyor.latest
+        surveyor, before = self.context.surveyor, self.chosen
+        lines = lines_of(surveyor.latest) if surveyor.latest else []
         self.take_up.setVisible(surveyor.has_a_better_model)
-        shown = latest.shown if latest else []
-        if shown is self.shown:
-            return
-        self.shown = shown
-        tones = {Weight.NEW: colours.accent, Weight.MISMATCH: colours.bad, Weight.FAILED_RULE: colours.warning}
-        self.table.empty = "Play, or open a recording: this list fills by itself." if latest else "Looking…"
-        self.table.show_rows(
-            [
-                (
-                    Cell(f"{each.text} {each.detail}", colour=None if each.weight in tones else colours.faint),
-                    Cell(f"{count:,}", count, tones.get(each.weight, colours.faint), each.weight in tones),
-                )
-                for each in shown
-                for count in [len(each.indexes) + each.elsewhere]
-            ]
-        )
-        same = (number for number, each in enumerate(shown) if chosen and each.indexes[0] == chosen.indexes[0])
-        self.table.select(next(same, 0 if shown else None), scroll=False)
-        if self.suggestion is None and not (self._search and self._search.running) and not self.support.text():
-            self._say("")
+        self.table.show_items(lines)
+        for number, line in enumerate(lines):  # its place may have changed, and so may the count in its words
+            if before and line.shown and (line.shown.other, line.shown.indexes[0]) == (before.other, before.indexes[0]):
+                self.table.select(number, scroll=False)
+        if self.table.current is None:
+            self.table.select(0)
+        self._enable()
 
-    def _say(self, sentence: str, suggestion: Suggestion | None = None) -> None:
-        self.suggestion, chosen, colours = suggestion, self.chosen, theme.current()
-        if suggestion:
-            formulas = (f"{name} = {each.text}" for name, each in suggestion.rule.formulas)
-            self.formula.setText("\n".join([f"when {suggestion.rule.when.text}", *formulas]))
-        for widget in (self.formula, self.use):
-            widget.setVisible(suggestion is not None)
-        self.support.setText(sentence)
-        self.support.setVisible(bool(sentence))
-        tint(self.support, colours.good if suggestion and suggestion.borne_out else colours.warning)
+    def _enable(self) -> None:
+        chosen = self.chosen
         self.go.setEnabled(chosen is not None)
         self.suggest.setEnabled(chosen is not None and chosen.cases is not None)
+        self.use.setVisible(self.suggestion is not None)
+
+    def _say(self, sentence: str, suggestion: Suggestion | None = None) -> None:
+        self.context.jobs.cancel(self)
+        self.suggestion, colours = suggestion, theme.current()
+        if suggestion:
+            formulas = (f"{name} = {each.text}" for name, each in suggestion.rule.formulas)
+            sentence = "\n".join([f"when {suggestion.rule.when.text}", *formulas, sentence])
+        self.answer.say(sentence, colours.good if suggestion and suggestion.borne_out else colours.warning)
+        self._enable()
 
     def _suggest(self) -> None:
         if (shown := self.chosen) and (cases := shown.cases):
             model = self.workspace.model
-            if self._search:
-                self._search.cancel()
             self._say("Searching…")
-            self._search = self.context.jobs.run(
-                "Searching for a rule…",
+            self.context.jobs.run(
                 lambda _: suggest(Session(with_users_names(shown.recording.open()), model, lazily=True), cases),
                 lambda found: self._say(found.sentence, found),
                 self._say,
+                title="Searching for a rule…",
+                kind=self,
             )
 
     def _use(self) -> None:
@@ -124,4 +154,13 @@ class ShownList(Panel):
             model, rule = self.workspace.model, self.suggestion.rule
             rule = replace(rule, name=free_name(rule.name, [each.name for each in model.rules]))
             use_edited(self.workspace, replace(model, rules=(*model.rules, rule)))
-            self._say("")
+
+
+def _cells(line: Line) -> tuple[Cell, ...]:
+    colours = theme.current()
+    icon, colour = {True: ("check", colours.good), False: ("warning", colours.warning), None: ("dot", colours.faint)}[
+        line.agrees
+    ]
+    ink = None if line.ticks or line.kind == TO_DO else colours.faint
+    ticks = Cell(f"{line.ticks:,}" if line.ticks else "", colour=colours.faint)
+    return Cell(line.kind, colour=colour, icon=icon), Cell(line.text, colour=ink, hint=line.hint), ticks

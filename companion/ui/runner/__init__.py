@@ -1,1 +1,1 @@
-"""The pages about attempts: Attempts, Progress and Compare."""
+"""The pages for runners: Levels and Runs."""

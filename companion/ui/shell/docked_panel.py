@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QTabBar, QWidget
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QDockWidget, QTabBar
 
 from companion.ui import theme
 from companion.ui.contents import Dock
-from companion.ui.panel import Context
-from companion.ui.shell.holder import Holder
-from companion.ui.widgets import STRETCH, holding, row, tool_button, tooltip
+from companion.ui.panel import Context, Holder
+from companion.ui.widgets import STRETCH, holding, row, spaced, tool_button, tooltip
 
 SMALL_ICON = QSize(12, 12)
 
@@ -43,19 +42,28 @@ class _Tabs(QTabBar):
         event.accept()
 
 
-class Title(QWidget):
-    def __init__(self, dock: "DockedPanel") -> None:
-        super().__init__()
-        self._dock, self.tabs = dock, _Tabs(dock)
-        self.float = tool_button("float", lambda: dock.setFloating(not dock.isFloating()), "Float or dock this panel")
-        self.shut = tool_button("close", dock.close, "Close this panel. View > Panels opens it again.")
+class DockedPanel(QDockWidget):
+    def __init__(self, entry: Dock, context: Context) -> None:
+        super().__init__(entry.name)
+        self.setObjectName(entry.name)
+        self.entry, self.tabs = entry, _Tabs(self)
+        self.float = tool_button("float", lambda: self.setFloating(not self.isFloating()), "Float or dock this panel")
+        self.shut = tool_button("close", self.close, "Close this panel. View > Panels opens it again.")
         for each in (self.float, self.shut):
             each.setIconSize(SMALL_ICON)
-        layout = row(self.tabs, STRETCH, self.float, self.shut)
-        layout.setContentsMargins(theme.TIGHT, 0, theme.TIGHT, 0)
-        layout.setSpacing(0)
-        self.setLayout(layout)
-        self.show_tabs([dock])
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        title = spaced(0, row(self.tabs, STRETCH, self.float, self.shut))
+        title.setContentsMargins(theme.TIGHT, 0, theme.TIGHT, 0)
+        self.setTitleBarWidget(holding(title))
+        self.holder = Holder(entry.maker, context)
+        self.holder.setBackgroundRole(QPalette.ColorRole.Base)
+        frame = holding(row(self.holder))
+        frame.setContentsMargins(0, 0, 0, theme.TIGHT)
+        frame.setMinimumSize(160, 50)
+        self.setWidget(frame)
+        self.holder.hide()
+        self.is_in_front = False
+        self.visibilityChanged.connect(self._note_visibility)
 
     def show_tabs(self, docks: Sequence["DockedPanel"]) -> None:
         if docks == self.tabs.docks:
@@ -65,32 +73,14 @@ class Title(QWidget):
         self.tabs.docks = docks
         for dock in docks:
             self.tabs.setTabToolTip(self.tabs.addTab(dock.entry.name), tooltip(dock.entry.hint))
-        self.tabs.setCurrentIndex(docks.index(self._dock))
-
-
-class DockedPanel(QDockWidget):
-    def __init__(self, entry: Dock, context: Context) -> None:
-        super().__init__(entry.name)
-        self.entry = entry
-        self.setObjectName(entry.name)
-        self.title = Title(self)
-        self.setTitleBarWidget(self.title)
-        self.holder = Holder(entry, context)
-        frame = holding(row(self.holder))
-        frame.setContentsMargins(0, 0, 0, theme.TIGHT)
-        frame.setMinimumSize(160, 50)
-        self.setWidget(frame)
-        self.holder.hide()
-        self._in_front = False
-        self.visibilityChanged.connect(self._note_visibility)
-
-    def show_if_in_front(self) -> None:
-        """Qt puts a tab that is behind another out of sight without hiding it, so it would go on being redrawn."""
-        self.holder.setVisible(self._in_front)
+        self.tabs.setCurrentIndex(docks.index(self))
 
     def _note_visibility(self, in_front: bool) -> None:
-        """Showing waits, since arranging a layout brings each panel forward for a moment and would build them all."""
-        self._in_front = in_front
+        """Qt puts a tab that is behind another out of sight without hiding it, so it would go on being redrawn.
+
+        Showing is left for later, since arranging a layout brings each panel forward and would build them all.
+        """
+        self.is_in_front = in_front
         if not in_front:
             self.holder.hide()
 

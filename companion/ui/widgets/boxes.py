@@ -1,7 +1,6 @@
 """Putting widgets beside and above each other."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import (
     QLayoutItem,
     QScrollArea,
     QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -22,12 +22,13 @@ from companion.ui import theme
 from companion.ui.widgets.text import label
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Part = QWidget | QLayout | None
 STRETCH = None
-STACKED_HEIGHT, WIDEST_TEXT = 260, 560
+STACKED_HEIGHT = 320
 WINDOW_FRAME = QSize(16, 48)
 
 
-def _filled(box: Box, parts: Sequence[QWidget | QLayout | None], margin: int, grow: QWidget | QLayout | None) -> Box:
+def _filled(box: Box, parts: Sequence[Part], margin: int, grow: Part) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(theme.GAP)
     for part in parts:
@@ -40,12 +41,17 @@ def _filled(box: Box, parts: Sequence[QWidget | QLayout | None], margin: int, gr
     return box
 
 
-def row(*parts: QWidget | QLayout | None, margin: int = 0, grow: QWidget | QLayout | None = None) -> QHBoxLayout:
+def row(*parts: Part, margin: int = 0, grow: Part = None) -> QHBoxLayout:
     return _filled(QHBoxLayout(), parts, margin, grow)
 
 
-def column(*parts: QWidget | QLayout | None, margin: int = 0, grow: QWidget | QLayout | None = None) -> QVBoxLayout:
+def column(*parts: Part, margin: int = 0, grow: Part = None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, margin, grow)
+
+
+def spaced(spacing: int, layout: Box) -> Box:
+    layout.setSpacing(spacing)
+    return layout
 
 
 def holding(layout: QLayout) -> QWidget:
@@ -72,15 +78,11 @@ def card(title: str, content: QWidget | QLayout, *beside_title: QWidget) -> QFra
     return frame
 
 
-def centred_card(*parts: QWidget | QLayout) -> QFrame:
-    """A few words and buttons in the middle of an otherwise empty page."""
-    text = column(*parts)
-    text.setSpacing(theme.MARGIN + theme.TIGHT)
-    middle = holding(text)
-    middle.setMaximumWidth(WIDEST_TEXT)
-    across = row(STRETCH, middle, STRETCH, margin=theme.MARGIN)
-    across.setStretch(1, 100)
-    return card("", column(STRETCH, across, STRETCH))
+def tabs(parts: Mapping[str, QWidget]) -> QTabWidget:
+    widget = QTabWidget()
+    for name, part in parts.items():
+        widget.addTab(part, name)
+    return widget
 
 
 class _Scrolled(QWidget):
@@ -110,51 +112,32 @@ class Split(QSplitter):
         self._shares = [1000 * share for share in shares or [1] * len(parts)]
         for part in parts:
             self.addWidget(part)
-        self.setSizes(self._shares)
 
-    def minimumSizeHint(self) -> QSize:
-        """A narrow page is scrolled, rather than have every part squeezed."""
-        if self._in_narrow_window():
-            width = max(part.minimumSizeHint().width() for part in self._parts)
-            return QSize(width, sum(self._stacked_heights()) + theme.GAP * (len(self._parts) - 1))
-        return super().minimumSizeHint().expandedTo(QSize(0, max(map(_least_height, self._parts))))
+    def sizeHint(self) -> QSize:
+        """It takes the room that the page has, and makes the page scroll only when its parts can shrink no further."""
+        return self.minimumSizeHint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (narrow := self._in_narrow_window()) != self._narrow:
+        if (narrow := self.window().width() < theme.NARROW) != self._narrow:
             self._narrow = narrow
             self.setOrientation(Qt.Orientation.Vertical if narrow or self._upright else Qt.Orientation.Horizontal)
+            for part in self._parts:
+                if not isinstance(part, Split):  # a narrow page is scrolled, rather than have every part squeezed
+                    part.setMinimumHeight(max(STACKED_HEIGHT, part.minimumSizeHint().height()) if narrow else 0)
             self.setSizes(self._shares)
         super().resizeEvent(event)
-        if narrow:
-            self.setSizes(self._stacked_heights())
-        if event.size().width() != event.oldSize().width():
-            self.updateGeometry()
-
-    def _in_narrow_window(self) -> bool:
-        return self.window().width() < theme.NARROW
-
-    def _stacked_heights(self) -> list[int]:
-        least = min(self._shares)
-        return [
-            max(round(STACKED_HEIGHT * min(share / least, 1.6)), _least_height(part))
-            for part, share in zip(self._parts, self._shares, strict=True)
-        ]
-
-
-def _least_height(part: QWidget) -> int:
-    """At its present width. A splitter does not know by itself that what wraps needs more height when narrow."""
-    layout = part.layout()
-    wrapped = layout.totalMinimumHeightForWidth(part.width()) if layout and layout.hasHeightForWidth() else 0
-    return max(wrapped, part.minimumSizeHint().height(), part.minimumHeight()) if not part.isHidden() else 0
 
 
 class Flow(QLayout):
-    """A row that goes on in the next line when it is out of room. With `fill`, each line's widgets share its width."""
+    """A row that goes on in the next line when it is out of room.
 
-    def __init__(self, *widgets: QWidget, fill: bool = False) -> None:
+    With `fill`, each line's widgets share its width. Otherwise what is spare goes to `grow`, if that is in the line.
+    """
+
+    def __init__(self, *widgets: QWidget, fill: bool = False, grow: QWidget | None = None) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
-        self._fill = fill
+        self._growing = widgets if fill else [grow]
         self.setContentsMargins(0, 0, 0, 0)
         for widget in widgets:
             self.addWidget(widget)
@@ -170,9 +153,6 @@ class Flow(QLayout):
 
     def takeAt(self, index: int) -> QLayoutItem | None:
         return self._items.pop(index) if 0 <= index < len(self._items) else None
-
-    def expandingDirections(self) -> Qt.Orientation:
-        return Qt.Orientation(0)
 
     def hasHeightForWidth(self) -> bool:
         return True
@@ -190,8 +170,9 @@ class Flow(QLayout):
         super().setGeometry(area)
         top = area.top()
         for line in self._lines(area.width()):
-            left, spare = area.left(), (area.width() - _width(line)) // len(line) if self._fill else 0
+            left, growing = area.left(), [item for item in line if item.widget() in self._growing]
             for item in line:
+                spare = (area.width() - _width(line)) // len(growing) if item in growing else 0
                 width = min(item.sizeHint().width() + spare, area.width())
                 item.setGeometry(QRect(left, top, width, _height(line)))
                 left += width + theme.GAP
@@ -206,11 +187,6 @@ class Flow(QLayout):
                 lines[-1].append(item)
             else:
                 lines.append([item])
-        if self._fill and len(lines) > 1:  # two and two looks better than three and one
-            items = [item for line in lines for item in line]
-            each = math.ceil(len(items) / len(lines))
-            even = [items[first : first + each] for first in range(0, len(items), each)]
-            return even if all(_width(line) <= width for line in even) else lines
         return lines
 
 

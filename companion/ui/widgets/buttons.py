@@ -1,23 +1,50 @@
-"""Buttons and choices. A click on one leaves the keyboard with the window, so that Space still plays."""
+"""Buttons and choices. A click on one leaves the keyboard with the window, so that Space still plays.
 
-from collections.abc import Callable, Iterable, Sequence
+If what one does raises `CompanionError`, that is shown to the user.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QPushButton, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QComboBox, QPushButton, QToolButton, QWidget
 
 from companion.ui import icons, theme
+from companion.ui.dialogs import reporting
+from companion.ui.widgets.boxes import row, spaced
 from companion.ui.widgets.text import tooltip
+
+Button = TypeVar("Button", bound=QAbstractButton)
+
+
+def _wired(widget: Button, action: Callable[[], object], hint: str) -> Button:
+    widget.setToolTip(tooltip(hint))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(reporting(widget, action))
+    return widget
 
 
 def button(text: str, action: Callable[[], object], hint: str = "", *, primary: bool = False) -> QPushButton:
-    """A page has at most one `primary` button: the thing that most people came to do."""
-    widget = QPushButton(text)
-    widget.setToolTip(tooltip(hint))
+    """A page has at most one `primary` button: the thing that most people came to do. Enter presses any."""
+    widget = QPushButton(text, autoDefault=True)
     widget.setProperty("primary", primary)
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    widget.clicked.connect(lambda: action())
-    return widget
+    return _wired(widget, action, hint)
+
+
+class Switch(QWidget):
+    """A few buttons side by side, of which one is down."""
+
+    def __init__(self, hints: Mapping[str, str], chosen: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setObjectName("switch")
+        self.buttons = {name: button(name, partial(chosen, name), hint) for name, hint in hints.items()}
+        group = QButtonGroup(self)
+        for each in self.buttons.values():
+            each.setCheckable(True)
+            group.addButton(each)
+        self.setLayout(spaced(2, row(*self.buttons.values())))
 
 
 def choice(texts: Iterable[str], chosen: Callable[[int], object], hint: str = "") -> QComboBox:
@@ -27,7 +54,7 @@ def choice(texts: Iterable[str], chosen: Callable[[int], object], hint: str = ""
     widget.setToolTip(tooltip(hint))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-    widget.activated.connect(chosen)
+    widget.activated.connect(lambda number: reporting(widget, partial(chosen, number))())
     return widget
 
 
@@ -66,9 +93,7 @@ class IconButton(QToolButton):
 
 
 def tool_button(icon: str, action: Callable[[], object], hint: str, text: str = "") -> IconButton:
-    widget = IconButton(icon, hint, text)
-    widget.clicked.connect(lambda: action())
-    return widget
+    return _wired(IconButton(icon, hint, text), action, hint)
 
 
 def action_button(icon: str, action: QAction, text: str = "") -> IconButton:

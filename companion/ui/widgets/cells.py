@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from numbers import Real
 from typing import NamedTuple
 
-from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtGui import QColor
 
 from companion.text import printable
 
@@ -25,6 +25,8 @@ class Column(NamedTuple):
     """Takes the spare width, and gives it up first. If no column does, the last one of text does."""
     room_for: str = ""
     """A text that must fit. Only the first and last rows are measured, and the others may hold more."""
+    optional: bool = False
+    """It is left out while the table is too narrow, the last first. It is still copied."""
 
 
 class Cell(NamedTuple):
@@ -71,10 +73,6 @@ def sorted_order(values: Sequence[object], descending: bool) -> list[int]:
     filled = {number: key for number, key in enumerate(keys) if key is not None}
     blank = [number for number, key in enumerate(keys) if key is None]
     return sorted(filled, key=filled.__getitem__, reverse=descending) + blank
-
-
-def copy_for_spreadsheet(lines: Iterable[Sequence[str]]) -> None:
-    QGuiApplication.clipboard().setText("".join("\t".join(map(for_spreadsheet, line)) + "\n" for line in lines))
 
 
 def for_spreadsheet(text: str) -> str:

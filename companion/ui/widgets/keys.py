@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
 
+from companion.recording.timeline import Timeline
 from companion.ui import theme
 
 _CAPS = {
@@ -13,12 +13,22 @@ _CAPS = {
     "key_up": ("↑", 4.5, 0), "key_left": ("←", 3.5, 1), "key_down": ("↓", 4.5, 1), "key_right": ("→", 5.5, 1),
 }  # fmt: skip
 """Each key's field, with its letter, column and row."""
-KEY_FIELDS = tuple(_CAPS)
 COLUMNS, ROWS = 6.5, 2
 
 
-def draw_keys(painter: QPainter, place: QRectF, held: Collection[str], colours: theme.Theme) -> None:
+def held_at(timeline: Timeline, index: int) -> frozenset[str] | None:
+    """The fields of those keys that are down. None if the keys were not recorded."""
+    if timeline.ticks.at("key_w", index) is None:
+        return None
+    return frozenset(field for field in _CAPS if timeline.ticks.at(field, index))
+
+
+def draw_keys(painter: QPainter, place: QRectF, held: Collection[str] | None, colours: theme.Theme) -> None:
     """As large as fits, in the middle of the place. `held` names fields. A held key is lit and sits lower."""
+    if held is None:
+        painter.setPen(colours.faint)
+        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, "The keys were not recorded")
+        return
     pitch = min(place.width() / COLUMNS, place.height() / ROWS)
     left, top = place.center().x() - pitch * COLUMNS / 2, place.center().y() - pitch * ROWS / 2
     side, travel, corner = 0.88 * pitch, 0.08 * pitch, 0.16 * pitch
@@ -39,22 +49,3 @@ def draw_keys(painter: QPainter, place: QRectF, held: Collection[str], colours: 
         painter.setPen(colours.on_accent if pressed else colours.faint)
         painter.drawText(base if pressed else cap, Qt.AlignmentFlag.AlignCenter, letter)
     painter.restore()
-
-
-class Keys(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.held: frozenset[str] = frozenset()
-        self.setMinimumSize(160, 50)
-
-    def show_held(self, held: Collection[str]) -> None:
-        if frozenset(held) != self.held:
-            self.held = frozenset(held)
-            self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(260, 80)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            draw_keys(painter, QRectF(self.rect()), self.held, theme.current())

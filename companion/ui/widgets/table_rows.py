@@ -1,10 +1,11 @@
 """A table's rows in the order shown, and their drawing."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -12,59 +13,46 @@ from companion.ui import icons, theme
 from companion.ui.glossary import explain
 from companion.ui.widgets.cells import Cell, Column, as_cell, sorted_order
 from companion.ui.widgets.text import LEFT, RIGHT, tooltip
-from companion.ui.widgets.tiles import draw_bar
 
 Index = QModelIndex | QPersistentModelIndex
-CellsOfRow = Callable[[int], Sequence[object]]
-SortValues = Callable[[int], np.ndarray | None]
-ICON, LEAST_BAR, MOST_REMEMBERED = 14, 56, 2000
+Items = Sequence[Any] | np.ndarray
+ICON, BAR_HEIGHT, LEAST_BAR, MOST_REMEMBERED = 18, 6, 56, 2000
 _Role = Qt.ItemDataRole
 
 
 class Rows(QAbstractTableModel):
-    """A row's number is its place as given; its place on screen differs once the table is sorted."""
+    """A row's number is its item's place as given; its place on screen differs once the table is sorted."""
 
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, cells: Callable[[Any], Sequence[object]]) -> None:
         super().__init__()
-        self.columns = columns
-        self.count = 0
-        self.cells: CellsOfRow = lambda number: ()
-        self.sort_values: SortValues | None = None
-        self.known: dict[int, list[Cell]] = {}
-        self._order: list[int] | None = None
-
-    def number_at(self, place: int) -> int:
-        return place if self._order is None or place < 0 else self._order[place]
-
-    def place_of(self, number: int) -> int:
-        return number if self._order is None else self._order.index(number)
+        self.columns: Sequence[Column] = ()
+        self.items: Items = ()
+        self.order: Sequence[int] = ()
+        """The number of the row at each place."""
+        self.cells = lru_cache(MOST_REMEMBERED)(lambda number: list(map(as_cell, cells(self.items[number]))))
 
     def cell(self, place: int, column: int) -> Cell:
-        number = self.number_at(place)
-        if number not in self.known:
-            if len(self.known) > MOST_REMEMBERED:
-                self.known.clear()
-            self.known[number] = [as_cell(value) for value in self.cells(number)]
-        return self.known[number][column]
+        return self.cells(self.order[place])[column]
 
-    def arrange(self, column: int, descending: bool) -> None:
-        """With no column, the rows are in the order given."""
-        if not 0 <= column < len(self.columns):
-            self._order = None
-        elif self.sort_values and (values := self.sort_values(column)) is not None:
-            order = np.argsort(values, kind="stable")
-            self._order = (order[::-1] if descending else order).tolist()
+    def arrange(self, column: int, descending: bool, values: np.ndarray | None) -> None:
+        """With no column, the rows are in the order given. With `values`, no row need be worked out."""
+        numbers = range(len(self.items))
+        if column < 0:
+            self.order = numbers
+        elif values is None:
+            self.order = sorted_order([self.cells(number)[column] for number in numbers], descending)
         else:
-            self._order = sorted_order([self.cells(number)[column] for number in range(self.count)], descending)
+            order = np.argsort(values, kind="stable")
+            self.order = (order[::-1] if descending else order).tolist()
 
     def rowCount(self, parent: Index | None = None) -> int:
-        return self.count
+        return len(self.items)
 
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation is not Qt.Orientation.Horizontal or section >= len(self.columns):
+        if orientation is not Qt.Orientation.Horizontal:
             return None
         column = self.columns[section]
         if role == _Role.TextAlignmentRole:
@@ -74,28 +62,30 @@ class Rows(QAbstractTableModel):
         return column.heading if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role == _Role.DisplayRole:
-            return self.cell(index.row(), index.column()).text
+        cell = self.cell(index.row(), index.column())
         if role == _Role.ToolTipRole:
-            cell = self.cell(index.row(), index.column())
             return tooltip(cell.hint or explain(cell.text) or (cell.text if len(cell.text) > 16 else ""))
-        return None
+        return cell.text if role == _Role.DisplayRole else None
 
 
 class CellPainter(QStyledItemDelegate):
     """Draws straight from the cells: Qt's own way asks the model seven questions about each."""
 
-    def __init__(self, rows: Rows, lines: int) -> None:
+    def __init__(self, rows: Rows, wraps: bool) -> None:
         super().__init__(rows)
-        self._rows, self._lines = rows, lines
+        self._rows, self._wraps = rows, wraps
         self._fonts = {bold: theme.font(bold=bold) for bold in (False, True)}
         self._metrics = {bold: QFontMetrics(font) for bold, font in self._fonts.items()}
 
     def width_of(self, cell: Cell) -> int:
-        width = self._metrics[cell.bold].horizontalAdvance(cell.text[:200])
         if cell.bar is not None:
-            width = self._room_beside_bar(cell) + LEAST_BAR
-        return width + bool(cell.icon) * (ICON + theme.TIGHT) + 2 * theme.GAP + 2
+            return self._room_beside_bar(cell) + LEAST_BAR + _padding(cell)
+        return self._metrics[cell.bold].horizontalAdvance(cell.text[:200]) + _padding(cell) + 2
+
+    def height_of(self, cell: Cell, width: int) -> int:
+        """Once it is wrapped."""
+        room = QRect(0, 0, width - _padding(cell), 0)
+        return self._metrics[cell.bold].boundingRect(room, Qt.TextFlag.TextWordWrap, cell.text[:500]).height() + 10
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, cell = theme.current(), self._rows.cell(index.row(), index.column())
@@ -106,24 +96,31 @@ class CellPainter(QStyledItemDelegate):
         place = QRectF(option.rect).adjusted(theme.GAP, 0, -theme.GAP, 0)
         ink, side = cell.colour or colours.text, RIGHT if self._rows.columns[index.column()].numeric else LEFT
         if cell.icon:
-            icons.draw(painter, cell.icon, QRectF(place.left(), place.center().y() - ICON / 2, ICON, ICON), ink)
-            place.adjust(ICON + theme.TIGHT, 0, 0, 0)
+            size = ICON - theme.TIGHT
+            icons.draw(painter, cell.icon, QRectF(place.left(), place.center().y() - size / 2, size, size), ink)
+            place.adjust(ICON, 0, 0, 0)
         if cell.bar is not None:
             room = self._room_beside_bar(cell)
-            draw_bar(painter, place.adjusted(room, 0, 0, 0), cell.bar, cell.colour or colours.accent)
+            bar = QRectF(place.left() + room, place.center().y() - BAR_HEIGHT / 2, place.width() - room, BAR_HEIGHT)
+            painter.fillRect(bar, theme.translucent(colours.guide, 0.3))
+            bar.setWidth(bar.width() * cell.bar)
+            painter.fillRect(bar, cell.colour or colours.accent)
             place.setWidth(room - theme.GAP)
             ink, side = colours.text, RIGHT
         painter.setFont(self._fonts[cell.bold])
         painter.setPen(ink)
-        # Wrapping leaves the ends of lines empty, so several lines hold less than their whole width.
-        room = int(place.width() * (1 if self._lines == 1 else 0.88 * self._lines)) + 1
-        text = self._metrics[cell.bold].elidedText(cell.text[:500], Qt.TextElideMode.ElideRight, room)
-        painter.drawText(
-            place, side | (Qt.TextFlag.TextWordWrap if self._lines > 1 else Qt.TextFlag.TextSingleLine), text
-        )
+        if self._wraps:
+            painter.drawText(place, side | Qt.TextFlag.TextWordWrap, cell.text[:500])
+        else:
+            text = painter.fontMetrics().elidedText(
+                cell.text[:500], Qt.TextElideMode.ElideRight, int(place.width()) + 1
+            )
+            painter.drawText(place, side | Qt.TextFlag.TextSingleLine, text)
 
     def _room_beside_bar(self, cell: Cell) -> int:
         """The same for most figures, so that the bars of a column begin in line."""
-        if not cell.text:
-            return 0
-        return max(self._metrics[cell.bold].horizontalAdvance(text) for text in (cell.text, "+00.00")) + theme.GAP + 2
+        return max(map(self._metrics[cell.bold].horizontalAdvance, (cell.text, "00.00"))) + theme.GAP + 2
+
+
+def _padding(cell: Cell) -> int:
+    return 2 * theme.GAP + (ICON if cell.icon else 0)

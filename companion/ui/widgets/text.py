@@ -25,16 +25,31 @@ def label(text: str = "", *, scale: float = 1.0, bold: bool = False, faint: bool
     return widget
 
 
-def tint(widget: QLabel, colour: QColor) -> None:
-    palette = widget.palette()
-    if palette.color(widget.foregroundRole()) != colour:
-        palette.setColor(widget.foregroundRole(), colour)
-        widget.setPalette(palette)
-
-
 def tooltip(text: str) -> str:
     """Text made safe for a tooltip, which then also wraps."""
     return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+class Remark(QLabel):
+    """Wrapped text that comes and goes. With nothing to say it takes no room, unless it keeps so many `lines`."""
+
+    def __init__(self, *, scale: float = 1.0, bold: bool = False, lines: int = 0) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self._stays = bool(lines)
+        self.setFont(theme.font(scale, bold=bold))
+        if lines:
+            self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 2)
+        else:
+            self.hide()
+
+    def say(self, text: str, colour: QColor | None = None) -> None:
+        """It is faint unless given a colour."""
+        palette = self.palette()
+        palette.setColor(self.foregroundRole(), colour or theme.current().faint)
+        self.setPalette(palette)
+        self.setText(text)
+        if self.parent():  # or it would open as a window of its own
+            self.setVisible(bool(text) or self._stays)
 
 
 class Line(QWidget):

@@ -10,15 +10,16 @@ from PySide6.QtCore import QTimer
 
 from companion.evidence.evidence import NamedRecording
 from companion.judge.session import Session
-from companion.research.survey import Survey, survey
+from companion.research.survey import Shown, Survey, Weight, survey
 from companion.sim.model import Model
-from companion.ui.jobs import Job, Jobs
+from companion.ui.jobs import Jobs
 from companion.ui.model.edits import use_edited
 from companion.ui.model.workspace import Workspace
 
 LIVE_SHARE = 0.02
 """While ticks keep coming, going through them all again may take at most this share of the time."""
 LEAST_PAUSE = 1.0
+TAKING_UP = "From now on, simulate by the constants, alternatives and timings that fit this game best (U)."
 TAKEN_UP = "what the simulated game showed"
 
 
@@ -34,10 +35,7 @@ class Surveyor:
         self._earlier_play: list[Session] = []
         """The game's sessions since the window opened. The last may still grow."""
         self._on_show: NamedRecording | None = None
-        self._job: Job | None = None
         self._surveyed: object = None
-        self._is_current = False
-        """Whether `latest` was made with the model in use."""
         self._not_before = 0.0
         self._before_the_demos: tuple[Model, str] | None = None
         self._later = QTimer(jobs, singleShot=True)
@@ -48,23 +46,21 @@ class Surveyor:
             signal.connect(self._hurry)
 
     def examine(self, files: Sequence[Path] | None) -> None:
-        self.files, self.latest = files, None
+        self.files = files
         self._hurry()
 
     def refresh(self) -> None:
         workspace = self._workspace
-        subject = (workspace.session, workspace.session.final_length) if self.files is None else self.files
-        wanted = (subject, workspace.model, workspace.levels)
-        if wanted == self._surveyed or (self._job and self._job.running and not self._job.cancelled):
+        wanted = (workspace.session, workspace.session.final_length) if self.files is None else self.files
+        if wanted == self._surveyed or self._jobs.is_busy(self):
             return
         if (wait := self._not_before - time.monotonic()) > 0:
-            if not self._later.isActive():
-                self._later.start(round(1000 * wait) + 1)
+            self._later.start(round(1000 * wait) + 1)
             return
         self._surveyed, recordings = wanted, self.recordings()
         title = "" if self.files is None else "Examining the recordings…"
         work = partial(survey, recordings, workspace.levels, workspace.model)
-        self._job = self._jobs.run(title, work, partial(self._take, recordings, time.monotonic()))
+        self._jobs.run(work, partial(self._take, recordings, time.monotonic()), title=title, kind=self)
 
     def recordings(self) -> list[NamedRecording]:
         """Of the live game, all that it has played since the window opened, however often it was restarted."""
@@ -82,8 +78,11 @@ class Surveyor:
 
     @property
     def has_a_better_model(self) -> bool:
-        evidence = self.latest and self.latest.evidence
-        return evidence is not None and self._is_current and evidence.best != self._workspace.model
+        return self.latest is not None and self.latest.evidence.best != self._workspace.model
+
+    @property
+    def findings(self) -> list[Shown]:
+        return [each for each in self.latest.shown if each.weight < Weight.UNMODELLED] if self.latest else []
 
     def take_up(self) -> None:
         """What a simulated game showed is used only while one is on show, and is not kept."""
@@ -97,14 +96,13 @@ class Surveyor:
 
     def _take(self, recordings: list[NamedRecording], began: float, result: Survey) -> None:
         self.latest, self._on_show = result, recordings[-1] if self.files is None else None
-        self._is_current = True
         self._not_before = time.monotonic() + max((time.monotonic() - began) / LIVE_SHARE, LEAST_PAUSE)
         self.changed.emit()
 
     def _hurry(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._not_before, self._surveyed, self._is_current = 0.0, None, False
+        self._jobs.cancel(self)
+        self.latest = self._surveyed = None  # what was found by another model must not pass for this one's
+        self._not_before = 0.0
         self.changed.emit()
 
     def _begin_anew(self) -> None:

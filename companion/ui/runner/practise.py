@@ -1,0 +1,47 @@
+"""What to practise. A line leads to an example of it."""
+
+from collections.abc import Sequence
+
+from companion.runs.progress import Progress, SegmentProgress, Spot
+from companion.runs.progress.practice import Advice, advice_across, advice_for
+from companion.times import game_time
+from companion.ui.documents import Documents
+from companion.ui.panel import Context
+from companion.ui.widgets import Cell, Column, Table
+
+LEAD_IN = 60
+"""An example of a death or a reset begins so many ticks before it."""
+COLUMNS = (
+    Column("What", hint="Click a line to see an example.", stretch=True),
+    Column("Costs", True, "The time that it takes from an average attempt"),
+)
+
+
+class Practise(Table):
+    def __init__(self, context: Context) -> None:
+        super().__init__(COLUMNS, self._cells, wraps=True)
+        self._workspace, self._names_levels = context.workspace, False
+        self.chosen.connect(lambda advice: show_example(context.documents, advice.about))
+
+    def show_level(self, progress: Progress) -> None:
+        self.empty = progress.caveat or "Nothing stands out to practise."
+        self.show_items(advice_for(progress))
+
+    def show_across(self, levels: Sequence[Progress]) -> None:
+        self._names_levels = True
+        self.empty = "No level has enough attempts to tell, or nothing stands out."
+        self.show_items(advice_across(levels))
+
+    def _cells(self, advice: Advice) -> tuple[object, ...]:
+        level = f"{self._workspace.levels.info(advice.example.level_id).name}: " if self._names_levels else ""
+        return f"{level}{advice.what}. {advice.reason}", Cell(game_time(advice.cost), bold=True)
+
+
+def show_example(documents: Documents, trouble: SegmentProgress | Spot) -> None:
+    """A typical mishap, or a usual go at a segment against the best one."""
+    if isinstance(trouble, Spot):
+        documents.replay_attempt(trouble.typical.attempt, trouble.typical.at - LEAD_IN)
+    else:
+        attempt, best = (trouble.usual or trouble.best).attempt, trouble.best.attempt
+        first, last = (mark.at for mark in attempt.marks if mark.checkpoint in trouble.marks)
+        documents.compare(attempt, None if attempt is best else best, range(first, last + 1))
