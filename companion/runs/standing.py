@@ -98,6 +98,11 @@ class RecordBook(NamedTuple):
         """Among the recordings and the game's save."""
         return record and (record.best_with_every_prism if self.all_prisms else record.best)
 
+    def name_of_best(self, record: LevelRecord | None) -> str:
+        """Such as "Best any%, from the save"."""
+        is_recorded = record is None or self.best(record._replace(saved=None)) == self.best(record)
+        return f"Best {self.kind}" if is_recorded else f"Best {self.kind}, from the save"
+
     def before(self, attempt: Attempt) -> History:
         attempt = self.listed(attempt)
         history = self.library.history(attempt.level_id, attempt.player)
@@ -194,6 +199,7 @@ class Contest:
     """An attempt against one rival. What holds for the whole attempt is an attribute, and `at` gives the rest."""
 
     def __init__(self, book: RecordBook, run: Replay) -> None:
+        self.book = book
         self.run = run
         self.listed = attempt = book.listed(run.attempt)
         self.level = book.levels.info(attempt.level_id).name

@@ -52,19 +52,19 @@ MAIN, UNDER, TOP, SIDE, FOOT = Place
 
 # fmt: off
 LAYOUTS = (
-    Layout("Physics", "Physics", "The cube's five values against the simulation (Ctrl+1)", 430, {TOP: 268}),
-    Layout("Race", "Run", "The level and your time (Ctrl+2)", 340, {UNDER: 300, TOP: 186, FOOT: 104}, (TOP, FOOT)),
+    Layout("Physics", "Physics", "The cube's five values against the simulation (Ctrl+1)", 430, {TOP: 250}),
+    Layout("Race", "Run", "The level and your time (Ctrl+2)", 340, {UNDER: 300, TOP: 245, FOOT: 116}, (TOP, FOOT)),
     Layout("Research", "Research", "Tools for finding rules and fields (Ctrl+3)", 440, {UNDER: 230, TOP: 300}),
 )
 
 DOCKS = (
     Dock("Plots", "panels.plots:Plots", "Each value, tick by tick", {"Physics": MAIN, "Research": MAIN}),
     Dock("Values", "panels.readout:Readout", "The figures at the cursor", {"Physics": TOP}),
-    Dock("Timer", "panels.race:Timer", "Your time, your best and the gap", {"Race": TOP}),
+    Dock("Timer", "panels.race:Timer", "Your time, the gap, your best and the run's clock", {"Race": TOP}),
     Dock("Keys", "panels.race:HeldKeys", "The keys that are held", {"Race": FOOT}),
     Dock("Level", "panels.level:LevelPanel", "The route through the level", {"Physics": SIDE, "Race": MAIN}),
     Dock("Splits", "panels.race:Splits", "Your time at each checkpoint", {"Race": SIDE}),
-    Dock("Whole run", "panels.race:WholeRun", "The run's clock, and its time at each level", {"Race": SIDE}),
+    Dock("Run splits", "panels.race:RunSplits", "The whole run's time at each level", {"Race": SIDE}),
     Dock("Compare", "panels.plots:Compare", "The gap, speed and keys against the ghost's", {"Race": UNDER}, True),
     Dock("Findings", "research.shown:ShownList", "The list from Rules, beside the plots", {"Research": TOP}, True),
     Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),

@@ -1,21 +1,25 @@
-"""A small panel that stays on top of the game, and never takes the keyboard from it."""
+"""A small board that stays on top of the game, and never takes the keyboard from it."""
 
 from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from companion.ui import desktop
-from companion.ui.model.overlay_items import ITEMS, PRESETS, Item, is_in_a_level, overlay_items
+from companion.ui import desktop, theme
+from companion.ui.model.board import ITEMS
 from companion.ui.model.setting import Setting
-from companion.ui.model.standings import CLOCK_INTERVAL
-from companion.ui.overlay_drawing import COLOURS, CORNER, KEYABLE, WIDTH, Drawing, height_of
-from companion.ui.panel import Context, Panel
-from companion.ui.widgets.keys import held_at
+from companion.ui.panel import Context
+from companion.ui.panels.board import Board
 from companion.ui.widgets.menus import add_choice, add_switch
 
+PRESETS = {
+    "For runners": ("Level", "Timer", "Best", "Gap", "Splits", "Keys"),
+    "For whole runs": ("Level", "Timer", "Gap", "Run", "Run splits", "Best possible"),
+    "For physics": ("Speed", "Boost left", "Steps since prism", "Last step", "Keys"),
+}
+WIDTH, CORNER = 250, 10
 SIZES = {"Small": 0.8, "Medium": 1.0, "Large": 1.4, "Very large": 2.0}
 SOLID = QColor(12, 14, 19)
 KEY_COLOURS = {"Green, to key out in OBS": QColor("#00ff00"), "Magenta, to key out in OBS": QColor("#ff00ff")}
@@ -25,8 +29,16 @@ BACKGROUNDS = {
     "Solid": SOLID,
     **KEY_COLOURS,
 }
+COLOURS = theme.DARK._replace(text=QColor("white"), faint=QColor("#c4ccd9"))
+KEYABLE = COLOURS._replace(
+    ahead=QColor("#56b4e9"),
+    ahead_but_losing=QColor("#a5d4ef"),
+    behind=QColor("#ff8c42"),
+    behind_but_gaining=QColor("#ffbf96"),
+)
+"""None of these is near green or magenta, which OBS would cut out."""
 NUMBERED_IN_SETTINGS = ("Speed", "Boost left", "Steps since prism", "Last step", "Gap", "Keys")
-OFF_UNLESS_CHOSEN = ("Run splits", "Best possible")
+OFF_UNLESS_CHOSEN = ("Prisms", "Run splits", "Best possible")
 FIRST_PLACE = QPoint(100_000, 360)
 """As far right as the screen goes, and so clear of the window's navigation."""
 RAISE_INTERVAL = 2000
@@ -35,45 +47,52 @@ NO_COMPOSITOR = "This desktop cannot show see-through windows, so the overlay is
 NOT_ON_TOP = "Wayland lets no window keep itself on top: choose “Always on top” in the overlay's window menu."
 
 
-class Overlay(Panel):
+class Overlay(Board):
+    is_live, margin = True, theme.MARGIN
+
     def __init__(self, context: Context, menu: QMenu) -> None:
-        super().__init__(context)
+        super().__init__(context, ())
         self.setWindowTitle("EDGE Companion overlay")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        workspace, settings, standings = self.workspace, context.settings, context.standings
-        self.items: list[Item] = []
-        self.held: frozenset[str] | None = frozenset()
-        self._simulated = False
-        self._backdrop = SOLID
-        self._grabbed = QPoint()
+        self._backdrop, self._grabbed, self._menu = SOLID, QPoint(), menu
         self._raising = QTimer(self, interval=RAISE_INTERVAL)
         self._raising.timeout.connect(self._stay_on_top)
-        self._ticking = QTimer(self, singleShot=True, interval=CLOCK_INTERVAL)
-        self._ticking.timeout.connect(self._show_items)
+        settings = context.settings
         keys = {name: f"overlay/{name.lower()}" for name in ITEMS}
         keys |= {name: f"overlay/item{number}" for number, name in enumerate(NUMBERED_IN_SETTINGS)}
-        if "overlay" not in settings.childGroups():  # whoever has used it before keeps what it showed
-            for name, key in keys.items():
-                settings.setValue(key, name in PRESETS["For runners"])
+        is_new = "overlay" not in settings.childGroups()  # whoever has used it before keeps what it showed
         self.switches = {name: Setting(settings, key, name not in OFF_UNLESS_CHOSEN) for name, key in keys.items()}
+        if is_new:
+            self.use_items(PRESETS["For runners"])
         self.shown = Setting(settings, "overlay/shown", False)
         self.click_through = Setting(settings, "overlay/click_through", False)
         self.size_name = Setting(settings, "overlay/size", "Medium")
         self.background = Setting(settings, "overlay/background", "See-through")
-        self.menu = menu
-        self._fill_menu()
-        for setting in (self.shown, self.click_through, self.size_name, self.background):
-            setting.changed.connect(self._apply)
-        for setting in (self.shown, self.background):
-            setting.changed.connect(self._say_limits)
-        news = (workspace.live_advanced, standings.changed, standings.run_changed)
-        self.follow(self._show_items, *news, *(each.changed for each in self.switches.values()), every_frame=True)
+        add_switch(menu, "Show the overlay", self.shown).setShortcut("Ctrl+Shift+O")
+        add_switch(menu, "Let clicks through", self.click_through)
+        add_choice(menu.addMenu("Size"), SIZES, self.size_name)
+        add_choice(menu.addMenu("Background"), BACKGROUNDS, self.background)
+        menu.addSeparator()
+        for name, names in PRESETS.items():
+            menu.addAction(name, partial(self.use_items, names))
+        menu.addSeparator()
+        for name, switch in self.switches.items():
+            add_switch(menu, name, switch)
+        for switch in (self.shown, self.click_through, *self.switches.values()):
+            switch.changed.connect(self._apply)
+        for choice in (self.size_name, self.background):
+            choice.changed.connect(self._apply)
+        self.shown.changed.connect(self._say_limits)
+        self.background.changed.connect(self._say_limits)
         self._apply()
 
     def use_items(self, names: Collection[str]) -> None:
         for name, switch in self.switches.items():
             switch.set(name in names)
+
+    def colours(self) -> theme.Theme:
+        return KEYABLE if self.background.value in KEY_COLOURS else COLOURS
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grabbed = event.position().toPoint()
@@ -89,67 +108,29 @@ class Overlay(Panel):
         self._place()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.menu.popup(event.globalPos())
+        self._menu.popup(event.globalPos())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous():  # from the task bar
             self.shown.set(False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        backdrop, keyed = self._backdrop, self._backdrop in KEY_COLOURS.values()
-        corner = 0 if backdrop.alpha() == 255 else CORNER * self._scale
+        corner = 0 if self._backdrop.alpha() == 255 else CORNER * self.scale
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(backdrop)
+            painter.setBrush(self._backdrop)
             painter.drawRoundedRect(self.rect(), corner, corner)
-            painter.scale(self._scale, self._scale)
-            drawing = Drawing(painter, KEYABLE if keyed else COLOURS, outlined=keyed or backdrop == BACKGROUNDS["None"])
-            drawing.draw(self.items, self.held, simulated=self._simulated)
-
-    @property
-    def _scale(self) -> float:
-        return SIZES.get(self.size_name.value, 1)
-
-    @property
-    def _chosen_backdrop(self) -> QColor:
-        return BACKGROUNDS.get(self.background.value, SOLID)
-
-    def _fill_menu(self) -> None:
-        menu = self.menu
-        add_switch(menu, "Show the overlay", self.shown).setShortcut("Ctrl+Shift+O")
-        add_switch(menu, "Let clicks through", self.click_through)
-        add_choice(menu.addMenu("Size"), SIZES, self.size_name)
-        add_choice(menu.addMenu("Background"), BACKGROUNDS, self.background)
-        menu.addSeparator()
-        for name, names in PRESETS.items():
-            menu.addAction(name, partial(self.use_items, names))
-        menu.addSeparator()
-        for name, switch in self.switches.items():
-            add_switch(menu, name, switch)
+        super().paintEvent(event)
 
     def _say_limits(self) -> None:
         if self.shown.value and desktop.is_wayland():
             self.context.notify(NOT_ON_TOP)
-        elif self.shown.value and self._backdrop != self._chosen_backdrop:
+        elif self.shown.value and self._backdrop != BACKGROUNDS.get(self.background.value):
             self.context.notify(NO_COMPOSITOR)
-
-    def _show_items(self) -> None:
-        source = self.workspace.live
-        timeline = source.session.timeline
-        items = overlay_items(self.context, [name for name, switch in self.switches.items() if switch.value])
-        in_a_level = source.is_playing and len(timeline) and is_in_a_level(source.session)
-        held = held_at(timeline, len(timeline) - 1) if in_a_level else frozenset[str]()
-        simulated = timeline.description.simulated
-        if (items, held, simulated) != (self.items, self.held, self._simulated):
-            self.items, self.held, self._simulated = items, held, simulated
-            self.update()
-        if source.is_playing and self.switches["Run"].value and self.isVisible():
-            self._ticking.start()
-        size = round(WIDTH * self._scale), round(height_of(items, simulated=simulated) * self._scale)
-        if size != (self.width(), self.height()):
-            self.setFixedSize(*size)
-            self._place()
 
     def _place(self) -> None:
         place = self.context.settings.value("overlay/place")
@@ -164,7 +145,7 @@ class Overlay(Panel):
             self._raising.stop()
             self.hide()
             return
-        chosen, kind = self._chosen_backdrop, Qt.WindowType
+        chosen, kind = BACKGROUNDS.get(self.background.value, SOLID), Qt.WindowType
         self._backdrop = chosen if chosen.alpha() == 255 or desktop.can_see_through() else SOLID
         flags = kind.FramelessWindowHint | kind.WindowStaysOnTopHint | kind.WindowDoesNotAcceptFocus
         if chosen.alpha() == 255:  # OBS lists only ordinary windows
@@ -173,19 +154,19 @@ class Overlay(Panel):
             flags |= kind.Tool | kind.X11BypassWindowManagerHint if desktop.is_x11() else kind.Tool
         if self.click_through.value:
             flags |= kind.WindowTransparentForInput
-        translucent = self._backdrop.alpha() < 255
-        if (flags, translucent) != (
-            self.windowFlags(),
-            self.testAttribute(Qt.WidgetAttribute.WA_TranslucentBackground),
-        ):
+        translucent, attribute = self._backdrop.alpha() < 255, Qt.WidgetAttribute.WA_TranslucentBackground
+        if flags != self.windowFlags() or translucent != self.testAttribute(attribute):
             self.hide()
             self.destroy()  # the system fixes a window's translucency when it makes the window
-            self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground, translucent)
+            self.setAttribute(attribute, translucent)
             self.setAttribute(Qt.WidgetAttribute.WA_NoSystemBackground, translucent)
             self.setWindowFlags(flags)
-        self._show_items()
+        self.is_outlined = self._backdrop in (BACKGROUNDS["None"], *KEY_COLOURS.values())
+        self.scale = SIZES.get(self.size_name.value, 1)
+        self.names, self.items = [name for name, switch in self.switches.items() if switch.value], []
+        self.setFixedWidth(round(WIDTH * self.scale))
+        self.redraw()
         self._place()
         self.show()
-        self.update()
         if desktop.is_x11() or QApplication.platformName() == "windows":
             self._raising.start()

@@ -4,8 +4,8 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from companion.capture import on_interrupt
 from companion.errors import CompanionError
@@ -18,9 +18,7 @@ if TYPE_CHECKING:
     from companion.sim.constants import Constants
     from companion.sim.world import World
     from companion.ui.request import Request
-    from companion.ui.window import MainWindow
 
-Window = TypeVar("Window", bound="QWidget")
 PACKAGES = (
     "on Debian or Ubuntu install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 "
     "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0; on Fedora mesa-libEGL libxkbcommon-x11 "
@@ -34,34 +32,28 @@ background job each time, so the usual 5 ms would make the window stutter."""
 
 def run_main_window(request: "Request") -> bool:
     """Returns whether it found a game."""
+    application()
+    from companion.ui.window import MainWindow
 
-    def make() -> "MainWindow":
-        from companion.ui.window import MainWindow
-
-        return MainWindow(request)
-
-    return _run(make).context.sources.found_a_game
+    _run(window := MainWindow(request))
+    return window.context.sources.found_a_game
 
 
 def run_cog_window(name: str, scenario: "Scenario") -> None:
-    def make() -> "QWidget":
-        from companion.ui.lab.cog_window import CogWindow
+    application()
+    from companion.ui.lab.cog_window import CogWindow
 
-        return CogWindow(name, scenario)
-
-    _run(make)
+    _run(CogWindow(name, scenario))
 
 
 def run_play_window(level: "Level", worlds: "Sequence[World]", constants: "Constants") -> None:
-    def make() -> "QWidget":
-        from companion.parallel.what_if import Outcome
-        from companion.ui.level_view.playback import Playback
+    application()
+    from companion.parallel.what_if import Outcome
+    from companion.ui.level_view.playback import Playback
 
-        window = Playback()
-        window.show_play(level, Outcome([world.main_cube for world in worlds[1:]], list(worlds)), constants)
-        return window.as_window(level.name)
-
-    _run(make)
+    window = Playback()
+    window.show_play(level, Outcome([world.main_cube for world in worlds[1:]], list(worlds)), constants)
+    _run(window.as_window(level.name))
 
 
 def show_failure(sentence: str) -> None:
@@ -100,19 +92,19 @@ def application() -> "QApplication":
     sys.setswitchinterval(SWITCH_INTERVAL)
     app.setApplicationName("EDGE Companion")
     app.setStyle("Fusion")  # it takes our colours alike on every system
+    from companion.ui import theme
+
+    theme.choose("System")
     return app
 
 
-def _run(make: Callable[[], Window]) -> Window:
+def _run(window: "QWidget") -> None:
     app = application()
     from PySide6.QtCore import QSocketNotifier, QTimer
 
-    from companion.ui import theme
     from companion.ui.icons import program_icon
 
     app.setWindowIcon(program_icon())
-    theme.choose("System")
-    window = make()
     window.show()
     # Python runs a signal's handler only when it next has control; a byte on this socket gives it that.
     reader, writer = socket.socketpair()
@@ -126,4 +118,3 @@ def _run(make: Callable[[], Window]) -> Window:
         window.close()
         notifier.setEnabled(False)
         signal.set_wakeup_fd(-1)
-    return window

@@ -30,7 +30,6 @@ KEPT_RECORDS = ListFile("opened-save.json", _Kept)
 
 class Saves:
     changed = Signal()
-    file_opened = Signal()
 
     def __init__(self) -> None:
         self.accounts: Sequence[Account] = ()
@@ -106,7 +105,6 @@ class Saves:
     def open(self, path: Path) -> None:
         """It may be a friend's, so after a restart Steam's save comes first again."""
         self._opened, self.prefers_opened = read_save(path), True
-        self.file_opened.emit()
         self.changed.emit()
         with KEPT_RECORDS.editing() as kept:
             kept[:] = [_Kept(level_id, **record._asdict()) for level_id, record in self._opened.items()]

@@ -8,9 +8,8 @@ from PySide6.QtCore import QSettings
 from companion.errors import CompanionError
 from companion.parallel.ghosts import perfect_ghost
 from companion.runs.attempts import Attempt, Ending, Replay
-from companion.runs.progress.records import LevelRecord
 from companion.runs.race.ghosts import Choice, Friend, Ghost, Own, ghost_for
-from companion.runs.standing import Contest, RecordBook, Rivalry, RunContest, RunStanding, whose
+from companion.runs.standing import Contest, Rivalry, RunContest, RunStanding, whose
 from companion.times import game_time
 from companion.ui.model.library import LibraryModel, Opener
 from companion.ui.model.runs import Runs
@@ -21,8 +20,6 @@ from companion.ui.model.workspace import Workspace
 MY_BEST = Own.ANY_PERCENT
 """It is the 100% best while the window is switched to that."""
 CONTESTS_KEPT = 3
-CLOCK_INTERVAL = 50
-"""Milliseconds between redraws of a run's clock, which goes on while no tick comes."""
 
 
 class Standings:
@@ -107,7 +104,7 @@ class Standings:
             return None
         timeline = source.session.timeline
         ticks = timeline.ticks
-        moment = source.now() if now and source.is_playing else timeline.clock(ticks.milliseconds[index])
+        moment = source.now() if now else timeline.clock(ticks.milliseconds[index])
         return found.at(moment, int(ticks["timer"][index] - ticks["total_edge_time"][index]))
 
     def _choice_for(self, attempt: Attempt | None) -> Choice | Attempt:
@@ -163,11 +160,3 @@ class Standings:
     def _forget_runs(self) -> None:
         self._run_contests = {}
         self.run_changed.emit()
-
-
-def best_note(record: LevelRecord | None, book: RecordBook) -> str:
-    """Where a best comes from."""
-    if record is None or book.best(record) is None:
-        return f"no {book.kind} clear yet"
-    recorded = book.best(record._replace(saved=None)) == book.best(record)
-    return f"{book.kind}, {'recorded' if recorded else 'from the save'}"

@@ -8,6 +8,7 @@ from companion.ui.level_view.scene import Figure, Marker, Moment, Role, Route, S
 from companion.ui.level_view.simulated import beside, figure_of, moment_of
 from companion.ui.level_view.widget import LevelView
 from companion.ui.model import route
+from companion.ui.model.setting import Setting
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import choice, column
 
@@ -22,19 +23,20 @@ EARLIER_ATTEMPTS = 10
 class LevelPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        workspace, settings = self.workspace, context.settings
+        workspace = self.workspace
         self._ghost_routes: list[Route] = []
         self._visited: list[np.ndarray] = []
         self.view = LevelView()
         self.view.route_clicked.connect(self._clicked)
         hint = "What the route's colour shows. Time lost is against the ghost, or else against fullspeed."
-        self.mode = choice(KEYS, lambda _: self._mode_chosen(), hint)
-        self.mode.setCurrentText(str(settings.value("level/colours", "")))
+        colours = Setting(context.settings, "level/colours", "Speed")
+        self.mode = choice(KEYS, lambda _: colours.set(self.mode.currentText()), hint)
+        self.mode.setCurrentText(colours.value)
         self.view.buttons.put_first(self.mode)
         self._remember_camera()
         self.setLayout(column(self.view))
 
-        changes = (workspace.verdicts_changed, context.standings.changed, context.bookmarks.changed)
+        changes = (workspace.verdicts_changed, context.standings.changed, context.bookmarks.changed, colours.changed)
         self.follow(self._show_scene, *changes)
         self.follow(self._extend_route, workspace.ticks_added)
         self.follow(self._show_moment, workspace.cursor_moved, context.beside.caught_up, every_frame=True)
@@ -47,10 +49,6 @@ class LevelPanel(Panel):
         view.buttons.above.clicked.connect(lambda above: settings.setValue("level/from_above", above))
         view.buttons.follow.clicked.connect(lambda: settings.setValue("level/follow", True))
         view.buttons.whole.clicked.connect(lambda: settings.setValue("level/follow", False))
-
-    def _mode_chosen(self) -> None:
-        self.context.settings.setValue("level/colours", self.mode.currentText())
-        self._show_scene()
 
     def _show_scene(self) -> None:
         workspace, attempt, race = self.workspace, self.workspace.attempt, self.context.standings.ghost()

@@ -12,8 +12,7 @@ from companion.ui.glossary import explain
 from companion.ui.model.picture import TITLES
 from companion.ui.model.reading import forecast_at, forecast_refusal, observed_at, signed, verdict_sentence
 from companion.ui.panel import Context, Panel
-from companion.ui.panels.cube_view import CubeView
-from companion.ui.widgets import STRETCH, Line, Remark, column, label, row, spaced, tooltip
+from companion.ui.widgets import STRETCH, Line, Remark, column, label, row, tooltip
 
 NONE = "–"
 
@@ -26,7 +25,6 @@ class Readout(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         workspace = self.workspace
-        self.cube = CubeView(context)
         self.clock, self.details = Line(scale=theme.FIGURE, bold=True, room_for="0:00.00"), Line(faint=True)
         self.clock.setToolTip(tooltip(explain("timer")))
         self.verdict = Remark(lines=2)
@@ -51,8 +49,9 @@ class Readout(Panel):
             ahead.addWidget(self.ahead[place], 1, place)
             ahead.setColumnStretch(place, 1)
 
-        clocks = spaced(2, column(self.clock, self.details))
-        layout = column(row(clocks, self.cube, grow=clocks), values, self.apart, self.verdict, ahead, STRETCH)
+        layout = column(
+            row(self.clock, self.details, grow=self.details), values, self.apart, self.verdict, ahead, STRETCH
+        )
         layout.setContentsMargins(theme.MARGIN, theme.TIGHT, theme.MARGIN, theme.TIGHT)
         layout.setSpacing(theme.TIGHT)
         self.setLayout(layout)

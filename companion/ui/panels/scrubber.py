@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
-from companion.recording.series import true_stretches
 from companion.runs.attempts import Attempt
 from companion.ui import theme
 from companion.ui.widgets import tooltip
@@ -59,7 +58,7 @@ class Scrubber(QAbstractSlider):
                 marks += [(self._starts, colours.window, top), (self._clears, colours.good, top - 7)]
             for indexes, colour, y in marks:
                 painter.setBrush(colour)
-                painter.drawRects([QRect(KNOB + x, y, width, THICKNESS) for x, width in self._stretches(indexes)])
+                painter.drawRects([QRect(KNOB + x, y, 2, THICKNESS) for x in self._pixels(indexes)])
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setBrush(colours.text)
             painter.drawEllipse(QPointF(KNOB + played, middle), KNOB, KNOB)
@@ -68,11 +67,7 @@ class Scrubber(QAbstractSlider):
     def _length(self) -> int:
         return max(self.width() - 2 * KNOB, 1)
 
-    def _stretches(self, indexes: np.ndarray) -> list[tuple[int, int]]:
-        """Where along the bar there is at least one of these ticks: each stretch's first pixel and its width."""
-        if not len(indexes):
-            return []
+    def _pixels(self, indexes: np.ndarray) -> list[int]:
+        """Where along the bar there is at least one of these ticks, to the nearest two pixels."""
         bounds = np.arange(0, self._length + 4, 2) * (max(self.maximum(), 1) / self._length)
-        filled = np.diff(indexes.searchsorted(np.ceil(bounds).astype(indexes.dtype))) > 0
-        edges = 2 * true_stretches(filled).ravel()
-        return list(zip(edges[::2].tolist(), (edges[1::2] - edges[::2]).tolist(), strict=True))
+        return list((2 * np.diff(indexes.searchsorted(np.ceil(bounds).astype(indexes.dtype))).nonzero()[0]).tolist())

@@ -1,9 +1,7 @@
 """A table of the ticks around the cursor, or of all those where a condition holds."""
 
-from functools import partial
-
 import numpy as np
-from PySide6.QtWidgets import QGridLayout, QMenu
+from PySide6.QtWidgets import QGridLayout
 
 from companion.errors import CompanionError
 from companion.expressions.column import Column as Values
@@ -11,7 +9,6 @@ from companion.expressions.evaluation import check, evaluate
 from companion.expressions.syntax import Expression, parse
 from companion.text import counted
 from companion.ui import theme
-from companion.ui.dialogs import reporting
 from companion.ui.model.setting import Setting
 from companion.ui.panel import Context, Panel
 from companion.ui.research.expression_box import ExpressionBox
@@ -34,7 +31,6 @@ class Ticks(Panel):
         self.table = Table([], self._cells, empty="The condition holds in no tick.", sort_values=self._sort_values)
         self.table.current_changed.connect(self._go_to)
         self.table.chosen.connect(self._go_to)
-        self.table.menu_opening.connect(self._offer_channels)
         steps = [action_button(icon, context.actions[f"{icon} tick found"]) for icon in ("previous", "next")]
         top = QGridLayout()
         top.addWidget(label("Where", faint=True), 0, 0)
@@ -95,12 +91,6 @@ class Ticks(Panel):
 
     def _go_to(self, index: int) -> None:
         self.workspace.go_to(int(index))
-
-    def _offer_channels(self, menu: QMenu) -> None:
-        for each in self.columns.expressions:
-            if each.root.operation != "name" and not self._is_text(each):
-                keep = partial(self.context.fields.define_channel, "", each.text)
-                menu.addAction(f"Plot {each.text.replace('&', '&&')} as a channel", reporting(self, keep))
 
 
 def _cell(value: int | float | str | None) -> Cell:

@@ -165,15 +165,19 @@ class Attempts(Panel):
 
     def _cells(self, attempt: Attempt) -> tuple[object, ...]:
         note, colours = attempt.note, theme.current()
-        when, result, final, *others = summaries.cells(attempt, self.workspace.levels).values()
+        texts = summaries.cells(attempt, self.workspace.levels)
+        when, result, final, *others = texts.values()
         ink = colours.faint if note.struck or not attempt.completed else None
         if attempt.in_progress:  # the library has it as it was when it began
             ink, others = colours.accent, [""] * len(others)
         in_file = f"Attempt {attempt.number} of the file {attempt.path.name}, as export --attempt takes it"
+        whole = "  ·  ".join(f"{name} {text}" for name, text in texts.items()).replace(
+            "Game time", "Timer"
+        )  # some columns may not fit
         return (
             Cell(str(self._number(attempt)), colour=colours.faint, hint=in_file),
             Cell(when, colour=ink),
-            Cell(result.replace(", simulated", ""), colour=ink),  # the page's badge says that
+            Cell(result.replace(", simulated", ""), colour=ink, hint=whole),  # the page's badge says that
             Cell(final, colour=colours.gold, bold=True, icon="trophy")
             if attempt is self._best
             else Cell(final, colour=ink),

@@ -1,7 +1,11 @@
 """One level's own view: how it is going, what to practise, and its attempts."""
 
+from contextlib import suppress
+from functools import partial
+
 import numpy as np
 
+from companion.errors import CompanionError
 from companion.level.catalogue import RANKS, RANKS_NEEDING_EVERY_PRISM, published_levels
 from companion.runs import summaries
 from companion.runs.attempts import Attempt, Ending, Player, Replay
@@ -14,7 +18,6 @@ from companion.ui.level_view.scene import Sign
 from companion.ui.level_view.widget import LevelView
 from companion.ui.model import route
 from companion.ui.model.library import Opener
-from companion.ui.model.standings import best_note
 from companion.ui.panel import Context, Panel
 from companion.ui.runner.attempts import Attempts
 from companion.ui.runner.practise import Practise, show_example
@@ -81,9 +84,8 @@ class Level(Panel):
         self.segments.chosen.connect(lambda segment: show_example(context.documents, segment))
         self.ranks = Table(RANK_COLUMNS, empty="The thresholds are in the level's file, which was not found.")
         self._advice = tabs({"Practise this": self.practise, "Segments": self.segments})
-        self._course = tabs({"Times": self.chart, "Ranks": self.ranks})
         upper = Split(
-            card("", self._course),
+            card("", tabs({"Times": self.chart, "Ranks": self.ranks})),
             card("", tabs({"Deaths and resets": self.view})),
             card("", self._advice),
             shares=(6, 5, 7),
@@ -118,7 +120,10 @@ class Level(Panel):
         attempts, progress, of_kind = book.attempts(level_id, player), book.progress(history), book.of_its_kind(history)
         self._best = of_kind.any_percent
         self.replay.setEnabled(self._best is not None)
-        self.tiles["Best"].show_value(game_time(book.best(record)), best_note(record, book))
+        self.tiles["Best"].name.show_text(book.name_of_best(record))
+        self.tiles["Best"].show_value(
+            game_time(book.best(record)), f"rank {record.rank}" if record and record.rank else ""
+        )
         self.tiles["Sum of best"].show_value(game_time(of_kind.sum_of_best), summaries.room_to_improve(of_kind))
         struck = len(attempts) - len(history.attempts)
         clears = counted(sum(each.completed for each in history.attempts), "clear")
@@ -131,7 +136,7 @@ class Level(Panel):
             [_rank_cells(record, rank) for rank in RANKS] if record and record.info.thresholds else []
         )
         self._show_times(progress, {each.began: number for number, each in enumerate(attempts, 1)})
-        self.context.library.with_ticks(lambda session_of: self._show_level(progress, session_of), self, lambda _: None)
+        self.context.library.with_ticks(partial(self._show_level, progress), self)
 
     def _list_levels(self) -> int | None:
         book, chosen = self.context.library.book, self.context.level.value
@@ -204,19 +209,19 @@ class Level(Panel):
                 text = f"{what} {counted(len(spot.mishaps), 'time')}, losing {game_time(spot.lost)} in all"
                 markers.append(route.marker(spot.place, sign, len(spot.mishaps), text))
         level = None if history.level_id is None else self.workspace.levels.file(history.level_id)
-        places = np.reshape([marker.position for marker in markers], (-1, 3))
+        routes = []
+        if best := history.any_percent or max(history.attempts, key=lambda each: each.ticks, default=None):
+            with suppress(CompanionError):  # the attempts' panel says what is wrong with a recording
+                played = route.route_of(Replay(session_of(best).timeline, best))
+                routes.append(played._replace(colour=theme.current().accent.name()))
         if level:
             self.view.show_level(level)
         else:
-            self.view.show_visited(places)
+            places = np.reshape([marker.position for marker in markers], (-1, 3))
+            self.view.show_visited(np.concatenate([places, *(each.points for each in routes)]))
+        self.view.show_routes(routes)
         self.view.show_markers(markers)
-        self.view.show_routes([])
         self.view.show_note("" if level else "The level's file is not known")
-        if best := history.any_percent or max(history.attempts, key=lambda each: each.ticks, default=None):
-            played = route.route_of(Replay(session_of(best).timeline, best))
-            if level is None:
-                self.view.show_visited(np.concatenate([places, played.points]))
-            self.view.show_routes([played._replace(colour=theme.current().accent.name())])
 
 
 def _segment_cells(segment: SegmentProgress) -> tuple[object, ...]:

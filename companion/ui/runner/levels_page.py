@@ -47,7 +47,8 @@ class LevelsPage(RunnerPage):
         super().showEvent(event)
 
     def show_part(self, name: str) -> None:
-        level, played = self.context.level, self.context.library.book.library.attempts
+        level, attempt = self.context.level, self.workspace.attempt
+        played = [attempt] if attempt else self.context.library.book.library.attempts
         if name == "All levels":
             level.set("")
         elif level.value or played:

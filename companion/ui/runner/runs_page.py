@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout
-
 from companion.level.catalogue import packs
 from companion.runs.splits import Split as RunSplit
 from companion.runs.standing import run_splits
@@ -18,7 +16,21 @@ from companion.ui.model.runs import CLOCKS
 from companion.ui.panel import Context
 from companion.ui.panels.race import GAP, gap_cell
 from companion.ui.runner.levels_page import RunnerPage
-from companion.ui.widgets import Badge, Cell, Column, Flow, Split, Table, Tile, button, card, choice, column, refill
+from companion.ui.widgets import (
+    Badge,
+    Cell,
+    Column,
+    Flow,
+    Split,
+    Table,
+    Tile,
+    button,
+    card,
+    choice,
+    column,
+    label,
+    refill,
+)
 from companion.ui.widgets.chart import Chart
 
 OTHERS_DRAWN = 20
@@ -43,12 +55,16 @@ class RunsPage(RunnerPage):
         self._picked: tuple[object, ...] = ()
         """The player and the levels of the category that the user picked."""
         self._picked_run: float | None = None
-        self.categories = choice([], self._choose_category, "Runs through the same levels are compared.")
+        self.categories = choice(
+            [], lambda number: self._choose(runs.categories()[number]), "Runs through the same levels are compared."
+        )
         self.categories.setPlaceholderText("No runs yet")
         self.clock = choice(CLOCKS, lambda _: runs.clock_name.set(self.clock.currentText()), "Which clock times a run")
         self.clock.setCurrentText(runs.clock_name.value)
-        self.own = button("Choose the levels…", self._ask_for_levels, "A category of your own, such as N01 to N04.")
-        self.export, self.badge = button("Export for LiveSplit…", self._export, "These runs, as an .lss."), Badge()
+        self._level_ids: list[int] = []
+        hint = "Choose two levels to make a category of your own."
+        self.first, self.last = (choice([], lambda _: self._choose_ends(), hint) for _ in range(2))
+        self.export, self.badge = button("Export…", self._export, "These runs for LiveSplit, as an .lss."), Badge()
         self.tiles = {name: Tile(name) for name in ("Best run", "Sum of best", *CLOCKS, "Runs reset")}
         self.history = Table(["When", Column("Time", True), Column("Result", stretch=True)], self._cells, empty=NO_RUNS)
         self.history.current_changed.connect(self._choose_run)
@@ -58,36 +74,30 @@ class RunsPage(RunnerPage):
         left = Split(card("History", self.history), card("Where the real time went", self.spent), upright=True)
         pace = card("Pace against the best other run", self.pace)
         both = Split(left, Split(pace, card("Splits", self.splits), shares=(2, 3), upright=True), shares=(1, 2))
-        top = Flow(self.categories, self.own, self.clock, self.export, self.badge)
+        top = Flow(
+            self.categories,
+            label("from", faint=True),
+            self.first,
+            label("to", faint=True),
+            self.last,
+            self.clock,
+            self.export,
+            self.badge,
+        )
         self.setLayout(column(self.note, top, Flow(*self.tiles.values(), fill=True), both, grow=both))
         self.setFocusProxy(self.history)
         self.follow(self._redraw, runs.changed, self.workspace.source_changed)
 
-    def _choose_category(self, number: int) -> None:
-        category = self.context.runs.categories()[number]
+    def _choose(self, category: Category) -> None:
         self._picked = category.player, category.level_ids
         self.context.runs.choose(category.level_ids)
 
-    def _ask_for_levels(self) -> None:
-        levels, dialog = self.workspace.levels, QDialog(self)
-        dialog.setWindowTitle("A category of your own")
+    def _choose_ends(self) -> None:
+        """If the last level does not come after the first, the category goes on to the end of its pack."""
         runs = [run for category in self.context.runs.categories() for run in category.runs]
-        routes = (*packs().values(), *{run.level_ids for run in runs})
-        level_ids = list(dict.fromkeys(each for route in routes for each in route))
-        form, ends = QFormLayout(dialog), [QComboBox(), QComboBox()]
-        for words, box in zip(("From", "To"), ends, strict=True):
-            box.addItems([f"{info.code or ''} {info.name}".strip() for info in map(levels.info, level_ids)])
-            form.addRow(words, box)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(dialog.accept)
-        buttons.rejected.connect(dialog.reject)
-        form.addRow(buttons)
-        dialog.finished.connect(dialog.deleteLater)
-        if dialog.exec():
-            first, last = (level_ids[box.currentIndex()] for box in ends)
-            category = chosen_category(runs, first, last, levels)
-            self._picked = category.player, category.level_ids
-            self.context.runs.choose(category.level_ids)
+        first, last = self.first.currentIndex(), self.last.currentIndex()
+        ends = self._level_ids[max(first, 0)], self._level_ids[last] if last > first else None
+        self._choose(chosen_category(runs, *ends, self.workspace.levels))
 
     def _choose_run(self, run: WholeRun) -> None:
         self._picked_run = run.began
@@ -101,6 +111,11 @@ class RunsPage(RunnerPage):
         refill(
             self.categories, [each.name(levels) for each in found], -1 if category is None else found.index(category)
         )
+        routes = (*packs().values(), *(each.level_ids for each in found))
+        self._level_ids = list(dict.fromkeys(each for route in routes for each in route))
+        names = [f"{info.code or ''} {info.name[:16]}".strip() for info in map(levels.info, self._level_ids)]
+        for box, end in ((self.first, 0), (self.last, -1)):
+            refill(box, names, self._level_ids.index(category.level_ids[end]) if category else -1)
         runs = category.runs[::-1] if category else []
         self.export.setEnabled(bool(runs))
         self.badge.show_simulated(bool(category and category.player.simulated))

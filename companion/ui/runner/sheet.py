@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from companion.game.save_file import RANKS_BY_NUMBER
 from companion.level.catalogue import PACKS, RANKS
 from companion.runs.attempts import Player
-from companion.runs.progress.records import CUSTOM, LevelRecord, NextRank, record_sheet, totals, within_reach
+from companion.runs.progress.records import CUSTOM, LevelRecord, record_sheet, totals
 from companion.times import TICKS_PER_GAME_SECOND, game_time
 from companion.ui import dialogs, theme
 from companion.ui.panel import Context, Panel
@@ -31,13 +31,12 @@ from companion.ui.widgets import (
     tooltip,
 )
 
-SIMULATED = "The demo's made-up player"
 COLUMNS = (
     Column("Code", optional=True),
     Column("Level", stretch=True),
     Column("Rank"),
     Column("Best", True, room_for="0:00.00"),
-    Column("Next rank", hint="How much quicker you must be.", stretch=True),
+    Column("Next rank", hint="How much quicker you must be. Sort by it to see which are within reach.", stretch=True),
     Column("Saved", True, "The game's record: your best among the clears with the most prisms.", optional=True),
     Column("Prisms", True, "In the saved record.", optional=True, room_for="20 of 20"),
     Column("Recorded", True, "Your quickest recorded clear.", optional=True),
@@ -75,32 +74,27 @@ class _RankBars(QWidget):
 class Sheet(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._player = Player(
-            simulated=self.workspace.timeline.description.simulated and not context.saves.prefers_opened
-        )
-        self.source = choice([], self._choose_source, "Where the saved records come from")
+        self.source = choice([], context.saves.choose, "Where the saved records come from")
+        self.source.setPlaceholderText("Which account is yours?")
         self.badge, self.notice = Badge(), Remark()
         self.packs = {name: Tile(name, "Your best times, added up.") for name in (*PACKS.values(), CUSTOM)}
         self._bars = {name: _RankBars() for name in self.packs}
         self.table, self.practise = Table(COLUMNS, self._cells), Practise(context)
-        self.reach = Table(
-            [Column("Level", stretch=True), Column("To go", True), "Rank"],
-            _reach_cells,
-            empty="Clear a level, and its next rank appears here.",
-        )
         self.table.chosen.connect(self._open)
-        self.reach.chosen.connect(lambda each: self._open(each[0]))
         for name, bars in self._bars.items():
+            self.packs[name].lines.addSpacing(theme.TIGHT)
             self.packs[name].lines.addWidget(bars)
             bars.picked.connect(self._open)
         top = Flow(self.source, button("Open a save…", self._ask_for_save, "The file is only read."), self.badge)
-        side = Split(card("Within reach", self.reach), card("Practise this", self.practise), upright=True)
-        both = Split(card("", self.table), side, shares=(7, 3))
+        both = Split(card("", self.table), card("Practise this", self.practise), shares=(7, 3))
         self.setLayout(column(top, self.notice, Flow(*self.packs.values(), fill=True), both, grow=both))
         self.setFocusProxy(self.table)
-        self.workspace.source_changed.connect(self._follow_source)
         self.follow(self._redraw, context.library.changed, self.workspace.source_changed)
-        context.saves.file_opened.connect(self._show_real)
+
+    @property
+    def _player(self) -> Player:
+        """The demo has a made-up player, who gives way to a save that the user opens."""
+        return Player(simulated=self.workspace.timeline.description.simulated and not self.context.saves.prefers_opened)
 
     def _open(self, record: LevelRecord) -> None:
         self.context.level.set(str(record.level_id))
@@ -108,18 +102,6 @@ class Sheet(Panel):
     def _ask_for_save(self) -> None:
         if path := dialogs.ask_for_save(self):
             self.context.documents.open(path)
-
-    def _follow_source(self) -> None:
-        self._player = Player(simulated=self.workspace.timeline.description.simulated)
-
-    def _show_real(self) -> None:
-        self._player = Player()
-
-    def _choose_source(self, number: int) -> None:
-        self._player = Player(simulated=self.source.itemText(number) == SIMULATED)
-        if number < len(self.context.saves.choices):
-            self.context.saves.choose(number)
-        self._redraw()
 
     def _redraw(self) -> None:
         book, player = self.context.library.book, self._player
@@ -135,17 +117,12 @@ class Sheet(Panel):
             tile.setVisible(bool(records))
             tile.update()
         self.table.show_items(sheet)
-        self.reach.show_items(within_reach(sheet))
         self.practise.show_across([book.progress(record.history) for record in sheet if record.history.attempts])
 
     def _show_source(self) -> None:
         saves, simulated = self.context.saves, self._player.simulated
-        names = saves.choices or ["Your recordings, with no save"]
-        if self.workspace.timeline.description.simulated:
-            names.append(SIMULATED)
-        self.source.setPlaceholderText("Which account is yours?")
-        unchosen = -1 if saves.accounts else 0
-        refill(self.source, names, len(names) - 1 if simulated else unchosen if saves.chosen is None else saves.chosen)
+        refill(self.source, saves.choices, -1 if saves.chosen is None else saves.chosen)
+        self.source.setVisible(bool(saves.choices) and not simulated)
         self.badge.show_simulated(simulated)
         self.notice.say("" if simulated else saves.note, theme.current().warning)
 
@@ -165,15 +142,9 @@ class Sheet(Panel):
         )
 
 
-def _reach_cells(pair: tuple[LevelRecord, NextRank]) -> tuple[object, ...]:
-    record, wanted = pair
-    to_go = Cell("prisms" if wanted.needs_prisms else game_time(wanted.ticks), hint=wanted.needs)
-    return record.info.name, to_go, rank_cell(wanted.rank)
-
-
 def _next_rank(record: LevelRecord) -> Cell:
     if wanted := record.next_rank:
-        return Cell(str(wanted), wanted.ticks)
+        return Cell(str(wanted), wanted.needs_prisms + wanted.ticks / (wanted.ticks + wanted.threshold + 1))
     ticks, thresholds = record.best_with_every_prism, record.info.thresholds
     if (
         record.rank == RANKS[0]

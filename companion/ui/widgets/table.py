@@ -235,9 +235,9 @@ class Table(QTableView):
             if columns[number].optional and sum(least.values()) > room:
                 del widths[number], least[number]
         stretched = [number for number in stretched if number in widths] or list(widths)
-        spare = room - sum(widths.values())
-        for number in stretched:
-            widths[number] = max(widths[number] + spare // len(stretched), least[number])
+        for left, number in enumerate(reversed(stretched)):
+            share = (room - sum(widths.values())) // (len(stretched) - left)
+            widths[number] = max(widths[number] + share, least[number])
         for number in range(len(columns)):
             self.setColumnHidden(number, number not in widths)
             self.setColumnWidth(number, widths.get(number, 0))

@@ -1,4 +1,4 @@
-"""What the overlay says. It is always of the newest tick of the live game, whatever the window shows."""
+"""The standing as lines of text, for the Race layout's timer and for the overlay."""
 
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
@@ -10,11 +10,14 @@ from companion.game.layout import Action, Screen
 from companion.judge.session import Session
 from companion.runs.progress.steps import landings
 from companion.runs.splits import Pace, Split, pace_of
-from companion.runs.standing import Contest
-from companion.runs.summaries import mark_name
+from companion.runs.standing import Contest, RunStanding
+from companion.runs.summaries import mark_name, prisms
+from companion.text import counted
 from companion.times import TICKS_PER_SECOND, Clock, game_time
+from companion.ui.model.compact_lanes import KEYS
 from companion.ui.model.models import Models
 from companion.ui.model.reading import observed_at
+from companion.ui.model.source import Source
 
 SPLITS_SHOWN, LOOK_BACK = 4, 600
 NEW_BEST_STAYS = 4 * TICKS_PER_SECOND
@@ -33,8 +36,9 @@ class Style(Enum):
 ITEMS = {
     "Level": Style.HEADING,
     "Timer": Style.CLOCK,
-    "Best": Style.FIGURE,
+    "Prisms": Style.SPLIT,
     "Gap": Style.FIGURE,
+    "Best": Style.FIGURE,
     "Splits": Style.SPLIT,
     "Run": Style.FIGURE,
     "Run splits": Style.SPLIT,
@@ -46,11 +50,6 @@ ITEMS = {
     "Keys": Style.KEYS,
 }
 OF_THE_RUN = ("Run", "Run splits", "Best possible")
-PRESETS = {
-    "For runners": ("Level", "Timer", "Best", "Gap", "Splits", "Keys"),
-    "For whole runs": ("Level", "Timer", "Gap", *OF_THE_RUN),
-    "For physics": ("Speed", "Boost left", "Steps since prism", "Last step", "Keys"),
-}
 
 
 class Item(NamedTuple):
@@ -64,6 +63,8 @@ class Item(NamedTuple):
     share: float = 0.0
     """How full its bar is."""
     faint: bool = False
+    held: frozenset[str] | None = None
+    """For the keys, the fields of those that are down."""
     style: Style = Style.FIGURE
 
 
@@ -71,32 +72,30 @@ Said = Iterator[tuple[str, Item]]
 """Lines, each with the name of the item that it belongs to."""
 
 
-def overlay_items(models: Models, names: Collection[str]) -> list[Item]:
-    source = models.workspace.live
-    said: list[tuple[str, Item]] = []
-    if source.is_playing and len(source.session):
-        said += _physics(source.session, names)
-        for attempt in source.attempts()[-1:]:
+def board(models: Models, source: Source, names: Collection[str], *, newest: bool) -> list[Item]:
+    """Of the tick under the source's cursor, or of the `newest` tick while its game is being played."""
+    session, said = source.session, list[tuple[str, Item]]()
+    index = len(session) - 1 if newest else source.viewport.cursor or 0
+    is_now = source.is_playing and (newest or source.viewport.following)
+    if len(session) and (is_now or not newest):
+        said += _physics(session, index, names, is_now)
+        if (attempt := source.attempt_at(index)) and list(names) != ["Keys"]:
             contest = models.standings.contest(source, attempt)
-            said += _standing(models, contest)
+            said += _standing(models, contest, index, is_now)
             if any(name in names for name in OF_THE_RUN):
-                said += _run(models, contest)
+                said += _run(models, models.standings.run(source, contest, index, now=is_now))
     waiting = "Waiting for a level" if source.status and source.status.pid else "Waiting for EDGE"
-    blanks = {"Level": Item(waiting, "", faint=True), "Timer": Item("", faint=True)}
+    blanks = {"Level": Item(waiting, "", faint=True), "Timer": Item("", faint=True), "Keys": Item("", held=frozenset())}
     items = []
     for name, style in ITEMS.items():
         if name in names:
             lines = [item for of, item in said if of == name]
-            if style is Style.SPLIT:
+            if name.lower().endswith("splits"):
                 lines += [Item("", "")] * (SPLITS_SHOWN - len(lines))
             items += [item._replace(style=style) for item in lines or [blanks.get(name, Item(name))]]
+    if newest and session.timeline.description.simulated:
+        items.append(Item("SIMULATED", "", pace=Pace.BEST_SEGMENT, style=Style.SPLIT))
     return items
-
-
-def is_in_a_level(session: Session) -> bool:
-    """Keys are read only with a tick, so on any other screen the last tick's are out of date."""
-    row = session.timeline.last_row()
-    return row is not None and session.timeline.description.layout.value(row, "screen") == Screen.LEVEL
 
 
 def last_step_ticks(session: Session, index: int) -> int | None:
@@ -114,31 +113,36 @@ def last_step_ticks(session: Session, index: int) -> int | None:
     return None
 
 
-def _standing(models: Models, contest: Contest) -> Said:
-    source = models.workspace.live
-    time, result, gap, is_held, splits = contest.at(len(source.session) - 1)
+def _standing(models: Models, contest: Contest, index: int, is_now: bool) -> Said:
+    time, result, gap, is_held, splits = contest.at(index)
     pace = None if gap is None or is_held else pace_of(gap)
     yield "Level", Item(contest.level, f"attempt {contest.number:,}" if models.library.loaded else "")
     colour = Pace.BEST_SEGMENT if result and result.new_best else pace
     yield "Timer", Item((result and result.rank) or "", game_time(time), pace=colour)
+    (timeline, attempt), book = contest.run, contest.book
+    taken, deaths, edge = (timeline.ticks.at(name, index) or 0 for name in ("prisms", "deaths", "total_edge_time"))
+    if result:
+        taken, deaths, edge = attempt.prisms, attempt.deaths, attempt.edge_ticks
+    details = f"{prisms(taken, attempt.level_prisms)} prisms  ·  {counted(deaths, 'death')}"
+    yield "Prisms", Item(f"{details}  ·  edge time {game_time(edge)}" if edge else details, "")
 
+    if contest.rival:
+        text = game_time(gap, signed=True) or "–"
+        yield "Gap", Item(f"Gap to {contest.rival.name}", text, "held" if is_held else "", pace, faint=is_held)
     last = models.standings.last_clear
-    if last and last.listed.level_id == contest.listed.level_id and last.number + 1 == contest.number:
+    if is_now and last and (last.listed.level_id, last.number + 1) == (attempt.level_id, contest.number):
         result = result or (last.result if time < NEW_BEST_STAYS else None)
     if result and result.new_best:
         yield "Best", Item(result.new_best, "", pace=Pace.BEST_SEGMENT)
-    elif contest.best is not None:
-        yield "Best", Item("Best", game_time(contest.best))
-    if contest.rival:
-        text = game_time(gap, signed=True) or "–"
-        yield "Gap", Item(f"To {contest.rival.name}", f"({text})" if is_held else text, pace=pace, faint=is_held)
+    else:
+        yield "Best", Item(book.name_of_best(contest.record), game_time(contest.best) or "–")
     for item in _latest([mark_name(each.mark).capitalize() for each in splits], splits, Clock.GAME):
         yield "Splits", item
 
 
-def _run(models: Models, contest: Contest) -> Said:
+def _run(models: Models, run: RunStanding | None) -> Said:
     workspace = models.workspace
-    if run := models.standings.run(workspace.live, contest, len(workspace.live.session) - 1, now=True):
+    if run:
         clock, latest = run.clock, run.splits[max(run.cleared - 1, 0)]
         yield "Run", Item("Run", clock.text(run.time) or "–", clock.text(latest.gap, signed=True), latest.pace)
         yield "Best possible", Item("Best possible", clock.text(run.best_possible) or "–")
@@ -154,8 +158,17 @@ def _latest(names: Sequence[str], splits: Sequence[Split], clock: Clock) -> Iter
         yield Item(name, time, clock.text(split.gap, signed=True), split.pace, faint=split.ours is None)
 
 
-def _physics(session: Session, names: Collection[str]) -> Said:
-    index, constants = len(session) - 1, session.constants
+def _physics(session: Session, index: int, names: Collection[str], is_now: bool) -> Said:
+    timeline, constants = session.timeline, session.constants
+    # Keys are read only with a tick, so on any other screen than a level's the last tick's are out of date.
+    if "Keys" in names and (
+        not is_now or timeline.description.layout.value(timeline.last_row() or b"", "screen") == Screen.LEVEL
+    ):
+        held = frozenset(key for key in KEYS if timeline.ticks.at(key, index))
+        yield (
+            "Keys",
+            Item("The keys were not recorded", "", held=None if timeline.ticks.at("key_w", index) is None else held),
+        )
     if state := observed_at(session.player, index):
         boost = max(state.prism_boost_timer, 0)
         yield "Speed", Item("Speed", str(state.speed), share=state.speed / max(constants.speed_limit, 1))
