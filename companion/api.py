@@ -23,7 +23,6 @@ from companion.capture.live_session import LiveSession
 from companion.capture.messages import Stage, Status
 from companion.capture.sampler import Plan
 from companion.errors import CompanionError
-from companion.evidence.report import Report, report
 from companion.export.formats import export
 from companion.export.table import column_names, parts, row
 from companion.files import refuse_overwriting, whole_or_nothing
@@ -39,11 +38,12 @@ from companion.parallel.sync import Sync, sync
 from companion.recording import named_fields
 from companion.recording.privacy import private_in
 from companion.recording.timeline import Progress
-from companion.research.cases import chosen_cases
-from companion.research.finding_fields import Place, find_places
+from companion.research.evidence.report import Report, report
+from companion.research.fields.ranking import Place, find_places
+from companion.research.fields.raw_bytes import raw_bytes
 from companion.research.queries import query
-from companion.research.raw_bytes import raw_bytes
-from companion.research.suggest import Suggestion, suggest
+from companion.research.suggesting.cases import chosen_cases
+from companion.research.suggesting.suggest import Suggestion, suggest
 from companion.runs.attempts import Attempt, find_attempts
 from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.model import DEFAULT, Model

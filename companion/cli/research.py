@@ -60,7 +60,7 @@ def find(
     table: Path | None,
 ) -> None:
     """Rank the places in the raw bytes, to find an unknown field."""
-    from companion.research.finding_fields import find_places
+    from companion.research.fields.ranking import find_places
 
     if (when is not None) == (follows is not None) and (when is not None or not unnamed):
         raise CompanionError("Say what to look for with one of --when, --follows and --unnamed.")
@@ -100,8 +100,8 @@ def suggest(
     force: bool,
 ) -> None:
     """Suggest a rule for each finding, as text for a model file."""
-    from companion.research.cases import chosen_cases, unmodelled_kinds
-    from companion.research.suggest import suggest
+    from companion.research.suggesting.cases import chosen_cases, unmodelled_kinds
+    from companion.research.suggesting.suggest import suggest
     from companion.sim.model_file import save_model
 
     session, found = _open(file, model, table), []

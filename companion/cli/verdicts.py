@@ -10,8 +10,8 @@ from companion.cli.output import print_json, print_table, progress_bar, say
 from companion.text import counted
 
 if TYPE_CHECKING:
-    from companion.evidence.findings import Finding
-    from companion.evidence.report import CubeReport, Report
+    from companion.research.evidence.findings import Finding
+    from companion.research.evidence.report import CubeReport, Report
 
 SIMULATED = "This recording is simulated: it says nothing about the real game."
 MAX_SHOWN, TICKS_SHOWN = 40, 8
@@ -82,9 +82,9 @@ def evidence(
     force: bool,
 ) -> None:
     """Find the constants and alternatives that fit recordings, and how often each rule held."""
-    from companion.evidence import presenting
-    from companion.evidence.evidence import NamedRecording, gather
     from companion.opening.levels import known_levels
+    from companion.research.evidence import presenting
+    from companion.research.evidence.gathering import NamedRecording, gather
     from companion.sim.model_file import load_model, save_model
 
     with progress_bar("Examining") as progress:

@@ -3,15 +3,15 @@
 from importlib.metadata import version
 from typing import NamedTuple
 
-from companion.evidence.checklist import Progress, checklist
-from companion.evidence.evidence import NamedRecording, gather
-from companion.evidence.findings import Findings
-from companion.evidence.presenting import Listing, markdown, new_to_us
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
 from companion.parallel.sync import sync
 from companion.recording.timeline import Timeline
 from companion.recording.writing_habits import writing_habits
+from companion.research.evidence.checklist import Progress, checklist
+from companion.research.evidence.findings import Findings
+from companion.research.evidence.gathering import NamedRecording, gather
+from companion.research.evidence.presenting import Listing, markdown, new_to_us
 from companion.times import TICKS_PER_SECOND
 
 LEAST_KEPT = 5 * 60 * TICKS_PER_SECOND

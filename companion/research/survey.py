@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.evidence.checklist import Progress, checklist
-from companion.evidence.evidence import Evidence, NamedRecording, gather
-from companion.evidence.findings import Findings
-from companion.evidence.records import Record, Records
-from companion.evidence.report import RuleTally, rule_tallies, user_rule_counts
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
 from companion.level.catalogue import Levels
 from companion.recording import timeline
-from companion.research.cases import Cases, cases_of, unmodelled_kinds
+from companion.research.evidence.checklist import Progress, checklist
+from companion.research.evidence.findings import Findings
+from companion.research.evidence.gathering import Evidence, NamedRecording, gather
+from companion.research.evidence.records import Record, Records
+from companion.research.evidence.report import RuleTally, rule_tallies, user_rule_counts
+from companion.research.suggesting.cases import Cases, cases_of, unmodelled_kinds
 from companion.sim.model import DEFAULT, Model
 from companion.sim.rules import PUBLISHED
 

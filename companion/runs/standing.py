@@ -14,7 +14,7 @@ from companion.level.catalogue import Levels
 from companion.runs.attempts import EXIT, Attempt, Ending, Player, Replay
 from companion.runs.history import History, final_time
 from companion.runs.library import Library
-from companion.runs.progress import Progress
+from companion.runs.progress import LevelProgress
 from companion.runs.progress.records import LevelRecord, level_record
 from companion.runs.race import Race
 from companion.runs.race.ghosts import Ghost
@@ -41,7 +41,7 @@ class Result(NamedTuple):
 class Visit(NamedTuple):
     """One level's part in a session."""
 
-    progress: Progress
+    progress: LevelProgress
     attempts: int
     resets: int
     golds: int
@@ -83,10 +83,10 @@ class RecordBook(NamedTuple):
         """Every clear counts for any%."""
         return history.of_kind(all_prisms=True) if self.all_prisms else history
 
-    def progress(self, history: History) -> Progress:
+    def progress(self, history: History) -> LevelProgress:
         """Any% leaves out the clears with every prism, since like is compared with like, unless there are no others."""
         clears = [attempt.every_prism for attempt in history.attempts if attempt.completed]
-        return Progress(history, self.all_prisms or (bool(clears) and all(clears)))
+        return LevelProgress(history, self.all_prisms or (bool(clears) and all(clears)))
 
     def record(self, level_id: int | None, player: Player) -> LevelRecord | None:
         if level_id is None:
@@ -164,12 +164,12 @@ class Rivalry(Race):
 
     def is_held(self, index: int) -> bool:
         arrivals, _ = self.places
-        ticks = self.run.timeline.ticks
+        ticks = self.replay.timeline.ticks
         last_met = arrivals[arrivals <= index][-1:]
         return not len(last_met) or any(ticks[axis][index] != ticks[axis][last_met[0]] for axis in "xyz")
 
     def gaps(self, start: int, stop: int) -> np.ndarray:
-        gaps, attempt = super().gaps(start, stop), self.run.attempt
+        gaps, attempt = super().gaps(start, stop), self.replay.attempt
         arrivals, _ = self.places
         theirs = dict(self.ghost.attempt.splits)
         end = attempt.stop if attempt.final_ticks is None else attempt.stop - 1
@@ -198,15 +198,15 @@ class Standing(NamedTuple):
 class Contest:
     """An attempt against one rival. What holds for the whole attempt is an attribute, and `at` gives the rest."""
 
-    def __init__(self, book: RecordBook, run: Replay) -> None:
+    def __init__(self, book: RecordBook, replay: Replay) -> None:
         self.book = book
-        self.run = run
-        self.listed = attempt = book.listed(run.attempt)
+        self.replay = replay
+        self.listed = attempt = book.listed(replay.attempt)
         self.level = book.levels.info(attempt.level_id).name
         self.number = book.number(attempt)
         self.record = book.record(attempt.level_id, attempt.player)
         self.best = book.best(self.record)
-        self.result = book.result(run.attempt)
+        self.result = book.result(replay.attempt)
         self.rival: Ghost | None = None
         self.race: Rivalry | None = None
         self.remark = ""
@@ -215,23 +215,23 @@ class Contest:
 
     def race_against(self, rival: Ghost) -> None:
         self.rival = rival
-        self.race = Rivalry(self.run, rival.run)
+        self.race = Rivalry(self.replay, rival.replay)
 
-    def update(self, run: Replay) -> None:
+    def update(self, replay: Replay) -> None:
         """Takes on the same attempt as it grows."""
-        if self.race and run != self.run:
-            self.race.update(run)
-        self.run = run
+        if self.race and replay != self.replay:
+            self.race.update(replay)
+        self.replay = replay
 
     def result_at(self, index: int) -> Result | None:
-        return self.result if index >= self.run.attempt.stop - 1 else None
+        return self.result if index >= self.replay.attempt.stop - 1 else None
 
     def time_at(self, index: int) -> int:
         result = self.result_at(index)
-        return result.final_ticks if result else int(self.run.timeline.ticks["timer"][index])
+        return result.final_ticks if result else int(self.replay.timeline.ticks["timer"][index])
 
     def at(self, index: int) -> Standing:
-        attempt = self.run.attempt
+        attempt = self.replay.attempt
         last = min(index, attempt.stop - 1)  # the newest tick joins its attempt only once it is final
         result, time = self.result_at(index), self.time_at(index)
         so_far = replace(
@@ -239,7 +239,7 @@ class Contest:
             checkpoints=tuple(mark for mark in attempt.checkpoints if mark.at <= last),
             final_ticks=result and result.final_ticks,
         )
-        splits = self._before.splits(so_far, self.rival and self.rival.run.attempt)
+        splits = self._before.splits(so_far, self.rival and self.rival.replay.attempt)
         if not splits or splits[-1].mark != EXIT:
             splits.append(Split(EXIT))
         if self.race is None or np.isnan(gap := self.race.gaps(last, last + 1)[0]):

@@ -21,7 +21,7 @@ from companion.game.rows import WORD, Field
 from companion.memory.values import ValueType
 from companion.recording import named_fields
 from companion.recording.field_source import RAW_BLOCKS, place_name
-from companion.research.raw_bytes import names_of_bytes
+from companion.research.fields.raw_bytes import names_of_bytes
 from companion.times import TICKS_PER_SECOND
 from tests.benchmarks import with_pandas
 from tests.benchmarks.tools import HOUR

@@ -8,8 +8,6 @@ from hypothesis import strategies as st
 from companion.capture.messages import Began, Described, Stage
 from companion.capture.sampler import Plan
 from companion.capture.saving.recorder import Recorder
-from companion.evidence.evidence import NamedRecording
-from companion.evidence.report import report
 from companion.game.build import Build
 from companion.game.layout import STANDARD
 from companion.game.watches import with_table
@@ -18,6 +16,8 @@ from companion.memory.cheat_table.reader import read_table
 from companion.memory.reader import AccessDenied
 from companion.memory.system import System
 from companion.recording.timeline import Timeline
+from companion.research.evidence.gathering import NamedRecording
+from companion.research.evidence.report import report
 from companion.runs.attempts import Replay, find_attempts
 from companion.runs.progress.budget import budget_of
 from companion.runs.race import Race

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.evidence.report import report
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
 from companion.recording.timeline import Timeline
+from companion.research.evidence.report import report
 from companion.runs.attempts import find_attempts
 from companion.runs.progress.steps import steps_of
 from tests.support.recordings import VALUES, all_rows, published_trace, row, rows_of, standin_fixture, timeline_of

@@ -2,10 +2,10 @@
 
 import pytest
 
-from companion.evidence.evidence import NamedRecording
-from companion.evidence.report import report
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
+from companion.research.evidence.gathering import NamedRecording
+from companion.research.evidence.report import report
 from companion.sim import rules
 from tests.support.evidence import gathered
 from tests.support.recordings import published_trace, rows_of, timeline_of

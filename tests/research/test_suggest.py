@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import companion
-from companion.research.formulas import Term, find_formula
+from companion.research.suggesting.formulas import Term, find_formula
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import refusal, run

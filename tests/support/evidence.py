@@ -1,7 +1,7 @@
 """Evidence gathered as `evidence` does it."""
 
-from companion.evidence.evidence import NamedRecording, gather
 from companion.opening.levels import known_levels
+from companion.research.evidence.gathering import NamedRecording, gather
 from companion.sim.model import DEFAULT
 
 

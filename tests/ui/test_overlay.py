@@ -1,4 +1,5 @@
 import pytest
+from companion.ui.model.overlay_items import ITEMS, Style, last_step_ticks
 from PySide6.QtCore import QPoint, QSettings, Qt
 
 from companion.capture.messages import Began, Rows, Stage, Status
@@ -10,7 +11,6 @@ from companion.runs.race.ghosts import Own
 from companion.runs.splits import Pace
 from companion.ui import desktop
 from companion.ui.model import library
-from companion.ui.model.overlay_items import ITEMS, Style, last_step_ticks
 from companion.ui.request import Request
 from tests.support.plays import NOON, record, rows_playing
 from tests.support.recordings import published_trace, row, rows_of, timeline_of

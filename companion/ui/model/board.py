@@ -119,7 +119,7 @@ def _standing(models: Models, contest: Contest, index: int, is_now: bool) -> Sai
     yield "Level", Item(contest.level, f"attempt {contest.number:,}" if models.library.loaded else "")
     colour = Pace.BEST_SEGMENT if result and result.new_best else pace
     yield "Timer", Item((result and result.rank) or "", game_time(time), pace=colour)
-    (timeline, attempt), book = contest.run, contest.book
+    (timeline, attempt), book = contest.replay, contest.book
     taken, deaths, edge = (timeline.ticks.at(name, index) or 0 for name in ("prisms", "deaths", "total_edge_time"))
     if result:
         taken, deaths, edge = attempt.prisms, attempt.deaths, attempt.edge_ticks

@@ -159,8 +159,8 @@ class Composer:
         """For each tick in view, the ghost's that is plotted with it, or -1."""
         if not self._workspace.plots.ghost_by_time:
             return race.same_place(self._start, self._stop)
-        ours, theirs, indexes = race.run.attempt, race.ghost.attempt, np.arange(self._start, self._stop)
-        found = theirs.start + race.ghost.values("timer").searchsorted(race.run.timeline.ticks["timer"][indexes])
+        ours, theirs, indexes = race.replay.attempt, race.ghost.attempt, np.arange(self._start, self._stop)
+        found = theirs.start + race.ghost.values("timer").searchsorted(race.replay.timeline.ticks["timer"][indexes])
         return np.where((ours.start <= indexes) & (indexes < ours.stop) & (found < theirs.stop), found, -1)
 
     def _difference_lanes(self) -> list[Lane]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.home import folders, store
-from companion.research.cases import free_name
+from companion.research.suggesting.cases import free_name
 from companion.sim.model import Model
 from companion.sim.model_file import check_model, load_model, save_model
 from companion.ui.model.workspace import Workspace

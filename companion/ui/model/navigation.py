@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from companion.errors import CompanionError
-from companion.evidence.findings import Findings
+from companion.research.evidence.findings import Findings
 from companion.runs.attempts import Attempt
 from companion.ui.model.workspace import Workspace
 

@@ -1,9 +1,9 @@
 """The tick under the cursor, in figures and words."""
 
 from companion.errors import CompanionError
-from companion.evidence.causes import mismatches_at
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Verdict
+from companion.research.evidence.causes import mismatches_at
 from companion.sim.held_key import Forecast, forecast
 from companion.sim.simulated_rules import check_simulable
 from companion.sim.state import State

@@ -7,9 +7,9 @@ import numpy as np
 from companion.game.layout import BLOCK_LENGTH, MINI_SIZE, OTHER, Action
 from companion.game.tick import HEADINGS
 from companion.judge.session import Session
+from companion.level.model import Point
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Attempt, Replay
-from companion.runs.attempts.setbacks import Place
 from companion.runs.progress.budget import SLOW_ROLLING, budget_of
 from companion.runs.race import Race
 from companion.sim.state import Phase
@@ -69,7 +69,7 @@ def setback_markers(attempt: Attempt) -> list[Marker]:
     ]
 
 
-def marker(block: Place, sign: Sign, times: int, text: str) -> Marker:
+def marker(block: Point, sign: Sign, times: int, text: str) -> Marker:
     x, y, z = block
     return Marker((x + 0.5, y + 0.5, z), sign, times, text)
 

@@ -132,13 +132,15 @@ class Standings:
                 raise CompanionError(f"The ghost, {name}, is struck out.")
             return Ghost(name, Replay(session_of(other).timeline, other))
         if choice is Own.PERFECT:  # an attempt that is being played has no whole route yet
-            return self._perfect(self._ghost(contest, MY_BEST, False, session_of).run if is_unfinished else contest.run)
+            return self._perfect(
+                self._ghost(contest, MY_BEST, False, session_of).replay if is_unfinished else contest.replay
+            )
         wanted = Own.HUNDRED_PERCENT if choice is MY_BEST and book.all_prisms else choice
         ghost = ghost_for(
             attempt, wanted, book.library, lambda each: session_of(each).timeline, all_prisms=book.all_prisms
         )
         if isinstance(choice, Friend) or choice is MY_BEST:
-            theirs = ghost.run.attempt
+            theirs = ghost.replay.attempt
             return ghost._replace(name=f"{whose(theirs)} {game_time(theirs.final_ticks) or 'furthest attempt'}")
         return ghost
 

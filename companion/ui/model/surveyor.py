@@ -8,8 +8,8 @@ from pathlib import Path
 from psygnal import Signal
 from PySide6.QtCore import QTimer
 
-from companion.evidence.evidence import NamedRecording
 from companion.judge.session import Session
+from companion.research.evidence.gathering import NamedRecording
 from companion.research.survey import Shown, Survey, Weight, survey
 from companion.sim.model import Model
 from companion.ui.jobs import Jobs

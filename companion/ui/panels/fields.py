@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from companion.export.table import Table as Columns
+from companion.export.table import TickTable
 from companion.game.layout import MEANINGS
 from companion.game.watches import TABLE_GROUP, missing_entries
 from companion.memory.values import Value, ValueType
@@ -100,7 +100,7 @@ class Fields(Panel):
             return [layout.value(each, field.name) for each in self._rows]
         if field.kind is None or cursor is None:
             return []
-        channel = Columns(self.workspace.session).column(field.name, max(cursor - 1, 0), cursor + 1)
+        channel = TickTable(self.workspace.session).column(field.name, max(cursor - 1, 0), cursor + 1)
         return list(channel.cells(None)) if channel else []
 
     def _toggle(self, field: _Listed) -> None:

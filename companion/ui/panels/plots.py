@@ -82,7 +82,7 @@ class Compare(_Lanes):
     def _pair(self) -> tuple[Attempt, Attempt] | None:
         """The ghost's attempt and ours, if the ghost is one of the library's."""
         contest = self.context.standings.shown()
-        theirs = contest and contest.rival and self.context.library.book.library.find(contest.rival.run.attempt)
+        theirs = contest and contest.rival and self.context.library.book.library.find(contest.rival.replay.attempt)
         return (theirs, contest.listed) if contest and theirs else None
 
     def _swap(self) -> None:

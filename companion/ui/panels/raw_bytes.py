@@ -10,7 +10,7 @@ from companion.game.rows import Field
 from companion.memory.values import ValueType
 from companion.recording import named_fields
 from companion.recording.field_source import place_name
-from companion.research.raw_bytes import names_of_bytes
+from companion.research.fields.raw_bytes import names_of_bytes
 from companion.ui import theme
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import Line, button, column, row, tooltip

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 
 from companion.errors import CompanionError
-from companion.export.table import Table
+from companion.export.table import TickTable
 from companion.expressions.column import Source
 from companion.expressions.completion import complete
 from companion.expressions.evaluation import check
@@ -56,7 +56,7 @@ class ExpressionBox(QLineEdit):
 
     def source(self) -> Source:
         """What the names stand for."""
-        return Table(self._workspace.session)
+        return TickTable(self._workspace.session)
 
     def remember_in(self, setting: Setting[str]) -> None:
         self.show_text(setting.value)

@@ -6,7 +6,7 @@ from companion.game.rows import Field
 from companion.judge.session import Session
 from companion.memory.values import ValueType
 from companion.recording import named_fields
-from companion.research.finding_fields import Place, find_places
+from companion.research.fields.ranking import Place, find_places
 from companion.ui import theme
 from companion.ui.panel import Context, Panel
 from companion.ui.research.expression_box import ExpressionBox

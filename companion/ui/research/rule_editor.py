@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox
 
 from companion.errors import CompanionError
 from companion.expressions.column import Source
-from companion.research.cases import free_name
+from companion.research.suggesting.cases import free_name
 from companion.sim.constants import ACCELERATIONS, CONSTANT_NAMES, PUBLISHED, title
 from companion.sim.model import Model
 from companion.sim.model_file import LARGEST_VALUE, MAX_RULE_NAME

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu
 
-from companion.evidence import presenting
 from companion.export.formats import export_to_post
 from companion.files import whole_or_nothing
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
-from companion.recording.joining import joined
-from companion.recording.timeline import Timeline
+from companion.recording.timeline import Timeline, joined
 from companion.research.check_report import check
+from companion.research.evidence import presenting
 from companion.runs.library import own_recordings
 from companion.sim.model_file import load_model, save_model
 from companion.ui import dialogs, theme

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from companion.judge.session import Session
 from companion.opening import with_users_names
-from companion.research.cases import free_name
-from companion.research.suggest import Suggestion, suggest
+from companion.research.suggesting.cases import free_name
+from companion.research.suggesting.suggest import Suggestion, suggest
 from companion.research.survey import Shown, Survey, Weight
 from companion.sim.constants import title
 from companion.ui import theme

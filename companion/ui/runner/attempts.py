@@ -12,7 +12,7 @@ from companion.runs import summaries
 from companion.runs.attempts import Attempt
 from companion.runs.library.notes import change_note
 from companion.runs.progress.budget import Moment, Use, budget_of
-from companion.runs.progress.steps import Step
+from companion.runs.progress.steps import TimedStep
 from companion.text import printable
 from companion.times import game_time
 from companion.ui import dialogs, theme
@@ -37,7 +37,7 @@ COLUMNS = (
 LEVEL_TIME = Column("At", True, "What the game's timer showed when it began. Click a line to replay it.")
 STEP_COLUMNS = (
     LEVEL_TIME,
-    Column("Step", stretch=True),
+    Column("TimedStep", stretch=True),
     Column("Took", True),
     Column("Lost", True, "More than the same step takes at fullspeed. Blank if that is not known"),
     Column("Speed", True),
@@ -155,7 +155,7 @@ class Attempts(Panel):
         what = Cell(moment.what, hint="{}, at block {}, {}, {}".format(moment.what.capitalize(), *moment.place))
         return game_time(moment.lost), game_time(int(self._timer[moment.start])), what
 
-    def _step(self, step: Step) -> tuple[object, ...]:
+    def _step(self, step: TimedStep) -> tuple[object, ...]:
         colours = theme.current()
         lost = Cell(
             "" if step.least is None else game_time(step.lost), colour=colours.bad if step.lost else colours.faint

@@ -9,7 +9,7 @@ from companion.errors import CompanionError
 from companion.level.catalogue import RANKS, RANKS_NEEDING_EVERY_PRISM, published_levels
 from companion.runs import summaries
 from companion.runs.attempts import Attempt, Ending, Player, Replay
-from companion.runs.progress import RECENT, Progress, SegmentProgress
+from companion.runs.progress import RECENT, LevelProgress, SegmentProgress
 from companion.runs.progress.records import LevelRecord
 from companion.text import counted
 from companion.times import TICKS_PER_GAME_SECOND, game_time
@@ -161,14 +161,14 @@ class Level(Panel):
         self.badge.show_simulated(player.simulated)
         return player
 
-    def _show_figures(self, progress: Progress) -> None:
+    def _show_figures(self, progress: LevelProgress) -> None:
         rate, half, too_few = progress.finish_rate, progress.middle_half, "too few clears to tell"
         self.tiles["Median"].show_value(game_time(progress.median), f"at {progress.kind}" if half else too_few)
         spread = f"{game_time(half[0])} to {game_time(half[1])}" if half else too_few
         self.tiles["Spread"].show_value(game_time(progress.spread), spread)
         self.tiles["Finish rate"].show_value("" if rate is None else f"{rate:.0%}", f"at {progress.kind}")
 
-    def _show_times(self, progress: Progress, numbers: dict[float, int]) -> None:
+    def _show_times(self, progress: LevelProgress, numbers: dict[float, int]) -> None:
         chart, colours, attempts = self.chart, theme.current(), progress.history.attempts
         chart.begin("Attempt", f"Final time, at {progress.kind}")
         across = np.array([numbers[each.began] for each in attempts], int)
@@ -199,7 +199,7 @@ class Level(Panel):
         chart.getAxis("bottom").setTicks([[(n, str(n)) for n in numbers.values()]] if len(numbers) <= 12 else None)
         chart.enableAutoRange()
 
-    def _show_level(self, progress: Progress, session_of: Opener) -> None:
+    def _show_level(self, progress: LevelProgress, session_of: Opener) -> None:
         history, markers = progress.history, []
         for spots, sign, what in (
             (progress.resets, Sign.RESET, "Reset here"),

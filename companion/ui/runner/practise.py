@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.runs.progress import Progress, SegmentProgress, Spot
+from companion.runs.progress import LevelProgress, SegmentProgress, Spot
 from companion.runs.progress.practice import Advice, advice_across, advice_for
 from companion.times import game_time
 from companion.ui.documents import Documents
@@ -23,11 +23,11 @@ class Practise(Table):
         self._workspace, self._names_levels = context.workspace, False
         self.chosen.connect(lambda advice: show_example(context.documents, advice.about))
 
-    def show_level(self, progress: Progress) -> None:
+    def show_level(self, progress: LevelProgress) -> None:
         self.empty = progress.caveat or "Nothing stands out to practise."
         self.show_items(advice_for(progress))
 
-    def show_across(self, levels: Sequence[Progress]) -> None:
+    def show_across(self, levels: Sequence[LevelProgress]) -> None:
         self._names_levels = True
         self.empty = "No level has enough attempts to tell, or nothing stands out."
         self.show_items(advice_across(levels))

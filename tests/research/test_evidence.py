@@ -1,8 +1,8 @@
 import pytest
 
 from companion import open_recording
-from companion.evidence.evidence import NamedRecording
-from companion.evidence.presenting import Listing, markdown
+from companion.research.evidence.gathering import NamedRecording
+from companion.research.evidence.presenting import Listing, markdown
 from companion.sim import rules
 from companion.sim.model import DEFAULT
 from tests.standin.fixtures import SHIFTED

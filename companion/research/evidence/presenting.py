@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from companion.evidence.evidence import Evidence
+from companion.research.evidence.gathering import Evidence
 from companion.sim.constants import title
 from companion.sim.rules import RULES
 

@@ -6,8 +6,8 @@ with them each tick shows which way every threshold went.
 
 import numpy as np
 
-from companion.evidence.intervals import Claim, Interval, agreed, exactly
-from companion.evidence.transitions import Transitions
+from companion.research.evidence.intervals import Claim, Interval, agreed, exactly
+from companion.research.evidence.transitions import Transitions
 from companion.sim.constants import PUBLISHED, STALE_STEPS
 from companion.sim.rolling import ANGLE_UNIT, UNITS_IN_A_STEP
 from companion.sim.state import Phase

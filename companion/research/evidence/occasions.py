@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from companion.evidence.records import Occasions, Outcome
 from companion.game.layout import MINI_SIZE, Screen
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
@@ -14,6 +13,7 @@ from companion.judge.verdicts import Move, Verdict, Wall
 from companion.level.paths import FINE
 from companion.parallel.sync import Sync
 from companion.recording.series import earlier, true_stretches
+from companion.research.evidence.records import Occasions, Outcome
 from companion.runs.attempts import find_attempts
 from companion.sim import rules
 from companion.sim.falling import drop_ticks

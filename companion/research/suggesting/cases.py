@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.errors import CompanionError
-from companion.evidence.findings import Finding, Findings
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.user_rules import WITHOUT_VALUES
 from companion.judge.verdicts import Verdict
+from companion.research.evidence.findings import Finding, Findings
 from companion.text import counted
 
 UNEXPLAINABLE = (*WITHOUT_VALUES, Verdict.FIRST_TICK_SEEN, Verdict.LONG_GAP, Verdict.NOT_IN_PLAY)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.evidence.amounts import effect
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Judgement, Verdict
+from companion.research.evidence.amounts import effect
 from companion.sim.constants import Constants
 from companion.sim.state import VALUES, Phase
 

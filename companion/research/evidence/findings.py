@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from companion.evidence.amounts import USUAL_SHARE, effect
-from companion.evidence.bounds import intervals
-from companion.evidence.causes import Cause, mismatches_at
-from companion.evidence.intervals import Interval
-from companion.evidence.situations import Situation, situations
-from companion.evidence.transitions import transitions
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.verdicts import Judgement, Move, Verdict
 from companion.recording.series import true_stretches
+from companion.research.evidence.amounts import USUAL_SHARE, effect
+from companion.research.evidence.bounds import intervals
+from companion.research.evidence.causes import Cause, mismatches_at
+from companion.research.evidence.intervals import Interval
+from companion.research.evidence.situations import Situation, situations
+from companion.research.evidence.transitions import transitions
 from companion.sim import rules
 from companion.sim.constants import title
 from companion.sim.model import Model

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
-from companion.evidence.records import Records
 from companion.judge.session import Session
 from companion.parallel.follower import Follower
 from companion.parallel.sync import Sync
+from companion.research.evidence.records import Records
 from companion.sim import rules
 from companion.sim.falling import drop_ticks
 from companion.sim.model import Model

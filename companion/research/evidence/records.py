@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from companion.evidence.amounts import effect
+from companion.research.evidence.amounts import effect
 from companion.sim.model import Model
 from companion.sim.rules import NOT_KNOWN, RULES, Rule
 from companion.sim.state import State

@@ -2,10 +2,10 @@
 
 import pytest
 
-from companion.evidence.checklist import checklist
 from companion.opening.levels import known_levels
 from companion.recording.timeline import Timeline
 from companion.research import check_report
+from companion.research.evidence.checklist import checklist
 from tests.standin.course import ROUTES, on_course, write_course
 from tests.standin.offline import needs_offline
 from tests.standin.played import played

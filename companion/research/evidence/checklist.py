@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from companion.evidence.records import Outcome, Record, Records
+from companion.research.evidence.records import Outcome, Record, Records
 from companion.sim.rules import Task
 
 NEEDS_THE_LEVEL = "It cannot be finished without the level's file: give the game's levels folder."

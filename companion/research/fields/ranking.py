@@ -11,8 +11,8 @@ from companion.game.rows import WORD
 from companion.judge.session import Session
 from companion.recording.field_source import RAW_BLOCKS
 from companion.recording.timeline import Timeline
-from companion.research.correlation import PROMISING, SAMPLE, Coincidence, Correlator
-from companion.research.places import Reading, readings
+from companion.research.fields.correlation import PROMISING, SAMPLE, Coincidence, Correlator
+from companion.research.fields.places import Reading, readings
 from companion.research.queries import whole_column
 
 PIECE_HANDICAP = 0.05

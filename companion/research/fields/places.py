@@ -10,7 +10,7 @@ from companion.memory.values import ValueType
 from companion.recording.field_source import RAW_BLOCKS, place_name
 from companion.recording.packing import changing_words
 from companion.recording.timeline import Timeline
-from companion.research.raw_bytes import block_words
+from companion.research.fields.raw_bytes import block_words
 
 PLAUSIBLE_FLOATS = (1e-6, 1e8)
 """A whole number read as a float is almost always far smaller or far larger than this."""

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from companion import open_recording
-from companion.evidence.amounts import effect
-from companion.evidence.findings import Findings
 from companion.judge.session import Session
+from companion.research.evidence.amounts import effect
+from companion.research.evidence.findings import Findings
 from companion.sim.state import State
 from tests.standin.offline import needs_offline
 from tests.standin.played import played

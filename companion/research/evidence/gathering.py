@@ -11,18 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.errors import CompanionError
-from companion.evidence.bounds import intervals
-from companion.evidence.causes import Mismatch, mismatches_at
-from companion.evidence.fitting import platform_delays, taken_up
-from companion.evidence.habits import Answers, Behaviour, answers_of, behaviours
-from companion.evidence.intervals import Interval
-from companion.evidence.occasions import occasions_in
-from companion.evidence.records import Records
-from companion.evidence.transitions import NO_TRANSITIONS, transitions
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
 from companion.parallel.sync import Sync, sync
 from companion.recording.timeline import Progress, Timeline, unreported
+from companion.research.evidence.bounds import intervals
+from companion.research.evidence.causes import Mismatch, mismatches_at
+from companion.research.evidence.fitting import platform_delays, taken_up
+from companion.research.evidence.habits import Answers, Behaviour, answers_of, behaviours
+from companion.research.evidence.intervals import Interval
+from companion.research.evidence.occasions import occasions_in
+from companion.research.evidence.records import Records
+from companion.research.evidence.transitions import NO_TRANSITIONS, transitions
 from companion.runs.attempts.identity import SeenTicks
 from companion.sim.model import DEFAULT, Model
 from companion.sim.model_file import check_model

@@ -16,9 +16,9 @@ from companion.judge.session import Session
 from companion.judge.user_rules import WITHOUT_VALUES, RuledComparison
 from companion.judge.verdicts import Verdict
 from companion.recording import named_fields
-from companion.research.cases import Cases, free_name
-from companion.research.conditions import find_clauses
-from companion.research.formulas import Term, find_formula
+from companion.research.suggesting.cases import Cases, free_name
+from companion.research.suggesting.conditions import find_clauses
+from companion.research.suggesting.formulas import Term, find_formula
 from companion.sim.model import Model
 from companion.sim.model_file import model_text, rule_content
 from companion.sim.state import CAUSAL_ORDER, VALUES

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.evidence.records import Records
-from companion.evidence.transitions import key_surely_held
 from companion.game.layout import Action
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Verdict
 from companion.recording.series import earlier
+from companion.research.evidence.records import Records
+from companion.research.evidence.transitions import key_surely_held
 from companion.sim import rules
 from companion.sim.constants import STALE_STEPS
 from companion.sim.state import Phase

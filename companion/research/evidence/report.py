@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.evidence.causes import Mismatch, mismatches_at
-from companion.evidence.findings import Finding, Findings
-from companion.evidence.occasions import occasions_in
-from companion.evidence.records import Record, Records
 from companion.judge.comparison import Comparison
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
+from companion.research.evidence.causes import Mismatch, mismatches_at
+from companion.research.evidence.findings import Finding, Findings
+from companion.research.evidence.occasions import occasions_in
+from companion.research.evidence.records import Record, Records
 from companion.sim.rules import PUBLISHED
 
 

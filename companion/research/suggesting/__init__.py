@@ -1,0 +1,1 @@
+"""Suggesting a rule that would explain what the model gets wrong."""
