@@ -3,8 +3,8 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -20,19 +20,41 @@ def settle():
 
 
 def finish_jobs(window):
-    settle()
+    """Also those that the redraws then begin."""
     deadline = time.monotonic() + 60
-    while window.jobs.running and time.monotonic() < deadline:
-        QApplication.processEvents()
-        time.sleep(0.005)
-    assert not window.jobs.running
     settle()
+    while window.jobs.running:
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+        settle()
 
 
 def press(window, *keys):
+    """Such as "Right" or "Ctrl+2". Each goes to whatever has the keyboard, as a real one does."""
     for key in keys:
-        QTest.keyClick(window, getattr(Qt.Key, f"Key_{key}"))
+        combination = QKeySequence({"Minus": "-", "Escape": "Esc"}.get(key, key))[0]
+        target = QApplication.activePopupWidget() or QApplication.focusWidget() or window
+        QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
         settle()
+
+
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+    finish_jobs(window)
+
+
+def pick(window, box, beginning):
+    """Chooses from a list, as the user would."""
+    box.setCurrentIndex(box.findText(beginning, Qt.MatchFlag.MatchStartsWith))
+    assert box.currentIndex() >= 0
+    box.activated.emit(box.currentIndex())
+    finish_jobs(window)
+
+
+def texts(table):
+    return [table.text_at(number) for number in range(len(table.items))]
 
 
 def tick_at_cursor(window):
@@ -80,9 +102,9 @@ def click_row(table, number, *, double=False):
 
 
 def page(window, name):
-    """Brings a page or a docked panel to the front."""
+    """Brings a page or a docked panel to the front, and waits until it is filled."""
     window.open(name)
-    settle()
+    finish_jobs(window)
     return window.panel(name)
 
 

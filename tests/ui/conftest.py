@@ -1,13 +1,14 @@
 import threading
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from companion.judge.session import Session
 from companion.ui.request import Request
 from companion.ui.window import MainWindow
 from tests.support.saves import only_steam_in
-from tests.support.window import settle
+from tests.support.window import finish_jobs, settle
 
 
 @pytest.fixture(autouse=True)
@@ -17,9 +18,10 @@ def steam(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def open_window(qtbot):
+def open_window(qtbot, monkeypatch):
     """Opens main windows, and checks that they leave no sampler or thread behind."""
     windows = []
+    monkeypatch.setattr("companion.ui.window.READ_AFTER", 0)
 
     def open_one(request, size=(1280, 800)):
         window = MainWindow(request)
@@ -29,13 +31,15 @@ def open_window(qtbot):
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow, timeout=10_000)
-        settle()
+        finish_jobs(window)
         return window
 
     yield open_one
     for window in windows:
         window.close()
+        window.overlay.deleteLater()
         window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     qtbot.waitUntil(lambda: not {"sampler feed"} & {t.name for t in threading.enumerate()}, timeout=20_000)
 
 
