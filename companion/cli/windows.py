@@ -21,7 +21,6 @@ WINDOW_PATIENCE = 30
 """Seconds that `launch` gives Qt to reach the screen."""
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @options.pid
 @options.model
 @options.table

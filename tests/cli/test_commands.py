@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -315,3 +316,12 @@ def test_ctrl_c_is_not_mistaken_for_mismatches():
         command.stdout.readline()
         command.send_signal(signal.SIGINT)
         assert (command.communicate(timeout=60)[1], command.returncode) == ("", 130)
+
+
+def test_help_lists_every_command_by_job_with_the_main_ones_first():
+    listed = run("--help").stdout.split("Attach, compare and replay:")[1]
+    names = re.findall(r"^  (\w+)  ", listed, re.MULTILINE)
+    manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    assert names[:4] == ["demo", "replay", "launch", "compare"]
+    assert set(names) == set(re.findall(r"(?:^\| |`, )`([a-z]+)[ `]", manual.split("## JSON")[0], re.MULTILINE))
+    assert "..." not in listed
