@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -64,7 +64,8 @@ def find(
 
     if (when is not None) == (follows is not None) and (when is not None or not unnamed):
         raise CompanionError("Say what to look for with one of --when, --follows and --unnamed.")
-    places = find_places(_open(file, model, table), when, follows, unnamed=unnamed)
+    # It goes through all the bytes in turn, so the usual fields would only fill memory.
+    places = find_places(_open(file, model, table, unpack=()), when, follows, unnamed=unnamed)
     if as_json:
         print_json([place._asdict() for place in places])
     elif not places:
@@ -183,13 +184,13 @@ def _as_text(column: "Column") -> Iterator[str]:
     return map(text_cell, cells) if column.is_text else cells
 
 
-def _open(file: Path, model: Path | None, table: Path | None) -> "Session":
+def _open(file: Path, model: Path | None, table: Path | None, **how: Any) -> "Session":
     from companion.opening import open_session
     from companion.sim.model_file import load_model
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # what these commands print is often saved, and files are UTF-8
         sys.stdout.reconfigure(encoding="utf-8")
-    session = open_session(file, load_model(model), table)
+    session = open_session(file, load_model(model), table, **how)
     for loss in session.timeline.losses:
         say(f"{file.name}: {loss}")
     if session.timeline.description.simulated:

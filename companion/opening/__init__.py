@@ -1,5 +1,6 @@
 """Opening a recording with all that the user adds: a model, a table, named fields and derived channels."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from companion.game.layout import STANDARD
@@ -7,13 +8,15 @@ from companion.game.rows import Layout
 from companion.judge.session import Session
 from companion.recording import named_fields
 from companion.recording.description import Description
-from companion.recording.timeline import Timeline
+from companion.recording.timeline import UNPACKED_ON_OPENING, Timeline
 from companion.sim.model import DEFAULT, Model
 
 
-def open_session(path: Path, model: Model = DEFAULT, table: Path | None = None) -> Session:
+def open_session(
+    path: Path, model: Model = DEFAULT, table: Path | None = None, unpack: Iterable[str] = UNPACKED_ON_OPENING
+) -> Session:
     """A cube is judged only once its verdicts are asked for."""
-    return _session(Timeline.open(path), model, table, path)
+    return _session(Timeline.open(path, unpack=unpack), model, table, path)
 
 
 def empty_session(model: Model = DEFAULT, table: Path | None = None, layout: Layout = STANDARD) -> Session:

@@ -28,6 +28,7 @@ START_SIZE = 2**19
 """The bytes that `Timeline.open_start` reads: a few minutes of play."""
 PAUSE_BETWEEN = 1000
 """Milliseconds. Each start of the game counts its time from 0, so it is moved to this long after the one before."""
+UNPACKED_ON_OPENING = (*USUAL_FIELDS, *DIRECTION_KEYS)
 
 Progress = Callable[[int, int], None]
 """Told the work done and the total. It may raise to cancel."""
@@ -45,16 +46,16 @@ class Timeline:
         losses: Sequence[str] = (),
         doubts: Sequence[Pack] = (),
         progress: Progress = unreported,
+        unpack: Iterable[str] = UNPACKED_ON_OPENING,
     ) -> None:
+        """Fields that are not in `unpack` are unpacked when first asked for, which takes another pass over the rows."""
         self.description = description
         self.losses = list(losses)
         """What is missing from the file that this was read from."""
         self._channels: Mapping[str, Expression] = {}
         self.store = RowStore(packs)
         self._doubts = RowStore(doubts)
-        words = np.array(
-            sorted({FLAGS_WORD, TIME_WORD} | words_of(description.layout, (*USUAL_FIELDS, *DIRECTION_KEYS)))
-        )
+        words = np.array(sorted({FLAGS_WORD, TIME_WORD} | words_of(description.layout, ("tick", *unpack))))
         self.ticks = Columns(self.store, description.layout, words)
         self.between = Columns(self.store, description.layout, words)
         """Rows for changes that came with no tick: menus, pause, loading, the clear screen."""
@@ -67,9 +68,11 @@ class Timeline:
         self._extend_axis()
 
     @classmethod
-    def open(cls, path: Path, progress: Progress = unreported) -> "Timeline":
+    def open(
+        cls, path: Path, progress: Progress = unreported, unpack: Iterable[str] = UNPACKED_ON_OPENING
+    ) -> "Timeline":
         contents = read_contents(path)
-        return cls(contents.description, contents.packs, contents.losses, contents.doubts, progress)
+        return cls(contents.description, contents.packs, contents.losses, contents.doubts, progress, unpack)
 
     @classmethod
     def open_start(cls, path: Path) -> "Timeline | None":

@@ -15,7 +15,7 @@ from companion.research.fields.raw_bytes import block_words
 PLAUSIBLE_FLOATS = (1e-6, 1e8)
 """A whole number read as a float is almost always far smaller or far larger than this."""
 PIECES = (("i16", 0), ("i16", 2), ("u8", 0), ("u8", 1), ("u8", 2), ("u8", 3))
-BYTES_AT_ONCE = 2**26
+BYTES_AT_ONCE = 2**27
 """Of unpacked words. All that change in ten hours would fill half a gigabyte."""
 
 
@@ -34,17 +34,19 @@ def readings(timeline: Timeline) -> Iterator[tuple[Reading, np.ndarray]]:
     blocks = {block: block_words(layout, block) for block in RAW_BLOCKS}
     markers = {words[0] for words in blocks.values()}
     wanted = [(block, word) for block, words in blocks.items() for word in words[1:] if word in changing]
-    at_once, seen = max(BYTES_AT_ONCE // (WORD * len(timeline) + 1), 1), set[Field]()
+    at_once = max(BYTES_AT_ONCE // (WORD * len(timeline) + 1), 1)
+    seen = set[Field]()
     for first in range(0, len(wanted), at_once):
-        ticks, some = timeline.ticks.part(0, len(timeline), ()), wanted[first : first + at_once]
+        some = wanted[first : first + at_once]
+        ticks = timeline.ticks.part(0, len(timeline), ())
         ticks.load_words(markers | {word for _, word in some})
         for block, word in some:
             readable = ticks.word(blocks[block][0]) == 1
-            values = ticks.word(word) if readable.all() else ticks.word(word)[readable]
-            for reading in _of_word(layout, block, (word - blocks[block][1]) * WORD, values):
+            for reading in _of_word(layout, block, (word - blocks[block][1]) * WORD, ticks.word(word)[readable]):
                 if reading.field not in seen:  # a field may lie in two words
                     seen.add(reading.field)
-                    yield reading, ticks.unnamed(reading.field, 0, len(timeline))[0]
+                    # A view would keep all of these words in memory while the next are unpacked.
+                    yield reading, ticks.unnamed(reading.field, 0, len(timeline))[0].copy()
 
 
 def _of_word(layout: Layout, block: str, offset: int, values: np.ndarray) -> Iterator[Reading]:
