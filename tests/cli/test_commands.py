@@ -323,5 +323,5 @@ def test_help_lists_every_command_by_job_with_the_main_ones_first():
     names = re.findall(r"^  (\w+)  ", listed, re.MULTILINE)
     manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
     assert names[:4] == ["demo", "replay", "launch", "compare"]
-    assert set(names) == set(re.findall(r"(?:^\| |`, )`([a-z]+)[ `]", manual.split("## JSON")[0], re.MULTILINE))
+    assert set(names) == set(re.findall(r"^\| `([a-z]+)[ `]", manual.split("## JSON")[0], re.MULTILINE))
     assert "..." not in listed
