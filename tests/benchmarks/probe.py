@@ -49,7 +49,7 @@ def open_window(request, layout="Physics", size=(1280, 800)):
 
 
 def live(pid, layout):
-    """Notes when each tick is on screen. A line on standard input reports that and minimises the window."""
+    """After a line on standard input it notes when each tick is on screen. A second reports that, and minimises."""
     from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
 
     from companion.ui.request import Request
@@ -58,22 +58,24 @@ def live(pid, layout):
     painted = {}
 
     class Watcher(QObject):
-        def eventFilter(self, _, event):
+        def eventFilter(self, stack, event):
             if event.type() == QEvent.Type.Paint and (cursors := stack.lanes.picture.cursors):
                 tick = int(cursors[0])
                 QTimer.singleShot(0, lambda: painted.setdefault(tick, time.time_ns()))  # after it is flushed
             return False
 
+    def begin():
+        assert window.panel("Level").view.level, "the level's file was not found"
+        assert window.context.beside.follower(), "the simulation is not running"
+        if layout == "Physics":
+            window.panel("Plots").stack.installEventFilter(watcher)
+
     def finish():
-        orders.setEnabled(False)
         report(list(painted.items()))
         window.setWindowState(Qt.WindowState.WindowMinimized)
 
-    watcher, orders = Watcher(), QSocketNotifier(0, QSocketNotifier.Type.Read)
-    if layout == "Physics":
-        stack = window.panel("Plots").stack
-        stack.lanes.installEventFilter(watcher)
-    orders.activated.connect(finish)
+    watcher, orders, steps = Watcher(), QSocketNotifier(0, QSocketNotifier.Type.Read), [begin, finish]
+    orders.activated.connect(lambda: os.read(0, 1) and steps.pop(0)())
     app.exec()
 
 
@@ -100,7 +102,7 @@ def opening(path):
     app, window = open_window(Request(pid=os.getpid()))
     app.processEvents()
     began = time.perf_counter()
-    window.open_file(Path(path))
+    window.context.documents.open(Path(path))
     times = []
     for waiting in (lambda: not window.workspace.attempt, lambda: window.jobs.running):
         while waiting():

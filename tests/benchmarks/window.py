@@ -3,7 +3,9 @@
 import json
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
+from companion.opening.levels import use_levels_folder
 from tests.benchmarks.tools import (
     MINUTE,
     TEN_HOURS,
@@ -16,9 +18,8 @@ from tests.benchmarks.tools import (
     simulated,
     spread,
 )
+from tests.standin.course import ROUTES, on_course, write_course
 from tests.standin.harness import StandIn
-
-LIGHTER_THAN_PLAIN = {"Physics": 4, "Run": 2}
 
 
 def start_up(folder):
@@ -32,38 +33,43 @@ def start_up(folder):
 
 
 def live(folder):
+    """The stand-in plays its level, whose file the window has. The baseline runs at the same time, on its own screen."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with (
-        screen() as environment,
-        running(helper("probe", "plain_live", simulated(MINUTE)), env=environment, **pipes) as plots,
-    ):
-        plots.stdout.readline()
-        time.sleep(2)
-        plain = cpu_share(plots.pid, 10)
-    for layout, target in LIGHTER_THAN_PLAIN.items():
-        (folder / layout).mkdir()
-        with screen() as environment, StandIn(folder / layout, "--tear") as game:
-            with running(helper("probe", "live", game.pid, layout), env=environment, **pipes) as window:
-                game.wait_for_tick(300)
-                shown = cpu_share(window.pid, 15)
-                print(file=window.stdin, flush=True)
-                painted = json.loads(window.stdout.readline())
-                time.sleep(1)
-                minimised = cpu_share(window.pid, 5)
+    switches = (*on_course(f"{ROUTES['tour']} retry loop"), "--tear")
+    write_course(folder / "levels", *switches)
+    use_levels_folder(folder / "levels")
+    for layout in ("Physics", "Race"):
+        with (
+            screen() as other_screen,
+            running(helper("probe", "plain_live", simulated(MINUTE)), env=other_screen, **pipes) as plots,
+            screen() as environment,
+            StandIn(folder, *switches) as game,
+            running(helper("probe", "live", game.pid, layout), env=environment, **pipes) as window,
+        ):
+            game.wait_for_tick(300)
+            with ThreadPoolExecutor() as both:
+                shown, plain = both.map(cpu_share, (window.pid, plots.pid), (20, 20))
+            plots.kill()
+            print(file=window.stdin, flush=True)
+            time.sleep(10)
+            print(file=window.stdin, flush=True)
+            painted = json.loads(window.stdout.readline())
+            time.sleep(1)
+            minimised = cpu_share(window.pid, 5)
             written = {line["tick"]: line["written_ns"] for line in game.truth()}
         yield (
             f"CPU, {layout} layout and sampler at 1280 by 800: shown, minimised",
             f"{shown:.1f}%, {minimised:.1f}% of a core: {plain / shown:.1f} times lighter",
-            f"five plain pyqtgraph plots: {plain:.1f}%; {target} times lighter",
+            f"five plain pyqtgraph plots: {plain:.1f}%; 3 times lighter",
         )
         if painted:
-            delays = spread([(at - written[tick]) / 1e6 for tick, at in painted[30:]])
+            delays = spread([(at - written[tick]) / 1e6 for tick, at in painted[1:]])
             measured = "median {:.1f} ms, 99th percentile {:.1f} ms".format(*delays)
             yield "Last write to the painted plot", measured, "under 20 ms"
 
 
 def frames(folder):
-    for scale, layout in ((1, "Physics"), (1, "Run"), (2, "Physics"), (2, "Run")):
+    for scale, layout in ((1, "Physics"), (1, "Race"), (2, "Physics"), (2, "Race")):
         with screen(scale) as environment:
             minute, ten = (probe(environment, "frames", simulated(ticks), layout) for ticks in (MINUTE, TEN_HOURS))
             plain = probe(environment, "plain_frames", simulated(MINUTE))

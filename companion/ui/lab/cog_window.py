@@ -24,7 +24,7 @@ class CogWindow(QWidget):
         self.choice, self.values, self.arena, self.stack = QComboBox(), Line(), Chart(), Stack()
         self.choice.addItems([f"Cog {number}" for number in range(len(scenario.cogs))])
         self.choice.currentIndexChanged.connect(self._draw)
-        self.stack.view.pointed.connect(self._point)
+        self.stack.pointed.connect(self._point)
         self.stack.moved.connect(self._look_at)
         self.arena.setAspectLocked(True)
         self.arena.invertY(True)

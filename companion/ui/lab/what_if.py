@@ -29,7 +29,7 @@ from companion.ui.model.navigation import attempt_at_cursor
 from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
 from companion.ui.model.route import route_of
 from companion.ui.panel import Context, Holder, Panel
-from companion.ui.plots.legend import Key
+from companion.ui.plots.lanes import Key
 from companion.ui.plots.stack import Stack
 from companion.ui.widgets import Column, Flow, Remark, Split, Table, button, card, choice, column, holding, refill, tabs
 

@@ -71,6 +71,11 @@ class Composer:
         for signal in (models.workspace.verdicts_changed, models.fields.changed):
             signal.connect(self._forget)
 
+    @property
+    def by_time(self) -> bool:
+        """Whether the axis shows the level's time."""
+        return bool(self._race_lanes) or self._workspace.plots.level_time
+
     def compose(self, pixels: int) -> Picture:
         workspace = self._workspace
         viewport, options, position = workspace.viewport, workspace.plots, workspace.timeline.position

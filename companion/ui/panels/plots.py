@@ -13,7 +13,7 @@ from companion.ui.model.picture import TITLES, Ink, Mark
 from companion.ui.model.plot_options import GAP_LANE, GHOST_KEYS_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.in_step import InStep
-from companion.ui.plots.legend import Key
+from companion.ui.plots.lanes import Axis, Key
 from companion.ui.plots.stack import Stack
 from companion.ui.widgets import Flow, IconButton, action_button, button, choice, column, spaced
 
@@ -38,9 +38,8 @@ class _Lanes(Panel):
         self._composer = composer
         self.stack = Stack()
         self.stack.moved.connect(lambda left, width: workspace.viewport.look_at(left, width))
-        self.stack.view.pointed.connect(self._point)
+        self.stack.pointed.connect(self._point)
         self.stack.reshaped.connect(self._redraw)
-        self.stack.lanes.name_place = lambda place: axis.name_place(workspace.timeline, place)
         self.follow(
             self._redraw,
             *(workspace.ticks_added, workspace.cursor_moved, workspace.verdicts_changed, workspace.plots.changed),
@@ -52,8 +51,10 @@ class _Lanes(Panel):
         raise NotImplementedError
 
     def _redraw(self) -> None:
-        if len(self.workspace.timeline):
-            self.stack.show_picture(self._composer.compose(self.stack.pixels), self._keys())
+        if timeline := self.workspace.timeline:
+            unit, labels = ("time", axis.time_labels) if self._composer.by_time else ("tick", axis.tick_labels)
+            self.stack.axis = Axis(unit, partial(labels, timeline), partial(axis.name_place, timeline))
+            self.stack.show_picture(self._composer.compose(self.stack.lanes.width), self._keys())
 
     def _point(self, cursor: int, place: float) -> None:
         workspace = self.workspace
@@ -74,7 +75,6 @@ class Compare(_Lanes):
             ["line up by place", "line up by time"], lambda n: options.switch("ghost_by_time", bool(n)), hint
         )
         self.swap = button("Swap the two", self._swap, "Replay the ghost's attempt, against this one")
-        self.stack.use_axis("time", lambda *ends: axis.time_labels(self.workspace.timeline, *ends))
         controls = column(Flow(self.line_up, self.swap), margin=theme.TIGHT)
         self.setLayout(spaced(0, column(controls, self.stack, grow=self.stack)))
         self.follow(lambda: self.swap.setEnabled(bool(self._pair())), context.standings.changed)
@@ -99,9 +99,9 @@ class Plots(_Lanes):
     def __init__(self, context: Context) -> None:
         super().__init__(context, Composer(context))
         workspace, options = self.workspace, self.workspace.plots
-        self.stack.handles.lane_moved.connect(lambda lane, above: options.move(lane, above))
-        self.stack.handles.lane_resized.connect(lambda lane, weight: options.resize(lane, weight))
-        self.stack.handles.lane_closed.connect(lambda lane: options.plot(lane, shown=False))
+        self.stack.lane_moved.connect(options.move)
+        self.stack.lane_resized.connect(options.resize)
+        self.stack.lane_closed.connect(lambda lane: options.plot(lane, shown=False))
 
         self.cube = choice(
             ["Your cube", "Other cube"], lambda number: workspace.show_other_cube(bool(number)), explain("other cube")
@@ -136,17 +136,13 @@ class Plots(_Lanes):
         if viewport.opened and viewport.opened.start < stop and viewport.opened.stop > start:
             start, stop = max(start, viewport.opened.start), min(stop, viewport.opened.stop)
         title, details = naming.subject(self.context, start, stop), naming.details(self.context, start, stop)
-        with Sheet(self.stack, self._composer.compose, title, details) as sheet:
-            documents, name = self.context.documents, naming.file_name(self.context, start, stop)
-            if path := documents.ask_where_to_save("Save the plots", name, FORMATS):
-                documents.save_in_background(path, sheet.draw_for(path))
+        sheet, documents = Sheet(self.stack, self._composer.compose, title, details), self.context.documents
+        if path := documents.ask_where_to_save("Save the plots", naming.file_name(self.context, start, stop), FORMATS):
+            documents.save_in_background(path, sheet.draw_for(path))
 
     def _show_choices(self) -> None:
-        workspace, level_time = self.workspace, self.workspace.plots.level_time
-        self.cube.setCurrentIndex(workspace.other_cube)
-        self.axis.setCurrentIndex(level_time)
-        labels = axis.time_labels if level_time else axis.tick_labels
-        self.stack.use_axis("time" if level_time else "tick", partial(labels, workspace.timeline))
+        self.cube.setCurrentIndex(self.workspace.other_cube)
+        self.axis.setCurrentIndex(self.workspace.plots.level_time)
 
     def _list_lanes(self) -> None:
         options, menu = self.workspace.plots, self.lanes_menu

@@ -1,53 +1,67 @@
-"""The parts of the lanes that stand still while ticks scroll by: stripes, guides, titles and captions."""
+"""What stands still while ticks slide by: the legend, and each lane's stripe, title, guides and figures."""
 
-from collections.abc import Sequence
-
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QFontMetricsF, QPainter, QStaticText
+from PySide6.QtGui import QPainter
 
 from companion.ui import theme
-from companion.ui.model.picture import Lane
-from companion.ui.plots.scales import Scale
-from companion.ui.plots.strokes import laid_out, thin_pen
+from companion.ui.model.picture import Ink, Mark
+from companion.ui.plots.lanes import SAMPLE, Lanes
+from companion.ui.plots.strokes import SMOOTH, STRIP, draw_line, draw_marks
+from companion.ui.widgets import LEFT, RIGHT
 
-INDENT, AFTER_TITLE = 6, 12
+INDENT = 6
 
 
-class Backdrop:
-    """It is laid out once, and drawn in every frame until the lanes' places or scales change."""
+def draw_backdrop(painter: QPainter, lanes: Lanes) -> None:
+    """The painter is left with the plain font."""
+    colours, left, right = theme.current(), lanes.left, lanes.left + lanes.width
 
-    def __init__(self, lanes: Sequence[tuple[Lane, Scale]], width: int) -> None:
-        self._plain, self._bold = theme.font(), theme.font(bold=True)
-        # A compact lane has no stripe, and its title is on the value axis.
-        lanes = [(lane, scale) for lane, scale in lanes if not lane.bands]
-        self._stripes = [QRectF(0, scale.top, width, scale.bottom - scale.top) for _, scale in lanes[::2]]
-        levels = [float(scale.pixels(value)) for lane, scale in lanes for value, _ in lane.guides]
-        self._guides = [QLineF(0, y, width, y) for y in levels]
-        self._titles = [(QPointF(INDENT, scale.top + 1), laid_out(lane.title)) for lane, scale in lanes]
-        self._captions: list[tuple[QPointF, QStaticText]] = []
-        for lane, scale in lanes:
-            caption = ", ".join(words.format(value) for value, words in lane.guides)
-            left = INDENT + QFontMetricsF(self._bold).horizontalAdvance(lane.title) + AFTER_TITLE
-            if caption and left + QFontMetricsF(self._plain).horizontalAdvance(caption) < width:
-                self._captions.append((QPointF(left, scale.top + 1), laid_out(caption)))
+    def write_at_the_left(text: str, y: float) -> None:
+        painter.drawText(QRectF(0, y - STRIP / 2, left - INDENT, STRIP), RIGHT, text)
 
-    def draw_stripes(self, painter: QPainter) -> None:
-        for stripe in self._stripes:
-            painter.fillRect(stripe, theme.current().stripe)
+    _draw_legend(painter, lanes)
+    painter.setFont(theme.font())
+    painter.setPen(colours.faint)
+    write_at_the_left(lanes.axis.unit, lanes.bottom + 12)
+    painter.fillRect(left, lanes.bottom, lanes.width, 1, colours.guide)
+    painter.setClipRect(0, lanes.top, right, lanes.bottom - lanes.top)
+    for lane, scale in lanes.in_sight:
+        if lane.bands:
+            write_at_the_left(lane.title, (scale.top + scale.bottom) / 2)
+    for number, (lane, scale) in enumerate(each for each in lanes.in_sight if not each[0].bands):
+        if number % 2 == 0:
+            painter.fillRect(QRectF(left, scale.top, lanes.width, scale.bottom - scale.top), colours.stripe)
+        painter.setPen(colours.guide)
+        for value, _ in lane.guides:
+            y = float(scale.pixels(value))
+            painter.drawLine(QLineF(left, y, right, y))
+        line = QRectF(left + INDENT, scale.top, lanes.width - INDENT, STRIP)
+        painter.setFont(theme.font(bold=True))
+        painter.setPen(colours.text)
+        painter.drawText(line, LEFT, lane.title)
+        line.adjust(painter.fontMetrics().horizontalAdvance(lane.title) + theme.MARGIN, 0, 0, 0)
+        painter.setFont(theme.font())
+        painter.setPen(colours.faint)
+        caption = ", ".join(words.format(value) for value, words in lane.guides)
+        if painter.fontMetrics().horizontalAdvance(caption) < line.width():
+            painter.drawText(line, LEFT, caption)
+        for value in scale.ticks():
+            text = f"{value:.7g}" if abs(value) < 1e7 else f"{value:.2g}"
+            write_at_the_left(text.replace("-", "−"), float(scale.pixels(value)))
+    painter.setClipping(False)
 
-    def draw_guides(self, painter: QPainter) -> None:
-        painter.setPen(thin_pen(theme.current().guide))
-        for guide in self._guides:
-            painter.drawLine(guide)
 
-    def draw_words(self, painter: QPainter) -> None:
-        """On each lane's top line, where they hide no data. The painter is left with the plain font."""
-        colours = theme.current()
-        for texts, font, colour in (
-            (self._titles, self._bold, colours.text),
-            (self._captions, self._plain, colours.faint),
-        ):
-            painter.setFont(font)
-            painter.setPen(colour)
-            for corner, text in texts:
-                painter.drawStaticText(corner, text)
+def _draw_legend(painter: QPainter, lanes: Lanes) -> None:
+    painter.setFont(theme.font(theme.SMALL))
+    for (key, text), corner in zip(lanes.keys, lanes.key_corners, strict=True):
+        x, y = corner.x(), corner.y()
+        if isinstance(key, Ink):
+            painter.setRenderHint(SMOOTH)
+            draw_line(painter, key, x + np.linspace(2, SAMPLE - 7, 4), np.full(4, y + STRIP / 2))
+        elif key:
+            ends = x + np.array([[6], [16]] if key is Mark.GAP else [[12], [12]])
+            draw_marks(painter, key, ends, QRectF(x, y - 6 if key is Mark.STEP else y, SAMPLE, STRIP))
+        painter.setPen(theme.current().faint if key else theme.current().warning)
+        painter.drawText(QRectF(x + SAMPLE if key else x, y, lanes.width, STRIP), LEFT, text)
+    painter.setRenderHint(SMOOTH, False)

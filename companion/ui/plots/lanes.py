@@ -1,205 +1,172 @@
-"""The widget that draws a picture's lanes.
+"""A picture laid out on a surface of some size, and the drawing of all that slides by with the ticks."""
 
-It lies over one pyqtgraph view, which has the mouse. Five linked views with an axis each would cost several times as
-much a frame.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from companion.ui import theme
-from companion.ui.model.picture import Ink, Lane, Mark, Picture
-from companion.ui.plots import hover, strokes
-from companion.ui.plots.backdrop import Backdrop
-from companion.ui.plots.bands import draw_bands
-from companion.ui.plots.cover import Cover
+from companion.ui.model.axis import Label, round_labels
+from companion.ui.model.picture import Bands, Ink, Mark, Picture
+from companion.ui.plots import strokes
 from companion.ui.plots.scales import Scale, heights, scales
-from companion.ui.plots.strokes import STRIP, colour_of, thin_pen
+from companion.ui.plots.strokes import SMOOTH, STRIP, laid_out
 
-BEHIND_CURVES = (Mark.GAP, Mark.ATTEMPT)
 POINTS_FROM = 8
 """Each tick gets a dot once ticks are this many pixels apart."""
-CLOSE_BUTTON = 20
 CURSOR_STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
-SETTLING = 150
-"""Smooth lines take several times as long, so they wait until the picture has been still for so many milliseconds."""
-SMOOTH = QPainter.RenderHint.Antialiasing
+# In pixels: the width of a key's sample, the room for the scroll bar, and the least distance between the axis's labels.
+SAMPLE, SCROLL_BAR, LABEL_SPACING = 24, 10, 90
+Key = tuple[Ink | Mark | None, str]
+"""An entry of the legend. With no ink or mark, the text is a warning."""
 
 
-class Lanes(Cover):
-    rearranged = Signal()
-    """The lanes' places, scales or titles have changed."""
+class Axis(NamedTuple):
+    unit: str = "tick"
+    labels: Callable[[float, float, float], list[Label]] = round_labels
+    """Given the axis's two ends, and the least distance between labels."""
+    name_place: Callable[[float], str] = "tick {:.0f}".format
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.picture = Picture(0, 1, (), {})
-        self.scales: list[Scale] = []
-        self.overflow = 0
+
+@lru_cache(maxsize=8)
+def _frame(keys: tuple[Key, ...], width: int, height: int) -> tuple[QRect, list[QPointF], int]:
+    """The lanes' area, where each key goes above it, and the height of a line of text."""
+    plain, small = QFontMetrics(theme.font()), QFontMetrics(theme.font(theme.SMALL))
+    corners, x, y = list[QPointF](), theme.GAP, 2
+    for key, text in keys:
+        length = small.horizontalAdvance(text) + (SAMPLE if key else 0)
+        if corners and x + length > width:
+            x, y = theme.GAP, y + STRIP
+        corners.append(QPointF(x, y))
+        x += length + theme.MARGIN
+    margins = plain.horizontalAdvance("-0000000") + 6, y + STRIP + 4, -SCROLL_BAR - 1, -plain.height() - 9
+    return QRect(0, 0, width, height).adjusted(*margins), corners, plain.height()
+
+
+class Lanes:
+    def __init__(self, picture: Picture, keys: Sequence[Key], axis: Axis, size: QSize, scrolled: int = 0) -> None:
+        self.picture, self.keys, self.axis = picture, keys, axis
+        self.area, self.key_corners, line_height = _frame(tuple(keys), size.width(), size.height())
+        self.left, self.width = self.area.left(), self.area.width()
+        self.top, self.bottom = self.area.top() + STRIP, self.area.bottom() + 1
+        """Of the lanes themselves, below the row of marks."""
+        each = heights(picture.lanes, self.bottom - self.top, line_height)
+        self.overflow = max(round(sum(each) - (self.bottom - self.top)), 0)
         """How many pixels of lanes do not fit."""
-        self.pointer: QPointF | None = None
-        self.drop_line: float | None = None
-        """Where a lane that is being dragged would go."""
-        self.name_place: Callable[[float], str] = lambda place: f"tick {place:.0f}"
-        self._font = theme.font()
-        self._backdrop = Backdrop([], 0)
-        self._arrangement: object = None
-        self._smoothed: QPixmap | None = None
-        self._settling = QTimer(self, singleShot=True, interval=SETTLING)
-        self._settling.timeout.connect(self._smooth)
+        self.scales = scales(picture.lanes, each, self.top - min(scrolled, self.overflow), line_height)
+        self.in_sight = [
+            (lane, scale)
+            for lane, scale in zip(picture.lanes, self.scales, strict=True)
+            if scale.bottom > self.top and scale.top < self.bottom
+        ]
 
-    def show_picture(self, picture: Picture, line_height: float, scrolled: int) -> None:
-        self.picture = picture
-        room = self.height() - STRIP
-        each = heights(picture.lanes, room, line_height)
-        self.overflow = max(round(sum(each) - room), 0)
-        self.scales = scales(picture.lanes, each, STRIP - min(scrolled, self.overflow), line_height)
-        arrangement = self.scales, [(lane.title, lane.guides) for lane in picture.lanes], self.geometry()
-        if arrangement != self._arrangement:
-            self._arrangement, self._backdrop = arrangement, Backdrop(self.in_sight(), self.width())
-            self.rearranged.emit()
-        self.draw_afresh()
+    def pixels(self, places: np.ndarray | float) -> np.ndarray:
+        """Far places are brought nearer, since Qt is slow with them."""
+        pixels = (places - self.picture.left) * (self.width / self.picture.width) + self.left
+        return np.asarray(np.minimum(np.maximum(pixels, -8 * self.width), 9 * self.width))
 
-    def draw_afresh(self) -> None:
-        """Quickly now, and smoothly once nothing has changed for a moment."""
-        self._smoothed = None
-        self._settling.start()
-        self.update()
+    def place_at(self, x: float) -> float:
+        return self.picture.left + (x - self.left) / self.width * self.picture.width
 
-    def pixels(self, x: np.ndarray) -> np.ndarray:
-        """Places on the axis as pixels from the left. Far ones are brought nearer, since Qt is slow with them."""
-        width = self.width()
-        pixels = (x - self.picture.left) * (width / self.picture.width)
-        return np.asarray(np.minimum(np.maximum(pixels, -8 * width), 9 * width))
+    def labels(self) -> list[Label]:
+        left, width = self.picture[:2]
+        return self.axis.labels(left, left + width, width * LABEL_SPACING / self.width)
 
-    def in_sight(self) -> list[tuple[Lane, Scale]]:
-        height = self.height()
-        lanes = zip(self.picture.lanes, self.scales, strict=True)
-        return [(lane, scale) for lane, scale in lanes if scale.bottom > STRIP and scale.top < height]
-
-    def answers(self) -> tuple[int, list[hover.Answer]] | None:
-        """The place under the pointer, and what each lane in sight says there."""
-        if self.pointer is None or not self.rect().contains(self.pointer.toPoint()):
-            return None
-        place = round(self.picture.left + self.pointer.x() / self.width() * self.picture.width)
-        return place, [hover.answer(lane, place) for lane, _ in self.in_sight()]
-
-    def paint(self, painter: QPainter) -> None:
-        if self._smoothed and self._smoothed.devicePixelRatio() == self.devicePixelRatioF():
-            painter.drawPixmap(0, 0, self._smoothed)
-        else:
-            self.paint_picture(painter, smooth=False)
-        if self.drop_line is not None:
-            line = QRectF(0, min(self.drop_line, self.height() - 2) - 1, self.width(), 3)
-            painter.fillRect(line, theme.current().accent)
-        elif answers := self.answers():
-            self._draw_answers(painter, *answers)
-
-    def paint_picture(self, painter: QPainter, *, smooth: bool) -> None:
-        colours, picture, area, lanes = theme.current(), self.picture, self.rect(), self.in_sight()
-        painter.setFont(self._font)
-        self._backdrop.draw_stripes(painter)
-        self._draw_marks(painter, behind=True)
-        for lane, scale in lanes:
-            if bands := lane.bands:
-                draw_bands(painter, bands, self.pixels(bands.left), self.pixels(bands.right), scale, area.width())
-        self._backdrop.draw_guides(painter)
+    def paint(self, painter: QPainter, *, smooth: bool) -> None:
+        """Over the backdrop."""
+        colours, picture, area = theme.current(), self.picture, QRectF(self.area)
+        painter.setPen(colours.faint)
+        for place, text in self.labels():
+            x, half = float(self.pixels(place)), laid_out(text).size().width() / 2
+            if half < x - self.left < self.width - half:
+                painter.drawLine(QLineF(x, self.bottom, x, self.bottom + 4))
+                painter.drawStaticText(QPointF(x - half, self.bottom + 5), laid_out(text))
+        painter.setClipRect(self.area.adjusted(0, STRIP, 0, 0))
+        for lane, scale in self.in_sight:
+            if lane.bands:
+                self._draw_bands(painter, lane.bands, scale)
         painter.setRenderHint(SMOOTH, smooth)
         for ink in Ink:
-            self._draw_curves(painter, ink, lanes)
+            self._draw_curves(painter, ink)
+        painter.setClipRect(self.area)
+        for mark, places in picture.marks.items():
+            if places.size:
+                strokes.draw_marks(painter, mark, self.pixels(places), area)
         painter.setRenderHint(SMOOTH, False)
-        self._dim_other_attempts(painter)
-        self._backdrop.draw_words(painter)
-        if self.overflow:  # lanes that are scrolled up pass under the row of marks
-            painter.fillRect(QRectF(0, 0, area.width(), STRIP), colours.background)
-        self._draw_marks(painter, behind=False)
+        if picture.opened:
+            start, end = self.pixels(np.array(picture.opened)).tolist()
+            for edges in ((min(start, 0), start), (end, max(end, area.right()))):
+                outside = QRectF(QPointF(edges[0], area.top()), QPointF(edges[1], self.bottom))
+                painter.fillRect(outside, theme.translucent(colours.background, 0.55))
         self._draw_notes(painter)
         for place, style in zip(picture.cursors, CURSOR_STYLES, strict=False):
-            x = float(self.pixels(np.array(place)))
-            painter.setPen(QPen(colours.text, 0, style))
-            painter.drawLine(QLineF(x, 0, x, area.height()))
+            self.draw_upright(painter, place, QPen(colours.text, 0, style))
 
-    def _smooth(self) -> None:
-        """The smooth picture is kept, so that moving the pointer over it is quick."""
-        if self.isVisible() and not self.size().isEmpty():
-            smoothed = QPixmap(self.size() * self.devicePixelRatioF())
-            smoothed.setDevicePixelRatio(self.devicePixelRatioF())
-            smoothed.fill(theme.current().background)
-            with QPainter(smoothed) as painter:
-                self.paint_picture(painter, smooth=True)
-            self._smoothed = smoothed
-            self.update()
+    def draw_upright(self, painter: QPainter, place: float, pen: QPen) -> None:
+        x = float(self.pixels(place))
+        painter.setPen(pen)
+        painter.drawLine(QLineF(x, 0, x, self.bottom))
 
-    def _draw_curves(self, painter: QPainter, ink: Ink, lanes: list[tuple[Lane, Scale]]) -> None:
+    def _draw_bands(self, painter: QPainter, bands: Bands, scale: Scale) -> None:
+        """A bar for each stretch, with its word where there is room."""
+        colours, top, height = theme.current(), int(scale.top) + 2, int(scale.bottom - scale.top) - 4
+        painter.setPen(colours.faint if bands.excuse else colours.text)
+        if bands.excuse:
+            painter.drawStaticText(self.left + 6, top + 1, laid_out(bands.excuse))
+        edges = self.pixels(np.array((bands.left, bands.right))).round().astype(int).tolist()
+        for left, end, kind in zip(*edges, bands.kinds.tolist(), strict=True):
+            start = max(left, self.left)
+            length = end - start - 1 if end - start > 3 else max(end - start, 1)
+            word, tones = bands.looks[kind]
+            for number, tone in enumerate(tones):
+                upper = height * number // len(tones)
+                painter.fillRect(start, top + upper, length, height - upper, _softened(tone, colours is theme.DARK))
+            if length > 12 and (spare := length - laid_out(word).size().width()) >= 4:
+                painter.drawStaticText(start + int(min(spare / 2, 6)), top + 1, laid_out(word))
+
+    def _draw_curves(self, painter: QPainter, ink: Ink) -> None:
         """The lines of all lanes are drawn as one, with a break after each: a call costs more than its points do."""
-        colours, gap = theme.current(), np.array([np.nan])
-        dotted = ink is Ink.LIVE and self.width() >= POINTS_FROM * self.picture.width
-        xs, ys, points = [], [], []
-        for lane, scale in lanes:
+        dotted = ink is Ink.LIVE and self.width >= POINTS_FROM * self.picture.width
+        xs, ys = [], []
+        for lane, scale in self.in_sight:
             for curve in lane.curves:
-                if curve.ink is ink and curve.thinned:
-                    strokes.draw_envelope(painter, ink, self.pixels(curve.x), scale.pixels(curve.y), colours)
-                elif curve.ink is ink and len(curve.x):
-                    x, y = curve.x, scale.pixels(curve.y)
-                    points.append((x, y))
-                    if lane.stepped:
-                        x, y = strokes.as_steps(x, y)
-                    xs += [x, x[-1:]]
-                    ys += [y, gap]
+                if curve.ink is not ink or not len(curve.x):
+                    continue
+                x, y = curve.x, scale.pixels(curve.y)
+                if curve.thinned:
+                    strokes.draw_envelope(painter, ink, self.pixels(x), y)
+                    continue
+                if dotted:
+                    strokes.draw_points(painter, theme.current().live, self.pixels(x), y, 2.75)
+                if lane.stepped:  # each value is held for the width of its tick
+                    x, y = np.column_stack((x - 0.5, x + 0.5)).ravel(), y.repeat(2)
+                xs += [x, x[-1:]]
+                ys += [y, _BREAK]
         if xs:
-            strokes.draw_line(painter, ink, self.pixels(np.concatenate(xs)), np.concatenate(ys), colours)
-        if dotted:
-            for x, y in points:
-                strokes.draw_points(painter, colours.live, self.pixels(x), y, 2.75)
-
-    def _draw_marks(self, painter: QPainter, *, behind: bool) -> None:
-        for mark, places in self.picture.marks.items():
-            if places.size and (mark in BEHIND_CURVES) == behind:
-                painter.setRenderHint(SMOOTH, mark in strokes.SHAPES)
-                strokes.draw_marks(painter, mark, self.pixels(places), QRectF(self.rect()), theme.current())
-        painter.setRenderHint(SMOOTH, False)
-
-    def _dim_other_attempts(self, painter: QPainter) -> None:
-        if self.picture.opened:
-            area, veil = self.rect(), theme.translucent(theme.current().background, 0.65)
-            start, end = self.pixels(np.array(self.picture.opened)).clip(0, area.width()).tolist()
-            painter.fillRect(QRectF(0, 0, start, area.height()), veil)
-            painter.fillRect(QRectF(end, 0, area.width() - end, area.height()), veil)
+            strokes.draw_line(painter, ink, self.pixels(np.concatenate(xs)), np.concatenate(ys))
 
     def _draw_notes(self, painter: QPainter) -> None:
         """Each bookmark's words, as far as the next bookmark."""
-        notes, colours, metrics = self.picture.notes, theme.current(), painter.fontMetrics()
-        if not notes:
-            return
-        lefts = self.pixels(np.array([place for place, _ in notes])).tolist()
-        for (_, note), left, right in zip(notes, lefts, [*lefts[1:], self.width()], strict=True):
+        right = self.left + self.width
+        for place, note in reversed(self.picture.notes):
+            left, metrics = int(self.pixels(place)), painter.fontMetrics()
             if note and right - left > 50:
-                text = metrics.elidedText(note, Qt.TextElideMode.ElideRight, int(min(right - left - 20, 260)))
-                box = QRectF(left + 7, 0, metrics.horizontalAdvance(text) + 6, STRIP)
-                painter.fillRect(box, colours.background)
-                painter.setPen(colours.accent)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)
+                text = metrics.elidedText(note, Qt.TextElideMode.ElideRight, min(right - left - 20, 260))
+                box = QRect(left + 7, self.area.top(), metrics.horizontalAdvance(text) + 6, STRIP)
+                painter.fillRect(box, theme.current().background)
+                painter.setPen(theme.current().accent)
+                painter.drawText(box, strokes.CENTRED, text)
+            right = left
 
-    def _draw_answers(self, painter: QPainter, place: int, answers: list[hover.Answer]) -> None:
-        assert self.pointer is not None
-        colours, area, x = theme.current(), self.rect(), self.pixels(np.array([place]))
-        painter.setFont(self._font)
-        painter.setPen(thin_pen(colours.faint))
-        painter.drawLine(QLineF(x[0], 0, x[0], area.height()))
-        painter.setRenderHint(SMOOTH)
-        for (lane, scale), answer in zip(self.in_sight(), answers, strict=True):
-            for ink, value in sorted(answer.points.items(), key=lambda item: item[0] is Ink.LIVE):
-                y = scale.pixels(np.array([value]))
-                strokes.draw_points(painter, colours.background, x, y, 5.5)
-                strokes.draw_points(painter, colour_of(ink, colours), x, y, 4)
-            if answer.text and scale.top >= STRIP:
-                hover.draw_chip(painter, answer.text, x[0], scale.top + 1, area.width() - CLOSE_BUTTON)
-            if lane.name and scale.top <= self.pointer.y() < scale.bottom:
-                middle = QPointF(area.width() - CLOSE_BUTTON / 2, scale.top + CLOSE_BUTTON / 2 + 1)
-                painter.setPen(QPen(colours.faint, 1.5))
-                painter.drawLines([QLineF(-4, -4 * way, 4, 4 * way).translated(middle) for way in (-1, 1)])
-        note = hover.note_near(self.picture, place, 6 * self.picture.width / area.width())
-        hover.draw_chip(painter, "  ·  ".join(filter(None, (self.name_place(place), note))), x[0], 0, area.width())
+
+_BREAK = np.array([np.nan])
+
+
+@lru_cache
+def _softened(tone: str, dark: bool) -> QColor:
+    """A band is more of the background's colour than of its own, so that text can be read on it."""
+    colours = theme.DARK if dark else theme.LIGHT
+    return theme.mixed(colours.background, getattr(colours, tone), 0.42)

@@ -1,201 +1,233 @@
-"""The stacked plots' widget: pyqtgraph's view, axes and mouse around the lanes."""
+"""The stacked plots' widget, and the mouse on it.
 
-from collections.abc import Sequence
-from typing import Any
+It paints for itself. Five linked pyqtgraph plots with an axis each cost several times as much a frame.
+"""
 
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QScrollBar
+from collections.abc import Callable, Sequence
+from enum import Enum
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from companion.ui import theme
 from companion.ui.model.picture import Picture
-from companion.ui.plots.bottom_axis import BottomAxis, Labeller
-from companion.ui.plots.handles import Handles
-from companion.ui.plots.lanes import Lanes
-from companion.ui.plots.legend import Key, Legend
-from companion.ui.plots.strokes import STRIP
+from companion.ui.plots.backdrop import draw_backdrop
+from companion.ui.plots.hover import CLOSE_BUTTON, draw_answers
+from companion.ui.plots.lanes import SCROLL_BAR, Axis, Key, Lanes
+from companion.ui.plots.strokes import laid_out
 
-SCROLL_BAR = 10
-GRAB_PIXELS = 6
+# In pixels: how near to an edge or a cursor a press must be, the move that makes it a drag, and the lowest lane.
+EDGE_REACH, CURSOR_REACH, DECISIVE_MOVE, LEAST_HEIGHT = 3, 6, 4, 30
+ZOOM_PER_NOTCH = 1.35
+SETTLING = 150
+"""Smooth lines take several times as long, so they wait until the picture has been still for so many milliseconds."""
 
 
-class _View(pg.ViewBox):
-    """Dragging pans, unless it begins on a cursor. A right click or Shift places the second cursor.
+class Handle(Enum):
+    NONE = Qt.CursorShape.ArrowCursor
+    TITLE = Qt.CursorShape.OpenHandCursor
+    EDGE = Qt.CursorShape.SplitVCursor
+    CLOSE = Qt.CursorShape.PointingHandCursor
 
-    Its own range rests at 0 to 1 across the picture: pyqtgraph is slow at moving it with every tick.
-    """
 
+class Stack(QWidget):
     pointed = Signal(int, float)
     """Which cursor, 0 or 1, the user has put at which place."""
-    moved = Signal(float, float)
-
-    def __init__(self) -> None:
-        super().__init__(enableMenu=False, defaultPadding=0)
-        self.picture = Picture(0, 1, (), {})
-        self._dragged: int | None = None
-        self.setMouseEnabled(x=True, y=False)
-        self.setRange(xRange=(0, 1), yRange=(0, 1))
-        self.sigRangeChangedManually.connect(self._report_move)
-
-    def mouseClickEvent(self, event: Any) -> None:
-        event.accept()
-        self.pointed.emit(int(self._means_second_cursor(event)), self._place(event.pos()))
-
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        if event.isStart():
-            pressed, reach = self._place(event.buttonDownPos()), GRAB_PIXELS * self.picture.width / self.width()
-            near = (n for n, place in enumerate(self.picture.cursors) if abs(place - pressed) <= reach)
-            self._dragged = 1 if self._means_second_cursor(event) else next(near, None)
-        if self._dragged is None:
-            super().mouseDragEvent(event, axis)
-        else:
-            event.accept()
-            self.pointed.emit(self._dragged, self._place(event.pos()))
-
-    def _place(self, point: QPointF) -> float:
-        return float(self.picture.left + self.mapToView(point).x() * self.picture.width)
-
-    def _report_move(self) -> None:
-        (low, high), (left, width) = self.viewRange()[0], self.picture[:2]
-        self.setXRange(0, 1, padding=0)
-        # Kept at once, since the next move may come before the next picture.
-        self.picture = self.picture._replace(left=left + low * width, width=(high - low) * width)
-        self.moved.emit(*self.picture[:2])
-
-    def _means_second_cursor(self, event: Any) -> bool:
-        return bool(
-            event.button() == Qt.MouseButton.RightButton or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        )
-
-
-class Stack(pg.GraphicsLayoutWidget):
     moved = Signal(float, float)
     """The user has panned or zoomed to this left edge and width."""
     reshaped = Signal()
     """The lanes have another size, and may want a picture with more or less detail."""
+    lane_moved = Signal(str, str)
+    """A lane, and the one that it is now above; empty if it is now the last."""
+    lane_resized = Signal(str, float)
+    """A lane and its new weight."""
+    lane_closed = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.legend, self.bottom_axis = _View(), Legend(), BottomAxis(self.viewport())
-        self._line_height = self.fontMetrics().height()
-        self._value_axis = pg.AxisItem("left", maxTickLength=0)
-        self._value_axis.setWidth(self.fontMetrics().horizontalAdvance("-0000000") + 4)
-        self._value_axis.setStyle(hideOverlappingLabels=False)
-        self._value_axis.setPen(pg.mkPen(None))
-        self._value_axis.setTickPen(pg.mkPen(None))
-        self._value_axis.setRange(0, 1)
-        self._unit = pg.LabelItem("tick", justify="right")
-        self.lanes = Lanes(self.viewport())
-        self.handles = Handles(self, self.lanes)
+        self.setMinimumSize(320, 180)
+        self.axis = Axis()
+        self.lanes = Lanes(Picture(0, 1, (), {}), (), self.axis, self.size())
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, self)
         self.scroll_bar.setSingleStep(20)
-        self.scroll_bar.valueChanged.connect(lambda: self._show(self.lanes.picture))
-        self.lanes.rearranged.connect(self._label_lanes)
-        self.lanes.rearranged.connect(self._fit_scroll_bar)
-        self.ci.setContentsMargins(2, 2, SCROLL_BAR + 1, 2)
-        self.ci.setSpacing(0)
-        self.addItem(self.legend, 0, 0, colspan=2)
-        self.addItem(self._value_axis, 1, 0)
-        self.addItem(self.view, 1, 1)
-        self.addItem(self._unit, 2, 0)
-        self.ci.layout.setRowFixedHeight(2, self._line_height + 7)
-        self.ci.layout.setRowStretchFactor(1, 1000)
-        self.ci.layout.setColumnStretchFactor(1, 1000)
-        self._unit.setMaximumHeight(self._line_height + 6)
-        self.view.moved.connect(self.moved)
-        self.view.geometryChanged.connect(self._cover_the_view)
-        self.setMinimumSize(320, 180)
+        self.scroll_bar.valueChanged.connect(self._show_again)
+        self._arrangement: object = None
+        """All that the backdrop depends on."""
+        self._backdrop: QPixmap | None = None
+        self._smoothed: QPixmap | None = None
+        self._settling = QTimer(self, singleShot=True, interval=SETTLING)
+        self._settling.timeout.connect(self._smooth)
+        self._pointer: QPointF | None = None
+        self._pressed = QPointF()
+        self._drag: Callable[[QPointF], object] | None = None
+        self._dropping: tuple[str, int] | None = None
+        """The lane that is being moved, and how many would be above it."""
+        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._restyle()
-
-    @property
-    def pixels(self) -> int:
-        return max(self.lanes.width(), 100)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def show_picture(self, picture: Picture, keys: Sequence[Key]) -> None:
-        self.legend.show_keys(keys)
-        self._show(picture)
-
-    def use_axis(self, unit: str, labels: Labeller) -> None:
-        self.bottom_axis.labels = labels
-        self.bottom_axis.update()
-        self._unit.setText(unit, color=theme.current().faint)
+        self.lanes = lanes = Lanes(picture, keys, self.axis, self.size(), self.scroll_bar.value())
+        titles = [(lane.title, lane.guides) for lane in picture.lanes]
+        arrangement = lanes.scales, titles, keys, self.axis.unit, self.size(), self.devicePixelRatio(), theme.current()
+        if arrangement != self._arrangement:
+            self._arrangement, self._backdrop = arrangement, None
+            self.scroll_bar.setGeometry(self.width() - SCROLL_BAR, lanes.top, SCROLL_BAR, lanes.bottom - lanes.top)
+            self.scroll_bar.setPageStep(lanes.bottom - lanes.top)
+            self.scroll_bar.setMaximum(lanes.overflow)
+            self.scroll_bar.setVisible(lanes.overflow > 0)
+            self.update()
+        self._smoothed = None
+        self._settling.start()
+        self.update(lanes.area.adjusted(0, 0, 0, self.height()))
 
     def pan_and_zoom_freely(self) -> None:
         """For a picture that already holds all of its data."""
-        self.moved.connect(lambda left, width: self._show(self.lanes.picture._replace(left=left, width=width)))
-
-    def still_copy(self, size: QSize, picture: Picture) -> "Stack":
-        """One that is not on screen, made taller if that is needed for every lane to fit."""
-        copy = Stack()
-        copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        copy.use_axis(self._unit.text, self.bottom_axis.labels)
-        copy.resize(size)
-        copy.show()
-        copy.show_picture(picture, self.legend.keys)
-        copy.ci.layout.activate()
-        copy.resize(size + QSize(0, copy.lanes.overflow))
-        copy.ci.layout.activate()
-        return copy
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and "lanes" in vars(self):
-            self._restyle()
-
-    def keyPressEvent(self, event: QEvent) -> None:
-        event.ignore()  # the keys are the window's, and the view would scroll with the arrows
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Over the value axis it scrolls the lanes. Elsewhere it zooms."""
-        if event.position().x() < self._value_axis.width():
-            QApplication.sendEvent(self.scroll_bar, event)
-            event.accept()
-        else:
-            super().wheelEvent(event)
+        self.moved.connect(
+            lambda left, width: self.show_picture(self.lanes.picture._replace(left=left, width=width), self.lanes.keys)
+        )
 
     def bring_into_sight(self, name: str) -> None:
-        for lane, scale in zip(self.lanes.picture.lanes, self.lanes.scales, strict=False):
-            if name and lane.name == name:
-                hidden_below, hidden_above = max(scale.bottom - self.lanes.height(), 0), max(STRIP - scale.top, 0)
+        lanes = self.lanes
+        for lane, scale in zip(lanes.picture.lanes, lanes.scales, strict=True):
+            if lane.name == name:
+                hidden_below, hidden_above = max(scale.bottom - lanes.bottom, 0), max(lanes.top - scale.top, 0)
                 self.scroll_bar.setValue(round(self.scroll_bar.value() + hidden_below - hidden_above))
 
-    def _show(self, picture: Picture) -> None:
-        self.bottom_axis.show_ends(picture.left, picture.left + picture.width)
-        self.view.picture = picture
-        self.lanes.show_picture(picture, self._line_height, self.scroll_bar.value())
+    def paintEvent(self, event: QPaintEvent) -> None:
+        lanes = self.lanes
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._smoothed or self._painted_backdrop())
+            if self._smoothed is None:
+                lanes.paint(painter, smooth=False)
+            if self._dropping:
+                y = [lanes.scales[0].top, *(scale.bottom for scale in lanes.scales)][self._dropping[1]]
+                painter.fillRect(lanes.left, int(min(y, lanes.bottom)) - 3, lanes.width, 3, theme.current().accent)
+            elif self._pointer and lanes.area.contains(self._pointer.toPoint()):
+                draw_answers(painter, lanes, self._pointer)
 
-    def _label_lanes(self) -> None:
-        labels, height = [], max(self.view.height(), 1)
-        for lane, scale in self.lanes.in_sight():
-            if lane.bands:
-                labels.append(((scale.top + scale.bottom) / 2, lane.title))
-                continue
-            for value in scale.ticks():
-                text = f"{value:.7g}" if abs(value) < 1e7 else f"{value:.2g}"
-                labels.append((float(scale.pixels(value)), text.replace("-", "−")))
-        self._value_axis.setTicks([[(1 - y / height, text) for y, text in labels if STRIP < y < height]])
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange):
+            self._show_again()
+        return super().event(event)
 
-    def _fit_scroll_bar(self) -> None:
-        area = self.lanes.geometry()
-        self.scroll_bar.setGeometry(self.width() - SCROLL_BAR, area.top() + STRIP, SCROLL_BAR, area.height() - STRIP)
-        self.scroll_bar.setPageStep(area.height() - STRIP)
-        self.scroll_bar.setMaximum(self.lanes.overflow)
-        self.scroll_bar.setVisible(self.lanes.overflow > 0)
-
-    def _cover_the_view(self) -> None:
-        area = self.view.geometry().toRect()
-        self.lanes.setGeometry(area)
-        self.bottom_axis.setGeometry(area.left(), area.bottom() + 1, area.width(), self._line_height + 7)
-        self._show(self.lanes.picture)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_again()
         self.reshaped.emit()
 
-    def _restyle(self) -> None:
-        colours = theme.current()
-        self.setBackground(colours.background)
-        self._unit.setText(self._unit.text, color=colours.faint)
-        self.legend.update()
-        self.lanes.draw_afresh()
-        self.bottom_axis.update()
-        self._value_axis.setTextPen(colours.faint)
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Over the figures at the left it scrolls the lanes. Elsewhere it zooms."""
+        if event.position().x() < self.lanes.left:
+            QApplication.sendEvent(self.scroll_bar, event)
+            return
+        (left, width), place = self.lanes.picture[:2], self.lanes.place_at(event.position().x())
+        factor = ZOOM_PER_NOTCH ** (-event.angleDelta().y() / 120)
+        self.moved.emit(place - (place - left) * factor, width * factor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed, self._drag = event.position(), None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = self._pointer = event.position()
+        if not event.buttons():
+            self.setCursor(self._grip_at(point)[0].value)
+        elif self._drag or (point - self._pressed).manhattanLength() >= DECISIVE_MOVE:
+            self._drag = self._drag or self._choose_drag(event)
+            self._drag(point)
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        handle, name = self._grip_at(self._pressed)
+        if self._dropping:
+            (name, place), self._dropping = self._dropping, None
+            below = [*(lane.name for lane in self.lanes.picture.lanes), ""][place]
+            if below != name:
+                self.lane_moved.emit(name, below)
+        elif self._drag is None and handle is Handle.CLOSE:
+            self.lane_closed.emit(name)
+        elif self._drag is None and self.lanes.area.contains(self._pressed.toPoint()):
+            self._point(_means_second_cursor(event), self._pressed)
+        self.update()
+
+    def _show_again(self) -> None:
+        self.show_picture(self.lanes.picture, self.lanes.keys)
+
+    def _painted_backdrop(self) -> QPixmap:
+        if self._backdrop is None:
+            self._backdrop = QPixmap(self.size() * self.devicePixelRatio())
+            self._backdrop.setDevicePixelRatio(self.devicePixelRatio())
+            self._backdrop.fill(theme.current().background)
+            with QPainter(self._backdrop) as painter:
+                draw_backdrop(painter, self.lanes)
+        return self._backdrop
+
+    def _smooth(self) -> None:
+        """The smooth picture is kept, so that moving the pointer over it is quick."""
+        self._smoothed = self._painted_backdrop().copy()
+        with QPainter(self._smoothed) as painter:
+            self.lanes.paint(painter, smooth=True)
+        self.update()
+
+    def _grip_at(self, point: QPointF) -> tuple[Handle, str]:
+        """With the name of its lane."""
+        x, y, lanes = point.x() - self.lanes.left, point.y(), self.lanes
+        for lane, scale in lanes.in_sight:
+            if not (lane.name and lanes.top <= y < lanes.bottom):
+                break
+            on_top_line = scale.top <= y < scale.top + CLOSE_BUTTON
+            on_title = on_top_line and not lane.bands and x < laid_out(lane.title).size().width() + theme.MARGIN
+            if abs(y - scale.bottom) <= EDGE_REACH and self._pair_below(lane.name):
+                return Handle.EDGE, lane.name
+            if on_top_line and x > lanes.width - CLOSE_BUTTON:
+                return Handle.CLOSE, lane.name
+            if on_title or (x < 0 and scale.top <= y < scale.bottom):
+                return Handle.TITLE, lane.name
+        return Handle.NONE, ""
+
+    def _pair_below(self, name: str) -> tuple[int, int] | None:
+        """The numbers of the two lanes that share the edge below this one, if it can be moved."""
+        lanes = self.lanes.picture.lanes
+        resizable = [number for number, lane in enumerate(lanes) if not lane.bands]
+        return next((pair for pair in pairwise(resizable) if lanes[pair[0]].name == name), None)
+
+    def _choose_drag(self, event: QMouseEvent) -> Callable[[QPointF], object]:
+        """A lane is dragged up or down. Sideways, a drag pans, unless it began on a cursor."""
+        pressed, picture = self._pressed, self.lanes.picture
+        way, (handle, name) = event.position() - pressed, self._grip_at(pressed)
+        if _means_second_cursor(event):
+            return partial(self._point, 1)
+        if abs(way.y()) >= abs(way.x()) and handle in (Handle.TITLE, Handle.EDGE):
+            return partial(self._move_lane if handle is Handle.TITLE else self._move_edge, name)
+        for number, place in enumerate(picture.cursors):
+            if abs(self.lanes.pixels(place) - pressed.x()) <= CURSOR_REACH:
+                return partial(self._point, number)
+        ticks_a_pixel = picture.width / self.lanes.width
+        return lambda point: self.moved.emit(picture.left - (point - pressed).x() * ticks_a_pixel, picture.width)
+
+    def _point(self, cursor: int, point: QPointF) -> None:
+        self.pointed.emit(cursor, self.lanes.place_at(point.x()))
+
+    def _move_lane(self, name: str, point: QPointF) -> None:
+        self._dropping = name, sum((scale.top + scale.bottom) / 2 < point.y() for scale in self.lanes.scales)
+
+    def _move_edge(self, name: str, point: QPointF) -> None:
+        """What one lane gains, the next loses, so that the edge stays under the pointer."""
+        lanes, scales = self.lanes.picture.lanes, self.lanes.scales
+        if pair := self._pair_below(name):
+            both = sum(scales[number].bottom - scales[number].top for number in pair)
+            weight = sum(lanes[number].weight for number in pair)
+            share = min(max(point.y() - scales[pair[0]].top, LEAST_HEIGHT), max(both - LEAST_HEIGHT, both / 2)) / both
+            self.lane_resized.emit(name, weight * share)
+            self.lane_resized.emit(lanes[pair[1]].name, weight * (1 - share))
+
+
+def _means_second_cursor(event: QMouseEvent) -> bool:
+    right = Qt.MouseButton.RightButton in event.buttons() | event.button()
+    return right or Qt.KeyboardModifier.ShiftModifier in event.modifiers()

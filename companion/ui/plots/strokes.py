@@ -6,19 +6,19 @@ Qt's software renderer is slow with a wide pen on a path, but quick with one on 
 from functools import lru_cache
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QStaticText
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QStaticText
 
+from companion.ui import theme
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.plots.shapes import LINES, POINTS, RECTANGLES
-from companion.ui.theme import Theme
 
-TONES = {Ink.PREDICTED: "predicted", Ink.LIVE: "live", Ink.GHOST: "ghost", Ink.FORECAST: "forecast"}
-"""Each ink's colour, by its name in the theme."""
+SMOOTH = QPainter.RenderHint.Antialiasing
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 RADII = {Ink.PREDICTED: 3.0, Ink.LIVE: 1.0, Ink.GHOST: 1.0, Ink.FORECAST: 0.5}
 """Half of each ink's width."""
-DASHES = {Ink.GHOST: [5, 3], Ink.FORECAST: [1, 2]}
+DASH, DASH_PERIOD = 4, 9
+"""The ghost's, in pixels."""
 RIBBON = QPolygonF([QPointF(-4, -6), QPointF(5, -6), QPointF(5, 7), QPointF(0.5, 3), QPointF(-4, 7)])
 DOWNWARDS = QPolygonF([QPointF(-5.5, -5), QPointF(5.5, -5), QPointF(0, 6)])
 DIAMOND = QPolygonF([QPointF(0, -6), QPointF(5, 0), QPointF(0, 6), QPointF(-5, 0)])
@@ -30,13 +30,9 @@ STRIP = 18
 """The height of the row of marks above the lanes."""
 
 
-def colour_of(ink: Ink, theme: Theme) -> QColor:
-    colour: QColor = getattr(theme, TONES[ink])
+def colour_of(ink: Ink) -> QColor:
+    colour: QColor = getattr(theme.current(), ink.name.lower())
     return colour
-
-
-def thin_pen(colour: QColor) -> QPen:
-    return QPen(colour, 0)
 
 
 @lru_cache(maxsize=256)
@@ -46,28 +42,35 @@ def laid_out(text: str) -> QStaticText:
     return static
 
 
-def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: Theme) -> None:
+def draw_line(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray) -> None:
     """NaN in `y` breaks the line."""
-    colour, drawn = colour_of(ink, theme), ~np.isnan(y)
+    if ink is Ink.GHOST:
+        x, y = _dashed(x, y)
+    drawn, across, down = ~np.isnan(y), x[1:] - x[:-1], y[1:] - y[:-1]
     if ink is Ink.FORECAST:
         left, top = x[drawn] - 1.5, y[drawn] - 1.5
-        draw_boxes(painter, colour, left, top, left + 3, top + 3)
+        draw_boxes(painter, colour_of(ink), left, top, left + 3, top + 3)
     # Points in the middle of a straight stretch add nothing. Beside a NaN the comparison fails, so ends are kept.
-    keep, across, down = drawn.copy(), x[1:] - x[:-1], y[1:] - y[:-1]
+    keep = drawn.copy()
     keep[1:-1] &= ~(abs(across[1:] * down[:-1] - across[:-1] * down[1:]) < 1e-9)
     (kept,) = keep.nonzero()
     if not len(kept):
         return
     x, y, joined = x[kept], y[kept], drawn.take(kept + 1, mode="clip")
     joined[-1] = False
-    if ink in DASHES:
-        _draw_dashes(painter, ink, colour, pg.arrayToQPath(x, y, joined, finiteCheck=False))
-        return
     # Each point is joined to the next, or else to itself: a line of no length, which draws a dot.
     ends = np.arange(len(x)) + joined
-    smooth = painter.testRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(colour, 2 * RADII[ink], c=Qt.PenCapStyle.RoundCap if smooth else Qt.PenCapStyle.SquareCap))
+    cap = Qt.PenCapStyle.RoundCap if painter.testRenderHint(SMOOTH) else Qt.PenCapStyle.SquareCap
+    painter.setPen(QPen(colour_of(ink), 2 * RADII[ink], c=cap))
     painter.drawLines(*LINES.of(x, y, x[ends], y[ends]))
+
+
+def _dashed(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Cuts a line up by its length. A pen's own dashes would start afresh at every tick."""
+    along = np.append(0, np.nan_to_num(np.hypot(np.diff(x), np.diff(y)), nan=DASH_PERIOD).cumsum())
+    starts = np.arange(0, along[-1], DASH_PERIOD)
+    cuts = np.sort(np.concatenate((along, starts, starts + DASH, starts + DASH + 1)))
+    return np.interp(cuts, along, x), np.where(cuts % DASH_PERIOD <= DASH, np.interp(cuts, along, y), np.nan)
 
 
 def draw_points(painter: QPainter, colour: QColor, x: np.ndarray, y: np.ndarray, radius: float) -> None:
@@ -77,29 +80,6 @@ def draw_points(painter: QPainter, colour: QColor, x: np.ndarray, y: np.ndarray,
         painter.drawPoints(*POINTS.of(x[drawn], y[drawn]))
 
 
-def as_steps(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each value is held for the width of its tick."""
-    return np.column_stack((x - 0.5, x + 0.5)).ravel(), y.repeat(2)
-
-
-def _draw_dashes(painter: QPainter, ink: Ink, colour: QColor, path: QPainterPath) -> None:
-    """A dashed line must be one path, or its dashes would start afresh at every tick.
-
-    A wide pen on a path is slow, so a moving picture has several thin lines side by side instead.
-    """
-    if painter.testRenderHint(QPainter.RenderHint.Antialiasing):
-        wide = QPen(colour, 1.6 * RADII[ink], c=Qt.PenCapStyle.FlatCap)
-        wide.setDashPattern([length / wide.widthF() for length in DASHES[ink]])
-        painter.strokePath(path, wide)
-        return
-    pen, scale = thin_pen(colour), painter.device().devicePixelRatioF()
-    pen.setDashPattern(DASHES[ink])
-    painter.strokePath(path, pen)
-    for shift in range(1, round(2 * RADII[ink] * scale)):
-        painter.strokePath(path.translated(shift / scale, 0), pen)
-        painter.strokePath(path.translated(0, shift / scale), pen)
-
-
 def draw_boxes(painter: QPainter, colour: QColor, left: np.ndarray, top: Edge, right: np.ndarray, bottom: Edge) -> None:
     if len(left):
         painter.setPen(Qt.PenStyle.NoPen)
@@ -107,46 +87,38 @@ def draw_boxes(painter: QPainter, colour: QColor, left: np.ndarray, top: Edge, r
         painter.drawRects(*RECTANGLES.of(left, top, right - left, bottom - top))
 
 
-def draw_envelope(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray, theme: Theme) -> None:
-    """Each bucket as a bar from its lowest to its highest value. Equal neighbours become one bar."""
-    if not len(x):
-        return
-    right = np.append(x[1:], x[-1] + 1)
-    right = np.minimum(right, x + 8)  # a bucket that holds a long gap is not drawn across it
-    bottom, top = np.round(y)
-    differs = np.concatenate(([True], (top[1:] != top[:-1]) | (bottom[1:] != bottom[:-1]) | (right[:-1] < x[1:])))
-    firsts = np.flatnonzero(differs)
-    lasts = np.append(firsts[1:], len(x)) - 1
-    drawn = ~np.isnan(top[firsts])
-    firsts, lasts, reach = firsts[drawn], lasts[drawn], RADII[ink]
-    edges = (x[firsts], top[firsts] - reach, np.maximum(right[lasts], x[firsts] + 1), bottom[firsts] + reach)
-    draw_boxes(painter, colour_of(ink, theme), *edges)
+def draw_envelope(painter: QPainter, ink: Ink, x: np.ndarray, y: np.ndarray) -> None:
+    """Each bucket as a bar from its lowest to its highest value."""
+    right = np.append(x[1:], x[-1]).clip(x + 1, x + 8)  # a bucket that holds a long gap is not drawn across it
+    drawn = ~np.isnan(y[0])
+    bottom, top = y[:, drawn].round()
+    draw_boxes(painter, colour_of(ink), x[drawn], top - RADII[ink], right[drawn], bottom + RADII[ink])
 
 
-def draw_marks(painter: QPainter, mark: Mark, x: np.ndarray, area: QRectF, theme: Theme) -> None:
+def draw_marks(painter: QPainter, mark: Mark, x: np.ndarray, area: QRectF) -> None:
     """In the strip at the top of the area; those that must not be missed run down through all of it."""
     if x.shape[1] > 100:  # one for each pixel is enough
         x = x[:, np.flatnonzero(np.diff(np.round(x), prepend=-1e9).any(axis=0))]
-    left, right = x
+    (left, right), colours = x, theme.current()
     top, middle, bottom = area.top(), area.top() + STRIP / 2, area.bottom()
+    painter.setRenderHint(SMOOTH, mark in SHAPES)
     if mark is Mark.GAP:
-        draw_boxes(painter, theme.guide, left, top, np.maximum(right, left + 2), bottom)
+        draw_boxes(painter, theme.translucent(colours.faint, 0.3), left, top, np.maximum(right, left + 2), bottom)
     elif mark is Mark.ATTEMPT:
-        draw_boxes(painter, theme.faint, left, top, left + 1, bottom)
-        draw_boxes(painter, theme.faint, left, top + 1, left + 7, top + 7)
+        draw_boxes(painter, colours.faint, left, top, left + 1, bottom)
+        draw_boxes(painter, colours.faint, left, top + 1, left + 7, top + 7)
     elif mark is Mark.STEP:
-        draw_boxes(painter, theme.faint, left, top + STRIP - 6, left + 1, top + STRIP)
+        draw_boxes(painter, colours.faint, left, top + STRIP - 6, left + 1, top + STRIP)
     elif mark in SHAPES:
         shape, tone = SHAPES[mark]
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(getattr(theme, tone))
+        painter.setBrush(getattr(colours, tone))
         for at in left.tolist():
             painter.drawPolygon(shape.translated(at, middle))
+    elif len(left) > 40:  # lines through every lane would hide the curves
+        draw_boxes(painter, colours.bad, left, top + 2, left + 1, top + STRIP)
     else:
-        crowded = len(left) > 40  # lines through every lane would then hide the curves
-        draw_boxes(
-            painter, theme.bad, left, top + 2 if crowded else top + STRIP, left + 1, top + STRIP if crowded else bottom
-        )
-        painter.setPen(QPen(theme.bad, 2))
-        for at in () if crowded else left.tolist():
-            painter.drawLines([QLineF(at - 4, middle - 4 * way, at + 4, middle + 4 * way) for way in (-1, 1)])
+        draw_boxes(painter, colours.bad, left, top + STRIP, left + 1, bottom)
+        painter.setPen(QPen(colours.bad, 2))
+        for way in (-4, 4):
+            painter.drawLines(*LINES.of(left - 4, middle - way, left + 4, middle + way))
