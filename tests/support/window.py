@@ -62,35 +62,33 @@ def tick_at_cursor(window):
 
 
 def point_of(window, tick):
-    stack = window.panel("Plots").stack
-    across = (tick - stack.lanes.picture.left) / stack.lanes.picture.width
-    return stack.mapFromScene(stack.view.mapViewToScene(QPointF(across, 0.5)))
+    lanes = window.panel("Plots").stack.lanes
+    return QPoint(round(float(lanes.pixels(tick))), lanes.area.center().y() + 15)
 
 
 def click_plots(window, tick, button=LEFT):
-    viewport, point = window.panel("Plots").stack.viewport(), point_of(window, tick)
-    QTest.mouseMove(viewport, point)
-    QTest.mouseClick(viewport, button, pos=point)
+    stack, point = window.panel("Plots").stack, point_of(window, tick)
+    QTest.mouseMove(stack, point)
+    QTest.mouseClick(stack, button, pos=point)
     settle()
 
 
 def drag_plots(window, tick, pixels):
-    viewport, start = window.panel("Plots").stack.viewport(), point_of(window, tick)
-    QTest.mouseMove(viewport, start)
-    QTest.mousePress(viewport, LEFT, pos=start)
+    stack, start = window.panel("Plots").stack, point_of(window, tick)
+    QTest.mouseMove(stack, start)
+    QTest.mousePress(stack, LEFT, pos=start)
     for share in (0.5, 1):
-        QTest.qWait(20)  # pyqtgraph drops moves that come too quickly
-        QTest.mouseMove(viewport, start + QPoint(int(pixels * share), 0))
-    QTest.mouseRelease(viewport, LEFT, pos=start + QPoint(pixels, 0))
+        QTest.mouseMove(stack, start + QPoint(int(pixels * share), 0))
+    QTest.mouseRelease(stack, LEFT, pos=start + QPoint(pixels, 0))
     settle()
 
 
 def turn_wheel(window, point):
     """One notch away from the user."""
-    viewport = window.panel("Plots").stack.viewport()
+    stack = window.panel("Plots").stack
     keys = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
     turn = (QPoint(), QPoint(0, 120), *keys, Qt.ScrollPhase.NoScrollPhase, False)
-    QApplication.sendEvent(viewport, QWheelEvent(point, viewport.mapToGlobal(point), *turn))
+    QApplication.sendEvent(stack, QWheelEvent(point, stack.mapToGlobal(point), *turn))
 
 
 def click_row(table, number, *, double=False):

@@ -6,17 +6,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
-from companion.expressions.syntax import parse
 from companion.judge.session import Session
 from companion.sim.state import VALUES
 from companion.ui import dialogs, theme
 from companion.ui.model.picture import Mark
 from companion.ui.model.plot_options import STANDARD_LANES, PlotOptions
+from companion.ui.plots.hover import answer
 from companion.ui.request import Request
 from tests.support.recordings import published_trace, rows_of, standin_fixture, timeline_of
 from tests.support.window import (
@@ -81,11 +81,11 @@ def height_of(window, title):
 
 
 def point(window, x, y):
-    return stack(window).lanes.pos() + QPointF(x, y).toPoint()
+    return QPoint(stack(window).lanes.left + x, round(y))
 
 
 def drag(window, start, end):
-    viewport = stack(window).viewport()
+    viewport = stack(window)
     QTest.mousePress(viewport, LEFT, pos=start)
     QTest.mouseMove(viewport, end)
     QTest.mouseRelease(viewport, LEFT, pos=end)
@@ -93,9 +93,9 @@ def drag(window, start, end):
 
 
 def answers_at(window, tick):
-    QTest.mouseMove(stack(window).viewport(), point_of(window, tick))
-    place, answers = stack(window).lanes.answers()
-    return {"place": place} | {title: answer.text for title, answer in zip(titles(window), answers, strict=True)}
+    QTest.mouseMove(stack(window), point_of(window, tick))
+    shown = stack(window).lanes
+    return {lane.title: answer(lane, tick, dict(shown.keys)) for lane, _ in shown.in_sight}
 
 
 def bands(window, title):
@@ -108,30 +108,26 @@ def cursor(window):
     return window.workspace.viewport.cursor
 
 
-def shifted(window, key):
-    QTest.keyClick(window, getattr(Qt.Key, f"Key_{key}"), Qt.KeyboardModifier.ShiftModifier)
-
-
 def test_the_values_under_the_pointer_are_shown_until_it_leaves(showing):
     ticks = published_trace()
     right = ticks[60]["speed"]
     ticks[60] = ticks[60] | {"speed": 7}
     window = showing(rows_of(ticks))
     found = answers_at(window, 100)
-    assert (found["place"], found["Angle"], found["Cube"]) == (100, str(ticks[99]["angle"]), "rolling")
+    assert (found["Angle"], found["Cube"]) == (str(ticks[99]["angle"]), "rolling")
     assert answers_at(window, 61)["Speed"] == f"7  ·  predicted {right}"
     assert pixels_of(stack(window), theme.current().raised) > 2000
     assert cursor(window) == 0
-    QApplication.sendEvent(stack(window).viewport(), QEvent(QEvent.Type.Leave))
+    QApplication.sendEvent(stack(window), QEvent(QEvent.Type.Leave))
     assert pixels_of(stack(window), theme.current().raised) < 1000
 
 
 def test_the_pointer_invents_no_value_for_a_missed_tick(showing):
     rows = rows_of(published_trace())
     window = showing(rows[:50] + rows[55:])
-    assert set(answers_at(window, 53).values()) == {53, ""}
-    assert stack(window).lanes.name_place(53) == "tick 53, missed"
-    assert stack(window).lanes.name_place(66) == "tick 66  ·  level time 3.00"
+    assert set(answers_at(window, 53).values()) == {""}
+    assert stack(window).axis.name_place(53) == "tick 53, missed"
+    assert stack(window).axis.name_place(66) == "tick 66  ·  level time 3.00"
 
 
 def test_zoomed_out_the_pointer_gives_the_range(showing):
@@ -158,7 +154,7 @@ def test_lines_are_smoothed_once_the_picture_is_still(window, qtbot):
         image = window.panel("Plots").stack.grab().toImage()
         return len(np.unique(np.frombuffer(image.constBits(), np.uint32)))
 
-    stack(window).lanes.draw_afresh()
+    press(window, "Right")
     plain = shades()
     qtbot.waitUntil(lambda: shades() > plain + 100)
 
@@ -194,8 +190,7 @@ def test_a_plotted_key_has_upright_edges(showing):
 
 def test_a_derived_channel_is_plotted_and_follows_its_definition(window):
     for factor in (2, 3):
-        window.workspace.timeline.channels = {"more": parse(f"speed * {factor}")}
-        window.workspace.plots.plot("more", shown=True)
+        window.context.fields.define_channel("more", f"speed * {factor}")
         assert lanes(window)[-1].curves[0].y[:50].tolist() == [factor * line["speed"] for line in TRUTH[:50]]
 
 
@@ -205,10 +200,10 @@ def test_any_number_of_fields_is_plotted_and_the_rest_are_scrolled_to(window):
     assert titles(window) == [*USUAL, *FIELDS]
     plots = stack(window)
     plots.scroll_bar.setValue(0)
-    assert (plots.scroll_bar.isVisible(), plots.lanes.in_sight()[0][0].title) == (True, "Keys")
+    assert (plots.scroll_bar.isVisible(), plots.lanes.in_sight[0][0].title) == (True, "Keys")
     assert min(height_of(window, name) for name in FIELDS) >= 40
     plots.scroll_bar.setValue(plots.scroll_bar.maximum())
-    assert scale_of(window, FIELDS[-1]).bottom == pytest.approx(plots.lanes.size().height(), abs=1)
+    assert scale_of(window, FIELDS[-1]).bottom == pytest.approx(plots.lanes.bottom, abs=1)
 
 
 def test_lanes_are_moved_resized_and_hidden_with_the_mouse_and_remembered(window, open_window, recording):
@@ -220,8 +215,8 @@ def test_lanes_are_moved_resized_and_hidden_with_the_mouse_and_remembered(window
     drag(window, edge, edge + QPoint(0, 25))
     assert [height_of(window, title) - before for title in ("Speed", "Angle speed")] == pytest.approx([25, -25], abs=2)
 
-    cross = point(window, stack(window).lanes.size().width() - 10, scale_of(window, "Cube").top + 10)
-    QTest.mouseClick(stack(window).viewport(), LEFT, pos=cross)
+    cross = point(window, stack(window).lanes.width - 10, scale_of(window, "Cube").top + 10)
+    QTest.mouseClick(stack(window), LEFT, pos=cross)
     press(window, "T")
     assert ("Cube" in titles(window), cursor(window)) == (False, 0)
     arranged = titles(window), [lane.weight for lane in lanes(window)]
@@ -239,7 +234,7 @@ def test_lanes_are_moved_resized_and_hidden_with_the_mouse_and_remembered(window
 
 def test_a_click_on_an_edge_moves_the_cursor_and_a_drag_sideways_pans(window):
     edge = QPoint(point_of(window, 100).x(), point(window, 0, scale_of(window, "Speed").bottom).y())
-    QTest.mouseClick(stack(window).viewport(), LEFT, pos=edge)
+    QTest.mouseClick(stack(window), LEFT, pos=edge)
     assert TRUTH[cursor(window)]["tick"] == 100
     height = height_of(window, "Speed")
     drag(window, edge + QPoint(90, 0), edge + QPoint(30, 8))
@@ -249,7 +244,7 @@ def test_a_click_on_an_edge_moves_the_cursor_and_a_drag_sideways_pans(window):
 def test_with_every_lane_hidden_the_plots_still_work(window):
     for name in STANDARD_LANES:
         window.workspace.plots.plot(name, shown=False)
-    assert answers_at(window, 50) == {"place": 50}
+    assert answers_at(window, 50) == {}
     assert not stack(window).grab().isNull()
 
 
@@ -261,28 +256,28 @@ def test_settings_that_make_no_sense_leave_the_usual_lanes(saved):
 
 
 def test_the_axis_shows_ticks_or_the_time_of_each_attempt(window):
-    assert stack(window).bottom_axis.shown_labels()[1:3] == [(50, "50"), (100, "100")]
+    assert stack(window).lanes.labels()[1:3] == [(50, "50"), (100, "100")]
     press(window, "T")
     second = TRUTH[STARTS[1]]["tick"] - 1
-    labels = dict(stack(window).bottom_axis.shown_labels())
+    labels = dict(stack(window).lanes.labels())
     assert (labels[44], labels[88], labels[second + 44]) == ("2.00", "4.00", "2.00")
 
 
 def test_keys_go_through_the_attempts_and_each_is_fitted(window):
     for start, following in zip(STARTS[1:], [*STARTS[2:], len(TRUTH)], strict=True):
-        press(window, "PageDown")
+        press(window, "PgDown")
         picture, first, last = stack(window).lanes.picture, TRUTH[start]["tick"], TRUTH[following - 1]["tick"]
         assert cursor(window) == start
         assert picture.left <= first < last <= picture.left + picture.width < picture.left + 1.1 * (last - first)
-    press(window, "PageDown")
+    press(window, "PgDown")
     assert "no later attempt" in window.banner.text()
-    press(window, "Right", "PageUp", "PageUp")
+    press(window, "Right", "PgUp", "PgUp")
     assert cursor(window) == STARTS[-2]
 
 
 def test_an_attempt_that_is_replayed_stops_at_its_end_and_is_the_one_exported(window, monkeypatch):
     viewport, offered = window.workspace.viewport, []
-    window.replay(window.workspace.session, STARTS[1])
+    window.context.documents.replay(window.workspace.session, STARTS[1])
     left = viewport.left
     press(window, "Space")
     for _ in range(100):
@@ -316,7 +311,7 @@ def test_keys_go_to_each_death_and_to_the_first_tick_of_each_finding(open_window
     deaths = [at for at in range(1, len(truth)) if truth[at]["deaths"] > truth[at - 1]["deaths"]]
     assert [(press(window, "X"), cursor(window))[1] for _ in deaths] == deaths
     assert truth[deaths[-1]]["tick"] in stack(window).lanes.picture.marks[Mark.DEATH][0]
-    shifted(window, "X")
+    press(window, "Shift+X")
     assert cursor(window) == deaths[-2]
     press(window, "Home")
     firsts = sorted([line["fault"] for line in truth].index(name) for name in VALUES)
@@ -352,9 +347,9 @@ def test_two_windows_and_an_older_recording_of_that_name_keep_their_bookmarks(re
     for _ in range(2):
         windows.append(open_window(Request(replay=Session.open(recording))))
     for window, index in zip(windows, (10, 20), strict=True):
-        window.workspace.bookmarks.put(window.workspace.session, index, "mine")
+        window.context.bookmarks.put(window.workspace.session, index, "mine")
     assert [each["tick"] for each in json.loads(beside.read_bytes())["bookmarks"]] == [99999, 11, 21]
-    assert [each.row for each in windows[1].workspace.bookmarks.all()] == [10, 20]
+    assert [each.row for each in windows[1].context.bookmarks.all()] == [10, 20]
 
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"bookmarks": [{"row": "1", "tick": 1, "note": ""}]}'])
@@ -372,7 +367,7 @@ def test_a_damaged_file_of_bookmarks_is_not_overwritten(recording, open_window, 
 def test_an_exported_picture_says_what_it_shows_and_has_every_lane(window, tmp_path, monkeypatch):
     for name in FIELDS:
         window.workspace.plots.plot(name, shown=True)
-    press(window, "PageDown")
+    press(window, "PgDown")
     for name in ("a.svg", "a.png"):
         answer_file_dialogs(monkeypatch, tmp_path / name)
         window.action("export picture").trigger()
@@ -382,4 +377,4 @@ def test_an_exported_picture_says_what_it_shows_and_has_every_lane(window, tmp_p
     details = QImage(tmp_path / "a.png").text("Description")
     assert f"ticks {TRUTH[STARTS[1]]['tick']} to {TRUTH[STARTS[2] - 1]['tick']}" in details
     assert "Simulated" in details
-    assert "published constants" in details
+    assert "the default model" in details

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
 
-from companion.ui import theme
 from companion.ui.model.picture import Ink
 from companion.ui.plots.strokes import draw_line
 
@@ -18,7 +17,7 @@ def inked(ink, x, y, scale=1):
     image.setDevicePixelRatio(scale)
     image.fill(0)
     with QPainter(image) as painter:
-        draw_line(painter, ink, np.array(x, float), np.array(y, float), theme.current())
+        draw_line(painter, ink, np.array(x, float), np.array(y, float))
     return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) != 0
 
 

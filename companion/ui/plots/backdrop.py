@@ -1,7 +1,7 @@
 """What stands still while ticks slide by: the legend, and each lane's stripe, title, guides and figures."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from companion.ui import theme
