@@ -75,7 +75,8 @@ def places_in_a_step(old: Tick, new: Tick, belief: Belief, other: bool) -> list[
     places = [cube]
     at_rest = Motion(NO_VALUES, mini=mini, scripted=other, kept_speed=cube.kept_speed)
     phases: list[Phase] = []
-    if not belief.phase_is_sure or (cube.in_step and cube.phase is not SECOND_HALF and old.action != new.action):
+    action_changed = new.rolling and old.action != new.action
+    if not belief.phase_is_sure or (cube.in_step and cube.phase is not SECOND_HALF and action_changed):
         phases = [FIRST_HALF if tick.climbing else FLAT for tick in (new, old)]
     if not belief.phase_is_sure:
         phases.append(SECOND_HALF)

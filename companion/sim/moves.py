@@ -155,6 +155,8 @@ def begin(cube: Motion, key: Direction, around: Around, model: Model) -> Motion:
 def _push(cube: Motion, around: Around, model: Model, first: Used, then: Used) -> Motion:
     """The published tick. `first` and `then` are further rules that it rests on."""
     rolled = roll_tick(cube.state, cube.kind, cube.phase, model.constants)
+    if rolled.fell_back and not rolled.state.speed and cube.phase is FIRST_HALF:
+        return rest(cube, rules.FALL_BACK)  # a climb gains no speed, so it would stay down for ever
     if cube.phase is FLAT:
         return _after(cube, rolled, ROLLING, (*first, rules.ROLL, *then))
     return _after_climbing(cube, rolled, CLIMBING, (*first, rules.CLIMB, *then), around, model)

@@ -1,5 +1,6 @@
 """The judge on varied play, held to the stand-in's own log."""
 
+from collections import Counter
 from itertools import cycle, product
 
 import pytest
@@ -8,6 +9,8 @@ from companion import open_recording
 from companion.judge.judge import NOTHING_KNOWN, judge
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
+from companion.sim import rules
+from companion.sim.state import FIRST_HALF
 from tests.paths import FIXTURES
 from tests.standin.fixtures import ALTERNATIVES, EVERY_ALTERNATIVE, FREE_PLAY_ALTERNATIVES
 from tests.standin.offline import needs_offline
@@ -18,6 +21,47 @@ from tests.support.truth import audit
 NOTHING_SHOWS = ("--device", "pad", "--input-fields", "sticky")
 SWITCHES = [("--device", "arrows"), ("--prism-count", "before"), *ALTERNATIVES, *FREE_PLAY_ALTERNATIVES]
 NOT_COUNTED = ("stand", "resize", "fall", "hang", "sink")
+RULES = {
+    "start": (rules.START,),
+    "turn": (rules.TURN, rules.START),
+    "roll_on": (rules.ROLL_ON,),
+    "let_go": (rules.LET_GO,),
+    "finish": (rules.FINISH_STEP,),
+    "fall_back": (rules.FALL_BACK, rules.ABANDON),
+    "abandon": (rules.ABANDON,),
+    "roll": (rules.ROLL, rules.CLIMB),
+    "press_again": (rules.ROLL, rules.CLIMB),
+}
+"""By the log's name for a move, those that may explain it."""
+OCCASIONS = {
+    rules.TURN: ("turn",),
+    rules.TURN_ANGLE_SPEED: ("turn",),
+    rules.ROLL_ON: ("roll_on", "turn"),
+    rules.STOP: ("start",),
+    rules.PRESS_AGAIN: ("press_again",),
+    rules.LET_GO: ("let_go",),
+    rules.FALL_BACK: ("let_go", "fall_back"),
+    rules.FINISH_STEP: ("finish",),
+    rules.ABANDON: ("abandon",),
+    rules.FALL_SPEED: ("fall",),
+}
+
+
+def misread(player, truth):
+    """What the judge says of the cube beside its verdict, counted where the log says otherwise."""
+    wrong = Counter()
+    for at, line in enumerate(truth[1:], 1):
+        judgement = player.judgement_at(at)
+        ended_a_step = judgement.landed and judgement.phase is not FIRST_HALF
+        wrong["half of a climb"] += judgement.belief.cube.phase != line["half"]
+        wrong["prism"] += judgement.prism != line["prism"]
+        wrong["landing"] += ended_a_step != line["landed"] and line["action"] != 0
+        wrong["key in a hidden landing"] += line["landed"] and line["move"] == "roll" and not judgement.keys[0]
+        wrong["no key"] += len(judgement.keys) != 1
+        if judgement.verdict <= Verdict.MISMATCH:
+            wrong["rule"] += judgement.rule not in RULES[line["move"]]
+            wrong["key"] += bool(judgement.keys[0]) != bool(line["key"]) and line["move"] != "fall_back"
+    return +wrong
 
 
 def free_play(folder, ticks, *switches):
@@ -49,6 +93,8 @@ def test_under_each_switch_every_fault_is_found_at_its_tick_and_nothing_else(tmp
     found = audit(path, truth)
     assert (found.false_alarms, found.unfound, len(found.faults) > 50) == ([], [], True)
     assert judged_share(path, truth) >= 0.97
+    # Near the angle-speed limit a tick is the same with the key as without.
+    assert misread(Session.open(path).player, truth) <= Counter(rule=3, key=3)
 
 
 @needs_offline
@@ -59,27 +105,19 @@ def test_glitches_gaps_and_faults_on_resuming(tmp_path, switches, trouble):
     assert (found.false_alarms, found.unfound) == ([], [])
 
 
-@pytest.mark.parametrize(
-    ("move", "rules"),
-    [
-        ("start", {"starting"}),
-        ("turn", {"turning", "starting"}),  # the second after a fall
-        ("roll_on", {"rolling on after a fall"}),
-        ("let_go", {"letting go"}),
-        ("finish", {"finishing a step"}),
-        ("fall_back", {"falling back"}),
-        ("abandon", {"abandoning a step"}),
-        ("roll", {"rolling", "climbing"}),
-    ],
-)
-def test_a_match_names_the_rule_that_the_standin_followed(move, rules):
-    path, truth = standin_fixture("standin-free")
-    columns = open_recording(path).columns("rule", "verdict").values()
-    named = [
-        rule for line, rule, verdict in zip(truth, *columns, strict=True) if (line["move"], verdict) == (move, "match")
-    ]
-    # Near the angle-speed limit a tick is the same with the key as without.
-    assert sum(rule in rules for rule in named) >= 0.9 * len(named) > 0
+@pytest.mark.parametrize("name", ["standin-free", "standin-free-pad"])
+def test_a_rule_is_tried_on_its_own_occasions_and_on_no_others(name):
+    path, truth = standin_fixture(name)
+    player = Session.open(path).player
+    tried = Counter(
+        (trial.rule, line["move"]) for at, line in enumerate(truth) for trial in player.judgement_at(at).trials
+    )
+    moves = Counter(line["move"] for line in truth if line["action"] or not line["landed"])  # hidden landings aside
+    assert {move for rule, move in tried if move not in OCCASIONS[rule]} == set()
+    for rule in (rules.TURN, rules.PRESS_AGAIN, rules.LET_GO, rules.FINISH_STEP):
+        assert tried[rule, OCCASIONS[rule][0]] >= 0.75 * moves[OCCASIONS[rule][0]] > 0
+    # With no key to be seen, an abandoned step could as well have fallen back.
+    assert tried[rules.ABANDON, "abandon"] >= (0.75 * moves["abandon"] if name == "standin-free" else 0)
 
 
 def test_hanging_and_sinking_are_unmodelled_even_if_no_key_shows():

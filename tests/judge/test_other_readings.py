@@ -160,3 +160,57 @@ def test_a_prism_may_be_counted_early_at_the_end_of_a_gap_at_rest():
     counted = REST | {"prisms": 1, "tick": 4, "timer": 4}
     taken = tick(5528, 7167, 3071, steps=0, boost=99, prisms=1, tick=5, timer=5)
     assert verdicts(judged(REST, counted, taken, counted | {"tick": 6, "timer": 6}))[2] is Verdict.MATCH
+
+
+def test_a_prism_that_fills_the_timer_one_short_is_not_taken_for_an_earlier_one_that_was_right():
+    def life(deaths, boost, refilled):
+        ticks = (REST, FIRST, tick(5553, 11338, 5169, steps=0, prisms=1))
+        timers = (boost + 1, boost, refilled)
+        return [
+            each | {"deaths": deaths, "prism_boost_timer": timer} for each, timer in zip(ticks, timers, strict=True)
+        ]
+
+    every = verdicts(judged(REST, *life(1, 30, 99), *life(2, 20, 89)))
+    assert (every[3], every[6]) == (Verdict.MATCH, Verdict.MISMATCH)
+
+
+def test_a_cube_that_is_pushed_on_for_two_ticks_with_its_key_up_counts_against_letting_go():
+    ticks = published_trace()[1:6]
+    for up, failed in ((1, []), (2, [(rules.LET_GO, 1)])):
+        session = judged(REST, *(each | {"key_d": int(at < 5 - up)} for at, each in enumerate(ticks)))
+        assert [(each.rule, each.failed) for each in report(session).failed_rules] == failed
+
+
+def test_once_letting_go_has_failed_the_key_may_still_be_up():
+    by_gravity = tick(4580, 16634 + 3837, 6294 - 2457, boost=5)
+    session = judged(REST, FIRST, SECOND, THIRD, by_gravity, tick(4000, 22222, 1111, boost=4))
+    assert verdicts(session)[-2:] == [Verdict.KEY_LET_GO] * 2
+
+
+@pytest.mark.parametrize(
+    ("angle", "angle_speed", "verdict"),
+    [(16634, 0, Verdict.ROLLING_BACK), (16635, 0, Verdict.KEY_LET_GO), (16634, 1, Verdict.KEY_LET_GO)],
+)
+def test_a_cube_that_is_let_go_rolls_back_once_it_makes_no_headway(angle, angle_speed, verdict):
+    held = [each | {"key_d": 1} for each in (FIRST, SECOND, THIRD)]
+    assert verdicts(judged(REST, *held, tick(3000, angle, angle_speed)))[-1] is verdict
+
+
+def test_a_wrong_first_tick_still_shows_which_key_is_held():
+    down = {"key_d": 1}
+    session = judged(REST, FIRST | down | {"angle": 7000}, tick(4555, 11171, 4171) | down, tick(1, 22222, 3333) | down)
+    assert verdicts(session)[1:] == [Verdict.MISMATCH, Verdict.MATCH, Verdict.MISMATCH]
+    assert session.player.judgement_at(1).belief.controls.keys == {"key_d"}
+
+
+def test_a_cube_that_stands_straight_from_a_climbs_first_half_did_not_land():
+    climb = [tick(8192, 64002, 27069, CLIMBING), tick(8192, 96806, 32804, CLIMBING)]
+    started = [REST, tick(4505, 6144, 2048, CLIMBING), tick(4505, 10240, 4096, CLIMBING)]
+    session = judged(*started, tick(8192, 36933, 21334, CLIMBING), *climb, REST)
+    assert not session.player.landed[-1]
+
+
+def test_a_gap_may_hide_another_key_although_the_controls_show_none():
+    held = [each | {"key_d": 1} for each in (FIRST, SECOND, THIRD)]
+    stood = REST | {"tick": 6, "timer": 6}
+    assert judged(REST, *held, stood).player.judgement_at(-1).keys != ()

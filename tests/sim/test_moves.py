@@ -147,6 +147,11 @@ def test_a_models_alternative_is_what_the_cube_does(rule, alternative, keys, exp
     assert {name: getattr(state, name) for name in expected} == expected
 
 
+def test_a_climb_that_is_pressed_again_with_no_speed_comes_down_and_begins_anew():
+    model = DEFAULT.choosing(rules.PRESS_AGAIN, "begins at no speed")
+    assert cubes(track("122"), "east 3, wait 1, east 1 step", model)[-1].block == (1, 0, 2)
+
+
 def test_a_turn_that_keeps_angle_speed_goes_on_from_the_landings_angle_or_the_start_angle():
     def turned(alternative):
         *_, landed, turn = cubes(FIELD, "east 10, south 1", DEFAULT.choosing(rules.TURN_ANGLE_SPEED, alternative))
