@@ -68,17 +68,15 @@ def free_play(folder, ticks, *switches):
     return played(folder, "--script", f"level:300 free:{ticks}", "--dark-script", f"free:{ticks}", *switches)
 
 
-def judged_share(path, truth):
-    verdicts = dict(zip(*open_recording(path).columns("tick", "verdict").values(), strict=True))
-    moving = [verdicts[line["tick"]] for line in truth if line["move"] not in NOT_COUNTED]
-    return 1 - moving.count("unmodelled") / len(moving)
+def judged_share(player, truth):
+    return player.judged()[[line["move"] not in NOT_COUNTED for line in truth]].mean()
 
 
 @pytest.mark.parametrize("name", ["standin-free", "standin-free-pad"])
 def test_recorded_free_play_raises_only_its_faults(name):
     found = audit(*standin_fixture(name))
     assert (found.false_alarms, found.unfound) == ([], [])
-    assert judged_share(*standin_fixture(name)) >= 0.97
+    assert judged_share(found.player, standin_fixture(name)[1]) >= 0.97
 
 
 @needs_offline
@@ -92,9 +90,9 @@ def test_under_each_switch_every_fault_is_found_at_its_tick_and_nothing_else(tmp
     path, truth = free_play(tmp_path, 2500, *switches, *device, "--fault-every", 29, "--seed", seed)
     found = audit(path, truth)
     assert (found.false_alarms, found.unfound, len(found.faults) > 50) == ([], [], True)
-    assert judged_share(path, truth) >= 0.97
+    assert judged_share(found.player, truth) >= 0.97
     # Near the angle-speed limit a tick is the same with the key as without.
-    assert misread(Session.open(path).player, truth) <= Counter(rule=3, key=3)
+    assert misread(found.player, truth) <= Counter(rule=3, key=3)
 
 
 @needs_offline

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from companion import open_recording
+from companion.api import Recording, model_of
+from companion.judge.comparison import Comparison
+from companion.opening import open_session
 from tests.standin.harness import StandIn
 from tests.support.commands import started, wait_to_say
 from tests.support.recordings import VALUES
@@ -19,10 +21,12 @@ class Audit(NamedTuple):
     unfound: list
     false_alarms: list
     judged_share: float
+    player: Comparison
 
 
 def audit(path, truth, model=None):
-    recording = open_recording(path, model=model)
+    session = open_session(path, model_of(model))
+    recording = Recording(session)
     columns = {name: values.tolist() for name, values in recording.columns().items()}
     index = {tick: at for at, tick in enumerate(columns["tick"])}
     assert len(index) == len(columns["tick"]), "a tick was recorded twice"
@@ -41,6 +45,7 @@ def audit(path, truth, model=None):
         unfound=sorted(tick for tick in faults - alarms if tick in index and tick - 1 in index),
         false_alarms=sorted(alarms - explained),
         judged_share=sum(verdict != "unmodelled" for verdict in rolling) / max(len(rolling), 1),
+        player=session.player,
     )
 
 
