@@ -33,7 +33,7 @@ def start_up(folder):
 
 
 def live(folder):
-    """The stand-in plays its level, whose file the window has. The baseline runs at the same time, on its own screen."""
+    """The stand-in plays its level, whose file the window has. The baseline runs meanwhile, on its own screen."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     switches = (*on_course(f"{ROUTES['tour']} retry loop"), "--tear")
     write_course(folder / "levels", *switches)

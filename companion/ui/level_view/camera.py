@@ -1,16 +1,14 @@
 """Where the level view looks, and how closely."""
 
-from bisect import bisect_left
 from enum import Enum, auto
 
 import numpy as np
 
-from companion.ui.level_view.projection import LARGEST, SMALLEST, Projection
+from companion.ui.level_view.projection import LARGEST, SMALLEST, TILING, Projection
 
 BLOCKS_IN_SIGHT = 15
 """How many blocks fit across the view's shorter side, when it begins to follow the cube."""
-FRAMED_SHARE = np.array((0.94, 0.84))
-"""The shares of the width and the height that a framed level fills. The buttons and the key take the rest."""
+FRAMED_SHARE = 0.96
 CLOSEST_FRAMING = 48
 EASING = 0.25
 """The share of the way to the cube that the camera goes in a tick, which smooths the cube's uneven roll."""
@@ -40,7 +38,8 @@ class Camera:
 
     @property
     def projection(self) -> Projection:
-        return Projection(round(self._scale), self.from_above)
+        scale = self._scale
+        return Projection(int(scale) if scale >= TILING else int(4 * scale) / 4, self.from_above)
 
     @property
     def origin(self) -> np.ndarray:
@@ -91,11 +90,8 @@ class Camera:
         self._focus = pointed_at - self.projection.on_the_ground(*offset)
 
     def _frame(self) -> None:
-        def too_large(scale: int) -> bool:
-            pixels = Projection(scale, self.from_above).pixels(self.subject)
-            return bool((np.ptp(pixels, axis=0) + 2 * scale > FRAMED_SHARE * self.size).any())
-
-        self._scale = _allowed(bisect_left(range(CLOSEST_FRAMING + 1), True, SMALLEST, key=too_large) - 1)
+        extent = np.ptp(Projection(LARGEST, self.from_above).pixels(self.subject), axis=0) / LARGEST + 2.5
+        self._scale = _allowed(min(*(FRAMED_SHARE * self.size / extent), CLOSEST_FRAMING))
         pixels = self.projection.pixels(self.subject)
         self._focus = self.projection.on_the_ground(*(pixels.min(axis=0) + pixels.max(axis=0)) / 2)
 

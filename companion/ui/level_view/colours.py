@@ -10,7 +10,6 @@ FALL = "#7f8ba3"
 
 
 class Colours(NamedTuple):
-    sky: str
     low_floor: str
     high_floor: str
     shadow: str
@@ -20,57 +19,35 @@ class Colours(NamedTuple):
     falling_platform: str
     bumper: str
     button: str
-    checkpoint: str
+    goal: str
+    """Of a checkpoint and the exit."""
     resizer: str
-    exit: str
     prism: str
     player: str
     other: str
     ghost: str
     simulated: str
-    faint: str
 
 
-DARK = Colours(
-    sky=theme.DARK.background.name(),
-    low_floor="#515d76",
-    high_floor="#b1bed6",
-    shadow="#0b0e18",
-    rim="#dfe8f7",
-    platform="#5578b8",
-    falling_platform="#9a8468",
-    bumper="#c96f4a",
-    button="#ffc933",
-    checkpoint="#f2f5fa",
-    resizer="#c9a2ff",
-    exit="#ffffff",
-    prism="#4dffc3",
-    player="#ff4f9e",
-    other="#332d4a",
-    ghost=theme.DARK.ghost.name(),
-    simulated=theme.DARK.predicted.name(),
-    faint=theme.DARK.faint.name(),
-)
-LIGHT = Colours(
-    sky=theme.LIGHT.background.name(),
-    low_floor="#b3bfd6",
-    high_floor="#e6ecf7",
-    shadow="#36425e",
-    rim="#ffffff",
-    platform="#93b6f2",
-    falling_platform="#e6cda6",
-    bumper="#f29b72",
-    button="#f5b400",
-    checkpoint="#2b3550",
-    resizer="#7a45d6",
-    exit="#2b3550",
-    prism="#00b884",
-    player="#ff3d94",
-    other="#2a2638",
-    ghost=theme.LIGHT.ghost.name(),
-    simulated=theme.LIGHT.predicted.name(),
-    faint=theme.LIGHT.faint.name(),
-)
+_LIGHT_AND_DARK = {
+    "low_floor": ("#b3bfd6", "#515d76"),
+    "high_floor": ("#e6ecf7", "#b1bed6"),
+    "shadow": ("#36425e", "#0b0e18"),
+    "rim": ("#ffffff", "#dfe8f7"),
+    "platform": ("#93b6f2", "#5578b8"),
+    "falling_platform": ("#e6cda6", "#9a8468"),
+    "bumper": ("#f29b72", "#c96f4a"),
+    "button": ("#f5b400", "#ffc933"),
+    "goal": ("#2b3550", "#f2f5fa"),
+    "resizer": ("#7a45d6", "#c9a2ff"),
+    "prism": ("#00b884", "#4dffc3"),
+    "player": ("#ff3d94", "#ff4f9e"),
+    "other": ("#2a2638", "#332d4a"),
+    "ghost": ("#009e73", "#21c496"),
+    "simulated": ("#c77700", "#ffb627"),
+}
+LIGHT = Colours(**{name: light for name, (light, _) in _LIGHT_AND_DARK.items()})
+DARK = Colours(**{name: dark for name, (_, dark) in _LIGHT_AND_DARK.items()})
 
 
 def current() -> Colours:

@@ -1,51 +1,35 @@
-"""The buttons in the level view's corner."""
+"""The bar under the level: the key to the route's colours, the camera's buttons, and notes."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QLabel, QWidget
 
 from companion.ui import theme
 from companion.ui.level_view.camera import Aim, Camera
-from companion.ui.widgets import IconButton, row
+from companion.ui.level_view.colours import RAMP
+from companion.ui.widgets import STRETCH, IconButton, Remark, column, row, spaced
 
-ROOM_FOR_WORDS = 560
-"""In a narrower view, the buttons have only their icons."""
+SWATCHES = "".join(f'<font color="{shade}">■</font>' for shade in RAMP)
 
 
-class CameraButtons(QWidget):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.follow = IconButton("cube", "Follow the cube. The wheel zooms, and dragging pans.", "Follow")
-        self.whole = IconButton("fit", "Fit the whole level in the view", "Whole level")
-        self.above = IconButton("map", "Look from above, as on a map. North is up.", "From above")
-        self._row = row(self.follow, self.whole, self.above, margin=2)
-        self._row.setSpacing(2)
-        self.setLayout(self._row)
+class Controls(QWidget):
+    def __init__(self) -> None:
+        super().__init__(autoFillBackground=True)  # or it would be painted again with every frame
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.follow = IconButton("cube", "Follow the cube. The wheel zooms, and dragging pans.")
+        self.whole = IconButton("fit", "Fit the whole level in the view")
+        self.above = IconButton("map", "Look from above, as on a map. North is up.")
         for button in (self.follow, self.whole, self.above):
             button.setCheckable(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or they would be painted again with every frame
-        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.key, self.note = QLabel(), Remark(scale=theme.SMALL)
+        self.key.setFont(theme.font(theme.SMALL))
+        self.row = spaced(theme.TIGHT, row(self.key, STRETCH, self.follow, self.whole, self.above))
+        self.setLayout(spaced(0, column(self.note, self.row, margin=theme.TIGHT)))
 
-    def put_first(self, widget: QWidget) -> None:
-        self._row.insertWidget(0, widget)
+    def show_key(self, ends: tuple[str, str] | None) -> None:
+        """The words for the two ends of the shades."""
+        self.key.setText(f" {SWATCHES} ".join(ends or ()))
 
     def show_camera(self, camera: Camera) -> None:
         self.follow.setChecked(camera.aim is Aim.FOLLOW)
         self.whole.setChecked(camera.aim is Aim.FRAME)
         self.above.setChecked(camera.from_above)
-
-    def keep_in_corner(self, width: int) -> None:
-        styles = Qt.ToolButtonStyle
-        style = styles.ToolButtonTextBesideIcon if width >= ROOM_FOR_WORDS else styles.ToolButtonIconOnly
-        for button in (self.follow, self.whole, self.above):
-            button.setToolButtonStyle(style)
-        self.adjustSize()
-        self.move(width - self.width() - theme.GAP, theme.GAP)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.current().background)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.current().raised)
-            painter.drawRoundedRect(self.rect(), theme.TIGHT, theme.TIGHT)

@@ -52,7 +52,7 @@ class Flag:
         return (0, -0.5, 0), (1, 1, 1.3)
 
     def paint(self, easel: Easel) -> None:
-        colour = QColor(easel.colours.checkpoint)
+        colour = QColor(easel.colours.goal)
         easel.fill(square(0.14, 0), translucent(colour, 0.12), easel.pen(translucent(colour, 0.6), 0.035))
         if easel.projection.from_above:
             easel.line([(0.35, 0.75, 0), (0.35, 0.25, 0)], easel.pen(colour, 0.08))
@@ -109,7 +109,7 @@ class Exit:
             tile = [(x, y, 0), (x + 0.25, y, 0), (x + 0.25, y + 0.25, 0), (x, y + 0.25, 0)]
             easel.fill(tile, QColor(easel.colours.shadow))
         if not easel.projection.from_above:
-            light = easel.fading((1, 1, 0), (1, 1, 3.4), translucent(easel.colours.exit, 0.45))
+            light = easel.fading((1, 1, 0), (1, 1, 3.4), translucent(easel.colours.goal, 0.45))
             easel.fill([(0, 1, 0), (1, 1, 0), (1, 0, 0), (1, 0, 3), (0, 1, 3)], light)
 
 

@@ -108,7 +108,7 @@ def _markers(outcome: Outcome) -> Iterator[Marker]:
         if before.motion.doing not in (FALLING, DEAD):
             ledge = before
         if ledge and cube.motion.doing is DEAD and before.motion.doing is not DEAD:
-            yield Marker(underside(ledge), Sign.DEATH)
+            yield Marker(underside(ledge), Sign.DEATH, text="It falls to its death from here")
     for rule, tick in outcome.guesses().items():
         if (cube := outcome.cubes[tick - 1]).motion.doing is not FALLING:  # a pin in mid-air would point at nothing
             yield Marker(underside(cube), Sign.NOTE, text=f"From here it rests on {rule.title} ({rule.grade})")

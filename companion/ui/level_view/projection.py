@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-SMALLEST, LARGEST = 2, 80
+SMALLEST, LARGEST = 1, 80
+TILING = 8
+"""From this scale on, blocks lie whole pixels apart, so that one picture of a block tiles with no seam. Below it, a
+whole pixel more or less would be too great a jump."""
 
 
 class Projection(NamedTuple):
-    scale: int
+    scale: float
     """Half a block's width on the screen, in the device's pixels."""
     from_above: bool = False
 
@@ -31,9 +34,9 @@ class Projection(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _axes(projection: Projection) -> np.ndarray:
-    """The pixels moved by a block along x, y and z. Whole numbers let one picture of a block tile with no seam."""
+    """The pixels moved by a block along x, y and z."""
     scale = projection.scale
     if projection.from_above:
         return np.array(((2 * scale, 0), (0, 2 * scale), (0, 0)), float)
-    slope, height = round(scale * 0.56), round(scale * 1.16)
-    return np.array(((scale, slope), (-scale, slope), (0, -height)), float)
+    axes = scale * np.array(((1, 0.56), (-1, 0.56), (0, -1.16)))
+    return np.asarray(axes.round() if scale >= TILING else axes)

@@ -1,7 +1,7 @@
 """What the level view is given to show. Positions are in blocks, as in the level's file."""
 
 from collections.abc import Collection, Sequence
-from enum import Enum
+from enum import Enum, auto
 from itertools import product
 from math import cos, pi, sin
 from typing import NamedTuple
@@ -87,9 +87,9 @@ class Route(NamedTuple):
 
 
 class Sign(Enum):
-    DEATH = "Death"
-    RESET = "Retry"
-    NOTE = "Note"
+    DEATH = auto()
+    RESET = auto()
+    NOTE = auto()
 
 
 class Marker(NamedTuple):

@@ -16,6 +16,8 @@ from companion.ui.level_view.sprites import Look
 UP = np.array((0.0, 0.0, 1.0))
 FLOOR_SHADES = 5
 LONGEST_FALL = 100
+NEAR, WAITING_NEAR = 2, 12
+"""How many blocks outside the level's grid a platform may go, and may begin, and still be framed with the level."""
 MOST_BLOCKS = 50_000
 """The game's own levels have a few thousand at most."""
 ANGLE_STEP = 2048
@@ -84,11 +86,15 @@ class Scenery:
         self._seldom_changed: list[Pieces] = []
 
     def subject(self) -> np.ndarray:
-        """What framing keeps in sight. Platforms that wait outside the level's grid are left out."""
+        """What framing keeps in sight. Platforms that wait or fly off far from the level are left out."""
         level = self._level
+
+        def within(reach: int, points: np.ndarray) -> np.ndarray:
+            return np.asarray(points[((points >= -reach) & (points - reach <= level.size)).all(axis=1)] - UP)
+
         waypoints = places([point.position for each in level.platforms for point in each.waypoints])
-        inside = ((waypoints >= 0) & (waypoints <= level.size)).all(axis=1)
-        return np.concatenate((self._blocks.positions + 0.5, waypoints[inside] + 0.5 - UP, places([level.exit]) + 0.5))
+        platforms = within(NEAR, waypoints), within(WAITING_NEAR, self._starts[self._routed])
+        return np.concatenate((self._blocks.positions, *platforms, [level.exit])) + 0.5
 
     def still(self, moment: Moment) -> list[Pieces]:
         """The same objects from frame to frame, until a prism, a button or a falling platform changes."""

@@ -118,7 +118,7 @@ class Glass:
         paint_box(easel, QColor(easel.colours.high_floor), 0, 0, 1)
         easel.painter.setOpacity(1)
         easel.fill(
-            square(0, 1), translucent(easel.colours.rim, 0), easel.pen(translucent(easel.colours.faint, 0.55), 0.03)
+            square(0, 1), translucent(easel.colours.rim, 0), easel.pen(translucent(easel.colours.goal, 0.35), 0.03)
         )
 
 

@@ -96,7 +96,7 @@ class Sprites:
         return sprite
 
     def _paint(self, look: Look) -> Sprite:
-        easel, margin = self._easel, 2 + self._easel.scale // 24
+        easel, margin = self._easel, 2 + int(self._easel.scale) // 24
         corners = easel.polygon(list(product(*zip(*look.box(), strict=True))))
         area = corners.boundingRect().toAlignedRect().adjusted(-margin, -margin, margin, margin)
         image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)

@@ -1,24 +1,27 @@
 """The level view: what it is given, its mouse, and its frame."""
 
 from collections.abc import Sequence
-from html import escape
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from companion.level.model import Level
-from companion.ui.level_view import captions, colours, pieces, scenery
+from companion.ui import theme
+from companion.ui.level_view import colours, pieces, pins, scenery
 from companion.ui.level_view.camera import Aim, Camera
-from companion.ui.level_view.controls import CameraButtons
+from companion.ui.level_view.controls import Controls
 from companion.ui.level_view.scene import Marker, Moment, Route
+from companion.ui.widgets import STRETCH, column, tooltip
 
 REACH = 12
 """How near to a route or a thing the pointer must be, in pixels."""
 ZOOM_PER_NOTCH = 1.25
+RESHAPING = (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.LayoutRequest, QEvent.Type.DevicePixelRatioChange)
 TINY_CUBE = 9
 """A cube of less than this scale gets an arrow over it."""
+ARROW = QPolygonF([QPointF(0, -11), QPointF(-7, -23), QPointF(7, -23)])
 
 
 class LevelView(QWidget):
@@ -36,19 +39,20 @@ class LevelView(QWidget):
         self._visited = scenery.visited(np.zeros((0, 3)))
         self._ground = np.zeros((0, 3))
         self._strokes: list[pieces.Pieces] = []
-        self._key: tuple[str, str] | None = None
-        self._note = ""
+        self._heads: list[QRectF] = []
+        """Of the markers' pins, as they were last drawn."""
         self._canvas = pieces.Canvas(self.camera.projection, colours.current())
         self._pressed: QPointF | None = None
         self._dragging = False
         self._last_clicked = (-1, -1)
-        self.buttons = CameraButtons(self)
+        self.buttons = Controls()
+        self.setLayout(column(STRETCH, self.buttons))
         self.buttons.follow.clicked.connect(self.follow)
         self.buttons.whole.clicked.connect(self.frame)
         self.buttons.above.clicked.connect(self.look_from_above)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
-        self.setMinimumSize(240, 140)
+        self.setMinimumSize(240, 170)
         self._settle()
 
     def show_level(self, level: Level | None) -> None:
@@ -71,7 +75,8 @@ class LevelView(QWidget):
         """Later routes lie on top. `key` names what the shades 0 and 1 mean. Show the level first."""
         drawn = {id(route): strokes for route, strokes in zip(self.routes, self._strokes, strict=True)}
         self._strokes = [drawn.get(id(route)) or scenery.strokes(route, self._ceiling) for route in routes]
-        self.routes, self._key = routes, key
+        self.routes = routes
+        self.buttons.show_key(key)
         self._reframe()
 
     def show_markers(self, markers: Sequence[Marker]) -> None:
@@ -79,9 +84,10 @@ class LevelView(QWidget):
         self.update()
 
     def show_note(self, note: str) -> None:
-        if note != self._note:
-            self._note = note
-            self.update()
+        """Show the level first."""
+        if self._scenery and self._scenery.too_large:
+            note = f"The level has over {scenery.MOST_BLOCKS:,} blocks, too many to draw"
+        self.buttons.note.say(note)
 
     def show_moment(self, moment: Moment) -> None:
         if moment != self.moment:
@@ -107,22 +113,14 @@ class LevelView(QWidget):
 
     def name_at(self, point: QPointF) -> str:
         """What is under the pointer, or nothing."""
+        for marker, head in zip(self.markers, self._heads, strict=False):
+            if head.contains(point):
+                return marker.text
         named = [(cube.centre(), cube.role.value) for cube in self.moment.cubes]
-        named += [(np.array(each.position), each.text or each.sign.value) for each in self.markers]
         if self._scenery:
             named += [(np.add(block, (0.5, 0.5, 0.2)), name) for block, name in self._scenery.names(self.moment)]
         distances = self._distances(scenery.places([place for place, _ in named]), point)
-        reach = max(captions.PIN_HEIGHT, self.camera.projection.scale / self.devicePixelRatioF())
-        return named[distances.argmin()][1] if named and distances.min() <= reach else ""
-
-    def notes(self) -> list[str]:
-        """What is written along the bottom."""
-        notes = [self._note] if self._note else []
-        if self._scenery and self._scenery.too_large:
-            notes.append(f"The level has over {scenery.MOST_BLOCKS:,} blocks, too many to draw")
-        if self.moment.platforms:
-            notes.append("Platforms are simulated")
-        return notes
+        return named[distances.argmin()][1] if named and distances.min() <= self._reach else ""
 
     def sizeHint(self) -> QSize:
         return QSize(560, 400)
@@ -134,30 +132,25 @@ class LevelView(QWidget):
         still = [*(self._scenery.still(self.moment) if self._scenery else [self._visited]), *self._strokes]
         moving = [*(self._scenery.moving(self.moment) if self._scenery else []), scenery.cubes(cubes)]
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(palette.sky))
+            painter.fillRect(self.rect(), theme.current().background)
             painter.scale(1 / ratio, 1 / ratio)
             self._canvas.draw(painter, still, moving, self.camera, cubes[0] if cubes else None)
             painter.resetTransform()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for marker in self.markers:
-                captions.draw_marker(painter, self.pixel_of(marker.position), marker, palette)
+            if self.markers:
+                feet = [self.pixel_of(marker.position) for marker in self.markers]
+                self._heads = pins.place_heads(self.markers, feet, self._room)
+                pins.draw_pins(painter, self.markers, feet, self._heads)
             if cubes and self.camera.projection.scale * cubes[0].size < TINY_CUBE * ratio:
-                tip = self.pixel_of(cubes[0].centre()) - QPointF(0, TINY_CUBE + 2)
-                captions.draw_pointer(painter, tip, palette.player, palette)
-            plates = [captions.key_plate(self._key, palette, ratio)] if self._key else []
-            plates += [captions.note_plate(note, self.width(), palette, ratio) for note in self.notes()]
-            captions.draw_plates(painter, self.size(), plates)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.buttons.keep_in_corner(self.width())
-        self._settle()
+                painter.setPen(theme.current().background)
+                painter.setBrush(QColor(palette.player))
+                painter.drawConvexPolygon(ARROW.translated(self.pixel_of(cubes[0].centre())))
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.DevicePixelRatioChange:
+        if event.type() in RESHAPING:
             self._settle()
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            name = self.name_at(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), name and f"<span>{escape(name)}</span>", self)
+            QToolTip.showText(event.globalPos(), tooltip(self.name_at(QPointF(event.pos()))), self)
             return True
         return super().event(event)
 
@@ -189,6 +182,15 @@ class LevelView(QWidget):
             self.route_clicked.emit(*self._last_clicked)
 
     @property
+    def _room(self) -> QRectF:
+        """All but the controls."""
+        return QRectF(0, 0, self.width(), self.buttons.y())
+
+    @property
+    def _reach(self) -> float:
+        return max(REACH, self.camera.projection.scale / self.devicePixelRatioF())
+
+    @property
     def _ceiling(self) -> float:
         """Routes are cut off here, since most begin with a long drop from the sky."""
         return float(self._ground[:, 2].max(initial=0)) + 1.5
@@ -197,7 +199,7 @@ class LevelView(QWidget):
         """Each time that a route came to the point of it nearest to the pointer, the topmost route first."""
         distances = [self._distances(route.points, point) for route in self.routes]
         nearest = min((each.min(initial=np.inf) for each in distances), default=np.inf)
-        if nearest > max(REACH, self.camera.projection.scale / self.devicePixelRatioF()):
+        if nearest > self._reach:
             return []
         return [
             (number, tick)
@@ -223,7 +225,7 @@ class LevelView(QWidget):
         self.update()
 
     def _settle(self) -> None:
-        self.camera.size = self._device_pixel(QPointF(self.width(), self.height()))
+        self.camera.size = self._device_pixel(self._room.bottomRight())
         self.camera.settle()
         self._camera_moved()
 

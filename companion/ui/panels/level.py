@@ -32,7 +32,7 @@ class LevelPanel(Panel):
         colours = Setting(context.settings, "level/colours", "Speed")
         self.mode = choice(KEYS, lambda _: colours.set(self.mode.currentText()), hint)
         self.mode.setCurrentText(colours.value)
-        self.view.buttons.put_first(self.mode)
+        self.view.buttons.row.insertWidget(0, self.mode)
         self._remember_camera()
         self.setLayout(column(self.view))
 
@@ -63,7 +63,9 @@ class LevelPanel(Panel):
             ghosts = [route.route_of(race.ghost)] if race else []
             self._ghost_routes = list(map(beside, ghosts))
             self._visited = [] if level else [each.points for each in (*ghosts, *self._other_routes(attempt))]
-            self.view.show_note("" if level else NO_LEVEL_FILE)
+            self.view.show_note(
+                NO_LEVEL_FILE if level is None else "Platforms are simulated" if level.platforms else ""
+            )
             self._show_route(attempt)
         self._show_moment()
 
