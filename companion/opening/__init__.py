@@ -5,7 +5,9 @@ from pathlib import Path
 
 from companion.game.layout import STANDARD
 from companion.game.rows import Layout
+from companion.game.watches import with_table
 from companion.judge.session import Session
+from companion.memory.cheat_table.reader import read_table
 from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.timeline import UNPACKED_ON_OPENING, Timeline
@@ -33,10 +35,6 @@ def with_users_names(timeline: Timeline) -> Timeline:
 def _session(timeline: Timeline, model: Model, table: Path | None, path: Path | None) -> Session:
     with_users_names(timeline)
     if table is not None:
-        # Importing the XML parser takes as long as a whole query, so it waits until there is a table.
-        from companion.game.watches import with_table
-        from companion.memory.cheat_table.reader import read_table
-
         layout = with_table(timeline.description.layout, read_table(table), capturing=False)
         timeline.add_fields(layout.fields.values())
     session = Session(timeline, model, path, lazily=True)

@@ -1,6 +1,7 @@
 """The parallel simulation over a whole recording."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from companion.judge.session import Session
@@ -8,7 +9,7 @@ from companion.level.catalogue import Levels
 from companion.level.model import Level
 from companion.parallel.follower import JOINED, Follower, Use
 from companion.parallel.partings import Parting
-from companion.runs.attempts import find_attempts
+from companion.runs.attempts import Attempt, find_attempts
 
 AT_ONCE = 8192
 """Ticks that are followed before asking whether this is the right level at all."""
@@ -47,7 +48,6 @@ def another_level(name: str) -> str:
 
 def sync(session: Session, levels: Levels) -> Sync:
     """Raises CompanionError for a rule of the user's that no simulation can follow."""
-    result = Sync(simulated=session.timeline.description.simulated)
     notes: dict[str, None] = {}
     followed: dict[int, list[Sync]] = {}
     for attempt in find_attempts(session.timeline):
@@ -55,26 +55,33 @@ def sync(session: Session, levels: Levels) -> Sync:
         if level is None:
             notes[no_file(levels, attempt.level_id)] = None
         elif (wrong := another_level(levels.info(level.id).name)) not in notes:
-            follower = Follower(level, session, attempt.start)
-            while follower.stop < attempt.stop and not follower.is_another_level:
-                follower.follow(min(follower.stop + AT_ONCE, attempt.stop))
-            if attempt.completed:
-                follower.note_the_clear(attempt.ticks)
-            if follower.is_another_level:
+            if one := _of_attempt(level, session, attempt):
+                notes |= dict.fromkeys(one.notes)
+                followed.setdefault(level.id, []).append(one)
+            else:
                 notes[wrong] = None
                 followed.pop(level.id, None)
-                continue
-            if follower.joined:
-                notes[JOINED] = None
-            one = Sync(len(follower.agreed), sum(follower.agreed), follower.partings, used=follower.used)
-            one.attempts.append((level, range(attempt.start, attempt.stop)))
-            followed.setdefault(level.id, []).append(one)
-    for each in (each for some in followed.values() for each in some):
-        result.ticks += each.ticks
-        result.in_step += each.in_step
-        result.partings += each.partings
-        result.used += each.used
-        result.attempts += each.attempts
-    result.partings.sort(key=lambda each: each.row)
-    result.notes = list(notes)
-    return result
+    parts = list(chain(*followed.values()))
+    return Sync(
+        ticks=sum(each.ticks for each in parts),
+        in_step=sum(each.in_step for each in parts),
+        partings=sorted((parting for each in parts for parting in each.partings), key=lambda each: each.row),
+        notes=list(notes),
+        used=[use for each in parts for use in each.used],
+        attempts=[attempt for each in parts for attempt in each.attempts],
+        simulated=session.timeline.description.simulated,
+    )
+
+
+def _of_attempt(level: Level, session: Session, attempt: Attempt) -> Sync | None:
+    """None if it was played on another level than this one."""
+    follower = Follower(level, session, attempt.start)
+    while follower.stop < attempt.stop and not follower.is_another_level:
+        follower.follow(min(follower.stop + AT_ONCE, attempt.stop))
+    if follower.is_another_level:
+        return None
+    if attempt.completed:
+        follower.note_the_clear(attempt.ticks)
+    notes = [JOINED] if follower.joined else []
+    rows = range(attempt.start, attempt.stop)
+    return Sync(len(rows), sum(follower.agreed), follower.partings, notes, follower.used, [(level, rows)])

@@ -3,14 +3,12 @@
 from importlib.metadata import version
 from typing import NamedTuple
 
-from companion.judge.session import Session
 from companion.level.catalogue import Levels
-from companion.parallel.sync import sync
 from companion.recording.timeline import Timeline
 from companion.recording.writing_habits import writing_habits
 from companion.research.evidence.checklist import Progress, checklist
 from companion.research.evidence.findings import Findings
-from companion.research.evidence.gathering import NamedRecording, gather
+from companion.research.evidence.gathering import Examined, NamedRecording, gather
 from companion.research.evidence.presenting import Listing, markdown, new_to_us
 from companion.times import TICKS_PER_SECOND
 
@@ -30,8 +28,9 @@ class Check(NamedTuple):
 
 def check(timeline: Timeline, levels: Levels) -> Check:
     """It holds the game against our own rules, never against the user's."""
-    found, session = gather([NamedRecording("this check", lambda: timeline)], levels), Session(timeline)
-    synced = sync(session, levels)
+    examined: list[Examined] = []
+    found = gather([NamedRecording("this check", lambda: timeline)], levels, each=examined.append)
+    _, session, synced, _ = examined[0]
     tasks = checklist(found.records, with_levels=synced.ticks > 0)
     found_wrong = [(each.sentence, each.cause.text if each.cause else "") for each in Findings(session)]
     # The first of each kind, since a common parting would otherwise crowd out the rare ones.
@@ -40,27 +39,22 @@ def check(timeline: Timeline, levels: Levels) -> Check:
         (str(each.level_id), str(each.tick), f"{each.rule.title} ({each.rule.grade})", each.outcome, each.where)
         for each in sorted(kinds.values(), key=lambda each: (not each.rule.needs_level, each.row))
     ]
-    news = new_to_us(found)
     parts = [
         "# A check of EDGE's rules",
         SIMULATED if timeline.description.simulated else "",
         f"Made with EDGE Companion {version('edge-companion')}, from {len(timeline):,} ticks "
         f"({timeline.missed:,} more were missed). {sum(each.done for each in tasks)} of {len(tasks)} tasks are done.",
-        news.markdown() if news.rows else "",
+        new_to_us(found).markdown(),
         Listing(
             ("Task", "Seen", "What it showed"), [(each.task.title, each.so_far, each.showed) for each in tasks]
         ).markdown(),
         "## Where the game differs from the rules",
-        Listing(("Finding", "Likely cause"), found_wrong[:MOST_FINDINGS]).markdown()
-        if found_wrong
-        else "No prediction was wrong.",
+        Listing(("Finding", "Likely cause"), found_wrong[:MOST_FINDINGS]).markdown() or "No prediction was wrong.",
         "## Beside the simulation",
         f"In step for {synced.in_step:,} of {synced.ticks:,} ticks."
         if synced.ticks
         else "No level's file was at hand.",
-        Listing(("Level", "Tick", "Rule", "What happened", "Where"), partings[:MOST_PARTINGS]).markdown()
-        if partings
-        else "",
+        Listing(("Level", "Tick", "Rule", "What happened", "Where"), partings[:MOST_PARTINGS]).markdown(),
         "## How the game writes its ticks",
         "\n".join(f"- {sentence}" for sentence in writing_habits(timeline).sentences()),
         markdown(found, with_news=False),

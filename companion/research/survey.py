@@ -13,7 +13,7 @@ from companion.level.catalogue import Levels
 from companion.recording import timeline
 from companion.research.evidence.checklist import Progress, checklist
 from companion.research.evidence.findings import Findings
-from companion.research.evidence.gathering import Evidence, NamedRecording, gather
+from companion.research.evidence.gathering import Evidence, Examined, NamedRecording, gather
 from companion.research.evidence.records import Record, Records
 from companion.research.evidence.report import RuleTally, rule_tallies, user_rule_counts
 from companion.research.suggesting.cases import Cases, cases_of, unmodelled_kinds
@@ -64,8 +64,8 @@ def survey(
     """Recordings that cannot be read are named in the evidence's notes."""
     found: dict[bool, _Found] = {True: _Found(), False: _Found()}
 
-    def note(recording: NamedRecording, session: Session, records: Records) -> None:
-        found[session.timeline.description.simulated].add(recording, session, records)
+    def note(each: Examined) -> None:
+        found[each.session.timeline.description.simulated].add(each.recording, each.session, each.records)
 
     evidence = gather(recordings, levels, model, skip_unreadable=True, progress=progress, each=note)
     kept = found[evidence.simulated]

@@ -5,8 +5,6 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.sax import ContentHandler, InputSource, SAXParseException
 
-from defusedxml import DefusedXmlException, sax
-
 from companion.errors import CompanionError
 from companion.files import read_bytes
 
@@ -22,6 +20,8 @@ _MAX_DEPTH = 2 * MAX_NESTING + 5
 
 def read_document(path: Path) -> Element:
     """The table's root element. Every tag is in lower case."""
+    from defusedxml import DefusedXmlException, sax  # it would slow the start of every command by a tenth
+
     # A table pasted from a forum can begin with a blank line, which XML forbids.
     data = read_bytes(path, MAX_FILE_BYTES).lstrip()
     if not data:

@@ -48,6 +48,15 @@ class NamedRecording(NamedTuple):
         return 0
 
 
+class Examined(NamedTuple):
+    """One recording, held against the model that was given."""
+
+    recording: NamedRecording
+    session: Session
+    synced: Sync
+    records: Records
+
+
 class Unexplained(NamedTuple):
     recording: str
     other: bool
@@ -82,11 +91,12 @@ class Evidence:
         self._seen, self._moves, self._answers = SeenTicks(), NO_TRANSITIONS, Answers()
         self._delays = Counter[int]()
 
-    def add(self, recording: NamedRecording, session: Session) -> bool:
-        """False if every tick of it has been added before."""
-        fresh, synced = self._seen.fresh(session.timeline), Sync()
+    def add(self, recording: NamedRecording, session: Session) -> Sync | None:
+        """Gives what the parallel simulation made of it, or None if every tick of it has been added before."""
+        fresh = self._seen.fresh(session.timeline)
         if len(fresh) and not fresh.any():
-            return False
+            return None
+        synced = Sync()
         try:
             synced = sync(session, self.levels)
             self._delays.update(platform_delays(session, synced))
@@ -105,7 +115,7 @@ class Evidence:
             self.unexplained_count += len(mismatches)
             listed = mismatches_at(comparison, mismatches[: MAX_LISTED - len(self.unexplained)])
             self.unexplained += [Unexplained(recording.name, comparison.other, each) for each in listed]
-        return True
+        return synced
 
     def conclude(self) -> "Evidence":
         """Works out `constants` and `best` from what has been added."""
@@ -150,11 +160,11 @@ def gather(
     *,
     skip_unreadable: bool = False,
     progress: Progress = unreported,
-    each: Callable[[NamedRecording, Session, Records], None] = lambda *_: None,
+    each: Callable[[Examined], None] = lambda _: None,
 ) -> Evidence:
     """The rules are counted with the best-fitting constants. Simulated recordings count only if there are no others.
 
-    Only one recording is in memory at a time. `each` is told of it, judged by the model given.
+    Only one recording is in memory at a time. `each` is told of it.
     """
     opened = lru_cache(maxsize=1)(lambda recording: recording.open())
     real, simulated, notes = Evidence(model, levels), Evidence(model, levels), []
@@ -169,9 +179,9 @@ def gather(
             notes.append(str(error))
             continue
         kind, session = simulated if timeline.description.simulated else real, Session(timeline, model)
-        if kind.add(recording, session):
+        if synced := kind.add(recording, session):
             own = Records(model).add((rule, some) for rule, record in kind.records.items() for some in record.occasions)
-            each(recording, session, own)
+            each(Examined(recording, session, synced, own))
         notes += [f"{recording.name}: {loss}" for loss in timeline.losses]
 
     # One wrong guess hides what comes after it, so the recordings are gone through again with the best fit.

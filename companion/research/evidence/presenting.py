@@ -13,11 +13,14 @@ class Listing(NamedTuple):
     rows: Sequence[Sequence[str]]
 
     def markdown(self) -> str:
+        """Empty if it has no rows."""
+
         def line(cells: Sequence[str]) -> str:
             plain = (" ".join(cell.split()) for cell in cells)
             return f"| {' | '.join(cell.translate(_ESCAPED) for cell in plain)} |"
 
-        return "\n".join([line(self.headings), "|" + "---|" * len(self.headings), *map(line, self.rows)])
+        lines = [line(self.headings), "|" + "---|" * len(self.headings), *map(line, self.rows)]
+        return "\n".join(lines) if self.rows else ""
 
 
 _ESCAPED = {ord(character): f"\\{character}" for character in "\\`*_[]<>|&!~"}
@@ -62,7 +65,7 @@ def listings(found: Evidence, *, to_post: bool = False) -> list[Listing]:
 
 def markdown(found: Evidence, *, with_news: bool = True) -> str:
     news = [new_to_us(found)] if with_news else []
-    tables = [each.markdown() for each in (*news, *listings(found, to_post=True)) if each.rows]
+    tables = [each.markdown() for each in (*news, *listings(found, to_post=True))]
     parts = ["## Evidence on the cube's physics", found.summary, found.caveat and f"**{found.caveat}**", *tables]
     return "\n\n".join(filter(None, parts)) + "\n"
 
