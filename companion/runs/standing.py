@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.game.save_file import Save
 from companion.level.catalogue import Levels
-from companion.runs.attempts import EXIT, Attempt, Ending, Player, Replay
+from companion.runs.attempts import EXIT, Attempt, Player, Replay
 from companion.runs.history import History, final_time
 from companion.runs.library import Library
 from companion.runs.progress import LevelProgress
@@ -19,16 +19,13 @@ from companion.runs.progress.records import LevelRecord, level_record
 from companion.runs.race import Race
 from companion.runs.race.ghosts import Ghost
 from companion.runs.splits import Split
+from companion.runs.summaries import whose
 from companion.runs.whole_runs import WholeRun
 from companion.runs.whole_runs.categories import Category
 from companion.times import Clock, game_time
 
 LONGEST_BREAK = 2 * 3600
 """Seconds without play after which a new session begins."""
-
-
-def whose(attempt: Attempt) -> str:
-    return "your" if attempt.friend is None else f"{attempt.friend}'s"
 
 
 class Result(NamedTuple):
@@ -98,10 +95,11 @@ class RecordBook(NamedTuple):
         """Among the recordings and the game's save."""
         return record and (record.best_with_every_prism if self.all_prisms else record.best)
 
-    def name_of_best(self, record: LevelRecord | None) -> str:
-        """Such as "Best any%, from the save"."""
+    def name_of_best(self, record: LevelRecord | None, player: Player) -> str:
+        """Such as "Best any%, saved"."""
         is_recorded = record is None or self.best(record._replace(saved=None)) == self.best(record)
-        return f"Best {self.kind}" if is_recorded else f"Best {self.kind}, from the save"
+        name = f"{player.friend}'s best {self.kind}" if player.friend else f"Best {self.kind}"
+        return name if is_recorded else f"{name}, saved"
 
     def before(self, attempt: Attempt) -> History:
         attempt = self.listed(attempt)
@@ -152,32 +150,11 @@ class RecordBook(NamedTuple):
         return Visit(
             self.progress(history),
             len(attempts),
-            sum(each.ending in (Ending.RETRY, Ending.QUIT) for each in attempts),
+            sum(each.is_reset for each in attempts),
             golds,
             quickest,
             is_best and quickest != final_time(before.any_percent),
         )
-
-
-class Rivalry(Race):
-    """Where the two routes are apart the gap is held, and each checkpoint that both reach renews it."""
-
-    def is_held(self, index: int) -> bool:
-        arrivals, _ = self.places
-        ticks = self.replay.timeline.ticks
-        last_met = arrivals[arrivals <= index][-1:]
-        return not len(last_met) or any(ticks[axis][index] != ticks[axis][last_met[0]] for axis in "xyz")
-
-    def gaps(self, start: int, stop: int) -> np.ndarray:
-        gaps, attempt = super().gaps(start, stop), self.replay.attempt
-        arrivals, _ = self.places
-        theirs = dict(self.ghost.attempt.splits)
-        end = attempt.stop if attempt.final_ticks is None else attempt.stop - 1
-        for mark in attempt.checkpoints:
-            if mark.checkpoint in theirs and self.is_held(mark.at):
-                met_again = arrivals[arrivals > mark.at].min(initial=end)
-                gaps[max(mark.at - start, 0) : max(met_again - start, 0)] = mark.ticks - theirs[mark.checkpoint]
-        return gaps
 
 
 class Standing(NamedTuple):
@@ -208,14 +185,14 @@ class Contest:
         self.best = book.best(self.record)
         self.result = book.result(replay.attempt)
         self.rival: Ghost | None = None
-        self.race: Rivalry | None = None
+        self.race: Race | None = None
         self.remark = ""
         """Why there is no rival, or why it is not the one that was asked for."""
         self._before = book.of_its_kind(book.before(attempt))
 
     def race_against(self, rival: Ghost) -> None:
         self.rival = rival
-        self.race = Rivalry(self.replay, rival.replay)
+        self.race = Race(self.replay, rival.replay)
 
     def update(self, replay: Replay) -> None:
         """Takes on the same attempt as it grows."""
@@ -247,14 +224,6 @@ class Contest:
         return Standing(time, result, int(gap), splits[-1].gap is None and self.race.is_held(last), splits)
 
 
-def run_splits(category: Category, run: WholeRun, clock: Clock) -> list[Split]:
-    """Against the best run. The best run itself is set against the next best, as it was while it was played."""
-    best = category.best[clock]
-    if best and best.began == run.began:
-        category = Category(category.level_ids, category.player, [each for each in category.runs if each is not best])
-    return category.splits(run, clock)
-
-
 class RunStanding(NamedTuple):
     """A run at one moment, in the units of its clock."""
 
@@ -274,7 +243,10 @@ class RunContest:
     def __init__(self, category: Category, run: WholeRun, clock: Clock) -> None:
         self.run = run
         self._category, self._clock = category, clock
-        self._splits = run_splits(category, run, clock)
+        self._splits = category.splits(run, clock)
+        others = (each for each in category.runs if each.began != run.began)
+        self._has_an_end = category.midway or any(map(category.finished, others))
+        """Otherwise only this run has made the category, and it may go on to another level."""
 
     def at(self, moment: float, level_time: int) -> RunStanding:
         """`moment` is in seconds since 1970, and `level_time` is the timer less edge time of the attempt then."""
@@ -282,7 +254,7 @@ class RunContest:
         cleared = sum(clear.ended <= moment for clear in run.clears)
         splits = self._splits[:cleared] + [Split(each.mark, theirs=each.theirs) for each in self._splits[cleared:]]
         at_last_clear = splits[cleared - 1].ours if cleared else 0
-        if cleared == len(category) and not run.in_progress:
+        if cleared == len(category) and (self._has_an_end or not run.in_progress):
             time = at_last_clear
         elif clock is Clock.GAME:
             is_playing = cleared < len(run.levels) and run.levels[cleared][0].began <= moment

@@ -1,19 +1,24 @@
 """Attempts and records in words, the same in the terminal and in the window."""
 
+import re
 from datetime import datetime
 
+from companion.files import RECORDING_SUFFIX
 from companion.level.catalogue import Levels
-from companion.runs.attempts import EXIT, START, Attempt, Ending
+from companion.runs.attempts import EXIT, START, Attempt
 from companion.runs.history import History, final_time
 from companion.times import game_time, wall_time
+
+LONGEST_PART = 40
+"""Of a file's name."""
 
 
 def when(attempt: Attempt) -> str:
     return datetime.fromtimestamp(attempt.began).strftime("%Y-%m-%d %H:%M")
 
 
-def day(attempt: Attempt) -> str:
-    return when(attempt).split()[0]
+def whose(attempt: Attempt) -> str:
+    return "your" if attempt.friend is None else f"{attempt.friend}'s"
 
 
 def room_to_improve(history: History) -> str:
@@ -50,7 +55,7 @@ def cells(attempt: Attempt, levels: Levels) -> dict[str, str]:
         "Rank": attempt.rank(levels) or "",
         "Prisms": prisms(attempt.prisms, attempt.level_prisms),
         "Deaths": str(attempt.deaths),
-        "Game time": game_time(attempt.ticks),
+        "Timer": game_time(attempt.ticks),
         "Real time": ("over " if attempt.partial else "") + wall_time(attempt.elapsed_seconds),
         "Edge time": game_time(attempt.edge_ticks),
         "Splits": "  ".join(game_time(mark.ticks) for mark in attempt.checkpoints),
@@ -62,11 +67,22 @@ def prisms(taken: int, total: int | None) -> str:
 
 
 def attempt_name(attempt: Attempt) -> str:
-    """Such as "your 7.18 of 2 Jan 14:05", or "Sam's retry of 2 Jan 14:05" for one with no time."""
-    began = datetime.fromtimestamp(attempt.began)
-    whose = "your" if attempt.friend is None else f"{attempt.friend}'s"
-    what = game_time(attempt.final_ticks) or ("attempt" if attempt.ending is Ending.UNFINISHED else attempt.ending)
-    return f"{whose} {'simulated ' if attempt.simulated else ''}{what} of {began.day} {began:%b %H:%M}"
+    """Such as "your 7.18 of 2027-01-02 14:05"."""
+    return f"{whose(attempt)} {game_time(attempt.final_ticks) or 'attempt'} of {when(attempt)}"
+
+
+def shared_name(attempt: Attempt, levels: Levels, my_name: str = "") -> str:
+    """Such as "1st contact 7.18 100% Sam 2027-01-02.edgerec", with nothing that a file system could refuse."""
+    parts = [
+        levels.info(attempt.level_id).name,
+        game_time(attempt.final_ticks).replace(":", "m") or attempt.ending,
+        "100%" if attempt.completed and attempt.every_prism else "",
+        attempt.friend or my_name,
+        "simulated" if attempt.simulated else "",
+        when(attempt).split()[0],
+    ]
+    words = re.findall(r"[\w%'-]+(?:\.\d\d\b)?", " ".join(part[:LONGEST_PART] for part in parts))
+    return " ".join(words) + RECORDING_SUFFIX
 
 
 def best_times(history: History) -> str:

@@ -25,8 +25,8 @@ from companion.recording.privacy import private_in
 from companion.recording.timeline import Progress, Timeline
 from companion.runs.attempts import Attempt
 from companion.runs.library import own_recordings
-from companion.runs.library.sharing import shared_name
 from companion.runs.race.ghosts import Choice, Friend, Rival
+from companion.runs.summaries import shared_name
 from companion.sim.model_file import load_model
 from companion.ui import dialogs
 from companion.ui.model import naming, navigation
@@ -120,12 +120,13 @@ class Documents:
         self._models.library.with_ticks(show, "replay", judged=True)
 
     def compare(self, attempt: Attempt, other: Attempt | None, stretch: range | None = None) -> None:
-        """Replays an attempt, or a stretch of its ticks, against another or else against the chosen ghost."""
+        """Opens an attempt against another, or else against the chosen ghost. A stretch of it plays at once."""
 
         def show() -> None:
             self._models.standings.compare(attempt, other)
             if stretch:
                 self._workspace.viewport.open(stretch, stretch.start)
+                self._workspace.viewport.play()
             self._show("Race")
             self._show("Compare")
             self._models.standings.show_ghost(True)

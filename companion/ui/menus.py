@@ -154,8 +154,12 @@ class Menus:
             for number, (name, text) in enumerate(PLACES.items(), 1)
         ]
         self._add(menu, [*places, None])
-        add_switch(menu, "100%, not any%", context.all_prisms).setShortcut("Ctrl+P")
-        self._add(menu, [Action("live", "Back to live", context.sources.back_to_live, "L"), None], self._is_live)
+        add_switch(menu, "100%, not any%", context.all_prisms, "Ctrl+P")
+        self._add(menu, [Action("live", "Back to live", context.sources.back_to_live, "L")], self._is_live)
+        choose = Action(
+            "choose ghost", "Choose the ghost", lambda: self._panel("Live").ghost.box.showPopup(), "Shift+G"
+        )
+        self._add(menu, [choose], self._has_ticks)
         for title, entries in (("Playback", self._playback()), ("Go to", self._jumps()), ("Plots", self._plots())):
             self._add(menu.addMenu(title), entries, self._has_ticks)
         panels = [Action(each.name, each.name, partial(context.open, each.name)) for each in DOCKS]

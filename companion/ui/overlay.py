@@ -69,7 +69,7 @@ class Overlay(Board):
         self.click_through = Setting(settings, "overlay/click_through", False)
         self.size_name = Setting(settings, "overlay/size", "Medium")
         self.background = Setting(settings, "overlay/background", "See-through")
-        add_switch(menu, "Show the overlay", self.shown).setShortcut("Ctrl+Shift+O")
+        context.actions["overlay"] = add_switch(menu, "Show the overlay", self.shown, "Ctrl+Shift+O")
         add_switch(menu, "Let clicks through", self.click_through)
         add_choice(menu.addMenu("Size"), SIZES, self.size_name)
         add_choice(menu.addMenu("Background"), BACKGROUNDS, self.background)

@@ -7,7 +7,7 @@ from companion.game.save_file import SavedRecord
 from companion.home import folders
 from companion.level.catalogue import Levels, rank
 from companion.runs.library import Library, load_library
-from companion.runs.progress.records import PackTotals, Total, pack_totals, record_sheet, within_reach
+from companion.runs.progress.records import PackTotals, Total, pack_totals, record_sheet
 from tests.support.commands import refusal, run, run_json
 from tests.support.plays import noted, record
 from tests.support.saves import ACCOUNT, OTHER_ACCOUNT, all_text_in, save_bytes, steam_save, write_save
@@ -51,12 +51,6 @@ def test_the_distance_to_the_next_rank(saved, expected):
 def test_a_time_exactly_on_a_threshold_earns_the_rank():
     """A real save gives S for 814 ticks on "climbing", whose threshold is 37 seconds."""
     assert [rank(Levels().info(536).thresholds, ticks, every_prism=True) for ticks in (814, 815)] == ["S", "A"]
-
-
-def test_the_nearest_rank_is_the_one_that_takes_the_least_share_of_the_time():
-    save = {309: (209, 5, "S"), 300: (660, 7, "S"), 310: (950, 1, "A"), 36: (700, 4, "S+")}
-    sheet = record_sheet({each: SavedRecord(*saved) for each, saved in save.items()}, Library({}), Levels())
-    assert [(level.level_id, wanted.ticks) for level, wanted in within_reach(sheet)] == [(300, 22), (309, 11), (310, 0)]
 
 
 def test_recordings_and_the_save_together_give_the_rank(tmp_path):

@@ -8,7 +8,10 @@ from PySide6.QtGui import QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from companion.capture.messages import Began, Rows, Stage, Status
+from companion.recording.description import Description
 from companion.ui import dialogs
+from tests.support.plays import NOON
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -36,6 +39,17 @@ def press(window, *keys):
         target = QApplication.activePopupWidget() or QApplication.focusWidget() or window
         QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
         settle()
+
+
+def tell(models, *messages):
+    """As the game's sampler would. A window does for `models`."""
+    models.workspace.receive(models.workspace.game, messages)
+    finish_jobs(models)
+
+
+def play(models, rows, **description):
+    """A game is found at noon, and these are its first rows."""
+    tell(models, Status(Stage.ATTACHED, pid=1), Began(Description(started=NOON, **description)), Rows(rows, None))
 
 
 def drop(window, path):

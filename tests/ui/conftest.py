@@ -1,10 +1,12 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from companion.judge.session import Session
+from companion.ui.jobs import Jobs
+from companion.ui.model.models import Models
 from companion.ui.request import Request
 from companion.ui.window import MainWindow
 from tests.support.saves import only_steam_in
@@ -41,6 +43,17 @@ def open_window(qtbot, monkeypatch):
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     qtbot.waitUntil(lambda: not {"sampler feed"} & {t.name for t in threading.enumerate()}, timeout=20_000)
+
+
+@pytest.fixture
+def models(qapp, home):
+    """All that is under the window, with nothing to draw it. What a job could not do is in `failures`."""
+    failures = []
+    models = Models(QSettings(str(home / "window.ini"), QSettings.Format.IniFormat), Jobs(failures.append))
+    models.failures = failures
+    yield models
+    models.jobs.close()
+    settle()
 
 
 @pytest.fixture

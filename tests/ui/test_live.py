@@ -4,148 +4,143 @@ import os
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QMessageBox
 
 from companion import open_recording
+from companion.memory.chains import Chain
+from companion.memory.cheat_table.reader import Entry
+from companion.memory.values import ValueType
 from companion.recording.timeline import Timeline
-from companion.ui.panel import FIGURES_INTERVAL
+from companion.ui import dialogs, sources, unsaved
 from companion.ui.request import Request
 from tests.paths import FIXTURES
 from tests.standin.harness import StandIn, needs_standin
-from tests.support.window import drag_plots, page, press
+from tests.support.plays import record
+from tests.support.window import drop, finish_jobs, page, press
 
 LONG = 60_000
-NOT_A_GAME = Request(pid=os.getpid())
-"""The window then waits, and attaches to no game that may be running on this machine."""
-
-
-def wait_for_ticks(qtbot, window, more):
-    target = len(window.workspace.timeline) + more
-    qtbot.waitUntil(lambda: len(window.workspace.timeline) >= target, timeout=LONG)
-    qtbot.wait(2 * FIGURES_INTERVAL)
 
 
 @pytest.fixture
-def demo(open_window, qtbot):
+def wait(qtbot):
+    """For a condition, or for some more ticks in a window."""
+
+    def until(what, ticks=5):
+        if callable(what):
+            qtbot.waitUntil(what, timeout=LONG)
+        else:
+            target = len(what.workspace.timeline) + ticks
+            until(lambda: len(what.workspace.timeline) >= target)
+
+    return until
+
+
+@pytest.fixture
+def demo_as_the_game(monkeypatch):
+    usual = sources.Sources._plan
+    monkeypatch.setattr(sources.Sources, "_plan", lambda self, **_: usual(self, simulated=True))
+
+
+def test_the_demo_is_recorded_can_be_looked_back_at_and_has_a_past_that_is_not_mine(
+    open_window, wait, home, monkeypatch
+):
+    past = []
+
+    def record_history(folder):
+        past.append(record(folder / "past.edgerec", "eX", simulated=True))
+        return past
+
+    monkeypatch.setattr(sources, "record_history", record_history)
     window = open_window(Request(demo=True))
-    wait_for_ticks(qtbot, window, 25)
-    return window
-
-
-def test_the_empty_window_says_what_to_do_and_offers_the_demo(open_window, qtbot, home):
-    window = open_window(NOT_A_GAME)
-    assert (window.stage.welcome.heading.text(), window.status_bar.status.text()) == (
-        "Waiting for EDGE",
-        "Waiting for EDGE to start",
-    )
-    qtbot.mouseClick(window.stage.welcome.demo, Qt.MouseButton.LeftButton)
-    wait_for_ticks(qtbot, window, 20)
+    workspace = window.workspace
+    wait(window)
+    wait(lambda: "recording to" in window.status_bar.status.text())
     (path,) = (home / "recordings").iterdir()
     assert window.status_bar.status.text().startswith(
         "Attached to the simulated game  ·  in a level  ·  recording to …"
     )
-    assert window.status_bar.status.text().endswith(path.name)
     assert (window.panel("Plots").isVisible(), "simulated" in window.windowTitle()) == (True, True)
 
-    shown = window.workspace.session
+    press(window, "Left")
+    cursor = workspace.viewport.cursor
+    window.showMinimized()
+    wait(window, 2)
+    window.showNormal()
+    assert (workspace.viewport.cursor, window.stage.transport.live.isEnabled()) == (cursor, True)
+    window.stage.transport.live.click()
+    assert workspace.viewport.cursor == len(workspace.timeline) - 1
+
+    name = "Camera angle (°)"
+    drop(window, FIXTURES / "sample.CT")
+    wait(lambda: name in workspace.timeline.description.layout.fields)
+    wait(window)
+    window.action("close table").trigger()
+    wait(window, 10)
+    window.open("All levels")
+    sheet = page(window, "Levels").shown
+    assert (sheet.badge.text(), sheet.table.text_at(0)[7]) == ("Simulated", "0.31")
+    assert not window.context.library.book.library.history(309).attempts
+
+    shown = workspace.session
     window.close()
-    recording = open_recording(path)
-    assert (recording.simulated, recording.losses) == (True, [])
-    assert (
-        recording.columns()["angle"][: shown.final_length].tolist()
-        == shown.timeline.ticks["angle"][: shown.final_length].tolist()
-    )
+    recorded = Timeline.open(path)
+    assert (recorded.description.simulated, recorded.losses, past[0].exists()) == (True, [], False)
+    angles = [each.ticks["angle"][: shown.final_length].tolist() for each in (recorded, shown.timeline)]
+    readable = recorded.ticks.readable(name)
+    assert (angles[0], readable[0], readable.sum() >= 5, readable[-1]) == (angles[1], False, True, False)
 
 
-def test_history_can_be_read_while_capture_goes_on_and_one_key_returns(demo, qtbot):
-    viewport = demo.workspace.viewport
-    press(demo, "Minus")
-    assert viewport.following
-    drag_plots(demo, viewport.left + 30, 60)
-    left, cursor = viewport.left, viewport.cursor
-    wait_for_ticks(qtbot, demo, 10)
-    assert (viewport.left, viewport.cursor, demo.stage.transport.live.isEnabled()) == (left, cursor, True)
-    press(demo, "L")
-    assert viewport.cursor == len(demo.workspace.timeline) - 1
+def test_text_is_recorded_only_while_the_switch_is_on_and_a_dead_sampler_is_started_again(
+    demo_as_the_game, open_window, wait
+):
+    window = open_window(Request(entries=[Entry(1, "name", (), Chain(0x1F9064), ValueType("text", 4))]))
+    wait(window)
+    wait(lambda: window.workspace.session.path is not None)
+    session, link = window.workspace.session, window.context.sources.game.link
+    window.action("keep private").trigger()
+    wait(lambda: len(recorded := Timeline.open(session.path)) > 0 and bool(recorded.ticks.readable("name")[-1]))
+    assert (session.timeline.ticks.readable("name")[0], Timeline.open(session.path).ticks.readable("name")[0]) == (1, 0)
+    assert "still being written" in open_recording(session.path).losses[0]
+    os.kill(first := link.pid, 9)
+    wait(lambda: "capture process stopped" in window.banner.text() and link.pid != first)
 
 
-def test_a_recording_can_be_replayed_while_it_is_written(demo, qtbot):
-    path = demo.workspace.session.path
-    qtbot.waitUntil(lambda: len(open_recording(path)) > 0, timeout=LONG)
-    assert "still being written" in open_recording(path).losses[0]
-
-
-def test_when_the_sampler_dies_the_window_says_so_and_starts_it_again(demo, qtbot):
-    link = demo.sources.demo.link
-    first, session = link.pid, demo.workspace.session
-    os.kill(first, 9)
-    qtbot.waitUntil(lambda: "capture process stopped" in demo.banner.text(), timeout=LONG)
-    qtbot.waitUntil(lambda: demo.workspace.session is not session, timeout=LONG)
-    assert link.pid != first
-
-
-def test_a_folder_that_cannot_be_written_is_shown_and_the_live_view_goes_on(open_window, qtbot, home):
+@pytest.mark.parametrize("answer", [unsaved.WAIT, unsaved.ELSEWHERE, unsaved.LOSE])
+def test_closing_on_ticks_that_cannot_be_written_asks_first(
+    demo_as_the_game, open_window, wait, home, tmp_path, monkeypatch, answer
+):
     (home / "recordings").touch()
-    window = open_window(Request(demo=True))
-    wait_for_ticks(qtbot, window, 20)
-    assert "Not saving. Cannot write" in window.banner.text()
-    assert "NOT SAVING" in window.status_bar.status.text()
-
-
-def test_a_table_opened_while_live_is_sampled_and_recorded_from_then_on(demo, qtbot):
-    path = demo.workspace.session.path
-    demo.open_file(FIXTURES / "sample.CT")
-    qtbot.waitUntil(lambda: "Speed" in demo.workspace.timeline.description.layout.fields, timeout=LONG)
-    wait_for_ticks(qtbot, demo, 5)
-    assert "Unopened menu" in page(demo, "Fields").items
-    demo.close()
-    columns = open_recording(path).columns()
-    assert columns["Speed"].tolist() == columns["speed"].tolist()
-    angle = columns["Camera angle (°)"]
-    assert (angle[0] != angle[0], angle[-1]) == (True, 0)
-
-
-def test_a_table_closed_while_live_is_recorded_no_more_and_what_was_recorded_stays(demo, qtbot):
-    path, name = demo.workspace.session.path, "Camera angle (°)"
-    demo.open_file(FIXTURES / "sample.CT")
-    qtbot.waitUntil(lambda: name in demo.workspace.timeline.description.layout.fields, timeout=LONG)
-    wait_for_ticks(qtbot, demo, 5)
-    demo.action("close table").trigger()
-    wait_for_ticks(qtbot, demo, 10)
-    assert name not in page(demo, "Fields").items
-    demo.close()
-    ticks = Timeline.open(path).ticks
-    assert (ticks.readable(name).sum() >= 5, ticks.readable(name)[-1], ticks.readable("speed")[-1]) == (
-        True,
-        False,
-        True,
+    monkeypatch.setattr(dialogs, "ask_for_folder", lambda *_: tmp_path)
+    window = open_window(Request())
+    wait(lambda: window.workspace.game.status.unsaved_ticks > 0 and "Not saving" in window.banner.text())
+    assert ("NOT SAVING" in window.status_bar.status.text(), window.close()) == (True, False)
+    (box,) = window.findChildren(QMessageBox)
+    assert ("not saved yet" in box.text(), str(home) in box.text() + window.banner.text()) == (True, False)
+    next(button for button in box.buttons() if button.text() == answer).click()
+    if answer == unsaved.WAIT:
+        (home / "recordings").unlink()
+        wait(lambda: not window.workspace.game.status.recording_problem)
+        assert (window.isVisible(), window.close()) == (True, True)
+    wait(lambda: not window.isVisible())
+    saved = [Timeline.open(each) for each in (*home.rglob("*.edgerec"), *tmp_path.glob("*.edgerec"))]
+    first = window.workspace.timeline.ticks.at("tick", 0)
+    assert [(each.ticks.at("tick", 0), each.losses) for each in saved] == (
+        [] if answer == unsaved.LOSE else [(first, [])]
     )
-
-
-def test_minimised_it_catches_up_when_shown_again(demo, qtbot):
-    demo.showMinimized()
-    qtbot.waitUntil(demo.isMinimized)
-    wait_for_ticks(qtbot, demo, 10)
-    demo.showNormal()
-    wait_for_ticks(qtbot, demo, 2)
-    assert demo.panel("Plots").stack.lanes.picture.cursors[0] == demo.workspace.timeline.position[-1]
 
 
 @needs_standin
 @pytest.mark.skipif(sys.platform == "darwin", reason="cannot attach")
-def test_on_the_standin_it_says_what_the_game_is_doing_and_finds_the_levels(open_window, qtbot, tmp_path):
-    with StandIn(tmp_path, "--script", "level:309 roll:2 pause:90 roll:1 clear:90", "--hold", wait=True) as game:
+def test_on_the_standin_it_says_what_the_game_is_doing_and_finds_the_levels(open_window, wait, tmp_path):
+    with StandIn(tmp_path, "--script", "level:309 roll:1 pause:20 roll:1 clear:90", "--hold", wait=True) as game:
         (game.path.parent / "levels").mkdir()
         window = open_window(Request(pid=game.pid))
-        qtbot.waitUntil(lambda: "in a menu" in window.status_bar.status.text(), timeout=LONG)
+        wait(lambda: "in a menu" in window.status_bar.status.text())
         assert window.stage.welcome.advice.text() == "Enter a level, and the plots begin."
         game.go()
-        for doing in ("paused", "on the clear screen"):
-            qtbot.waitUntil(lambda doing=doing: doing in window.status_bar.status.text(), timeout=LONG)
+        wait(lambda: "on the clear screen" in window.status_bar.status.text())
         assert window.workspace.levels.folder.samefile(game.path.parent / "levels")
         assert window.workspace.attempt.completed
-
         window.action("doctor").trigger()
-        report = window.findChild(QDialog).report
-        qtbot.waitUntil(lambda: "Everything works" in report.toPlainText(), timeout=LONG)
+        finish_jobs(window)
+        assert "Everything works" in window.findChild(QDialog).report.toPlainText()

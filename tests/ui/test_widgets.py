@@ -2,14 +2,12 @@
 
 import numpy as np
 import pytest
-from companion.ui.widgets.tree import Tree
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from shiboken6 import Shiboken
 
 from companion.ui import icons, theme
-from companion.ui.widgets import Cell, Column, Keys, Table, Tile, Tiles
+from companion.ui.widgets import Cell, Column, Flow, Table, Tile, holding
 from companion.ui.widgets.cells import for_spreadsheet
 from tests.support.window import LEFT, click_row, pixels_of, settle
 
@@ -20,7 +18,7 @@ TIMES = ["1:02.50", "9.10", "–", "10.00", "−0.45"]
 def table(qtbot):
     table = Table(("Name", Column("Final time", numeric=True)))
     qtbot.addWidget(table)
-    table.show_rows(list(zip("bAdce", TIMES, strict=True)))
+    table.show_items(list(zip("bAdce", TIMES, strict=True)))
     table.show()
     return table
 
@@ -31,7 +29,7 @@ def click_heading(table, number):
 
 
 def shown(table, column):
-    return [table.model().index(place, column).data() for place in range(len(table))]
+    return [table.model().index(place, column).data() for place in range(len(table.items))]
 
 
 def test_a_heading_sorts_times_by_value_reverses_and_restores_with_blanks_last(table):
@@ -50,8 +48,8 @@ def test_a_sorted_table_names_rows_as_given_and_keeps_the_selection_as_it_grows(
     table.chosen.connect(chosen.append)
     click_heading(table, 1)
     click_row(table, 3)
-    table.show_rows([*zip("bAdce", TIMES, strict=True), ("f", "0.01")], grown=True)
-    assert (chosen, table.current, table.currentIndex().row()) == ([3], 3, 3)
+    table.show_items([*zip("bAdce", TIMES, strict=True), ("f", "0.01")])
+    assert (chosen, table.current, table.currentIndex().row()) == ([("c", "10.00")], 3, 3)
 
 
 def test_it_copies_the_selection_or_everything_in_the_order_shown(table):
@@ -72,15 +70,20 @@ def test_it_copies_the_selection_or_everything_in_the_order_shown(table):
         ("a\t=b\nc", "a =b c"),
         ('"=1"', '\'"=1"'),
         ("+3", "+3"),
+        ("速い\u3000👩\u200d💻\x1b[2J\tb", "速い\u3000👩\u200d💻 [2J b"),
+        ("\x1b=1+1", "'=1+1"),
     ],
 )
 def test_copied_text_stays_text(text, copied):
     assert for_spreadsheet(text) == copied
 
 
-def test_of_100_000_rows_only_those_in_view_are_worked_out_even_when_sorted(table):
+def test_of_100_000_rows_only_those_in_view_are_worked_out_even_when_sorted(qtbot):
     asked, values = set(), np.arange(100_000)[::-1]
-    table.show_lazily(len(values), lambda n: asked.add(n) or ("", values[n]), sort_values=lambda _: values)
+    table = Table(["Name", "Value"], lambda value: asked.add(value) or ("", value), sort_values=lambda _: values)
+    qtbot.addWidget(table)
+    table.show_items(values)
+    table.show()
     click_heading(table, 1)
     table.grab()
     assert (table.model().index(0, 1).data(), len(asked) < 200) == ("0", True)
@@ -89,7 +92,7 @@ def test_of_100_000_rows_only_those_in_view_are_worked_out_even_when_sorted(tabl
 def test_a_bar_is_as_long_as_its_share_and_a_heading_explains_its_term(table):
     def pixels(share):
         table.set_columns(["Final time"])
-        table.show_rows([[Cell("", bar=share, colour=theme.current().gold)]])
+        table.show_items([[Cell("", bar=share, colour=theme.current().gold)]])
         return pixels_of(table, theme.current().gold)
 
     assert pixels(1) / pixels(0.25) == pytest.approx(4, rel=0.15)
@@ -97,21 +100,14 @@ def test_a_bar_is_as_long_as_its_share_and_a_heading_explains_its_term(table):
 
 
 def test_tiles_wrap_when_out_of_room(qtbot):
-    tiles = Tiles(Tile("One"), Tile("Two"))
+    one, two = Tile("One"), Tile("Two")
+    tiles = holding(Flow(one, two, fill=True))
     qtbot.addWidget(tiles)
     tiles.show()
-    for width, beside in ((900, True), (tiles["One"].sizeHint().width() + 20, False)):
+    for width, beside in ((900, True), (one.sizeHint().width() + 20, False)):
         tiles.resize(width, 200)
         settle()
-        assert (tiles["One"].y() == tiles["Two"].y()) == beside
-
-
-def test_a_held_key_is_lit(qtbot):
-    keys = Keys()
-    qtbot.addWidget(keys)
-    assert pixels_of(keys, theme.current().accent) == 0
-    keys.show_held(["key_left"])
-    assert pixels_of(keys, theme.current().accent) > 100
+        assert (one.y() == two.y()) == beside
 
 
 @pytest.mark.usefixtures("qapp")
@@ -141,7 +137,7 @@ def test_every_colour_of_text_is_easy_to_read(colours):
 def test_a_table_that_shrinks_keeps_its_selected_row_in_sight(qtbot):
     table = Table(["Number"])
     qtbot.addWidget(table)
-    table.show_rows([[number] for number in range(100)])
+    table.show_items([[number] for number in range(100)])
     table.resize(200, 600)
     table.show()
     table.select(15)
@@ -151,10 +147,3 @@ def test_a_table_that_shrinks_keeps_its_selected_row_in_sight(qtbot):
     table.show()
     settle()
     assert 0 <= table.rowViewportPosition(15) < table.viewport().height()
-
-
-def test_no_item_of_a_tree_outlives_it_to_be_mistaken_for_a_later_object(qtbot):
-    tree = Tree(["Name", "Value"])
-    items = [tree.root, tree.headerItem(), tree.add(tree.root, "speed")]
-    Shiboken.delete(tree)
-    assert [Shiboken.isValid(item) for item in items] == [False] * 3

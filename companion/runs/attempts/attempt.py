@@ -117,6 +117,10 @@ class Attempt(Identity, frozen=True, omit_defaults=True):
         return self.ending is Ending.CLEAR
 
     @property
+    def is_reset(self) -> bool:
+        return self.ending in (Ending.RETRY, Ending.QUIT)
+
+    @property
     def in_progress(self) -> bool:
         return self.growing and self.ending is Ending.UNFINISHED
 

@@ -46,10 +46,6 @@ Cache = dict[bytes, tuple[Stamp, bytes]]
 _unpack = msgspec.msgpack.Decoder(Indexed).decode
 
 
-def has_index() -> bool:
-    return (folders.cache() / FILE_NAME).is_file()
-
-
 def read_index(paths: Sequence[Path], progress: Progress) -> dict[Path, Indexed]:
     """What each file holds, in the order given. `progress` counts those that have to be read."""
     cache = _load()

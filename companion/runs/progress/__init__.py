@@ -7,7 +7,7 @@ from statistics import median_low, mode, quantiles
 from typing import NamedTuple
 
 from companion.level.model import Point
-from companion.runs.attempts import Attempt, Ending, Mark
+from companion.runs.attempts import Attempt, Mark
 from companion.runs.history import History
 from companion.runs.splits import Junction, Segment
 
@@ -72,7 +72,7 @@ class LevelProgress:
         self.history = every_kind.of_kind(all_prisms=all_prisms)
         self.kind = "100%" if all_prisms else "any%"
         recent = self.history.attempts[-RECENT:]
-        given_up = [attempt for attempt in recent if attempt.ending in (Ending.RETRY, Ending.QUIT)]
+        given_up = [attempt for attempt in recent if attempt.is_reset]
         self.clears = sum(attempt.completed for attempt in recent)
         self.attempts = self.clears + len(given_up)
         """The recent attempts that ended in a clear, a retry or a quit."""

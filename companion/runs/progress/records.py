@@ -159,12 +159,6 @@ def level_record(level_id: int, saved: SavedRecord | None, history: History, lev
     return LevelRecord(level_id, levels.info(level_id), saved, history, _level_prisms(history, saved, levels))
 
 
-def within_reach(sheet: Sequence[LevelRecord]) -> list[tuple[LevelRecord, NextRank]]:
-    """The next ranks, nearest first by the share of the time that must go. Those that also need prisms come last."""
-    wanted = [(record, rank) for record in sheet if (rank := record.next_rank)]
-    return sorted(wanted, key=lambda pair: (pair[1].needs_prisms, pair[1].ticks / max(pair[1].threshold, 1)))
-
-
 def pack_totals(sheet: Sequence[LevelRecord]) -> list[PackTotals]:
     names = dict.fromkeys(record.pack for record in sheet)
     return [totals(name, [record for record in sheet if record.pack == name]) for name in names]

@@ -67,12 +67,18 @@ class Race:
         ours, theirs = self._pairs.T
         return self._ours.arrival[ours], self._ours.time[ours] - self._theirs.time[theirs]
 
-    def their_ticks(self) -> np.ndarray:
-        """For each block of the common route: the tick of the ghost's arrival."""
-        return np.asarray(self._theirs.arrival[self._pairs[:, 1]])
+    def is_held(self, index: int) -> bool:
+        """Whether the two routes are apart at that tick of ours."""
+        arrivals, _ = self.places
+        ticks = self.replay.timeline.ticks
+        last_met = arrivals[arrivals <= index][-1:]
+        return not len(last_met) or any(ticks[axis][index] != ticks[axis][last_met[0]] for axis in "xyz")
 
     def gaps(self, start: int, stop: int) -> np.ndarray:
-        """For each of our ticks; NaN before the routes first meet and outside the attempt."""
+        """For each of our ticks; NaN before the routes first meet and outside the attempt.
+
+        Where the routes are apart the gap is held, and each checkpoint that both reach renews it.
+        """
         attempt = self.replay.attempt
         gaps = np.full(stop - start, np.nan)
         low = max(start, attempt.start)
@@ -89,6 +95,12 @@ class Race:
         lingering = np.maximum.accumulate(np.where(time.known, time.ticks, 0))[asked] - leaving
         gap = np.where(on_block, np.maximum(gap, lingering), gap)
         gaps[low - start : high - start] = np.where(met, gap, np.nan)
+        arrivals, _ = self.places
+        their_splits = dict(self.ghost.attempt.splits)
+        for mark in attempt.checkpoints:
+            if mark.checkpoint in their_splits and self.is_held(mark.at):
+                met_again = arrivals[arrivals > mark.at].min(initial=high)
+                gaps[max(mark.at - start, 0) : max(met_again - start, 0)] = mark.ticks - their_splits[mark.checkpoint]
         final = attempt.final_ticks
         their_final = self.ghost.attempt.final_ticks
         if high == attempt.stop and final is not None and their_final is not None:

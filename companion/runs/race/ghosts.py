@@ -12,27 +12,23 @@ from companion.runs.history import History
 from companion.runs.library import Library
 from companion.runs.race.sum_of_best import as_one_attempt
 from companion.runs.splits import quickest_way
-from companion.runs.summaries import attempt_name
+from companion.runs.summaries import whose
 from companion.times import game_time
 
 Opener = Callable[[Attempt], Timeline]
-
-
-class NoGhost(CompanionError):
-    """There is nobody of the chosen kind to race on this level."""
+NOBODY_PLAYED_IT = "Your best segments, joined at the checkpoints. Nobody played it in one go."
 
 
 class Ghost(NamedTuple):
     name: str
-    """Such as "your any% 7.18"."""
+    """Such as "your 7.18"."""
     replay: Replay
     remark: str = ""
     """What to know of a ghost that nobody played."""
 
 
 class Own(StrEnum):
-    ANY_PERCENT = "my any%"
-    HUNDRED_PERCENT = "my 100%"
+    BEST = "my best"
     SUM_OF_BEST = "my sum of best"
     PERFECT = "my route, played perfectly"
     """Made by the simulation; the others by `ghost_for`."""
@@ -71,38 +67,23 @@ def ghost_for(
     if isinstance(choice, Rival):
         theirs = [each for each in choice.attempts if each.level_id == attempt.level_id]
         sound = [each for each in theirs if len(theirs) == 1 or not library.notes.of(each).struck]
-        return Ghost(choice.name, _best_that_opens(sound, lambda _: choice.timeline, nobody))
-    if isinstance(choice, Friend):
-        best = _best_that_opens(_others(attempt, library, all_prisms, choice.name).attempts, open_attempt, nobody)
-        return Ghost(attempt_name(best.attempt), best)
+        fitting = [each for each in sound if each.completed and each.every_prism and all_prisms]
+        return Ghost(choice.name, _best_that_opens(fitting or sound, lambda _: choice.timeline, nobody))
 
-    others = _others(attempt, library, all_prisms)
-    remark = ""
-    nobody = "You have no other clear of this level yet."
-    if choice is Own.SUM_OF_BEST:
-        remark = "Your best segments, joined at the checkpoints. Nobody played it in one go."
-        if not (replay := as_one_attempt(quickest_way(others.best_segments, EXIT), open_attempt)):
-            raise NoGhost(nobody)
-    else:
-        if choice is Own.HUNDRED_PERCENT:
-            nobody = "You have no other clear of this level with every prism yet."
-        replay = _best_that_opens(_clears(others, choice), open_attempt, nobody)
-    whose = "your simulated" if attempt.simulated else "your"
-    return Ghost(f"{whose} {choice.removeprefix('my ')} {game_time(replay.attempt.final_ticks)}", replay, remark)
-
-
-def _others(attempt: Attempt, library: Library, all_prisms: bool, friend: str | None = None) -> History:
-    if attempt.level_id is None:
-        return History(None)
+    friend = choice.name if isinstance(choice, Friend) else None
+    played = library.history(attempt.level_id, Player(friend, attempt.simulated)).attempts
     itself = library.find(attempt)
-    history = library.history(attempt.level_id, Player(friend, attempt.simulated))
-    others = History(attempt.level_id, [each for each in history.attempts if each != itself])
-    return others.of_kind(all_prisms=True) if all_prisms else others
-
-
-def _clears(history: History, choice: Own) -> list[Attempt]:
-    clears = [attempt for attempt in history.attempts if attempt.final_ticks is not None]
-    return [attempt for attempt in clears if attempt.every_prism] if choice is Own.HUNDRED_PERCENT else clears
+    others = History(attempt.level_id, [each for each in played if each is not itself and each.level_id is not None])
+    if all_prisms:
+        others = others.of_kind(all_prisms=True)
+    if friend is None:
+        nobody = f"You have no other {'100% ' if all_prisms else ''}clear of this level yet."
+    if choice is Own.SUM_OF_BEST:
+        if not (replay := as_one_attempt(quickest_way(others.best_segments, EXIT), open_attempt)):
+            raise CompanionError(nobody)
+        return Ghost(f"your sum of best {game_time(replay.attempt.final_ticks)}", replay, NOBODY_PLAYED_IT)
+    replay = _best_that_opens([each for each in others.attempts if friend or each.final_ticks], open_attempt, nobody)
+    return Ghost(f"{whose(replay.attempt)} {game_time(replay.attempt.final_ticks) or 'furthest attempt'}", replay)
 
 
 def _merit(attempt: Attempt) -> tuple[bool, int, bool, int]:
@@ -118,4 +99,4 @@ def _best_that_opens(attempts: Iterable[Attempt], open_attempt: Opener, nobody: 
             return Replay(open_attempt(attempt), attempt)
         except CompanionError as error:
             nobody = str(error)
-    raise NoGhost(nobody)
+    raise CompanionError(nobody)

@@ -1,7 +1,7 @@
 """Comparing runs. Only runs through the same levels in the same order can be compared: they make a category."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import takewhile
 
@@ -23,19 +23,20 @@ class Category:
         self.level_ids = level_ids
         self.player = player
         self._all_runs = all_runs
-        self._midway = midway
+        self.midway = midway
 
     def __len__(self) -> int:
         return len(self.level_ids)
 
+    def part_of(self, run: WholeRun) -> WholeRun | None:
+        """As much of a run as lies within this category."""
+        first = run.level_ids.index(self.level_ids[0]) if self.midway and self.level_ids[0] in run.level_ids else 0
+        agrees = run.level_ids[first : first + len(self)] == self.level_ids[: len(run.level_ids) - first]
+        return run.part(first, len(self)) if agrees and run.first.player == self.player else None
+
     @cached_property
     def _parts(self) -> list[WholeRun]:
-        parts = []
-        for run in self._all_runs:
-            first = run.level_ids.index(self.level_ids[0]) if self._midway and self.level_ids[0] in run.level_ids else 0
-            if run.first.player == self.player and agree(run.level_ids[first:], self.level_ids):
-                parts.append(run.part(first, len(self)))
-        return parts
+        return list(filter(None, map(self.part_of, self._all_runs)))
 
     @cached_property
     def runs(self) -> list[WholeRun]:
@@ -44,12 +45,12 @@ class Category:
 
     @cached_property
     def best(self) -> dict[Clock, WholeRun | None]:
+        return {clock: self._quickest(self.runs, clock) for clock in Clock}
+
+    def _quickest(self, runs: Iterable[WholeRun], clock: Clock) -> WholeRun | None:
         """Of equal times, the first."""
-        best = {}
-        for clock in Clock:
-            timed = {run: time for run in self.runs if (time := self.time(run, clock)) is not None}
-            best[clock] = min(timed, key=timed.__getitem__, default=None)
-        return best
+        timed = {run: time for run in runs if (time := self.time(run, clock)) is not None}
+        return min(timed, key=timed.__getitem__, default=None)
 
     @cached_property
     def _best_segments(self) -> dict[Clock, BestSegments]:
@@ -93,8 +94,10 @@ class Category:
         return sum_of_best(self._best_segments[clock], len(self) - 1)
 
     def splits(self, run: WholeRun, clock: Clock) -> list[Split]:
-        """Against the best run. One for each of the category's levels, reached or not."""
+        """One for each of the category's levels, reached or not: against the best run, or for that the next best."""
         best = self.best[clock]
+        if best and best.began == run.began:
+            best = self._quickest((each for each in self.runs if each is not best), clock)
         theirs = best.splits(clock) if best else {}
         return compare_splits(
             range(len(self)), run.splits(clock), theirs, run.segments(clock), self._best_segments[clock]
@@ -106,11 +109,6 @@ class Category:
         if run.in_progress:
             return "in progress"
         return f"reset {'after' if run.last.completed else 'in'} {levels.info(run.level_ids[-1]).name}"
-
-
-def agree(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
-    """Whether two lists of levels are the same as far as both go."""
-    return one[: len(other)] == other[: len(one)]
 
 
 def find_categories(runs: Sequence[WholeRun]) -> list[Category]:

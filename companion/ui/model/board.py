@@ -8,6 +8,7 @@ import numpy as np
 
 from companion.game.layout import Action, Screen
 from companion.judge.session import Session
+from companion.level.catalogue import Levels
 from companion.runs.progress.steps import landings
 from companion.runs.splits import Pace, Split, pace_of
 from companion.runs.standing import Contest, RunStanding
@@ -15,9 +16,9 @@ from companion.runs.summaries import mark_name, prisms
 from companion.text import counted
 from companion.times import TICKS_PER_SECOND, Clock, game_time
 from companion.ui.model.compact_lanes import KEYS
-from companion.ui.model.models import Models
 from companion.ui.model.reading import observed_at
 from companion.ui.model.source import Source
+from companion.ui.model.standings import Standings
 
 SPLITS_SHOWN, LOOK_BACK = 4, 600
 NEW_BEST_STAYS = 4 * TICKS_PER_SECOND
@@ -72,7 +73,7 @@ Said = Iterator[tuple[str, Item]]
 """Lines, each with the name of the item that it belongs to."""
 
 
-def board(models: Models, source: Source, names: Collection[str], *, newest: bool) -> list[Item]:
+def board(standings: Standings, source: Source, names: Collection[str], *, newest: bool) -> list[Item]:
     """Of the tick under the source's cursor, or of the `newest` tick while its game is being played."""
     session, said = source.session, list[tuple[str, Item]]()
     index = len(session) - 1 if newest else source.viewport.cursor or 0
@@ -80,17 +81,17 @@ def board(models: Models, source: Source, names: Collection[str], *, newest: boo
     if len(session) and (is_now or not newest):
         said += _physics(session, index, names, is_now)
         if (attempt := source.attempt_at(index)) and list(names) != ["Keys"]:
-            contest = models.standings.contest(source, attempt)
-            said += _standing(models, contest, index, is_now)
+            contest = standings.contest(source, attempt)
+            said += _standing(contest, index, standings.last_clear if is_now else None)
             if any(name in names for name in OF_THE_RUN):
-                said += _run(models, models.standings.run(source, contest, index, now=is_now))
+                said += _run(standings.run(source, contest, index, now=is_now), contest.book.levels)
     waiting = "Waiting for a level" if source.status and source.status.pid else "Waiting for EDGE"
     blanks = {"Level": Item(waiting, "", faint=True), "Timer": Item("", faint=True), "Keys": Item("", held=frozenset())}
     items = []
     for name, style in ITEMS.items():
         if name in names:
             lines = [item for of, item in said if of == name]
-            if name.lower().endswith("splits"):
+            if name in ("Splits", "Run splits"):
                 lines += [Item("", "")] * (SPLITS_SHOWN - len(lines))
             items += [item._replace(style=style) for item in lines or [blanks.get(name, Item(name))]]
     if newest and session.timeline.description.simulated:
@@ -113,10 +114,10 @@ def last_step_ticks(session: Session, index: int) -> int | None:
     return None
 
 
-def _standing(models: Models, contest: Contest, index: int, is_now: bool) -> Said:
+def _standing(contest: Contest, index: int, last: Contest | None) -> Said:
     time, result, gap, is_held, splits = contest.at(index)
     pace = None if gap is None or is_held else pace_of(gap)
-    yield "Level", Item(contest.level, f"attempt {contest.number:,}" if models.library.loaded else "")
+    yield "Level", Item(contest.level, f"attempt {contest.number:,}")
     colour = Pace.BEST_SEGMENT if result and result.new_best else pace
     yield "Timer", Item((result and result.rank) or "", game_time(time), pace=colour)
     (timeline, attempt), book = contest.replay, contest.book
@@ -129,24 +130,22 @@ def _standing(models: Models, contest: Contest, index: int, is_now: bool) -> Sai
     if contest.rival:
         text = game_time(gap, signed=True) or "–"
         yield "Gap", Item(f"Gap to {contest.rival.name}", text, "held" if is_held else "", pace, faint=is_held)
-    last = models.standings.last_clear
-    if is_now and last and (last.listed.level_id, last.number + 1) == (attempt.level_id, contest.number):
+    if last and (last.listed.level_id, last.number + 1) == (attempt.level_id, contest.number):
         result = result or (last.result if time < NEW_BEST_STAYS else None)
     if result and result.new_best:
         yield "Best", Item(result.new_best, "", pace=Pace.BEST_SEGMENT)
     else:
-        yield "Best", Item(book.name_of_best(contest.record), game_time(contest.best) or "–")
+        yield "Best", Item(book.name_of_best(contest.record, contest.listed.player), game_time(contest.best) or "–")
     for item in _latest([mark_name(each.mark).capitalize() for each in splits], splits, Clock.GAME):
         yield "Splits", item
 
 
-def _run(models: Models, run: RunStanding | None) -> Said:
-    workspace = models.workspace
+def _run(run: RunStanding | None, levels: Levels) -> Said:
     if run:
         clock, latest = run.clock, run.splits[max(run.cleared - 1, 0)]
         yield "Run", Item("Run", clock.text(run.time) or "–", clock.text(latest.gap, signed=True), latest.pace)
         yield "Best possible", Item("Best possible", clock.text(run.best_possible) or "–")
-        for item in _latest([workspace.levels.info(each).name for each in run.level_ids], run.splits, clock):
+        for item in _latest([levels.info(each).name for each in run.level_ids], run.splits, clock):
             yield "Run splits", item
 
 

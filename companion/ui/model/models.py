@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QSettings
 
-from companion.runs.race.ghosts import Own
 from companion.ui.jobs import Jobs
 from companion.ui.model.beside import Beside
 from companion.ui.model.bookmarks import Bookmarks
@@ -27,7 +26,7 @@ class Models:
         self.beside = Beside(workspace)
         self.surveyor = Surveyor(workspace, jobs)
         # Before there was this switch, whoever ran 100% raced that ghost.
-        self.all_prisms = Setting(settings, "all_prisms", settings.value("own_ghost") == Own.HUNDRED_PERCENT.name)
+        self.all_prisms = Setting(settings, "all_prisms", settings.value("own_ghost") == "HUNDRED_PERCENT")
         self.level = Setting(settings, "levels/level", "")
         """The id of the level that is open in Levels. It is empty while the sheet of all levels is."""
         self.saves = Saves()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 from companion.runs.attempts import Attempt, Player
 from companion.runs.standing import RunContest
 from companion.runs.whole_runs import WholeRun, find_runs
-from companion.runs.whole_runs.categories import Category, agree, find_categories
+from companion.runs.whole_runs.categories import Category, find_categories
 from companion.times import Clock
 from companion.ui.jobs import Jobs
 from companion.ui.model.library import LibraryModel
@@ -57,15 +57,12 @@ class Runs:
 
     def contest(self, attempt: Attempt) -> RunContest | None:
         """The run that an attempt of the library's is part of, in the first category that fits it."""
-        categories = [each for each in self.categories() if each.player == attempt.player]
+        categories = self.categories()
         run = next((each for each in reversed(self._runs) if _holds(each, attempt)), None)
         if run is None:
             return None
         for category in categories:
-            midway = category.level_ids == self._chosen and category.level_ids[0] in run.level_ids
-            first = run.level_ids.index(category.level_ids[0]) if midway else 0
-            part = run.part(first, len(category))
-            if agree(part.level_ids, category.level_ids) and _holds(part, attempt):
+            if (part := category.part_of(run)) and _holds(part, attempt):
                 return RunContest(category, part, self.clock)
         return RunContest(Category(run.level_ids, attempt.player, ()), run, self.clock)
 

@@ -8,17 +8,15 @@ from PySide6.QtCore import QSettings
 from companion.errors import CompanionError
 from companion.parallel.ghosts import perfect_ghost
 from companion.runs.attempts import Attempt, Ending, Replay
-from companion.runs.race.ghosts import Choice, Friend, Ghost, Own, ghost_for
-from companion.runs.standing import Contest, Rivalry, RunContest, RunStanding, whose
-from companion.times import game_time
+from companion.runs.race import Race
+from companion.runs.race.ghosts import Choice, Ghost, Own, ghost_for
+from companion.runs.standing import Contest, RunContest, RunStanding
 from companion.ui.model.library import LibraryModel, Opener
 from companion.ui.model.runs import Runs
 from companion.ui.model.setting import Setting
 from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
-MY_BEST = Own.ANY_PERCENT
-"""It is the 100% best while the window is switched to that."""
 CONTESTS_KEPT = 3
 
 
@@ -31,10 +29,8 @@ class Standings:
 
     def __init__(self, workspace: Workspace, library: LibraryModel, runs: Runs, settings: QSettings) -> None:
         self._workspace, self._library, self._runs = workspace, library, runs
-        self._remembered = Setting(settings, "own_ghost", MY_BEST.name)
-        self._choice: Choice | Attempt = {each.name: each for each in (Own.SUM_OF_BEST, Own.PERFECT)}.get(
-            self._remembered.value, MY_BEST
-        )
+        self._remembered = Setting(settings, "own_ghost", Own.BEST.name)
+        self._choice: Choice | Attempt = Own.__members__.get(self._remembered.value, Own.BEST)
         self._pair: tuple[Attempt, Attempt] | None = None
         """An attempt that is being compared with another, whatever the choice."""
         self.shows_ghost = False
@@ -50,7 +46,7 @@ class Standings:
         for signal in (library.changed, workspace.model_changed):
             signal.connect(self._forget)
         workspace.attempt_changed.connect(self.changed.emit)
-        workspace.attempts_changed.connect(self._notice_clear)
+        library.changed.connect(self._notice_clear)
         runs.changed.connect(self._forget_runs)
 
     @property
@@ -80,7 +76,7 @@ class Standings:
         attempt = self._workspace.attempt
         return self.contest(self._workspace.source, attempt) if attempt else None
 
-    def ghost(self) -> Rivalry | None:
+    def ghost(self) -> Race | None:
         """The race to draw, if there is one and the user wants to see it."""
         contest = self.shown() if self.shows_ghost else None
         return contest.race if contest else None
@@ -114,7 +110,7 @@ class Standings:
     def _find_rival(self, contest: Contest, is_unfinished: bool, session_of: Opener) -> None:
         """If the chosen one is not to be had on this level, it is the player's best."""
         contest.remark = ""
-        for choice in (self._choice_for(contest.listed), MY_BEST):
+        for choice in (self._choice_for(contest.listed), Own.BEST):
             try:
                 contest.race_against(self._ghost(contest, choice, is_unfinished, session_of))
                 break
@@ -133,22 +129,19 @@ class Standings:
             return Ghost(name, Replay(session_of(other).timeline, other))
         if choice is Own.PERFECT:  # an attempt that is being played has no whole route yet
             return self._perfect(
-                self._ghost(contest, MY_BEST, False, session_of).replay if is_unfinished else contest.replay
+                self._ghost(contest, Own.BEST, False, session_of).replay if is_unfinished else contest.replay
             )
-        wanted = Own.HUNDRED_PERCENT if choice is MY_BEST and book.all_prisms else choice
-        ghost = ghost_for(
-            attempt, wanted, book.library, lambda each: session_of(each).timeline, all_prisms=book.all_prisms
+        return ghost_for(
+            attempt, choice, book.library, lambda each: session_of(each).timeline, all_prisms=book.all_prisms
         )
-        if isinstance(choice, Friend) or choice is MY_BEST:
-            theirs = ghost.replay.attempt
-            return ghost._replace(name=f"{whose(theirs)} {game_time(theirs.final_ticks) or 'furthest attempt'}")
-        return ghost
 
     def _play_perfectly(self, route: Replay) -> Ghost:
         return perfect_ghost(route, self._workspace.level(route.attempt.level_id), self._workspace.model)
 
     def _notice_clear(self) -> None:
         source = self._workspace.live
+        if not self._library.loaded:  # any clear would be a best
+            return
         # The next attempt may have begun already, if the window was catching up.
         clears = [each for each in source.attempts()[-2:] if each.final_ticks is not None]
         if clears and not (self.last_clear and self.last_clear.listed.same_play(clears[-1])):

@@ -101,16 +101,18 @@ class Viewport:
         self.seek((self.cursor or 0) + ticks)
 
     def toggle_play(self) -> None:
-        if self.following:
-            self._stop_following()
-        elif self.playing or not len(self._timeline):
-            self.playing = False
+        if self.moving:
+            self.step(0)
         else:
-            if self.opened and self.cursor == self.opened[-1]:
-                self.seek(self.opened[0])
-            elif not self.live and self.cursor == len(self._timeline) - 1:
-                self.seek(0)
-            self.playing = True
+            self.play()
+
+    def play(self) -> None:
+        """At the end, it begins again."""
+        if self.opened and self.cursor == self.opened[-1]:
+            self.seek(self.opened[0])
+        elif not self.live and self.cursor == len(self._timeline) - 1:
+            self.seek(0)
+        self.playing = self.cursor is not None
         self.changed.emit()
 
     def change_rate(self, notches: int) -> None:

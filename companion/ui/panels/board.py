@@ -64,7 +64,7 @@ class Board(Panel):
 
     def redraw(self) -> None:
         source = self.workspace.live if self.is_live else self.workspace.source
-        if (items := board(self.context, source, self.names, newest=self.is_live)) != self.items:
+        if (items := board(self.context.standings, source, self.names, newest=self.is_live)) != self.items:
             self.items = items
             self.setFixedHeight(round(self.scale * (sum(SIZES[each.style].height for each in items) + 2 * self.margin)))
             self.update()

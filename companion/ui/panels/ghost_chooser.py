@@ -2,11 +2,9 @@
 
 from companion.runs.attempts import Attempt
 from companion.runs.race.ghosts import Choice, Friend, Own
-from companion.ui.model.standings import MY_BEST
 from companion.ui.panel import Context, Panel
 from companion.ui.widgets import action_button, choice, refill, row, spaced
 
-OWN = {MY_BEST: "my best", Own.SUM_OF_BEST: "my sum of best", Own.PERFECT: "my route, played perfectly"}
 LONGEST_NAME = 28
 
 
@@ -14,7 +12,7 @@ class GhostChooser(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._choices: list[Choice | Attempt] = []
-        self.box = choice([], self._choose, "Whom the gap and the splits are measured against")
+        self.box = choice([], self._choose, "Whom the gap and the splits are measured against (Shift+G)")
         self.setLayout(spaced(2, row(action_button("ghost", context.actions["ghost"], "Ghost"), self.box)))
         self.follow(self._redraw, context.standings.changed)
 
@@ -27,13 +25,13 @@ class GhostChooser(Panel):
 
     def _redraw(self) -> None:
         chosen = self.context.standings.choice
-        self._choices = [*OWN, *map(Friend, self.context.library.book.library.friends)]
+        self._choices = [*Own, *map(Friend, self.context.library.book.library.friends)]
         if chosen not in self._choices:
             self._choices.append(chosen)
         refill(self.box, [*map(self._name, self._choices), "a recording…"], self._choices.index(chosen))
 
     def _name(self, ghost: Choice | Attempt) -> str:
         if isinstance(ghost, Own):
-            return OWN[ghost]
+            return ghost.value
         name = self.context.library.book.name(ghost) if isinstance(ghost, Attempt) else ghost.name
         return name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…"

@@ -84,6 +84,7 @@ class RunSplits(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.table = _SplitTable("Level")
+        self.table.empty = "This attempt is in no run. At 100%, each clear of a run needs every prism."
         self.setLayout(column(self.table, margin=theme.TIGHT))
         self.follow(self._redraw, self.workspace.cursor_moved, context.standings.changed, context.standings.run_changed)
 

@@ -37,7 +37,7 @@ COLUMNS = (
 LEVEL_TIME = Column("At", True, "What the game's timer showed when it began. Click a line to replay it.")
 STEP_COLUMNS = (
     LEVEL_TIME,
-    Column("TimedStep", stretch=True),
+    Column("Step", stretch=True),
     Column("Took", True),
     Column("Lost", True, "More than the same step takes at fullspeed. Blank if that is not known"),
     Column("Speed", True),
@@ -171,9 +171,7 @@ class Attempts(Panel):
         if attempt.in_progress:  # the library has it as it was when it began
             ink, others = colours.accent, [""] * len(others)
         in_file = f"Attempt {attempt.number} of the file {attempt.path.name}, as export --attempt takes it"
-        whole = "  ·  ".join(f"{name} {text}" for name, text in texts.items()).replace(
-            "Game time", "Timer"
-        )  # some columns may not fit
+        whole = "  ·  ".join(f"{name} {text}" for name, text in texts.items())  # some columns may not fit
         return (
             Cell(str(self._number(attempt)), colour=colours.faint, hint=in_file),
             Cell(when, colour=ink),

@@ -8,7 +8,7 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.level.catalogue import RANKS, RANKS_NEEDING_EVERY_PRISM, published_levels
 from companion.runs import summaries
-from companion.runs.attempts import Attempt, Ending, Player, Replay
+from companion.runs.attempts import Attempt, Player, Replay
 from companion.runs.progress import RECENT, LevelProgress, SegmentProgress
 from companion.runs.progress.records import LevelRecord
 from companion.text import counted
@@ -120,7 +120,7 @@ class Level(Panel):
         attempts, progress, of_kind = book.attempts(level_id, player), book.progress(history), book.of_its_kind(history)
         self._best = of_kind.any_percent
         self.replay.setEnabled(self._best is not None)
-        self.tiles["Best"].name.show_text(book.name_of_best(record))
+        self.tiles["Best"].name.show_text(book.name_of_best(record, player))
         self.tiles["Best"].show_value(
             game_time(book.best(record)), f"rank {record.rank}" if record and record.rank else ""
         )
@@ -166,7 +166,8 @@ class Level(Panel):
         self.tiles["Median"].show_value(game_time(progress.median), f"at {progress.kind}" if half else too_few)
         spread = f"{game_time(half[0])} to {game_time(half[1])}" if half else too_few
         self.tiles["Spread"].show_value(game_time(progress.spread), spread)
-        self.tiles["Finish rate"].show_value("" if rate is None else f"{rate:.0%}", f"at {progress.kind}")
+        finished = f"{progress.clears} of {progress.attempts} at {progress.kind}"
+        self.tiles["Finish rate"].show_value("" if rate is None else f"{rate:.0%}", finished)
 
     def _show_times(self, progress: LevelProgress, numbers: dict[float, int]) -> None:
         chart, colours, attempts = self.chart, theme.current(), progress.history.attempts
@@ -175,7 +176,7 @@ class Level(Panel):
         finals = np.array([each.final_ticks or np.nan for each in attempts], float) / TICKS_PER_GAME_SECOND
         cleared, best = ~np.isnan(finals), np.fmin.accumulate(finals)
         improved = cleared & ~(finals >= np.append(np.nan, best[:-1]))
-        resets = np.array([each.ending in (Ending.RETRY, Ending.QUIT) for each in attempts], bool)
+        resets = np.array([each.is_reset for each in attempts], bool)
         if progress.middle_half:
             low, high = np.divide(progress.middle_half, TICKS_PER_GAME_SECOND)
             finals = finals.clip(max=high + FAR_OUT * max(high - low, 1))

@@ -9,8 +9,8 @@ from companion.ui.documents import Documents
 from companion.ui.panel import Context
 from companion.ui.widgets import Cell, Column, Table
 
-LEAD_IN = 60
-"""An example of a death or a reset begins so many ticks before it."""
+LEAD_IN, AFTERMATH = 90, 10
+"""Ticks that are played before a death or a reset, and after it."""
 COLUMNS = (
     Column("What", hint="Click a line to see an example.", stretch=True),
     Column("Costs", True, "The time that it takes from an average attempt"),
@@ -38,9 +38,10 @@ class Practise(Table):
 
 
 def show_example(documents: Documents, trouble: SegmentProgress | Spot) -> None:
-    """A typical mishap, or a usual go at a segment against the best one."""
+    """A typical mishap against the ghost, or a usual go at a segment against the best one."""
     if isinstance(trouble, Spot):
-        documents.replay_attempt(trouble.typical.attempt, trouble.typical.at - LEAD_IN)
+        attempt, at = trouble.typical.attempt, trouble.typical.at
+        documents.compare(attempt, None, range(max(at - LEAD_IN, attempt.start), min(at + AFTERMATH, attempt.stop)))
     else:
         attempt, best = (trouble.usual or trouble.best).attempt, trouble.best.attempt
         first, last = (mark.at for mark in attempt.marks if mark.checkpoint in trouble.marks)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from companion.level.catalogue import packs
 from companion.runs.splits import Split as RunSplit
-from companion.runs.standing import run_splits
 from companion.runs.summaries import when
 from companion.runs.whole_runs import WholeRun
 from companion.runs.whole_runs.categories import Category, chosen_category
@@ -148,7 +147,7 @@ class RunsPage(RunnerPage):
         self.spent.show_items(
             [(part, wall_time(each), Cell(f"{each / seconds:.0%}", bar=min(each / seconds, 1))) for part, each in spent]
         )
-        splits = run_splits(category, run, clock)
+        splits = category.splits(run, clock)
         names = [self.workspace.levels.info(each).name for each in category.level_ids]
         self.splits.show_items([_split_cells(category, run, clock, each, names[each.mark]) for each in splits])
         self._show_pace(category, run, splits, names)

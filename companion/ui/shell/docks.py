@@ -1,5 +1,6 @@
 """The panels that dock, float and close, and the layouts that arrange them."""
 
+from collections.abc import Collection
 from itertools import pairwise
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
@@ -16,6 +17,8 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 TWO_COLUMNS = ((Place.MAIN, Place.UNDER), (Place.TOP, Place.SIDE, Place.FOOT))
 ONE_COLUMN = ((Place.TOP, Place.MAIN, Place.FOOT),)
 USUAL_WIDTH, USUAL_HEIGHT = 1280, 650
+STATE_VERSION = 1
+"""Arrangements from before there were Compare and Run splits panels have 0."""
 
 
 class Docks(QMainWindow):
@@ -55,10 +58,12 @@ class Docks(QMainWindow):
 
     def save(self) -> None:
         if self._arranged:
-            self._settings.setValue(self._arranged, self.saveState())
+            self._settings.setValue(self._arranged, self.saveState(STATE_VERSION))
             self._settings.setValue(f"{self._arranged} own sizes", self._own_sizes)
 
-    def reset(self) -> None:
+    def reset(self, opened: Collection[DockedPanel] = ()) -> None:
+        """Puts each panel in its place. Unless told which are open, the layout says."""
+        opened = opened or list(filter(self._begins_open, self.panels.values()))
         by_place: dict[Place, list[DockedPanel]] = {}
         for dock in self.panels.values():
             dock.setFloating(False)
@@ -79,11 +84,10 @@ class Docks(QMainWindow):
         for tabs in by_place.values():
             for before, after in pairwise(tabs):
                 self.tabifyDockWidget(before, after)
-            opened = list(filter(self._begins_open, tabs))
-            for dock in opened:
-                dock.show()
-            for dock in opened[:1]:
-                dock.raise_()
+            for dock in reversed(tabs):
+                if dock in opened:
+                    dock.show()
+                    dock.raise_()
         self._own_sizes = False
         self._size()
 
@@ -134,6 +138,16 @@ class Docks(QMainWindow):
             side = round(self._layout.side_width * max(self.window().width() / USUAL_WIDTH, 1) ** 0.5)
             self.resizeDocks(heads, [max(self.width() - side - theme.GAP, 1), side], ACROSS)
 
+    def _restore(self, state: QByteArray, *, moved: bool) -> None:
+        """Of an older arrangement in which the user never `moved` anything, only which panels are open is kept."""
+        if not self.restoreState(state, STATE_VERSION) and self.restoreState(state):
+            if not moved:
+                self.reset([dock for dock in self.panels.values() if not dock.isHidden()])
+            elif not (splits := self.panels["Splits"]).isFloating():
+                self.tabifyDockWidget(splits, self.panels["Run splits"])
+                splits.raise_()
+        self._own_sizes = moved
+
     def _arrange(self) -> None:
         if not self.isVisible():
             return
@@ -145,8 +159,7 @@ class Docks(QMainWindow):
             # Tall windows once had an arrangement of their own, which may be the only one that a user has.
             stored = key if self._settings.contains(key) else key.replace("wide", "tall")
             if isinstance(state := self._settings.value(stored), QByteArray):
-                self.restoreState(state)
-                self._own_sizes = bool(self._settings.value(f"{stored} own sizes", False, bool))
+                self._restore(state, moved=bool(self._settings.value(f"{stored} own sizes", False, bool)))
         if dock := self._wanted:
             self._wanted = None
             dock.show()

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QMenu
 from companion.ui.model.setting import Setting
 
 
-def add_switch(menu: QMenu, text: str, setting: Setting[bool]) -> QAction:
+def add_switch(menu: QMenu, text: str, setting: Setting[bool], key: str = "") -> QAction:
     action = menu.addAction(text)
+    action.setShortcut(key)
     action.setCheckable(True)
     action.setChecked(setting.value)
     action.toggled.connect(setting.set)
