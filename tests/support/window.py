@@ -36,7 +36,7 @@ def press(window, *keys):
     """Such as "Right" or "Ctrl+2". Each goes to whatever has the keyboard, as a real one does."""
     for key in keys:
         combination = QKeySequence({"Minus": "-", "Escape": "Esc"}.get(key, key))[0]
-        target = QApplication.activePopupWidget() or QApplication.focusWidget() or window
+        target = QApplication.focusWidget() or window
         QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
         settle()
 

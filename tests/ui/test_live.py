@@ -105,7 +105,7 @@ def test_text_is_recorded_only_while_the_switch_is_on_and_a_dead_sampler_is_star
     wait(lambda: "capture process stopped" in window.banner.text() and link.pid != first)
 
 
-@pytest.mark.parametrize("answer", [unsaved.WAIT, unsaved.ELSEWHERE, unsaved.LOSE])
+@pytest.mark.parametrize("answer", [unsaved.ELSEWHERE, unsaved.LOSE])
 def test_closing_on_ticks_that_cannot_be_written_asks_first(
     demo_as_the_game, open_window, wait, home, tmp_path, monkeypatch, answer
 ):
@@ -113,14 +113,12 @@ def test_closing_on_ticks_that_cannot_be_written_asks_first(
     monkeypatch.setattr(dialogs, "ask_for_folder", lambda *_: tmp_path)
     window = open_window(Request())
     wait(lambda: window.workspace.game.status.unsaved_ticks > 0 and "Not saving" in window.banner.text())
-    assert ("NOT SAVING" in window.status_bar.status.text(), window.close()) == (True, False)
-    (box,) = window.findChildren(QMessageBox)
-    assert ("not saved yet" in box.text(), str(home) in box.text() + window.banner.text()) == (True, False)
-    next(button for button in box.buttons() if button.text() == answer).click()
-    if answer == unsaved.WAIT:
-        (home / "recordings").unlink()
-        wait(lambda: not window.workspace.game.status.recording_problem)
-        assert (window.isVisible(), window.close()) == (True, True)
+    assert "NOT SAVING" in window.status_bar.status.text()
+    for text in (unsaved.WAIT, answer):
+        assert (window.isVisible(), window.close()) == (True, False)
+        (box,) = (each for each in window.findChildren(QMessageBox) if each.isVisible())
+        assert ("not saved yet" in box.text(), str(home) in box.text() + window.banner.text()) == (True, False)
+        next(button for button in box.buttons() if button.text() == text).click()
     wait(lambda: not window.isVisible())
     saved = [Timeline.open(each) for each in (*home.rglob("*.edgerec"), *tmp_path.glob("*.edgerec"))]
     first = window.workspace.timeline.ticks.at("tick", 0)

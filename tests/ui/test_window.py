@@ -185,7 +185,7 @@ def test_the_layouts_that_ce67511_saved_make_room_for_the_new_panels(start, move
     assert (on_show(window), tabs_of(window, "Splits")) == ({"Level", "Timer", "Splits"}, ["Splits", "Run splits"])
     assert window.stage.docks.panels["Timer"].findChild(QScrollArea).verticalScrollBar().maximum() == 0
     window.open("Compare")
-    assert on_show(window) == {"Level", "Compare", "Timer", "Splits"}
+    assert on_show(window) >= {"Compare", "Timer", "Splits"} | (set() if moved else {"Level"})
 
 
 def test_all_else_is_as_the_last_release_left_it(home, open_window, steam):

@@ -163,11 +163,10 @@ def _physics(session: Session, index: int, names: Collection[str], is_now: bool)
     if "Keys" in names and (
         not is_now or timeline.description.layout.value(timeline.last_row() or b"", "screen") == Screen.LEVEL
     ):
-        held = frozenset(key for key in KEYS if timeline.ticks.at(key, index))
-        yield (
-            "Keys",
-            Item("The keys were not recorded", "", held=None if timeline.ticks.at("key_w", index) is None else held),
-        )
+        if timeline.ticks.at("key_w", index) is None:
+            yield "Keys", Item("The keys were not recorded", "")
+        else:
+            yield "Keys", Item("Keys", held=frozenset(key for key in KEYS if timeline.ticks.at(key, index)))
     if state := observed_at(session.player, index):
         boost = max(state.prism_boost_timer, 0)
         yield "Speed", Item("Speed", str(state.speed), share=state.speed / max(constants.speed_limit, 1))

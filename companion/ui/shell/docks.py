@@ -146,6 +146,7 @@ class Docks(QMainWindow):
             elif not (splits := self.panels["Splits"]).isFloating():
                 self.tabifyDockWidget(splits, self.panels["Run splits"])
                 splits.raise_()
+                self.resizeDocks([self.panels["Timer"]], [self._layout.heights[Place.TOP]], DOWN)
         self._own_sizes = moved
 
     def _arrange(self) -> None:
