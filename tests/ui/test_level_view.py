@@ -1,15 +1,17 @@
 import math
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from companion.level.file import read_level
 from companion.level.model import Bumper, Button, FallingPlatform, Level, Platform, Point, Prism, Waypoint
 from companion.sim.state import Phase
+from companion.ui import theme
 from companion.ui.level_view import colours
 from companion.ui.level_view.scene import QUARTER_TURN, Figure, Marker, Moment, Role, Route, Sign
 from companion.ui.level_view.widget import LevelView
@@ -46,7 +48,7 @@ def is_pink(colour):
 
 
 def is_sky(colour):
-    return colour == QColor(colours.current().sky)
+    return colour == theme.current().background
 
 
 def turn_wheel(view, point, notches):
@@ -76,7 +78,7 @@ def view(qtbot):
     ],
 )
 def test_a_quarter_turn_puts_the_cube_in_the_next_block(heading, phase, lands_at):
-    corners = cube_at(3, 3, 1, heading=heading, angle=QUARTER_TURN, phase=phase).corners().reshape(-1, 3)
+    corners = cube_at(3, 3, 1, heading=heading, angle=QUARTER_TURN, phase=phase).corners()
     assert corners.min(axis=0) == pytest.approx(lands_at)
     assert np.ptp(corners, axis=0) == pytest.approx((1, 1, 1))
 
@@ -101,17 +103,16 @@ def test_the_top_is_lightest_and_the_sides_differ(view):
     assert top > south > east
 
 
-@pytest.mark.parametrize("angle", range(0, QUARTER_TURN, QUARTER_TURN // 8))
-@pytest.mark.parametrize("heading", [(1, 0), (-1, 0), (0, 1), (0, -1)])
-def test_neither_floor_nor_route_is_drawn_over_a_rolling_cube(view, heading, angle):
+def test_neither_floor_nor_route_is_drawn_over_a_rolling_cube(view):
     view.show_routes(
         [route(*((x, 3, 1) for x in range(8)), colour=LIME), route(*((3, y, 1) for y in range(8)), colour=LIME)]
     )
-    cube = cube_at(3, 3, 1, heading=heading, angle=angle)
-    view.show_moment(Moment([cube]))
-    picture = view.grab().toImage()
-    for corner in cube.corners().reshape(-1, 3):
-        assert is_pink(picture.pixelColor(view.pixel_of(0.7 * corner + 0.3 * cube.centre()).toPoint()))
+    for heading, angle in product([(1, 0), (-1, 0), (0, 1), (0, -1)], range(0, QUARTER_TURN, QUARTER_TURN // 8)):
+        cube = cube_at(3, 3, 1, heading=heading, angle=angle)
+        view.show_moment(Moment([cube]))
+        picture = view.grab().toImage()
+        for corner in cube.corners():
+            assert is_pink(picture.pixelColor(view.pixel_of(0.7 * corner + 0.3 * cube.centre()).toPoint()))
 
 
 def test_a_wall_hides_the_route_behind_it(view):
@@ -141,7 +142,6 @@ def test_platforms_are_where_the_moment_puts_them_and_say_that_they_are_simulate
     assert not is_sky(colour_at(view, 9.5, 2.5, 1))
     view.show_moment(Moment(platforms=[(9, 5, 1)]))
     assert [is_sky(colour_at(view, 9.5, y, 1)) for y in (2.5, 5.5)] == [True, False]
-    assert view.notes() == ["Platforms are simulated"]
     assert "simulated" in view.name_at(view.pixel_of((9.5, 5.5, 1)))
 
 
@@ -165,7 +165,8 @@ def test_a_button_sinks_when_pressed_and_rides_on_its_platform(view):
 
 def test_an_enormous_level_and_a_wild_route_are_not_drawn_block_by_block(view):
     view.show_level(replace(level_of(), solid=np.ones((100, 280, 280), bool)))
-    assert "too many to draw" in view.notes()[0]
+    view.show_note("")
+    assert "too many to draw" in view.buttons.note.text()
     wild = route((0, 0, 2**31 - 1), (0, 0, 1), (1, 0, 1), (-(2**31), 5, 1), (1, 0, 2**31 - 2), (2, 0, 2**31 - 2))
     view.show_visited(wild.points)
     view.show_routes([wild])
@@ -180,18 +181,23 @@ def test_a_bumper_fills_its_own_block(view):
     assert side.red() > side.blue() + 20
 
 
-def test_distant_platforms_do_not_set_the_zoom(view):
+def test_platforms_beside_the_level_are_framed_and_distant_ones_are_not(view):
     alone = view.camera.projection
     view.show_level(level_of(platforms=(platform_at(250, -200, 1), platform_at(3, 3, 90))))
     assert view.camera.projection == alone
+    ferry = Platform((Waypoint(Point(-9, 3, 1)), Waypoint(Point(3, 10, 1)), Waypoint(Point(3, 30, 1))))
+    view.show_level(level_of(platforms=(ferry,)))
+    in_sight = [view.rect().contains(view.pixel_of(each.position).toPoint()) for each in ferry.waypoints]
+    assert in_sight == [True, True, False]
 
 
 def test_every_real_level_fills_the_view_and_is_inside_it(view, reference_data):
     for path in sorted((reference_data / "levels" / "steam").glob("*.bin")):
         view.show_level(level := read_level(path))
         pixels = view.camera.pixels(np.argwhere(level.solid)[:, ::-1] + 0.5)
-        assert ((pixels > 0) & (pixels < (640, 480))).all(), path.name
-        assert (np.ptp(pixels, axis=0) / (640, 480)).max() > 0.55, path.name
+        assert ((pixels > 0) & (pixels < (640, view.buttons.y()))).all(), path.name
+        framed = view.camera.pixels(view.camera.subject)
+        assert (np.ptp(framed, axis=0) / (640, view.buttons.y())).max() > 0.8, path.name
 
 
 def test_zoomed_in_it_keeps_the_cube_in_sight(view):
@@ -221,7 +227,7 @@ def test_following_puts_the_cube_in_the_middle(view):
     view.buttons.follow.click()
     for x in (0, 7):
         view.show_moment(Moment([cube_at(x, 7, 1)]))
-        assert (view.pixel_of((x + 0.5, 7.5, 1.5)) - QPointF(320, 240)).manhattanLength() <= 2
+        assert (view.pixel_of((x + 0.5, 7.5, 1.5)) - QPointF(320, view.buttons.y() / 2)).manhattanLength() <= 2
 
 
 def test_clicks_on_the_route_go_through_its_passes(view, qtbot):
@@ -242,11 +248,16 @@ def test_with_no_level_it_draws_the_blocks_that_were_visited(view):
     ]
 
 
-def test_a_marker_is_drawn_and_named(view):
-    view.show_markers([Marker((4.5, 4.5, 1), Sign.DEATH, 3, "3 deaths here")])
-    foot = view.pixel_of((4.5, 4.5, 1))
-    assert view.grab().toImage().pixelColor(foot.toPoint() - QPoint(0, 8)).name() == colours.RAMP[0]
-    assert view.name_at(foot) == "3 deaths here"
+def test_pins_in_one_place_hide_neither_each_other_nor_the_buttons(view):
+    markers = [Marker((7.5, 7.5, 1), Sign.DEATH, times, f"{times} deaths") for times in range(1, 13)]
+    view.show_markers(markers)
+    picture, foot = view.grab().toImage(), view.pixel_of(markers[0].position)
+    around = [foot + QPointF(x, y) for x in range(-110, 110, 6) for y in range(-130, 60, 6)]
+    red = [
+        at for at in around if at.y() < view.buttons.y() and picture.pixelColor(at.toPoint()).name() == colours.RAMP[0]
+    ]
+    assert set(map(view.name_at, red)) >= {each.text for each in markers}
+    assert view.name_at(foot - QPointF(0, 19)) == "1 deaths"
 
 
 def test_a_level_with_nothing_in_it_is_drawn(view):

@@ -1,11 +1,16 @@
 """Where the level view looks, and how closely."""
 
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
-from companion.ui.level_view.projection import LARGEST, SMALLEST, TILING, Projection
-
+SMALLEST, LARGEST = 1, 80
+"""Scales."""
+TILING = 8
+"""From this scale on, blocks lie whole pixels apart, so that one picture of a block tiles with no seam. Below it, a
+whole pixel more or less would be too great a jump."""
 BLOCKS_IN_SIGHT = 15
 """How many blocks fit across the view's shorter side, when it begins to follow the cube."""
 FRAMED_SHARE = 0.96
@@ -16,6 +21,27 @@ LONGEST_GLIDE = 3
 """In blocks. The camera jumps to a cube that is further away."""
 ROAMING_SHARE = 0.7
 """The part of the view that a moving cube is kept in, after a zoom or a pan."""
+
+
+@dataclass(frozen=True)
+class Projection:
+    scale: float
+    """Half a block's width on the screen, in the device's pixels."""
+    from_above: bool = False
+
+    @cached_property
+    def axes(self) -> np.ndarray:
+        """The pixels moved by a block along x, y and z."""
+        axes = np.array(((2, 0), (0, 2), (0, 0)) if self.from_above else ((1, 0.56), (-1, 0.56), (0, -1.16)))
+        return np.asarray((axes * self.scale).round() if self.scale >= TILING else axes * self.scale)
+
+    def depth(self, places: np.ndarray) -> np.ndarray:
+        """Greater is nearer to the eye."""
+        return places[:, 2] if self.from_above else places.sum(axis=1)
+
+    def on_the_ground(self, right: float, down: float) -> np.ndarray:
+        """The level movement that moves a place by so many pixels."""
+        return np.append(np.linalg.solve(self.axes[:2].T, (right, down)), 0)
 
 
 class Aim(Enum):
@@ -33,28 +59,26 @@ class Camera:
         """The places that framing keeps in sight."""
         self._focus = np.zeros(3)
         self._scale = 10.0
+        self.projection = Projection(self._scale)
         self._following_zoom = 1.0
         self._cube: np.ndarray | None = None
 
     @property
-    def projection(self) -> Projection:
-        scale = self._scale
-        return Projection(int(scale) if scale >= TILING else int(4 * scale) / 4, self.from_above)
-
-    @property
     def origin(self) -> np.ndarray:
         """The pixel at which the level's (0, 0, 0) is drawn."""
-        return np.asarray(np.round(self.size / 2 - self.projection.pixels(self._focus)))
+        return np.asarray(np.round(self.size / 2 - self._focus @ self.projection.axes))
 
     def pixels(self, places: np.ndarray) -> np.ndarray:
-        return np.asarray(self.projection.pixels(places) + self.origin)
+        return np.asarray(places @ self.projection.axes + self.origin)
 
     def settle(self) -> None:
         """Call after changing the aim, the size, the angle or the subject."""
         if self.aim is Aim.FOLLOW and self._cube is not None:
             self._focus = self._cube
-            self._scale = _allowed(self._following_zoom * self.size.min() / (1.3 * BLOCKS_IN_SIGHT))
-        elif self.aim is not Aim.FREE:
+            self._use(self._following_zoom * self.size.min() / (1.3 * BLOCKS_IN_SIGHT))
+        elif self.aim is Aim.FREE:
+            self._use(self._scale)
+        else:
             self._frame()
 
     def track(self, cube: np.ndarray | None, *, held: bool = False) -> None:
@@ -79,22 +103,20 @@ class Camera:
 
     def zoom(self, factor: float, pixel: np.ndarray) -> None:
         """About the cube when following, and otherwise about the pixel."""
-        scale = _allowed(self._scale * factor)
-        if self.aim is Aim.FOLLOW and self._cube is not None:
-            self._following_zoom *= scale / self._scale
-            self._scale = scale
-            return
-        offset = pixel - self.size / 2
+        before, offset = self._scale, pixel - self.size / 2
         pointed_at = self._focus + self.projection.on_the_ground(*offset)
-        self.aim, self._scale = Aim.FREE, scale
-        self._focus = pointed_at - self.projection.on_the_ground(*offset)
+        self._use(before * factor)
+        if self.aim is Aim.FOLLOW and self._cube is not None:
+            self._following_zoom *= self._scale / before
+        else:
+            self.aim, self._focus = Aim.FREE, pointed_at - self.projection.on_the_ground(*offset)
 
     def _frame(self) -> None:
-        extent = np.ptp(Projection(LARGEST, self.from_above).pixels(self.subject), axis=0) / LARGEST + 2.5
-        self._scale = _allowed(min(*(FRAMED_SHARE * self.size / extent), CLOSEST_FRAMING))
-        pixels = self.projection.pixels(self.subject)
+        extent = np.ptp(self.subject @ Projection(1, self.from_above).axes, axis=0) + 2.5  # with the outer blocks
+        self._use(min(*(FRAMED_SHARE * self.size / extent), CLOSEST_FRAMING))
+        pixels = self.subject @ self.projection.axes
         self._focus = self.projection.on_the_ground(*(pixels.min(axis=0) + pixels.max(axis=0)) / 2)
 
-
-def _allowed(scale: float) -> float:
-    return float(min(max(scale, SMALLEST), LARGEST))
+    def _use(self, scale: float) -> None:
+        scale = self._scale = min(max(scale, SMALLEST), LARGEST)
+        self.projection = Projection(int(scale) if scale >= TILING else int(4 * scale) / 4, self.from_above)

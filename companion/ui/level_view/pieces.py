@@ -3,24 +3,24 @@
 import operator
 from collections import deque
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from companion.ui.level_view.camera import Camera
+from companion.ui.level_view import looks
+from companion.ui.level_view.camera import Camera, Projection
 from companion.ui.level_view.colours import Colours
-from companion.ui.level_view.projection import Projection
 from companion.ui.level_view.scene import Figure
-from companion.ui.level_view.solids import Glass
-from companion.ui.level_view.sprites import Look, Sprites
+from companion.ui.level_view.sprites import Easel, Look
 
-GLASS = Glass()
-POSITION, PIXEL, DEPTH, KIND, SOLID, COLUMNS = slice(0, 3), slice(3, 5), 5, 6, 7, 8
-OVERHANG = 4
-"""No picture reaches further from its position than this many times the scale."""
-BLOCK_OVERHANG = 2.2
-"""The same for a block. Most pieces are blocks, and one that is out of sight need not be painted."""
+POSITION, PIXEL, DEPTH, LOOK, SOLID, COLUMNS = slice(0, 3), slice(3, 5), 5, 6, 7, 8
+"""The columns of the row that a piece is placed as."""
+OVERHANG, BLOCK_OVERHANG = 4, 2.2
+"""No picture, and no block's, reaches further from its position than this many times the scale."""
+MOST_BYTES = 48 * 2**20
+"""For the pictures. A rolling cube has hundreds of poses, each of about 48 bytes times the square of the scale."""
 
 
 class Pieces(NamedTuple):
@@ -37,8 +37,7 @@ class Pieces(NamedTuple):
 
 def hiding(blocks: np.ndarray, cube: Figure, *, from_above: bool) -> np.ndarray:
     """Which of the blocks cover much of the cube."""
-    offset = blocks + (0.5 - cube.centre())
-    x, y, z = offset.T
+    x, y, z = (blocks + (0.5 - cube.centre())).T
     if from_above:
         return np.asarray((z > 0.5) & (np.maximum(abs(x), abs(y)) < 0.4 + cube.size / 2))
     # The eye is along (1, 1, 1), so a block is in the way when its three offsets are positive and much alike.
@@ -46,40 +45,31 @@ def hiding(blocks: np.ndarray, cube: Figure, *, from_above: bool) -> np.ndarray:
     return np.asarray((least > -0.5) & (most - least < 0.9 + 0.6 * cube.size) & (x + y + z > 1.6 * cube.size))
 
 
-class _Placed(NamedTuple):
-    """Several sets of pieces as one, for one projection."""
-
-    rows: np.ndarray
-    """A row for each piece, with the columns named above."""
-    looks: list[Look]
-
-
 class Canvas:
     """Draws at one zoom and in one theme, and keeps what it can from frame to frame."""
 
     def __init__(self, projection: Projection, colours: Colours) -> None:
         self.projection, self.colours = projection, colours
-        self._sprites = Sprites(projection, colours)
+        self._sprite = lru_cache(int(MOST_BYTES / 48 / projection.scale**2))(Easel(projection, colours).sprite)
         self._still: Sequence[Pieces] = ()
-        self._placed = self._place((), [GLASS])
+        self._placed = self._place((), [(looks.glass,)])
 
     def draw(
         self, painter: QPainter, still: Sequence[Pieces], moving: Sequence[Pieces], camera: Camera, cube: Figure | None
     ) -> None:
         if len(still) != len(self._still) or not all(map(operator.is_, still, self._still)):
-            self._still, self._placed = still, self._place(still, [GLASS])
-        more, looks = self._place(moving, self._placed.looks)
-        rows, origin = np.concatenate((self._placed.rows, more)), camera.origin
+            self._still, self._placed = still, self._place(still, [(looks.glass,)])
+        more, every_look = self._place(moving, self._placed[1])
+        rows, origin = np.concatenate((self._placed[0], more)), camera.origin
         beyond_the_edge = np.maximum(*(abs(rows[:, PIXEL] + (origin - camera.size / 2)) - camera.size / 2).T)
         rows = rows[beyond_the_edge < np.where(rows[:, SOLID], BLOCK_OVERHANG, OVERHANG) * self.projection.scale + 2]
         rows = rows[rows[:, DEPTH].argsort(kind="stable")]
 
-        kinds = rows[:, KIND].astype(int)
+        kinds = rows[:, LOOK].astype(int)
         if cube is not None:
-            in_the_way = hiding(rows[:, POSITION], cube, from_above=self.projection.from_above)
-            kinds[in_the_way & (rows[:, SOLID] == 1)] = looks.index(GLASS)
+            kinds[hiding(rows[:, POSITION], cube, from_above=self.projection.from_above) & (rows[:, SOLID] == 1)] = 0
         used = np.bincount(kinds).nonzero()[0]
-        sprites = [self._sprites.of(looks[kind]) for kind in used.tolist()]
+        sprites = [self._sprite(every_look[kind]) for kind in used.tolist()]
         numbers = used.searchsorted(kinds)
         corners = np.array([(sprite.left, sprite.top) for sprite in sprites]).reshape(-1, 2)
         lefts, tops = (rows[:, PIXEL] + origin + corners[numbers]).astype(int).T.tolist()
@@ -87,12 +77,13 @@ class Canvas:
         # A loop written in Python would cost as much as the drawing itself.
         deque(map(painter.drawImage, lefts, tops, images), maxlen=0)
 
-    def _place(self, layers: Sequence[Pieces], earlier_looks: Sequence[Look]) -> _Placed:
-        rows, looks, start = np.empty((sum(len(layer.kinds) for layer in layers), COLUMNS)), [*earlier_looks], 0
+    def _place(self, layers: Sequence[Pieces], earlier_looks: list[Look]) -> tuple[np.ndarray, list[Look]]:
+        """A row for each piece, and the looks that the rows number. The first of all is that of glass."""
+        rows, every_look, start = np.empty((sum(len(layer.kinds) for layer in layers), COLUMNS)), [*earlier_looks], 0
         for layer in layers:
             own, start = rows[start : start + len(layer.kinds)], start + len(layer.kinds)
-            own[:, POSITION], own[:, PIXEL] = layer.positions, np.rint(self.projection.pixels(layer.positions))
-            own[:, DEPTH], own[:, KIND] = self.projection.depth(layer.order), layer.kinds + len(looks)
-            own[:, SOLID] = layer.solid
-            looks += layer.looks
-        return _Placed(rows, looks)
+            own[:, POSITION], own[:, DEPTH] = layer.positions, self.projection.depth(layer.order)
+            own[:, LOOK], own[:, SOLID] = layer.kinds + len(every_look), layer.solid
+            every_look += layer.looks
+        rows[:, PIXEL] = np.rint(rows[:, POSITION] @ self.projection.axes)
+        return rows, every_look

@@ -42,8 +42,7 @@ class Figure(NamedTuple):
         return (min(max(self.angle / QUARTER_TURN, 0), 1) + (self.phase == Phase.SECOND_HALF)) * pi / 2
 
     def corners(self) -> np.ndarray:
-        """Indexed [x, y, z, axis], with 0 or 1 for each of the first three."""
-        return np.array([self._turned(*corner) for corner in product((0, self.size), repeat=3)]).reshape(2, 2, 2, 3)
+        return np.array([self._turned(*corner) for corner in product((0, self.size), repeat=3)])
 
     def centre(self) -> np.ndarray:
         return np.array(self._turned(self.size / 2, self.size / 2, self.size / 2))

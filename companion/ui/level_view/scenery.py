@@ -1,21 +1,22 @@
 """A level, its cubes and its routes, turned into pieces to draw."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from companion.level.model import Level
-from companion.ui.level_view import fittings
+from companion.ui.level_view import looks
 from companion.ui.level_view.colours import FALL, RAMP
 from companion.ui.level_view.pieces import Pieces
 from companion.ui.level_view.scene import Figure, Moment, Place, Role, Route
-from companion.ui.level_view.solids import Beside, Block, Cube, Kind, SpecialBlock
 from companion.ui.level_view.sprites import Look
 
 UP = np.array((0.0, 0.0, 1.0))
 FLOOR_SHADES = 5
 LONGEST_FALL = 100
+MOVING_PLATFORM = "Moving platform. Its place is simulated, not read from the game"
 NEAR, WAITING_NEAR = 2, 12
 """How many blocks outside the level's grid a platform may go, and may begin, and still be framed with the level."""
 MOST_BLOCKS = 50_000
@@ -31,10 +32,17 @@ def places(points: Sequence[Sequence[float] | np.ndarray]) -> np.ndarray:
     return np.array(points, float).reshape(-1, 3)
 
 
-def _pieces(things: Sequence[tuple[Sequence[float], Look]], depth: float, *, solid: bool = False) -> Pieces:
-    positions, numbers = places([position for position, _ in things]), dict[Look, int]()
-    kinds = np.array([numbers.setdefault(look, len(numbers)) for _, look in things], int)
-    return Pieces(positions, positions + depth * UP, kinds, list(numbers), solid)
+class Thing(NamedTuple):
+    position: Sequence[float]
+    look: Look
+    name: str = ""
+
+
+def _pieces(things: Sequence[Thing], depth: float = 0) -> Pieces:
+    """With no depth added, they are blocks."""
+    positions, numbers = places([thing.position for thing in things]), dict[Look, int]()
+    kinds = np.array([numbers.setdefault(thing.look, len(numbers)) for thing in things], int)
+    return Pieces(positions, positions + depth * UP, kinds, list(numbers), solid=not depth)
 
 
 def blocks(positions: np.ndarray, *, all_thin: bool = False) -> Pieces:
@@ -43,18 +51,16 @@ def blocks(positions: np.ndarray, *, all_thin: bool = False) -> Pieces:
     solid = set(cells)
     floors = sorted({z for x, y, z in cells if (x, y, z + 1) not in solid})
 
-    def beside(x: int, y: int, z: int) -> Beside:
-        return Beside.WALL if (x, y, z + 1) in solid else Beside.FLOOR if (x, y, z) in solid else Beside.DROP
+    def beside(x: int, y: int, z: int) -> int:
+        return looks.WALL if (x, y, z + 1) in solid else looks.FLOOR if (x, y, z) in solid else looks.DROP
 
-    def look(x: int, y: int, z: int) -> Block:
+    def look(x: int, y: int, z: int) -> Look:
         height = min(max((z - floors[0]) / max(floors[-1] - floors[0], 3), 0), 1)
-        lightness, thin = round(height * FLOOR_SHADES) / FLOOR_SHADES, all_thin or z == 0
-        if (x, y, z + 1) in solid:
-            return Block(lightness, thin, Beside.FLOOR, Beside.FLOOR)
-        return Block(lightness, thin, beside(x - 1, y, z), beside(x, y - 1, z))
+        sides = (looks.FLOOR, looks.FLOOR) if (x, y, z + 1) in solid else (beside(x - 1, y, z), beside(x, y - 1, z))
+        return looks.block, round(height * FLOOR_SHADES) / FLOOR_SHADES, 0.5 if all_thin or z == 0 else 0, *sides
 
     exposed = [(x, y, z) for x, y, z in cells if not solid >= {(x + 1, y, z), (x, y + 1, z), (x, y, z + 1)}]
-    return _pieces([(cell, look(*cell)) for cell in exposed], 0, solid=True)
+    return _pieces([Thing(cell, look(*cell)) for cell in exposed])
 
 
 def visited(points: np.ndarray) -> Pieces:
@@ -75,14 +81,14 @@ class Scenery:
         self._routed = [number for number, each in enumerate(level.platforms) if each.waypoints]
         self._starts = places([each.waypoints[0].position if each.waypoints else (0, 0, 0) for each in level.platforms])
         self._platforms = _pieces(
-            [((0, 0, 0), SpecialBlock(Kind.PLATFORM, not level.platforms[n].full_height)) for n in self._routed], 0
+            [Thing((0, 0, 0), (looks.platform, 0 if level.platforms[n].full_height else 0.5)) for n in self._routed]
         )
-        self._carried = [
-            (n, each.platform)
+        self._carried = {
+            n: each.platform
             for n, each in enumerate(level.buttons)
             if each.visibility and each.platform in self._routed
-        ]
-        self._state: tuple[frozenset[int], ...] = ()
+        }
+        self._state: object = None
         self._seldom_changed: list[Pieces] = []
 
     def subject(self) -> np.ndarray:
@@ -98,70 +104,64 @@ class Scenery:
 
     def still(self, moment: Moment) -> list[Pieces]:
         """The same objects from frame to frame, until a prism, a button or a falling platform changes."""
-        state = frozenset(moment.collected), frozenset(moment.fallen), frozenset(moment.pressed)
-        if state != self._state:
-            self._state, self._seldom_changed = state, self._remaining(*state)
+        if (state := (moment.collected, moment.fallen, moment.pressed)) != self._state:
+            self._state = state
+            self._seldom_changed = list(map(_pieces, self._things(moment), (0, ON_THE_FLOOR, STANDING)))
         return [self._blocks, *self._seldom_changed]
 
     def moving(self, moment: Moment) -> list[Pieces]:
-        layers, at = [], self._platform_places(moment)
-        if self._routed:
-            positions = at[self._routed] - UP
-            layers.append(self._platforms._replace(positions=positions, order=positions, solid=True))
-        if self._carried:
-            buttons = [(at[on].tolist(), fittings.Button(True, n in moment.pressed)) for n, on in self._carried]
-            layers.append(_pieces(buttons, ON_THE_FLOOR))
-        return layers
+        at = self._platform_places(moment)
+        positions = at[self._routed] - UP
+        buttons = [Thing(at[on], (looks.button, True, n in moment.pressed)) for n, on in self._carried.items()]
+        platforms = self._platforms._replace(positions=positions, order=positions)
+        return [platforms, _pieces(buttons, ON_THE_FLOOR)] if buttons else [platforms]
 
-    def names(self, moment: Moment) -> Iterator[tuple[Sequence[float], str]]:
-        """What to call each thing, with the block that a cube fills when it is on it."""
-        level = self._level
-        yield level.exit, "Exit"
-        yield from ((each.position, "Prism") for each in level.prisms)
-        yield from ((each.position, f"Checkpoint {n}") for n, each in enumerate(level.checkpoints, 1))
-        yield from ((each.position, "Grows the cube" if each.grows else "Shrinks the cube") for each in level.resizers)
-        for button in level.buttons:
-            if button.position:
-                yield button.position, "Button" if button.visibility else "Hidden button"
-        yield from ((each.position.moved(z=1), Kind.BUMPER.value) for each in level.bumpers)
-        yield from ((each.position, Kind.FALLING.value) for each in level.falling_platforms)
-        yield from ((position, Kind.PLATFORM.value) for position in self._platform_places(moment)[self._routed])
+    def names(self, moment: Moment) -> list[tuple[np.ndarray, str]]:
+        """What to call each thing, with the place where a pointer would find it."""
+        solids, flat, standing = self._things(moment)
+        solids += [Thing(at - UP, (), MOVING_PLATFORM) for at in self._platform_places(moment)[self._routed]]
+        return [
+            (np.add(thing.position, (0.5, 0.5, height)), thing.name)
+            for things, height in ((solids, 1), (flat + standing, 0.2))
+            for thing in things
+        ]
 
     def _platform_places(self, moment: Moment) -> np.ndarray:
         return self._starts if moment.platforms is None else places(moment.platforms)
 
-    def _remaining(self, collected: frozenset[int], fallen: frozenset[int], pressed: frozenset[int]) -> list[Pieces]:
-        level, falling, bumper = self._level, SpecialBlock(Kind.FALLING, thin=True), SpecialBlock(Kind.BUMPER)
-        solids: list[tuple[Sequence[float], Look]] = [
-            *(
-                (each.position.moved(z=-1), falling)
-                for n, each in enumerate(level.falling_platforms)
-                if n not in fallen
-            ),
-            *((each.position, bumper) for each in level.bumpers),
-        ]
-        standing: list[tuple[Sequence[float], Look]] = [
-            (level.exit, fittings.Exit()),
-            *((each.position, fittings.Flag()) for each in level.checkpoints),
-            *((each.position, fittings.Prism(n in collected)) for n, each in enumerate(level.prisms)),
-        ]
-        flat: list[tuple[Sequence[float], Look]] = [
-            (each.position, fittings.Resizer(each.grows)) for each in level.resizers
+    def _things(self, moment: Moment) -> tuple[list[Thing], list[Thing], list[Thing]]:
+        """Those that stay in their places: blocks, what lies on a floor, and what stands on one."""
+        level = self._level
+        solids = [Thing(each.position, (looks.bumper,), "Bumper") for each in level.bumpers]
+        for number, plank in enumerate(level.falling_platforms):
+            if number not in moment.fallen:
+                solids.append(Thing(plank.position.moved(z=-1), (looks.falling_platform,), "Falling platform"))
+        flat = [
+            Thing(each.position, (looks.resizer, each.grows), "Grows the cube" if each.grows else "Shrinks the cube")
+            for each in level.resizers
         ]
         for number, button in enumerate(level.buttons):
             if button.position:
-                flat.append((button.position, fittings.Button(bool(button.visibility), number in pressed)))
-        return [_pieces(solids, 0, solid=True), _pieces(flat, ON_THE_FLOOR), _pieces(standing, STANDING)]
+                look = looks.button, bool(button.visibility), number in moment.pressed
+                flat.append(Thing(button.position, look, "Button" if button.visibility else "Hidden button"))
+        standing = [Thing(level.exit, (looks.exit_pad,), "Exit")]
+        standing += [
+            Thing(each.position, (looks.checkpoint,), f"Checkpoint {n}") for n, each in enumerate(level.checkpoints, 1)
+        ]
+        standing += [
+            Thing(each.position, (looks.prism, n in moment.collected), "Prism") for n, each in enumerate(level.prisms)
+        ]
+        return solids, flat, standing
 
 
 def cubes(figures: Sequence[Figure]) -> Pieces:
-    looks, order = [], []
+    poses, order = list[Look](), []
     for figure in figures:
-        looks.append(Cube(figure._replace(position=(0, 0, 0), angle=round(figure.angle / ANGLE_STEP) * ANGLE_STEP)))
-        centre = figure.centre()
+        angle, centre = round(figure.angle / ANGLE_STEP) * ANGLE_STEP, figure.centre()
+        poses.append((looks.cube, figure._replace(position=(0, 0, 0), angle=angle)))
         # A minicube is drawn at the depth of the block that it is in.
         order.append((centre - 0.5 if figure.size == 1 else np.floor(centre)) + DEPTH_OF_CUBES[figure.role] * UP)
-    return Pieces(places([figure.position for figure in figures]), places(order), np.arange(len(figures)), looks)
+    return Pieces(places([figure.position for figure in figures]), places(order), np.arange(len(figures)), poses)
 
 
 def strokes(route: Route, ceiling: float) -> Pieces:
@@ -179,12 +179,12 @@ def strokes(route: Route, ceiling: float) -> Pieces:
     def look(start: Place, end: Place, shade: int) -> Look:
         x, y, z = (round(last - first, 3) for first, last in zip(start, end, strict=True))
         if z < 0 and not (x or y):  # a fall
-            return fittings.Stroke((x, y, z), route.colour if route.shades is None else FALL, 0.07, dashed=True)
+            return looks.stroke, (x, y, z), route.colour if route.shades is None else FALL, 0.07, True
         if route.shades is None:
-            return fittings.Stroke((x, y, z), route.colour, 0.1 if route.dashed else 0.14, route.dashed)
-        return fittings.Stroke((x, y, z), RAMP[shade], 0.3 - 0.03 * shade, route.dashed)
+            return looks.stroke, (x, y, z), route.colour, 0.1 if route.dashed else 0.14, route.dashed
+        return looks.stroke, (x, y, z), RAMP[shade], 0.3 - 0.03 * shade, route.dashed
 
-    pieces = _pieces([(start, look(start, end, shade)) for (start, end), shade in found.items()], 0)
+    pieces = _pieces([Thing(start, look(start, end, shade)) for (start, end), shade in found.items()], ROUTE)
     ends = places([end for _, end in found])
     ground = np.maximum(np.floor(pieces.positions), np.floor(ends))
     ground[:, 2] = np.minimum(pieces.positions[:, 2], ends[:, 2])

@@ -118,7 +118,7 @@ class LevelView(QWidget):
                 return marker.text
         named = [(cube.centre(), cube.role.value) for cube in self.moment.cubes]
         if self._scenery:
-            named += [(np.add(block, (0.5, 0.5, 0.2)), name) for block, name in self._scenery.names(self.moment)]
+            named += self._scenery.names(self.moment)
         distances = self._distances(scenery.places([place for place, _ in named]), point)
         return named[distances.argmin()][1] if named and distances.min() <= self._reach else ""
 
