@@ -119,7 +119,7 @@ class Menus:
             Action("levels", "Choose the levels folder…", documents.choose_levels_folder),
             None,
             opener("model", "Open a model", dialogs.MODELS),
-            Action("take up", "Take up what the game showed", context.surveyor.take_up, "U"),
+            Action("take up", "Take up what the game showed", lambda: context.notify(context.surveyor.take_up()), "U"),
             Action("published", "Use the default model", partial(workspace.use_model, DEFAULT, "")),
             None,
             opener("table", "Open a Cheat Engine table", dialogs.TABLES),

@@ -25,6 +25,7 @@ GROUPS = {
     "research": research.research,
     "start": window.start_up,
     "live": window.live,
+    "researcher": window.researcher,
     "frames": window.frames,
     "level": level_view.frames,
     "soak": window.soak,

@@ -66,7 +66,7 @@ def live(pid, layout):
 
     def begin():
         assert window.panel("Level").view.level, "the level's file was not found"
-        assert window.context.beside.follower(), "the simulation is not running"
+        assert window.context.beside.world_at(window.workspace.viewport.cursor), "the simulation is not running"
         if layout == "Physics":
             window.panel("Plots").stack.installEventFilter(watcher)
 
@@ -141,6 +141,54 @@ def library():
     load = window.workspace.library.load
     times = {"library": until_done(load)}
     report(times | {page.name: until_done(lambda name=page.name: window.open(name)) for page in RUNNER_PAGES})
+
+
+def wait_until(app, condition):
+    while app.processEvents() or not condition():
+        time.sleep(0.002)
+
+
+def finding():
+    from companion.ui.request import Request
+
+    began = time.perf_counter()
+    app, window = open_window(Request(demo=True))
+    wait_until(app, lambda: window.workspace.timeline and window.panel("Plots").in_step.take_up.isVisible())
+    report(time.perf_counter() - began)
+    window.close()
+
+
+def what_if():
+    """The cube is dropped where the most platforms pass, which is where a tick costs most. Its first press changes."""
+    from dataclasses import replace
+
+    from companion.level.catalogue import Levels
+    from companion.level.file import read_level
+    from companion.level.model import Point
+    from companion.level.places import places
+    from companion.ui.request import Request
+    from tests.benchmarks.play import wandering
+
+    def busiest_column(level):
+        return max(((len(passing), column) for column, passing in places(level).platforms.items()), default=(0,))
+
+    files = sorted(Path(os.environ["EDGE_COMPANION_REFERENCE_DATA"], "levels").rglob("level*.bin"))
+    app, window = open_window(Request(pid=os.getpid()), "Simulate")
+    page, results = window.panel("Simulate").what_if, {}
+    for level in sorted(map(read_level, files), key=busiest_column)[-3:]:
+        level = replace(level, spawn=Point(*busiest_column(level)[1], level.size.z + 2))
+        window.workspace.use_levels(Levels(None, [level]))
+        page.level, times = level, []
+        page.playback.show()
+        for ticks in range(1, 9):
+            began = time.perf_counter()
+            page.keys.setPlainText(f"wait {ticks}\n{wandering(1800)}")
+            wait_until(app, lambda: not window.jobs.running)
+            window.repaint()
+            times.append(1000 * (time.perf_counter() - began))
+            assert len(page.outcome.cubes) > 1800
+        results[level.name] = statistics.median(times[1:]), max(times[1:])
+    report(results)
 
 
 def rows_from(timeline, start, stop):

@@ -98,3 +98,11 @@ def soak(folder):
         f"{growth:.0f} bytes more a tick; {counts}",
         f"history kept: {late['kept']:.0f} bytes a tick",
     )
+
+
+def researcher(folder):
+    with screen() as environment:
+        yield "The demo: from its start to the first finding on show", f"{probe(environment, 'finding'):.1f} s", "60 s"
+        for name, (median, slowest) in probe(environment, "what_if").items():
+            measured = f"median {median:.0f} ms, slowest {slowest:.0f} ms"
+            yield f"A minute's what-if on {name}: from an edit to the painted result", measured, "200 ms"

@@ -253,9 +253,8 @@ def test_pins_in_one_place_hide_neither_each_other_nor_the_buttons(view):
     view.show_markers(markers)
     picture, foot = view.grab().toImage(), view.pixel_of(markers[0].position)
     around = [foot + QPointF(x, y) for x in range(-110, 110, 6) for y in range(-130, 60, 6)]
-    red = [
-        at for at in around if at.y() < view.buttons.y() and picture.pixelColor(at.toPoint()).name() == colours.RAMP[0]
-    ]
+    red = [at for at in around if picture.pixelColor(at.toPoint()).name() == colours.RAMP[0]]
+    red = [at for at in red if at.y() < view.buttons.y()]
     assert set(map(view.name_at, red)) >= {each.text for each in markers}
     assert view.name_at(foot - QPointF(0, 19)) == "1 deaths"
 

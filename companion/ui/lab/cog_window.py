@@ -44,7 +44,7 @@ class CogWindow(QWidget):
         self._draw()
 
     def _look_at(self, left: float, width: float) -> None:
-        self._edges = left, width
+        self._edges = left, max(width, 10)
         self._draw()
 
     def _draw(self) -> None:

@@ -1,5 +1,6 @@
 """The Simulate page, the one place to play a route: on a level or on none, from an attempt or from nothing."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSpinBox
 
+from companion.demo.course import DEMO_LEVELS
 from companion.level.catalogue import published_levels
 from companion.level.model import Level
 from companion.parallel.ghosts import simulated_rival
@@ -18,6 +20,7 @@ from companion.sim import rules
 from companion.sim.constants import STALE_STEPS
 from companion.sim.language import read_keys
 from companion.sim.moves import Motion
+from companion.sim.play import MAX_TICKS
 from companion.sim.state import VALUES, State
 from companion.text import counted
 from companion.times import game_time
@@ -28,6 +31,7 @@ from companion.ui.level_view.simulated import route_through
 from companion.ui.model.navigation import attempt_at_cursor
 from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
 from companion.ui.model.route import route_of
+from companion.ui.model.viewport import NARROWEST
 from companion.ui.panel import Context, Holder, Panel
 from companion.ui.plots.lanes import Key
 from companion.ui.plots.stack import Stack
@@ -77,6 +81,8 @@ class WhatIf(Panel):
         self.original: Original | None = None
         self._level_ids: list[int | None] = []
         self._rolling: Motion | None = None
+        self._edges: tuple[float, float] | None = None
+        """The left edge and the width of the plots, once the user has zoomed or panned."""
         self.levels = choice(
             [], self._choose_level, "The level to play on. With none, the words say what the cube meets."
         )
@@ -98,8 +104,7 @@ class WhatIf(Panel):
         self._with_no_level = (self.cube, self.steps, self.boost, self.from_cursor)
         self.keys = QPlainTextEdit(EXAMPLE, placeholderText=PLACEHOLDER, tabChangesFocus=True)
         self.keys.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.keys.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.keys.setMinimumWidth(self.keys.fontMetrics().horizontalAdvance("0") * 26)
+        self.keys.setMinimumWidth(self.keys.fontMetrics().horizontalAdvance("0") * 32)
         self.pin = button("Pin", self._toggle_pin, "Keep this route, then change the keys to compare the two")
         self.race = button("&Race it", self._race, "Make this route the ghost")
         self.answer, self.note = Remark(scale=1.15, bold=True), Remark()
@@ -109,6 +114,9 @@ class WhatIf(Panel):
         for box in (self.steps, self.boost):
             box.valueChanged.connect(lambda _: self._start_from(None))
         self.keys.textChanged.connect(self._play)
+        self.stack.moved.connect(self._look_at)
+        self.stack.pointed.connect(lambda _, place: self.playback.go_to(round(place)))
+        self.playback.slider.valueChanged.connect(lambda: self._show_picture(self.stack.lanes.picture))
         self.follow(self._list_levels, self.workspace.levels_changed, self.workspace.attempts_changed)
         self.follow(self._play, self.workspace.model_changed)
         self.follow(self._enable, self.workspace.attempt_changed)
@@ -120,8 +128,7 @@ class WhatIf(Panel):
         add.setMenu(menu)
         files = (button("Open…", self._open), button("Save…", self._save))
         typing = column(self.keys, Flow(add, self.pin, self.race, *files), margin=theme.GAP, grow=self.keys)
-        self.stack.pan_and_zoom_freely()
-        results = Split(self.playback, card("", tabs({"Plots": self.stack, "Moves": self.table})))
+        results = Split(self.playback, card("", tabs({"Plots": self.stack, "Moves": self.table})), shares=(2, 3))
         both = Split(
             card("Keys", typing), holding(column(self.answer, self.note, results, grow=results)), shares=(1, 4)
         )
@@ -132,14 +139,11 @@ class WhatIf(Panel):
     def _list_levels(self) -> None:
         workspace = self.workspace
         played = [each.level_id for each in workspace.source.attempts() if each.level_id is not None]
-        ids = [
-            *([self.level.id] if self.level else []),
-            *played,
-            *(published_levels() if workspace.levels.folder else ()),
-        ]
-        self._level_ids = [None, *dict.fromkeys(ids)]
+        known = [each.id for each in DEMO_LEVELS] + list(published_levels() if workspace.levels.folder else ())
+        chosen = self.level.id if self.level else None
+        self._level_ids = list(dict.fromkeys([None, *played, *known, chosen]))
         names = ["No level", *(workspace.levels.info(each).name for each in self._level_ids[1:])]
-        refill(self.levels, names, int(self.level is not None))
+        refill(self.levels, names, self._level_ids.index(chosen))
 
     def _enable(self) -> None:
         for widget in (self.from_attempt, self.perfectly, self.from_cursor):
@@ -156,7 +160,7 @@ class WhatIf(Panel):
 
     def _use(self, level: Level | None, keys: str, original: Original | None) -> None:
         """Text that is replaced can be had back with Undo."""
-        self.level, self.original = level, original
+        self.level, self.original, self._edges = level, original, None
         self.pin.setText("Unpin" if original else "Pin")
         if keys or (level and self.keys.toPlainText() == EXAMPLE):
             self.keys.selectAll()
@@ -201,9 +205,14 @@ class WhatIf(Panel):
         kind = self.cube.currentIndex()
         resting = Motion(State(0, 0, 0, self.steps.value(), self.boost.value()), mini=kind == 1, scripted=kind == 2)
         work = partial(what_if, self.keys.toPlainText(), self.level, self._rolling or resting, self.workspace.model)
-        self.context.jobs.run(
-            lambda _: work(), self._show, partial(self.answer.say, colour=theme.current().bad), kind=self
-        )
+        self.context.jobs.run(lambda _: work(), self._show, self._refuse, kind=self)
+
+    def _refuse(self, sentence: str) -> None:
+        """The picture stays, since a word that is half typed would make it flicker."""
+        self.outcome = None
+        self.answer.say(sentence, theme.current().bad)
+        self.note.say("Below is the last route that could be played.")
+        self.race.setEnabled(False)
 
     def _show(self, outcome: Outcome) -> None:
         self.outcome, original, colours = outcome, self.original, theme.current()
@@ -218,12 +227,13 @@ class WhatIf(Panel):
             )
             answer += f" {original.name}"
         self.answer.say(answer, colours.text)
+        self.race.setEnabled(len(outcome.worlds) > 1)
         notes = ["Simulated."]
         if self._rolling and not self.level:
             notes.append(f"It starts at speed {self._rolling.state.speed} and angle {self._rolling.state.angle}.")
         if guesses:
-            listed = ", ".join(f"{rule.title} (tick {tick})" for rule, tick in list(guesses.items())[:4])
-            notes.append(f"From tick {min(guesses.values())} it rests on guesses: {listed}.")
+            listed = ", ".join(f"{rule.title} (from tick {tick})" for rule, tick in guesses.items())
+            notes.append(f"It rests on guesses about {listed}.")
         self.note.say(" ".join([*notes, outcome.stopped]), colours.warning if outcome.stopped else None)
         self.table.show_items(list(outcome.pieces()))
         if self.level and outcome.worlds:
@@ -246,8 +256,18 @@ class WhatIf(Panel):
             Mark.GUESS: at(np.array(guesses, float)),
         }
         longest = max(len(timers), original.ticks if original else 0, 10)
-        picture = Picture(0, 1.14 * longest, value_lanes(self.workspace.model.constants, curves), marks)
-        self.stack.show_picture(picture, keys + [(mark, mark.value) for mark in marks])
+        lanes = value_lanes(self.workspace.model.constants, curves)
+        left, width = self._edges or (-0.02 * longest, 1.04 * longest)
+        self._show_picture(Picture(left, width, lanes, marks), keys + [(mark, mark.value) for mark in marks])
+
+    def _look_at(self, left: float, width: float) -> None:
+        if NARROWEST <= width <= 2 * MAX_TICKS:
+            self._edges = left, width
+            self._show_picture(self.stack.lanes.picture._replace(left=left, width=width))
+
+    def _show_picture(self, picture: Picture, keys: Sequence[Key] = ()) -> None:
+        cursors = [self.playback.slider.value()] if self.level else []
+        self.stack.show_picture(picture._replace(cursors=cursors), keys or self.stack.lanes.keys)
 
     def _race(self) -> None:
         if self.level and self.outcome:

@@ -11,7 +11,7 @@ SMALLEST, LARGEST = 1, 80
 TILING = 8
 """From this scale on, blocks lie whole pixels apart, so that one picture of a block tiles with no seam. Below it, a
 whole pixel more or less would be too great a jump."""
-BLOCKS_IN_SIGHT = 15
+BLOCKS_IN_SIGHT = 13
 """How many blocks fit across the view's shorter side, when it begins to follow the cube."""
 FRAMED_SHARE = 0.96
 CLOSEST_FRAMING = 48

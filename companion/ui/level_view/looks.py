@@ -115,6 +115,7 @@ def prism(easel: Easel, collected: bool) -> None:
 def checkpoint(easel: Easel) -> None:
     colour = QColor(easel.colours.goal)
     easel.fill(_square(0.14), translucent(colour, 0.12), easel.pen(colour, 0.035, 0.6))
+    flag: list[Place]
     if easel.projection.from_above:
         flag = [(0.35, 0.75, 0), (0.35, 0.22, 0), (0.75, 0.38, 0), (0.35, 0.54, 0)]
     else:

@@ -1,5 +1,6 @@
 """A simulated route on its level, to play and to scrub: in what-if, and as the window of `play --plot`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -10,11 +11,11 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from companion.level.model import Level
 from companion.parallel.what_if import Outcome
-from companion.sim.actor import Actor
 from companion.sim.constants import Constants
 from companion.sim.state import DEAD, FALLING, VALUES, value_title
 from companion.times import TICKS_PER_SECOND, game_time
 from companion.ui import theme
+from companion.ui.level_view import colours
 from companion.ui.level_view.scene import Marker, Route, Sign
 from companion.ui.level_view.simulated import beside, figure_of, moment_of, route_through, underside
 from companion.ui.level_view.widget import LevelView
@@ -54,7 +55,8 @@ class Playback(QWidget):
         self._outcome = outcome
         self.view.show_level(level)
         ours = route_through([world.player or world.other for world in outcome.worlds], constants)
-        self.view.show_routes([*([beside(against)] if against else []), ours], ("slow", "fullspeed"))
+        original = [beside(against)._replace(colour=colours.current().simulated)] if against else []
+        self.view.show_routes([*original, ours], ("slow", "fullspeed"))
         self.view.show_markers(list(_markers(outcome)))
         self.slider.setMaximum(len(outcome.worlds) - 1)
         self._show(self.slider.value())
@@ -103,12 +105,10 @@ class Playback(QWidget):
 
 def _markers(outcome: Outcome) -> Iterator[Marker]:
     """Where each fatal fall began, and where the route first rests on each guess."""
-    ledge: Actor | None = None
-    for before, cube in pairwise(outcome.cubes):
-        if before.motion.doing not in (FALLING, DEAD):
-            ledge = before
-        if ledge and cube.motion.doing is DEAD and before.motion.doing is not DEAD:
-            yield Marker(underside(ledge), Sign.DEATH, text="It falls to its death from here")
+    grounded = [cube for cube in outcome.cubes if cube.motion.doing is not FALLING]
+    deaths = Counter(underside(before) for before, cube in pairwise(grounded) if cube.motion.doing is DEAD)
+    for place, times in deaths.items():
+        yield Marker(place, Sign.DEATH, times, "It dies from here")
     for rule, tick in outcome.guesses().items():
         if (cube := outcome.cubes[tick - 1]).motion.doing is not FALLING:  # a pin in mid-air would point at nothing
             yield Marker(underside(cube), Sign.NOTE, text=f"From here it rests on {rule.title} ({rule.grade})")

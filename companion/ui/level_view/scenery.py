@@ -83,11 +83,8 @@ class Scenery:
         self._platforms = _pieces(
             [Thing((0, 0, 0), (looks.platform, 0 if level.platforms[n].full_height else 0.5)) for n in self._routed]
         )
-        self._carried = {
-            n: each.platform
-            for n, each in enumerate(level.buttons)
-            if each.visibility and each.platform in self._routed
-        }
+        seen_buttons = [(n, each.platform) for n, each in enumerate(level.buttons) if each.visibility]
+        self._carried = {number: on for number, on in seen_buttons if on in self._routed}
         self._state: object = None
         self._seldom_changed: list[Pieces] = []
 

@@ -8,9 +8,7 @@ from psygnal import Signal
 from companion.errors import CompanionError
 from companion.parallel.follower import JOINED, Follower
 from companion.parallel.sync import another_level
-from companion.recording.series import Growing
 from companion.runs.attempts import Ending
-from companion.sim.state import VALUES
 from companion.sim.world import World
 from companion.text import counted
 from companion.ui.model.workspace import Workspace
@@ -18,25 +16,25 @@ from companion.ui.model.workspace import Workspace
 AT_ONCE = 400
 """Ticks that are followed between two frames."""
 ATTEMPTS_KEPT = 3
-_NOTHING = (np.nan,) * len(VALUES)
 
 
 class Agreement(NamedTuple):
-    sentence: str
-    in_step: bool | None = None
-    """None where there is no simulation."""
+    standing: str = ""
+    """Empty where there is no simulation."""
+    detail: str = ""
+    in_step: bool = False
     parted_at: int | None = None
     """The index of the last parting."""
 
 
 class Beside:
-    caught_up = Signal()
-    """The simulation has got further through a recording, though the cursor has not moved."""
+    behind = Signal()
+    """The simulation has not yet got as far as it was asked to: ask again."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._followed: dict[int, tuple[Follower, Growing]] = {}
-        """By the index at which the attempt starts: its follower, and the five values of the simulated cube."""
+        self._followed: dict[int, Follower] = {}
+        """By the index at which the attempt starts."""
         self._current: Follower | None = None
         self._stop: int | None = None
         """Of the attempt, or None while it goes on."""
@@ -46,71 +44,67 @@ class Beside:
             signal.connect(self._forget)
         workspace.attempt_changed.connect(self._look_again)
 
-    def follower(self) -> Follower | None:
+    def world_at(self, index: int) -> tuple[World, bool] | None:
+        """With whether its cube is in step with the game's."""
+        follower = self._followed_to(index)
+        if follower is None or index > follower.stop:
+            return None
+        newest = min(index, follower.stop - 1) - follower.start
+        return follower.world_at(index), newest < 0 or bool(follower.agreed[newest])
+
+    def values(self, observed: np.ndarray, start: int) -> tuple[np.ndarray, np.ndarray] | None:
+        """The simulated cube's, for the game's (values, ticks) from that index, and the ticks where the two are apart.
+
+        They are NaN where it has not run. Where the two agree they are the game's, which may show a cube its own way.
+        """
+        stop = start + observed.shape[1]
+        if self._followed_to(stop - 1) is None:
+            return None
+        values, apart = np.full(observed.shape, np.nan), np.zeros(stop - start, bool)
+        for follower in self._followed.values():
+            low, high = max(start, follower.start), min(stop, follower.stop)
+            if low < high:
+                shared = slice(low - start, high - start)
+                values[:, shared] = observed[:, shared]
+                apart[shared] = np.logical_not(follower.agreed[low - follower.start : high - follower.start])
+                for at in apart[shared].nonzero()[0].tolist():
+                    cube = follower.world_at(low + at).player
+                    values[:, shared.start + at] = cube.motion.state if cube else np.nan
+        return values, apart
+
+    def agreement(self, index: int) -> Agreement:
+        follower = self._followed_to(index)
+        if follower is None:
+            return Agreement(detail=self._why_not or "")
+        if index > follower.stop or not follower.agreed:
+            return Agreement("Simulating…")
+        ticks = min(index + 1, follower.stop) - follower.start
+        in_step, parting = ticks - 1 - follower.agreed.rfind(0, 0, ticks), follower.last_parting(index)
+        standing = f"In step for {counted(in_step, 'tick')}" if in_step else "Out of step"
+        if parting is None:
+            return Agreement(standing, JOINED if follower.joined else "", in_step > 0)
+        detail = f"Parted at tick {parting.tick}, by {parting.rule.title} ({parting.rule.grade}): {parting.outcome}."
+        return Agreement(standing, detail, in_step > 0, parting.row)
+
+    def _followed_to(self, index: int) -> Follower | None:
+        """It stops before a tick that the sampler or the next tick may still correct."""
         if self._why_not is None:
             self._choose()
         follower, session = self._current, self._workspace.session
         if follower is None:
             return None
         final = session.final_length
-        final -= bool(final and session.player.judgement_at(final - 1).provisional)
-        wanted, done = min(self._stop or final, final), follower.stop
-        if done < wanted:
-            follower.follow(min(wanted, done + AT_ONCE))
-            self._keep_values(follower, done)
-            if follower.stop < wanted or follower.stop == done + AT_ONCE:
-                self.caught_up.emit()
-        return None if follower.is_another_level else follower
-
-    def world_at(self, index: int) -> World | None:
-        follower = self.follower()
-        return follower.world_at(index) if follower and follower.start <= index <= follower.stop else None
-
-    def agrees_at(self, index: int) -> bool:
-        follower = self._current
-        return (
-            follower is None
-            or not follower.agreed
-            or bool(follower.agreed[min(index, follower.stop - 1) - follower.start])
-        )
-
-    def values(self, start: int, stop: int) -> np.ndarray | None:
-        """(values, ticks) of the simulated cube, with NaN where it has not run."""
-        if self.follower() is None:
-            return None
-        values = np.full((len(VALUES), stop - start), np.nan)
-        for first, (_, known) in self._followed.items():
-            low, high = max(start, first), min(stop, first + known.length)
-            if low < high:
-                values[:, low - start : high - start] = known.data[:, low - first : high - first]
-        return values
-
-    def agreement(self, index: int) -> Agreement:
-        follower = self.follower()
-        if follower is None:
-            return Agreement(self._why_not or (another_level(self._current.level.name) if self._current else ""))
-        index = min(index, follower.stop - 1)
-        if index < follower.start:
-            return Agreement("")
-        at, parting = index - follower.start + 1, follower.last_parting(index)
-        in_step = at - 1 - follower.agreed.rfind(0, 0, at)
-        parts = [f"In step for {counted(in_step, 'tick')}."] if in_step else []
-        if parting:
-            rule = parting.rule
-            parts.append(f"Parted at tick {parting.tick}, by {rule.title} ({rule.grade}): {parting.outcome}.")
-        elif follower.joined:
-            parts.append(JOINED)
-        return Agreement(" ".join(parts) or "Waiting for the cube to land", bool(in_step), parting and parting.row)
-
-    def _keep_values(self, follower: Follower, start: int) -> None:
-        """Where the two agree the game's own are kept, since it may show the same cube in its own way."""
-        ticks, first = self._workspace.timeline.ticks, start - follower.start
-        values = np.array([ticks.values(name, start, follower.stop) for name in VALUES], float)
-        for at, agreed in enumerate(follower.agreed[first:]):
-            if not agreed:
-                cube = follower.worlds[first + at].player
-                values[:, at] = cube.motion.state if cube else _NOTHING
-        self._followed[follower.start][1].append(values)
+        wanted = min(index + 1, self._stop or final, final)
+        if follower.stop < wanted:
+            if wanted == final and session.player.judgement_at(final - 1).provisional:
+                wanted -= 1
+            follower.follow(min(wanted, follower.stop + AT_ONCE))
+            if follower.stop < wanted:
+                self.behind.emit()
+            if follower.is_another_level:
+                del self._followed[follower.start]
+                self._current, self._why_not = None, another_level(follower.level.name)
+        return self._current
 
     def _choose(self) -> None:
         workspace, attempt = self._workspace, self._workspace.attempt
@@ -119,11 +113,9 @@ class Beside:
             return
         self._stop = None if attempt.ending is Ending.UNFINISHED else attempt.stop
         try:
-            level = workspace.level(attempt.level_id)
             known = self._followed.pop(attempt.start, None)
-            known = known or (Follower(level, workspace.session, attempt.start), Growing(len(VALUES), float))
-            self._followed = dict([*self._followed.items(), (attempt.start, known)][-ATTEMPTS_KEPT:])
-            self._current = known[0]
+            self._current = known or Follower(workspace.level(attempt.level_id), workspace.session, attempt.start)
+            self._followed = dict([*self._followed.items(), (attempt.start, self._current)][-ATTEMPTS_KEPT:])
         except CompanionError as error:
             self._why_not = str(error)
 

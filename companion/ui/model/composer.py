@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Sequence
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
 from companion.export.table import TickTable
 from companion.judge.comparison import Comparison
+from companion.recording.series import true_stretches
 from companion.runs.race import Race
 from companion.sim.state import VALUES
 from companion.times import TICKS_PER_GAME_SECOND
@@ -57,8 +57,6 @@ class Composer:
     def __init__(self, models: Models, race_lanes: Sequence[str] = ()) -> None:
         """With `race_lanes` it shows just those, against the rival, and otherwise the user's lanes."""
         self._models, self._workspace, self._race_lanes = models, models.workspace, race_lanes
-        self.shows_simulated = False
-        """Whether the last picture set the game against the free-running simulation, and not against predictions."""
         self._thinners: dict[Hashable, Thinner] = {}
         self._start = self._stop = 0
         """The indexes of the ticks in view."""
@@ -85,7 +83,11 @@ class Composer:
         race = None if workspace.other_cube else standings.ghost()
         if self._race_lanes and (contest := standings.shown()):
             race = contest.race
-        values = self._difference_lanes() if options.differences and not self._race_lanes else self._value_lanes(race)
+        marks = self._marks()
+        if options.differences and not self._race_lanes:
+            values = self._difference_lanes()
+        else:
+            values = self._value_lanes(race, marks)
         ready = dict(zip(VALUE_LANES, values, strict=True))
         lanes = [
             lane if self._race_lanes else lane._replace(name=name, weight=options.weight(name))
@@ -97,7 +99,10 @@ class Composer:
         ]
         bookmarks = [each for each in self._models.bookmarks.all() if self._start <= each.row < self._stop]
         notes = [(float(position[each.row]), each.note) for each in bookmarks]
-        marks = self._marks() | {Mark.BOOKMARK: at(np.array([place for place, _ in notes]))}
+        marks[Mark.BOOKMARK] = at(np.array([place for place, _ in notes]))
+        if self._race_lanes and (attempt := workspace.attempt):
+            passed = [(float(position[each.at]), f"checkpoint {each.checkpoint + 1}") for each in attempt.checkpoints]
+            marks[Mark.ATTEMPT], notes = at(np.array([place for place, _ in passed])), sorted(notes + passed)
         opened = viewport.opened
         ends = (position[opened[0]] - 0.5, position[opened[-1]] + 0.5) if opened else None
         return Picture(left, width, lanes, marks, cursors, notes, ends)
@@ -133,7 +138,8 @@ class Composer:
             x, values = np.insert(x, breaks, x[breaks]), np.insert(values, breaks, np.nan, axis=1)
         return [Curve(ink, x, y) for y in values]
 
-    def _value_lanes(self, race: Race | None) -> list[Lane]:
+    def _value_lanes(self, race: Race | None, marks: dict[Mark, np.ndarray]) -> list[Lane]:
+        """If they show the free-running simulation, `marks` gains where that is apart from the game."""
         workspace = self._workspace
         comparison, cursor = workspace.comparison, workspace.viewport.cursor
         by_ink = [self._curves(Ink.LIVE, "observed", partial(_observed, comparison))]
@@ -142,23 +148,25 @@ class Composer:
             values = np.array([race.ghost.timeline.ticks[name][theirs] for name in VALUES])
             by_ink.append(self._lines(Ink.GHOST, np.where(theirs >= 0, values, np.nan)))
         if not self._race_lanes:
-            by_ink = [self._by_the_rules(), *by_ink]
+            by_ink.append(self._by_the_rules(marks))
         forecast = None if cursor is None or self._race_lanes else forecast_at(comparison, cursor)
         if forecast and self._bucket == 1:
             first = int(workspace.timeline.position[cursor or 0]) + 1
             ahead = np.arange(first, first + len(forecast.states), dtype=float)
-            values = np.fromiter(chain.from_iterable(forecast.states), float).reshape(-1, len(VALUES)).T
+            values = np.array(forecast.states, float).T
             by_ink.append([Curve(Ink.FORECAST, ahead, y) for y in values])
         return value_lanes(comparison.model.constants, list(zip(*by_ink, strict=True)))
 
-    def _by_the_rules(self) -> list[Curve]:
+    def _by_the_rules(self, marks: dict[Mark, np.ndarray]) -> list[Curve]:
         workspace = self._workspace
         free_running = workspace.plots.free_running and self._bucket == 1 and not workspace.other_cube
-        simulated = self._models.beside.values(self._start, self._stop) if free_running else None
-        self.shows_simulated = simulated is not None
-        if simulated is None:
-            return self._curves(Ink.PREDICTED, "predicted", partial(_predicted, workspace.comparison))
-        return self._lines(Ink.PREDICTED, simulated)
+        observed = _observed(workspace.comparison, self._start, self._stop) if free_running else None
+        if observed is not None and (found := self._models.beside.values(observed, self._start)):
+            simulated, apart = found
+            firsts, stops = true_stretches(apart).T
+            marks[Mark.APART] = np.array((self._x[firsts] - 0.5, self._x[stops - 1] + 0.5))
+            return self._lines(Ink.PREDICTED, simulated)
+        return self._curves(Ink.PREDICTED, "predicted", partial(_predicted, workspace.comparison))
 
     def _ghosts_ticks(self, race: Race) -> np.ndarray:
         """For each tick in view, the ghost's that is plotted with it, or -1."""

@@ -24,6 +24,7 @@ class Mark(Enum):
     GAP = "missed ticks"
     ATTEMPT = "attempt"
     STEP = "step"
+    APART = "apart"
     GUESS = "a guess begins"
     PRISM = "prism"
     DEATH = "death"

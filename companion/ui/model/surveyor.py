@@ -2,23 +2,29 @@
 
 import time
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from psygnal import Signal
 from PySide6.QtCore import QTimer
 
+from companion.errors import CompanionError
 from companion.judge.session import Session
+from companion.recording.timeline import Progress
 from companion.research.evidence.gathering import NamedRecording
 from companion.research.survey import Shown, Survey, Weight, survey
+from companion.sim.constants import title
 from companion.sim.model import Model
+from companion.sim.rules import RULES
+from companion.text import counted
 from companion.ui.jobs import Jobs
-from companion.ui.model.edits import use_edited
+from companion.ui.model.edits import EDITED, use_edited
 from companion.ui.model.workspace import Workspace
 
-LIVE_SHARE = 0.02
-"""While ticks keep coming, going through them all again may take at most this share of the time."""
+LISTING_SHARE, GLANCING_SHARE = 0.05, 0.004
+"""While ticks keep coming, going through them all again may take at most these shares of the time."""
 LEAST_PAUSE = 1.0
+LONGEST_GLANCE = 36_000
+"""Ticks: twenty minutes. Longer play takes seconds to go through, so that waits until the list is on show."""
 TAKING_UP = "From now on, simulate by the constants, alternatives and timings that fit this game best (U)."
 TAKEN_UP = "what the simulated game showed"
 
@@ -36,7 +42,8 @@ class Surveyor:
         """The game's sessions since the window opened. The last may still grow."""
         self._on_show: NamedRecording | None = None
         self._surveyed: object = None
-        self._not_before = 0.0
+        self._ended = self._cost = 0.0
+        """When the last survey ended, and the seconds of work that it took."""
         self._before_the_demos: tuple[Model, str] | None = None
         self._later = QTimer(jobs, singleShot=True)
         self._later.timeout.connect(lambda: self.changed.emit())
@@ -49,18 +56,32 @@ class Surveyor:
         self.files = files
         self._hurry()
 
-    def refresh(self) -> None:
+    def glance(self) -> None:
+        """For when only the number of findings is on show."""
+        if len(self._workspace.session) <= LONGEST_GLANCE:
+            self.refresh(GLANCING_SHARE)
+
+    def refresh(self, share: float = LISTING_SHARE) -> None:
         workspace = self._workspace
         wanted = (workspace.session, workspace.session.final_length) if self.files is None else self.files
         if wanted == self._surveyed or self._jobs.is_busy(self):
             return
-        if (wait := self._not_before - time.monotonic()) > 0:
+        if (wait := self._ended + max(self._cost / share, LEAST_PAUSE) - time.monotonic()) > 0:
             self._later.start(round(1000 * wait) + 1)
             return
         self._surveyed, recordings = wanted, self.recordings()
-        title = "" if self.files is None else "Examining the recordings…"
-        work = partial(survey, recordings, workspace.levels, workspace.model)
-        self._jobs.run(work, partial(self._take, recordings, time.monotonic()), title=title, kind=self)
+        levels, model = workspace.levels, workspace.model
+
+        def work(progress: Progress) -> tuple[Survey, float]:
+            began = time.thread_time()
+            return survey(recordings, levels, model, progress), time.thread_time() - began
+
+        def take(result: tuple[Survey, float]) -> None:
+            (self.latest, self._cost), self._ended = result, time.monotonic()
+            self._on_show = recordings[-1] if self.files is None else None
+            self.changed.emit()
+
+        self._jobs.run(work, take, title="" if self.files is None else "Examining the recordings…", kind=self)
 
     def recordings(self) -> list[NamedRecording]:
         """Of the live game, all that it has played since the window opened, however often it was restarted."""
@@ -84,31 +105,32 @@ class Surveyor:
     def findings(self) -> list[Shown]:
         return [each for each in self.latest.shown if each.weight < Weight.UNMODELLED] if self.latest else []
 
-    def take_up(self) -> None:
-        """What a simulated game showed is used only while one is on show, and is not kept."""
-        if self.latest and self.has_a_better_model:
-            evidence, workspace = self.latest.evidence, self._workspace
-            if evidence.simulated:
-                self._before_the_demos = self._before_the_demos or (workspace.model, workspace.model_name)
-                workspace.use_model(evidence.possible_best(), TAKEN_UP)
-            else:
-                use_edited(workspace, evidence.possible_best())
-
-    def _take(self, recordings: list[NamedRecording], began: float, result: Survey) -> None:
-        self.latest, self._on_show = result, recordings[-1] if self.files is None else None
-        self._not_before = time.monotonic() + max((time.monotonic() - began) / LIVE_SHARE, LEAST_PAUSE)
-        self.changed.emit()
+    def take_up(self) -> str:
+        """Says what has changed. What a simulated game showed is used only while one is on show, and is not kept."""
+        if not (self.latest and self.has_a_better_model):
+            raise CompanionError("Nothing has been found to take up. Rules lists what the game has shown.")
+        evidence, workspace = self.latest.evidence, self._workspace
+        changes = _changes(workspace.model, evidence.best)
+        if evidence.simulated:
+            before = self._before_the_demos or (workspace.model, workspace.model_name)
+            workspace.use_model(evidence.possible_best(), TAKEN_UP)
+            self._before_the_demos = before
+        else:
+            use_edited(workspace, evidence.possible_best())
+        return f"Taken up. {changes}"
 
     def _hurry(self) -> None:
         self._jobs.cancel(self)
+        if self._workspace.model_name not in (TAKEN_UP, EDITED):  # the user has since chosen a model to keep
+            self._before_the_demos = None
         self.latest = self._surveyed = None  # what was found by another model must not pass for this one's
-        self._not_before = 0.0
+        self._ended = self._cost = 0.0
         self.changed.emit()
 
     def _begin_anew(self) -> None:
         if self._before_the_demos and not self._workspace.timeline.description.simulated:
-            self._workspace.use_model(*self._before_the_demos)
-            self._before_the_demos = None
+            before, self._before_the_demos = self._before_the_demos, None
+            self._workspace.use_model(*before)
         if self.files is None:
             self.examine(None)
 
@@ -116,3 +138,21 @@ class Surveyor:
         session = self._workspace.game.session
         if len(session) and session not in self._earlier_play[-1:]:
             self._earlier_play.append(session)
+
+
+def timings(model: Model) -> list[str]:
+    """A sentence for each."""
+    blocks, ticks = (", ".join(map(str, each)) for each in zip(*model.drops, strict=True))
+    return [
+        f"Drops of {blocks} blocks take {ticks} ticks.",
+        f"Resizing takes {counted(model.resize_ticks, 'tick')}.",
+        f"Platforms run {counted(model.platform_delay, 'tick')} late.",
+    ]
+
+
+def _changes(before: Model, after: Model) -> str:
+    def sentences(model: Model) -> list[str]:
+        constants = [f"{title(name).capitalize()} is {value}." for name, value in model.constants.by_name().items()]
+        return [*constants, *(f"{model.statement(rule)}." for rule in RULES.values()), *timings(model)]
+
+    return " ".join(new for old, new in zip(sentences(before), sentences(after), strict=True) if new != old)

@@ -7,7 +7,7 @@ from companion.text import counted
 from companion.ui import theme
 from companion.ui.model.surveyor import TAKING_UP
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Remark, button, row, tooltip
+from companion.ui.widgets import Line, button, column, row, spaced, tooltip
 
 HINT = "A simulated cube plays the same level on the same keys. Click to go to where the two last parted (I)."
 
@@ -16,28 +16,33 @@ class InStep(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         surveyor, workspace = context.surveyor, self.workspace
-        self.sentence = Remark(lines=2)
-        self.sentence.setToolTip(tooltip(HINT))
+        self.standing = Line(bold=True, scale=theme.HEADING)
+        self.detail = Line(faint=True)
+        self.setToolTip(tooltip(HINT))
         self.findings = button("", lambda: context.open("Rules"), "What the game has shown, on the Rules page")
-        self.take_up = button("Take it up", surveyor.take_up, TAKING_UP, primary=True)
-        self.setLayout(row(self.sentence, self.findings, self.take_up, margin=theme.TIGHT, grow=self.sentence))
+        self.take_up = button("Take it up", context.actions["take up"].trigger, TAKING_UP, primary=True)
+        self.standing.setFixedHeight(self.take_up.sizeHint().height())  # so that the buttons move nothing as they come
+        top = row(self.standing, self.findings, self.take_up, grow=self.standing)
+        self.setLayout(spaced(0, column(top, self.detail, margin=theme.TIGHT)))
         changes = (workspace.cursor_moved, workspace.verdicts_changed, workspace.levels_changed)
-        self.follow(self._say, *changes, context.beside.caught_up)
-        self.follow(surveyor.refresh, surveyor.changed, workspace.ticks_added)
+        self.follow(self._say, *changes, context.beside.behind)
+        self.follow(surveyor.glance, surveyor.changed, workspace.ticks_added)
         self.follow(self._offer, surveyor.changed)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.context.actions["parting"].trigger()
 
     def _say(self) -> None:
-        cursor, colours = self.workspace.viewport.cursor, theme.current()
-        sentence, in_step, parted_at = self.context.beside.agreement(cursor or 0)
-        self.sentence.say(sentence, {True: colours.good, False: colours.warning, None: colours.faint}[in_step])
+        colours = theme.current()
+        standing, detail, in_step, parted_at = self.context.beside.agreement(self.workspace.viewport.cursor or 0)
+        colour = colours.good if in_step else colours.warning
+        self.standing.show_text(standing or "No simulation here", colour if standing else colours.faint)
+        self.detail.show_text(detail)
+        self.detail.setToolTip(tooltip(detail))  # it may not fit
         self.setCursor(Qt.CursorShape.ArrowCursor if parted_at is None else Qt.CursorShape.PointingHandCursor)
 
     def _offer(self) -> None:
         surveyor = self.context.surveyor
-        count = len(surveyor.findings)
-        self.findings.setText(counted(count, "finding"))
-        self.findings.setVisible(count > 0)
+        self.findings.setText(counted(len(surveyor.findings), "finding"))
+        self.findings.setVisible(bool(surveyor.findings))
         self.take_up.setVisible(surveyor.has_a_better_model)

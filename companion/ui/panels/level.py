@@ -37,9 +37,9 @@ class LevelPanel(Panel):
         self.setLayout(column(self.view))
 
         changes = (workspace.verdicts_changed, context.standings.changed, context.bookmarks.changed, colours.changed)
-        self.follow(self._show_scene, *changes)
+        self.follow(self._show_scene, *changes, workspace.attempt_changed, workspace.levels_changed)
         self.follow(self._extend_route, workspace.ticks_added)
-        self.follow(self._show_moment, workspace.cursor_moved, context.beside.caught_up, every_frame=True)
+        self.follow(self._show_moment, workspace.cursor_moved, context.beside.behind, every_frame=True)
 
     def _remember_camera(self) -> None:
         settings, view = self.context.settings, self.view
@@ -63,9 +63,8 @@ class LevelPanel(Panel):
             ghosts = [route.route_of(race.ghost)] if race else []
             self._ghost_routes = list(map(beside, ghosts))
             self._visited = [] if level else [each.points for each in (*ghosts, *self._other_routes(attempt))]
-            self.view.show_note(
-                NO_LEVEL_FILE if level is None else "Platforms are simulated" if level.platforms else ""
-            )
+            has_platforms = level and level.platforms
+            self.view.show_note("Platforms are simulated" if has_platforms else "" if level else NO_LEVEL_FILE)
             self._show_route(attempt)
         self._show_moment()
 
@@ -105,10 +104,9 @@ class LevelPanel(Panel):
         level, cursor = self.view.level, self.workspace.viewport.cursor
         if cursor is None or not self.view.routes:
             self.view.show_moment(Moment())
-        elif level and (world := self.context.beside.world_at(cursor)):
-            # While the two agree, the simulated cube is hidden inside the real one.
-            apart = world.player and not self.context.beside.agrees_at(cursor)
-            simulated = [figure_of(world.player, Role.SIMULATED)] if world.player and apart else []
+        elif level and (found := self.context.beside.world_at(cursor)):
+            world, in_step = found  # while the two agree, the simulated cube is hidden inside the real one
+            simulated = [figure_of(world.player, Role.SIMULATED)] if world.player and not in_step else []
             self.view.show_moment(moment_of(level, world, [*self._cubes(cursor), *simulated]))
         else:
             self.view.show_moment(Moment(self._cubes(cursor)))

@@ -9,7 +9,7 @@ from companion.ui import theme
 from companion.ui.glossary import explain
 from companion.ui.model import axis, naming
 from companion.ui.model.composer import Composer
-from companion.ui.model.picture import TITLES, Ink, Mark
+from companion.ui.model.picture import TITLES, Ink, Mark, Picture
 from companion.ui.model.plot_options import GAP_LANE, GHOST_KEYS_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.in_step import InStep
@@ -23,9 +23,7 @@ AGAINST = (
     "The broad line. Simulated: a cube that plays the level by itself on your keys, if the level's file is known. "
     "Predicted: each tick worked out from the game's own tick before."
 )
-USUAL_MARKS = (Mark.MISMATCH, Mark.PRISM, Mark.DEATH, Mark.STEP, Mark.ATTEMPT)
-
-
+USUAL_MARKS = (Mark.MISMATCH, Mark.PRISM, Mark.DEATH, Mark.STEP)
 RACE_LANES = (GAP_LANE, VALUE_LANES[0], KEYS_LANE, GHOST_KEYS_LANE)
 
 
@@ -43,18 +41,19 @@ class _Lanes(Panel):
         self.follow(
             self._redraw,
             *(workspace.ticks_added, workspace.cursor_moved, workspace.verdicts_changed, workspace.plots.changed),
-            *(context.fields.changed, context.standings.changed, context.bookmarks.changed, context.beside.caught_up),
+            *(context.fields.changed, context.standings.changed, context.bookmarks.changed, context.beside.behind),
             every_frame=True,
         )
 
-    def _keys(self) -> list[Key]:
+    def _keys(self, picture: Picture) -> list[Key]:
         raise NotImplementedError
 
     def _redraw(self) -> None:
         if timeline := self.workspace.timeline:
             unit, labels = ("time", axis.time_labels) if self._composer.by_time else ("tick", axis.tick_labels)
             self.stack.axis = Axis(unit, partial(labels, timeline), partial(axis.name_place, timeline))
-            self.stack.show_picture(self._composer.compose(self.stack.lanes.width), self._keys())
+            picture = self._composer.compose(self.stack.lanes.width)
+            self.stack.show_picture(picture, self._keys(picture))
 
     def _point(self, cursor: int, place: float) -> None:
         workspace = self.workspace
@@ -89,7 +88,7 @@ class Compare(_Lanes):
         if pair := self._pair():
             self.context.documents.compare(*pair)
 
-    def _keys(self) -> list[Key]:
+    def _keys(self, picture: Picture) -> list[Key]:
         contest = self.context.standings.shown()
         ghost = contest.rival.name if contest and contest.rival else "nobody to compare with yet"
         return [(Ink.LIVE, "this attempt"), (Ink.GHOST, ghost)]
@@ -156,15 +155,14 @@ class Plots(_Lanes):
         menu.addAction("Add a field…", lambda: self.context.open("Fields"))
         menu.addAction("Reset the lanes", lambda: options.reset())
 
-    def _keys(self) -> list[Key]:
+    def _keys(self, picture: Picture) -> list[Key]:
         workspace = self.workspace
         keys: list[Key] = [(None, "SIMULATED GAME")] if workspace.timeline.description.simulated else []
         keys += [(Ink.LIVE, "other cube, observed" if workspace.other_cube else "observed")]
         if not workspace.plots.differences:
-            keys += [
-                (Ink.PREDICTED, "simulated" if self._composer.shows_simulated else "predicted"),
-                (Ink.FORECAST, "forecast"),
-            ]
+            simulated: list[Key] = [(Ink.PREDICTED, "simulated"), (Mark.APART, Mark.APART.value)]
+            keys += simulated if Mark.APART in picture.marks else [(Ink.PREDICTED, "predicted")]
+            keys.append((Ink.FORECAST, "forecast"))
         if self.context.standings.ghost():
             keys.append((Ink.GHOST, "ghost"))
         marks = (*USUAL_MARKS, Mark.GAP) if workspace.timeline.missed else USUAL_MARKS

@@ -63,7 +63,7 @@ def draw_answers(painter: QPainter, lanes: Lanes, pointer: QPointF) -> None:
     lanes.draw_upright(painter, place, QPen(colours.faint, 0))
     painter.setRenderHint(SMOOTH)
     for lane, scale in lanes.in_sight:
-        for curve in lane.curves:
+        for curve in reversed(lane.curves):
             if not curve.thinned:
                 y = scale.pixels(curve.y[curve.x == place])
                 draw_points(painter, colours.background, np.full(len(y), x), y, 5.5)

@@ -84,12 +84,6 @@ class Stack(QWidget):
         self._settling.start()
         self.update(lanes.area.adjusted(0, 0, 0, self.height()))
 
-    def pan_and_zoom_freely(self) -> None:
-        """For a picture that already holds all of its data."""
-        self.moved.connect(
-            lambda left, width: self.show_picture(self.lanes.picture._replace(left=left, width=width), self.lanes.keys)
-        )
-
     def bring_into_sight(self, name: str) -> None:
         lanes = self.lanes
         for lane, scale in zip(lanes.picture.lanes, lanes.scales, strict=True):

@@ -16,10 +16,10 @@ from companion.sim.model_file import LARGEST_VALUE, MAX_RULE_NAME
 from companion.sim.rules import RULES, Rule
 from companion.sim.state import VALUES
 from companion.sim.user_rules import OTHER, UserRule, refuse_circles
-from companion.text import counted
 from companion.ui import theme
 from companion.ui.model.edits import use_edited
 from companion.ui.model.picture import TITLES
+from companion.ui.model.surveyor import timings
 from companion.ui.panel import Context, Panel
 from companion.ui.research.expression_box import ExpressionBox
 from companion.ui.widgets import Remark, choice, column, label, row, tool_button
@@ -79,10 +79,7 @@ class ModelForm(_Form):
         model, published = self.workspace.model, PUBLISHED.by_name()
         for rule, alternatives in self.alternatives.items():
             alternatives.setCurrentText(model.chosen(rule).name)
-        drops = ", ".join(f"{blocks} in {ticks}" for blocks, ticks in model.drops)
-        late = f" Platforms run {counted(model.platform_delay, 'tick')} late." if model.platform_delay else ""
-        resizing = counted(model.resize_ticks, "tick")
-        self.timings.setText(f"Blocks fallen in ticks: {drops}. Resizing takes {resizing}.{late}")
+        self.timings.setText(" ".join(timings(model)))
         for name, box in self.constants.items():
             value = model.constants.by_name()[name]
             with QSignalBlocker(box):
@@ -135,6 +132,7 @@ class RulesForm(_Form):
             self.which.setCurrentIndex(rules.index(self._shown) if self._shown else len(rules))
             self.remove.setEnabled(not is_new)
         else:
+            self.which.setCurrentIndex(max(len(rules) - 1, 0))
             self._show_rule()
 
     def _show_rule(self) -> None:

@@ -19,6 +19,7 @@ from companion.ui import dialogs, theme
 from companion.ui.documents import free_recording_name
 from companion.ui.model.edits import EDITED, draft_path
 from companion.ui.model.reading import signed
+from companion.ui.model.surveyor import TAKEN_UP
 from companion.ui.panel import Context, Panel
 from companion.ui.research.rule_editor import ModelForm, RulesForm
 from companion.ui.research.shown import TO_DO, ShownList
@@ -43,6 +44,7 @@ SCOPES: dict[str, Callable[[Panel], list[Path] | None]] = {
     "All my recordings": lambda page: own_recordings(),
     "Chosen files…": lambda page: dialogs.ask_for_recordings(page) or None,
 }
+NO_PLAY = "Nothing has been played yet. Start EDGE, or choose File > Play the demo."
 REPORTING = "Saves what the game showed, and beside it a small recording, to post. Neither holds your name."
 
 
@@ -85,7 +87,7 @@ class RulesPage(Panel):
 
     def _show_name(self) -> None:
         name = self.workspace.model_name
-        self.in_use.show_text("Not saved" if name == EDITED else name[:40], theme.current().accent)
+        self.in_use.show_text("Not saved" if name in (EDITED, TAKEN_UP) else name[:40], theme.current().accent)
         self.resume.setVisible(draft_path().is_file())
 
     def _show_survey(self) -> None:
@@ -95,17 +97,19 @@ class RulesPage(Panel):
         for each in (self.report, self._copy_report):
             each.setEnabled(surveyor.files is None and bool(latest and latest.evidence.ticks))
         if latest is None:
+            self.summary.say("Looking…")
             for tile in self.tiles.values():
                 tile.show_value("")
             return
         evidence = latest.evidence
         for word, tile in self.tiles.items():
             count, gain = latest.verdicts[word], latest.verdicts[word] - latest.default_verdicts[word]
-            note = f"{signed(gain)} by your model" if gain else ""
+            note = f"{signed(gain)} by your model" if gain else "of both cubes"
             tile.show_value(f"{count:,}", note, colours.bad if word == "mismatch" and count else None)
         yours = [f"“{tally.name}”: {tally.phrase()}." for tally in latest.your_rules]
         caveat = evidence.caveat if evidence.left_out else ""
-        self.summary.say(" ".join([evidence.summary, caveat, *list(evidence.notes)[:2], *yours]))
+        summary = evidence.summary if evidence.ticks else NO_PLAY
+        self.summary.say(" ".join([summary, caveat, *list(evidence.notes)[:2], *yours]))
         self.simulated.show_simulated(evidence.simulated)
 
     def _copy(self, text: str) -> None:

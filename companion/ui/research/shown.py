@@ -1,6 +1,5 @@
 """The one list of what the game has shown. A finding leads to its ticks, and to a rule that would explain them."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from companion.research.suggesting.cases import free_name
 from companion.research.suggesting.suggest import Suggestion, suggest
 from companion.research.survey import Shown, Survey, Weight
 from companion.sim.constants import title
+from companion.sim.rules import RULES
 from companion.ui import theme
 from companion.ui.model.edits import use_edited
 from companion.ui.model.navigation import nearest
@@ -19,14 +19,14 @@ from companion.ui.widgets import Cell, Column, Flow, Remark, Table, button, colu
 
 SUGGESTING = "Tries small formulas on two thirds of the chosen line's ticks, and tests them on the rest."
 GRADES = "Published: on the wiki. Inferred: the game's key scripts need it. Guessed: little speaks for it."
-COLUMNS = (Column("Kind", hint=GRADES), Column("What the game showed", stretch=True), Column("Ticks", True))
+COLUMNS = (Column("Kind", hint=GRADES), Column("What the game showed", stretch=True), Column("Times", True))
 TO_DO = "To do"
 
 
 class Line(NamedTuple):
     kind: str
     text: str
-    ticks: int
+    times: int = 0
     agrees: bool | None = None
     """None where there is nothing to tell by yet."""
     hint: str = ""
@@ -35,37 +35,38 @@ class Line(NamedTuple):
 
 def lines_of(survey: Survey) -> list[Line]:
     """What differs comes first, then what is still to do, and last what has not been seen."""
-    lines = list(_lines(survey))
-    return sorted(lines, key=lambda each: (each.agrees is not False, each.kind != TO_DO, not each.ticks))
-
-
-def _lines(survey: Survey) -> Iterator[Line]:
-    evidence = survey.evidence
+    evidence, findings, unmodelled, records = survey.evidence, list[Line](), list[Line](), []
     for each in survey.shown:
-        text, ticks = f"{each.text} {each.detail}", len(each.indexes) + each.elsewhere
+        text, times = f"{each.text} {each.detail}", len(each.indexes) + each.elsewhere
         if each.weight < Weight.UNMODELLED:
-            yield Line("Finding", text, ticks, False, shown=each)
+            findings.append(Line("Finding", text, times, False, shown=each))
         else:
-            yield Line("Unmodelled", text, ticks, shown=each)
-    for task in survey.tasks:
-        if task.done:
-            yield Line("Done", f"{task.task.title}. {task.showed}", task.record.seen, not task.record.failed or None)
-        else:
-            yield Line(TO_DO, f"{task.task.title} ({task.so_far}). {task.task.how} {task.showed}", 0)
+            unmodelled.append(Line("Unmodelled", text, times, shown=each))
+    tasks = [
+        Line(TO_DO, f"{each.task.title} ({each.so_far}). {each.task.how} {each.showed}")
+        for each in survey.tasks
+        if not each.done
+    ]
+    if done := [each.task.title for each in survey.tasks if each.done]:
+        tasks.append(Line("Done", f"{len(done)} of {len(survey.tasks)} tasks: {'; '.join(done).lower()}.", agrees=True))
     for record in evidence.records.values():
         rule, agrees = record.rule, not record.failed if record.tried else None
-        yield Line(
-            rule.grade.capitalize(),
-            f"{rule.title.capitalize()}: {record.phrase()}.",
-            record.seen,
-            agrees,
-            record.statement,
-        )
+        text = f"{rule.title.capitalize()}: {record.phrase()}."
+        records.append(Line(rule.grade.capitalize(), text, record.seen, agrees, record.statement))
     for name, constant in evidence.constants.items():
         text = f"{title(name).capitalize()}, published as {constant.published}: {constant.phrase()}."
-        yield Line("Constant", text, constant.ticks, constant.consistent)
-    for question in evidence.behaviours.values():
-        yield Line("Question", f"{question.question} {question.phrase().capitalize()}.", 0)
+        line = Line("Constant", text, constant.ticks, constant.consistent)
+        # A wrong constant comes before the findings, since it is the cause of many.
+        if constant.consistent is False:
+            findings.insert(0, line)
+        else:
+            records.append(line)
+    for name, habit in evidence.behaviours.items():
+        if name not in RULES:  # a rule's own line already says which of its alternatives fit
+            text = f"{habit.question} {habit.phrase().capitalize()}."
+            records.append(Line("Question", text, sum(habit.counts.values())))
+    rest = sorted([*records, *unmodelled], key=lambda each: (each.agrees is not False, not each.times))
+    return [*findings, *tasks, *rest]
 
 
 class ShownList(Panel):
@@ -75,8 +76,8 @@ class ShownList(Panel):
         self.table = Table(COLUMNS, _cells, empty="Looking…", wraps=True)
         self.table.opened.connect(self.go_there)
         self.table.current_changed.connect(lambda _: self._say(""))
-        self.take_up = button("&Take up what it showed", context.surveyor.take_up, TAKING_UP, primary=True)
-        self.go = button("Go to the next", self.go_there, "Shows its next tick in the plots (Enter).")
+        self.take_up = button("&Take up what it showed", context.actions["take up"].trigger, TAKING_UP, primary=True)
+        self.go = button("&Go to its next tick", self.go_there, "Shows it in the plots (Enter).")
         self.suggest = button("&Suggest a rule", self._suggest, SUGGESTING)
         self.use = button("&Use this rule", self._use, "Add it to your rules.", primary=True)
         self.answer = Remark()
@@ -161,6 +162,6 @@ def _cells(line: Line) -> tuple[Cell, ...]:
     icon, colour = {True: ("check", colours.good), False: ("warning", colours.warning), None: ("dot", colours.faint)}[
         line.agrees
     ]
-    ink = None if line.ticks or line.kind == TO_DO else colours.faint
-    ticks = Cell(f"{line.ticks:,}" if line.ticks else "", colour=colours.faint)
-    return Cell(line.kind, colour=colour, icon=icon), Cell(line.text, colour=ink, hint=line.hint), ticks
+    ink = None if line.times or line.kind == TO_DO else colours.faint
+    times = Cell(f"{line.times:,}" if line.times else "", colour=colours.faint)
+    return Cell(line.kind, colour=colour, icon=icon), Cell(line.text, colour=ink, hint=line.hint), times
