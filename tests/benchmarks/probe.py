@@ -181,13 +181,13 @@ def what_if():
         page.level, times = level, []
         page.playback.show()
         for ticks in range(1, 9):
-            began = time.perf_counter()
+            began, cpu = time.perf_counter(), time.process_time()
             page.keys.setPlainText(f"wait {ticks}\n{wandering(1800)}")
             wait_until(app, lambda: not window.jobs.running)
             window.repaint()
-            times.append(1000 * (time.perf_counter() - began))
+            times.append((1000 * (time.perf_counter() - began), 1000 * (time.process_time() - cpu)))
             assert len(page.outcome.cubes) > 1800
-        results[level.name] = statistics.median(times[1:]), max(times[1:])
+        results[level.name] = [statistics.median(each) for each in zip(*times, strict=True)]
     report(results)
 
 

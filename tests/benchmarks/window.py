@@ -103,6 +103,6 @@ def soak(folder):
 def researcher(folder):
     with screen() as environment:
         yield "The demo: from its start to the first finding on show", f"{probe(environment, 'finding'):.1f} s", "60 s"
-        for name, (median, slowest) in probe(environment, "what_if").items():
-            measured = f"median {median:.0f} ms, slowest {slowest:.0f} ms"
+        for name, (wall, cpu) in probe(environment, "what_if").items():
+            measured = f"{wall:.0f} ms ({cpu:.0f} ms of CPU)"
             yield f"A minute's what-if on {name}: from an edit to the painted result", measured, "200 ms"

@@ -1,14 +1,14 @@
 """The bar under the level: the key to the route's colours, the camera's buttons, and notes."""
 
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
 from companion.ui import theme
 from companion.ui.level_view.camera import Aim, Camera
 from companion.ui.level_view.colours import RAMP
-from companion.ui.widgets import STRETCH, IconButton, Remark, column, row, spaced
+from companion.ui.widgets import STRETCH, IconButton, Remark, column, label, row, spaced
 
-SWATCHES = "".join(f'<font color="{shade}">■</font>' for shade in RAMP)
+STOPS = ", ".join(f"stop:{number / (len(RAMP) - 1)} {shade}" for number, shade in enumerate(RAMP))
 
 
 class Controls(QWidget):
@@ -20,14 +20,20 @@ class Controls(QWidget):
         self.above = IconButton("map", "Look from above, as on a map. North is up.")
         for button in (self.follow, self.whole, self.above):
             button.setCheckable(True)
-        self.key, self.note = QLabel(), Remark(scale=theme.SMALL)
-        self.key.setFont(theme.font(theme.SMALL))
-        self.row = spaced(theme.TIGHT, row(self.key, STRETCH, self.follow, self.whole, self.above))
+        self.note = Remark(scale=theme.SMALL)
+        self._key = [label(scale=theme.SMALL, faint=True) for _ in range(3)]
+        self._key[1].setFixedSize(56, 6)
+        self._key[1].setStyleSheet(f"background: qlineargradient(x2:1, {STOPS})")
+        self.row = spaced(theme.TIGHT, row(*self._key, STRETCH, self.follow, self.whole, self.above))
         self.setLayout(spaced(0, column(self.note, self.row, margin=theme.TIGHT)))
+        self.show_key(None)
 
     def show_key(self, ends: tuple[str, str] | None) -> None:
         """The words for the two ends of the shades."""
-        self.key.setText(f" {SWATCHES} ".join(ends or ()))
+        first, shades, last = self._key
+        first.setText(ends[0] if ends else "")
+        shades.setVisible(bool(ends))
+        last.setText(ends[1] if ends else "")
 
     def show_camera(self, camera: Camera) -> None:
         self.follow.setChecked(camera.aim is Aim.FOLLOW)
