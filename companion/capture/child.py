@@ -6,59 +6,76 @@ input closes, as it does however the parent ends, it finishes the recording and 
 
 import os
 import pickle
+import select
 import signal
 import socket
 import sys
 import threading
 from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Queue
 from typing import BinaryIO
 
 from companion.capture.messages import Message, Stage, Status
-from companion.capture.sampler import Plan, Sampler, system_and_clock
+from companion.capture.sampler import Sampler, system_and_clock
 from companion.capture.saving.recorder import Recorder
 from companion.errors import CompanionError
 
 
+class Outbox:
+    """Writes messages to standard output. It never waits, so a frozen window costs no tick."""
+
+    def __init__(self) -> None:
+        self.backlog: Queue[bytes] = Queue()
+        threading.Thread(target=self._send_backlog, daemon=True).start()
+
+    def send(self, message: Message) -> None:
+        data = pickle.dumps(message)
+        if not self.backlog.unfinished_tasks and _fits_in_the_pipe(data):  # waking the thread would delay the tick
+            _write(data)
+        else:
+            self.backlog.put(data)
+
+    def _send_backlog(self) -> None:
+        while True:
+            _write(self.backlog.get())
+            self.backlog.task_done()
+
+
+def _fits_in_the_pipe(data: bytes) -> bool:
+    if sys.platform == "win32":  # it cannot be asked
+        return False
+    return len(data) <= select.PIPE_BUF and bool(select.select([], [1], [], 0)[1])
+
+
+def _write(data: bytes) -> None:
+    with suppress(OSError):  # the parent has gone, and `_obey` is about to notice
+        while data:
+            data = data[os.write(1, data) :]
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    orders, reports = os.fdopen(0, "rb"), os.fdopen(1, "wb")
+    orders = os.fdopen(0, "rb")
     try:
         plan, channels = pickle.load(orders)
     except EOFError:
         return
-    # The queue has no bound, so a frozen window never makes the sampler wait.
-    outbox: SimpleQueue[Message | None] = SimpleQueue()
-    sender = threading.Thread(target=_send_all, args=(outbox, reports), daemon=True)
-    sender.start()
-    try:
-        sampler = _sampler(plan, channels, outbox)
-        signal.signal(signal.SIGTERM, lambda *_: setattr(sampler, "stopping", True))
-        threading.Thread(target=_obey, args=(orders, sampler), daemon=True).start()
-        sampler.run(keep_trying=True)
-    except CompanionError as error:
-        outbox.put(Status(Stage.ENDED, problem=str(error)))
-    outbox.put(None)
-    sender.join()
-    os._exit(0)  # a thread is still blocked on the input, which would hang a normal exit
-
-
-def _sampler(plan: Plan, channels: list[int], outbox: "SimpleQueue[Message | None]") -> Sampler:
-    opener = None
+    outbox, opener = Outbox(), None
     if sys.platform == "linux" and channels:
         from companion.capture.launch.ancestor import open_through
 
         opener = partial(open_through, socket.socket(fileno=channels[0]))
-    system, clock = system_and_clock(plan, opener)
-    return Sampler(plan, system, Recorder(plan.folder), outbox.put, clock)
-
-
-def _send_all(outbox: "SimpleQueue[Message | None]", reports: BinaryIO) -> None:
-    with suppress(OSError):  # the parent has gone, and `_obey` is about to notice
-        while (message := outbox.get()) is not None:
-            reports.write(pickle.dumps(message))
-            reports.flush()
+    try:
+        system, clock = system_and_clock(plan, opener)
+        sampler = Sampler(plan, system, Recorder(plan.folder), outbox.send, clock)
+        signal.signal(signal.SIGTERM, lambda *_: setattr(sampler, "stopping", True))
+        threading.Thread(target=_obey, args=(orders, sampler), daemon=True).start()
+        sampler.run(keep_trying=True)
+    except CompanionError as error:
+        outbox.send(Status(Stage.ENDED, problem=str(error)))
+    outbox.backlog.join()
+    os._exit(0)  # a thread is still blocked on the input, which would hang a normal exit
 
 
 def _obey(orders: BinaryIO, sampler: Sampler) -> None:
