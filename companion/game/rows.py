@@ -127,7 +127,8 @@ class Layout:
         return decode(row[place]) if row[marker] == PRESENT else None
 
     def values(self, row: bytes) -> dict[str, Value | None]:
-        return {name: self.value(row, name) for name in self.fields}
+        decoders = self._decoders.items()
+        return {name: decode(row[at]) if row[marker] == PRESENT else None for name, (marker, at, decode) in decoders}
 
     @cached_property
     def _decoders(self) -> dict[str, tuple[slice, slice, Callable[[bytes], Value]]]:
