@@ -153,36 +153,30 @@ class Sampler:
         resumed, now = self._begin(game), clock.perf_counter()
         recogniser, rows = Recogniser(game, now), RowMaker(self._origin, starts_run=not resumed)
         build, plan = recogniser.build, self.plan
-        settler = Settler(Looker(process, game.module, build, plan.layout), rows, now)
+        settler = Settler(Looker(process, game.module, build, plan.layout), rows, clock)
         self._obey(plan, settler)
+
+        def going_on(now: float) -> bool:
+            return now < self._disk.due and now < self._deadline and self.plan is plan and not self.stopping
+
         while self._running(now := clock.perf_counter()):
-            if recogniser.update(now):
-                recogniser.rest_after_search(now, now := clock.perf_counter())
+            recogniser.update(clock)
             if self.plan is not plan or (recogniser.build is not build and recogniser.build != build):
                 build, plan = recogniser.build, self.plan
                 settler.looker = Looker(process, game.module, build, plan.layout)
                 self._obey(plan, settler)
                 self._describe_build(build, plan.layout)
-            wait = settler.poll(now)
+            if recogniser.stage is not self._status.stage:
+                self._report(stage=recogniser.stage)
+            self._tend_if_due(now)
+            settler.advance(going_on)
             self._pass_on(settler, now)
             if settler.look.world is None and not process.alive():
                 break
-            self._tend_if_due(now)
-            if recogniser.stage is not self._status.stage:
-                self._report(stage=recogniser.stage)
-            if settler.may_cruise:
-                self._cruise(settler, plan)
-            else:
-                clock.sleep(max(now + wait - clock.perf_counter(), wait / 2))
         settler.finish()
         self._pass_on(settler, clock.perf_counter())
         self._disk.later(self._recorder.end_run, now := clock.perf_counter(), game_ended=not process.alive())
         self._tend(now)
-
-    def _cruise(self, settler: Settler, plan: Plan) -> None:
-        until = min(self._disk.due, self._deadline)
-        settler.cruise(self._clock, lambda now: now < until and self.plan is plan and not self.stopping)
-        self._pass_on(settler, self._clock.perf_counter())
 
     def _begin(self, game: Game) -> bool:
         """Returns whether this run of the game carries on from a sampler that died."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from companion.capture.saving.recorder import Recorder
-from companion.capture.ticks.look import Looker, counter_of
+from companion.capture.ticks.look import Looker, counter_of, row_of
 from companion.demo.game import SimulatedGame
 from companion.demo.plans import Visit
 from companion.demo.player import Played
@@ -82,7 +82,7 @@ def record_demo(
             break
         if look != last:
             flags = (IS_TICK | (0 if ticks else STARTS_RUN)) if is_tick else 0
-            recorder.add([looker.whole_row(look, flags, now)], now)
+            recorder.add([row_of(look, looker.extras(look, is_tick), flags, now)], now)
         recorder.tend(now)
         ticks, last = ticks + is_tick, look
     recorder.close()

@@ -24,6 +24,7 @@ class Reason(IntEnum):
     VALUE_STOOD_STILL = 6
     NEXT_TICK_OVERDUE = 7
     HOLDS_PART_OF_NEXT = 8
+    CHANGE_OF_EITHER_TICK = 9
 
     @classmethod
     def _missing_(cls, value: object) -> "Reason":

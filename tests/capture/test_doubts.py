@@ -64,7 +64,7 @@ def test_every_dropped_tick_has_a_doubt_and_counts_as_missed(tmp_path):
 
 
 def test_a_last_tick_that_is_dropped_is_counted(tmp_path):
-    game = VirtualGame(100, stall=lambda frame: 0.004 * (frame % 5 == 0))
+    game = VirtualGame(100, stall=lambda frame: 0.006 * (frame % 5 == 0))  # too long for a cruise
     game.ends = 0.1 + 99 / 30 + 0.003
     timeline = Timeline.open(recorded(tmp_path, game)[0])
     assert (len(timeline), timeline.missed) == (len(game.truth) - 1, 1)

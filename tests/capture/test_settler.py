@@ -3,27 +3,12 @@
 import pytest
 
 from companion.capture.messages import Rows
-from companion.capture.sampler import Plan
 from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK
-from tests.support.virtual_game import CUBE, VirtualGame, final_rows, sample
+from tests.support.virtual_game import CUBE, ORDERS, VirtualGame, capture, final_rows, objects, sample
 
-ORDERS = ("first", "middle", "last")
 FRAMES = 760
 """An attempt, its clear screen, loading, and the start of the next."""
-
-
-def objects(row):
-    return tuple(STANDARD.block_bytes(row, name) for name in ("world", "cube", "other"))
-
-
-def capture(game, watched=True, eager=False):
-    """The ticks that were missed, and those that were held wrongly."""
-    rows = final_rows(sample(game, Plan(until_exit=True, watched=watched, eager=eager)))
-    ticks = [row for row in rows if row[0] & IS_TICK]
-    held = {STANDARD.value(row, "tick"): objects(row) for row in ticks}
-    assert len(held) == len(ticks)
-    return sorted(game.truth.keys() - held.keys()), [tick for tick in held if held[tick] != game.truth.get(tick)]
 
 
 @pytest.mark.parametrize("counter", ORDERS)

@@ -10,9 +10,8 @@ from companion.capture.saving.recorder import Recorder
 from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK, milliseconds_of
 from companion.recording.timeline import Timeline
-from tests.capture.test_settler import ORDERS, capture
 from tests.support.snapshot import Snapshot
-from tests.support.virtual_game import VirtualGame, final_rows, sample
+from tests.support.virtual_game import ORDERS, VirtualGame, capture, final_rows, sample
 
 BOTH = pytest.mark.parametrize("watched", [True, False], ids=["watched", "unwatched"])
 
@@ -56,6 +55,20 @@ def test_on_a_busy_machine_with_short_stalls_nothing_is_wrong_and_little_is_miss
     assert (wrong, missed < played / 500) == (0, True)
 
 
+@pytest.mark.parametrize("order", ["shuffled", "timer_first"])
+@pytest.mark.parametrize(("every", "stall"), [(1, 0.002), (7, 0.015), (23, 0.024)])
+def test_no_tick_is_wrong_whichever_words_come_before_the_counter(every, stall, order):
+    """A fall writes other words than a roll, so what one shows of their order must not decide for the other."""
+
+    def game(seed):
+        return VirtualGame(
+            120, ORDERS[seed % 3], lambda frame: stall * (frame % every == 0), seed=seed, **{order: True}
+        )
+
+    played, missed, wrong = totals(map(game, range(9)), watched=False)
+    assert (wrong, missed < played / 200) == (0, True)
+
+
 @pytest.mark.parametrize("timer_first", [False, True])
 @pytest.mark.parametrize("stall", [0.004, 0.012, 0.02, 0.025])
 @BOTH
@@ -70,17 +83,13 @@ def test_a_first_stall_of_up_to_three_quarters_of_a_frame_costs_a_cruised_game_n
 
 
 @pytest.mark.parametrize("counter", ORDERS)
-@pytest.mark.parametrize("kind", [{}, {"screen_hz": 144}, {"drifts": True}], ids=["even", "144 Hz", "drifting"])
+@pytest.mark.parametrize("kind", [{}, {"screen_hz": 144}, {"drifts": True}, {"hz": 29.8}], ids=str)
 @BOTH
-def test_a_steady_game_is_held_whole_with_under_three_wakes_a_tick(counter, kind, watched):
-    class Counted(VirtualGame):
-        def sleep(self, seconds):
-            super().sleep(seconds)
-            self.wakes *= self.now > 5  # the first seconds go on learning the beat
-
-    game = Counted(450, counter, **kind)
+def test_a_steady_game_is_held_whole_with_few_wakes_a_tick(counter, kind, watched):
+    game = VirtualGame(450, counter, **kind)
     assert capture(game, watched) == ([], [])
-    assert game.wakes / 300 < 3.6 if kind.get("screen_hz") else game.wakes / 300 < 3
+    wakes = sum(5 < at < 15 for at in game.wakes)  # the first seconds go on learning the beat
+    assert wakes / 300 < (2.8 if kind.get("screen_hz") else 2.3)
 
 
 def test_ticks_that_were_not_timed_still_get_their_times():
@@ -96,7 +105,7 @@ def test_an_unwatched_recording_is_never_a_second_behind(tmp_path):
     class Checked(VirtualGame):
         def sleep(self, seconds):
             super().sleep(seconds)
-            if 3 < self.now < 9 and self.wakes % 3 == 0:
+            if 3 < self.now < 9 and len(self.wakes) % 3 == 0:
                 behind.append(self.now - 0.1 - (len(Timeline.open(recorder.path)) + 8) / 30)
 
     recorder = Recorder(tmp_path)
@@ -187,7 +196,7 @@ def test_a_game_with_a_very_uneven_beat_is_held_whole_with_fewer_wakes(counter, 
     assert capture(usual, watched) == ([], [])
     never_cruise(monkeypatch)
     assert capture(timed) == ([], [])
-    assert usual.wakes < 0.7 * timed.wakes
+    assert len(usual.wakes) < 0.7 * len(timed.wakes)
 
 
 @BOTH

@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from companion.capture.messages import Stage
@@ -33,10 +35,10 @@ class RealClock:
 
     sleep = staticmethod(time.sleep)
 
-    def perf_counter(self) -> float:
+    def __init__(self) -> None:
+        self.perf_counter: Callable[[], float] = time.perf_counter
         if sys.platform == "linux":
-            return time.clock_gettime(time.CLOCK_BOOTTIME)
-        return time.perf_counter()
+            self.perf_counter = partial(time.clock_gettime, time.CLOCK_BOOTTIME)
 
 
 class Game(NamedTuple):
@@ -103,10 +105,9 @@ class Recogniser:
         self._next_search = now + SEARCH_INTERVAL / 2
         self._next_check = self._no_level_at = now
 
-    def update(self, now: float) -> bool:
-        """Returns whether it searched, which takes a while."""
-        if self.build.complete or now < self._next_check:
-            return False
+    def update(self, clock: Clock) -> None:
+        if self.build.complete or (now := clock.perf_counter()) < self._next_check:
+            return
         process, module, _ = self._game
         if self.build.confirmed:
             found = confirm_rest(process, module.base, self.build.world_pointer)
@@ -116,19 +117,15 @@ class Recogniser:
                 self.build.interface_pointer or found.interface_pointer,
             )
             self._next_check = now + min((now - self._no_level_at) / 4, 1.0)
-            return False
+            return
         self.build = recognise(process, module) or confirm_rest(process, module.base, None)
         playing = in_a_level(self._game, self.build)
         usual_menu = None not in (self.build.level_pointer, self.build.interface_pointer) and not playing
-        searching = not self.build.confirmed and not usual_menu and now >= self._next_search
-        if searching:
+        if not self.build.confirmed and not usual_menu and now >= self._next_search:
             self.build = search(process, module) or self.build
+            pause = max(SEARCH_INTERVAL, (clock.perf_counter() - now) / SEARCH_SHARE)
+            self._next_search = now + min(pause, LONGEST_SEARCH_INTERVAL)
         if self.build.confirmed or not playing:
             self._no_level_at = now
         unknown = now - self._no_level_at > UNKNOWN_AFTER
         self.stage = Stage.ATTACHED if self.build.confirmed else Stage.UNKNOWN_BUILD if unknown else Stage.UNCONFIRMED
-        return searching
-
-    def rest_after_search(self, began: float, ended: float) -> None:
-        pause = max(SEARCH_INTERVAL, (ended - began) / SEARCH_SHARE)
-        self._next_search = began + min(pause, LONGEST_SEARCH_INTERVAL)

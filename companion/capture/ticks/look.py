@@ -3,6 +3,7 @@
 import struct
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from companion.game.build import Build
@@ -18,12 +19,12 @@ from companion.game.layout import (
     WORLD_POINTER,
     Screen,
 )
-from companion.game.rows import HEADER, IS_TICK, PRESENT, WORD, Block, Field, Layout
+from companion.game.rows import HEADER, PRESENT, WORD, Block, Field, Layout
 from companion.game.watches import TEXTS
 from companion.memory.chains import POINTER_SIZE, Chain, resolve
 from companion.memory.reader import Module, Reader
 
-_INT = struct.Struct("<i")
+_INT, _POINTER = struct.Struct("<i"), struct.Struct("<I")
 
 
 class Look(NamedTuple):
@@ -36,15 +37,15 @@ class Look(NamedTuple):
     interface: bytes | None = None
 
 
-def getter(name: str) -> Callable[[Look], int | None]:
-    """A quick way to a field in a look. A field shorter than four bytes comes with its neighbours."""
+def getter(name: str) -> Callable[[Look], int]:
+    """A quick way to a field in a look; 0 if it was not read. One shorter than a word comes with its neighbours."""
     field = STANDARD.fields[name]
     index, at = Look._fields.index(field.block), field.offset - STANDARD.blocks[field.block].start
     at -= at % WORD
 
-    def get(look: Look) -> int | None:
+    def get(look: Look) -> int:
         data = look[index]
-        return None if data is None else _INT.unpack_from(data, at)[0]
+        return _INT.unpack_from(data, at)[0] if data else 0
 
     return get
 
@@ -59,16 +60,18 @@ def fields_getter(*names: str) -> Callable[[bytes], tuple[int, ...]]:
 
 
 counter_of, timer_of, screen_of, level_of = map(getter, ("tick", "timer", "screen", "level_id"))
-_WORLD, _CUBE, _OTHER, _LEVEL, _INTERFACE = (STANDARD.blocks[name] for name in Look._fields)
+BLOCKS = [STANDARD.blocks[name] for name in Look._fields]
+_WORLD, _CUBE, _, _LEVEL, _INTERFACE = BLOCKS
+_KEYS = STANDARD.blocks["keys"]
+_cubes_of = struct.Struct(f"<{CUBE_POINTER}xI{OTHER_POINTER - CUBE_POINTER - POINTER_SIZE}xI").unpack_from
 _signature_of = fields_getter("start_speed", "gravity")
-_POINTER = struct.Struct("<I")
 
 
 def _absent(block: Block) -> bytes:
     return bytes(WORD + block.padded_size)
 
 
-_ABSENT = [_absent(STANDARD.blocks[name]) for name in Look._fields]
+_ABSENT = list(map(_absent, BLOCKS))
 
 
 def row_of(look: Look, extras: bytes, flags: int, seconds: float) -> bytes:
@@ -81,12 +84,21 @@ def _cleaner(block: Block, fields: list[Field]) -> Callable[[bytes], bytes]:
     size = block.size
     if len(block.kept) > 1:
         mask = sum((1 << 8 * (end - block.start)) - (1 << 8 * (start - block.start)) for start, end in block.kept)
-        return lambda data: (int.from_bytes(data, "little") & mask).to_bytes(size, "little")
+        return lru_cache(1)(lambda data: (int.from_bytes(data, "little") & mask).to_bytes(size, "little"))
     if fields and all(field.type.kind in TEXTS and field.type.zero_terminated for field in fields):
         width = TEXTS[fields[0].type.kind]
         ends = range(0, size, width)
         return lambda data: data[: next((at for at in ends if not any(data[at : at + width])), size)].ljust(size, b"\0")
-    return lambda data: data
+    return bytes
+
+
+_clean_level, _clean_keys = _cleaner(_LEVEL, []), _cleaner(_KEYS, [])
+_EXTRAS_SIZE = STANDARD.size - len(row_of(Look(), b"", 0, 0))
+
+
+@lru_cache(1)
+def _keys_alone(keys: bytes) -> bytes:
+    return (PRESENT + _clean_keys(keys)).ljust(_EXTRAS_SIZE, b"\0")
 
 
 def in_build(chain: Chain, build: Build) -> Chain | None:
@@ -121,15 +133,16 @@ class Looker:
     def __init__(self, reader: Reader, module: Module, build: Build, layout: Layout) -> None:
         self.reached_private: set[str] = set()
         """The table's blocks that have been read from within one of its texts or byte arrays, or from the keyboard."""
-        self._reader, self._base = reader, module.base
+        self._reader, self._read, self._base = reader, reader.read, module.base
         roots = (build.world_pointer, build.level_pointer, build.interface_pointer)
         known = [root for root in roots if root is not None] or [0]
         self._statics = module.base + min(known), max(known) - min(known) + POINTER_SIZE
-        self._roots = [None if root is None else root - min(known) for root in roots]
+        self._offsets = [-1 if root is None else root - min(known) for root in roots]
+        self._last_statics: bytes | None = None
+        self._roots, self._cubes = [0, 0, 0], (0, 0)
+        """The addresses of the world, level and interface, and of the two cubes, in the latest look."""
         # In a build that is not the usual one, the keyboard could be anywhere in the module.
         self._keyboard = KEYBOARD if build.unmoved else range(module.size)
-        self._world_at = self._cube_at = self._other_at = 0
-        self._clean_level = _cleaner(_LEVEL, [])
         fields = defaultdict(list)
         for field in layout.fields.values():
             fields[field.block].append(field)
@@ -142,36 +155,43 @@ class Looker:
                     _Extra(block, chain, _cleaner(block, fields[name]), _absent(block), bool(fields[name]))
                 )
         self._texts = {field.block for field in layout.fields.values() if not field.type.numeric} - {*STANDARD.blocks}
+        has_a_table = layout.blocks.keys() != STANDARD.blocks.keys()
+        self._keys_at = module.base + _KEYS.start if build.unmoved and not has_a_table else None
+        """A short cut for the usual tick, whose only extra is the keys."""
         self._checked_places: list[tuple[int, Block]] = []
-        self.has_watches = any(extra.chain for extra in self._extras[1:])
 
     def look(self) -> Look:
-        read = self._reader.read
-        statics = read(*self._statics)
-        world_root, level_root, interface_root = self._roots
-        world, self._world_at = _follow(read, statics, world_root, _WORLD)
-        cube, self._cube_at = _follow(read, world, CUBE_POINTER, _CUBE)
-        other, self._other_at = _follow(read, world, OTHER_POINTER, _OTHER)
-        level, _ = _follow(read, statics, level_root, _LEVEL)
-        interface, _ = _follow(read, statics, interface_root, _INTERFACE)
+        read = self._read
+        if (statics := read(*self._statics)) != self._last_statics:
+            self._last_statics = statics
+            self._roots = [_POINTER.unpack_from(statics, at)[0] if statics and at >= 0 else 0 for at in self._offsets]
+        world_at, level_at, interface_at = self._roots
+        world = read(world_at, _WORLD.size) if world_at else None
+        cube_at, other_at = self._cubes = _cubes_of(world) if world else (0, 0)
+        cube = read(cube_at, _CUBE.size) if cube_at else None
+        other = read(other_at, _CUBE.size) if other_at else None
+        level = read(level_at + _LEVEL.start, _LEVEL.size) if level_at else None
+        interface = read(interface_at + _INTERFACE.start, _INTERFACE.size) if interface_at else None
         if cube:
             # One of the two is enough to tell a cube from junk, and lets a researcher change the other.
             start_speed, gravity = _signature_of(cube)
             cube = cube if start_speed == CUBE_START_SPEED or gravity == CUBE_GRAVITY else None
-        return Look(world, cube, other, level and self._clean_level(level), interface)
+        return Look(world, cube, other, level and _clean_level(level), interface)
 
     def still_shows(self, look: Look) -> bool:
         """Whether the world and both cubes are as in this look, at the places where the latest look found them."""
-        read = self._reader.read
+        read, (cube_at, other_at) = self._read, self._cubes
         return (
-            read(self._world_at, _WORLD.size) == look.world
-            and read(self._cube_at, _CUBE.size) == look.cube
-            and read(self._other_at, _OTHER.size) == look.other
+            read(self._roots[0], _WORLD.size) == look.world
+            and read(cube_at, _CUBE.size) == look.cube
+            and read(other_at, _CUBE.size) == look.other
         )
 
     def extras(self, look: Look, is_tick: bool) -> bytes:
         """The keys, the go buttons and a table's blocks. The keyboard is read only with a tick played in a level."""
         keys_allowed = is_tick and screen_of(look) == Screen.LEVEL
+        if keys_allowed and self._keys_at and (keys := self._read(self._keys_at, _KEYS.size)):
+            return _keys_alone(keys)
         parts: list[bytes] = []
         pointers: dict[int, int] = {}
         places: list[tuple[int, Block]] = []
@@ -182,7 +202,7 @@ class Looker:
                     address = None
                 elif block.name not in STANDARD.blocks:
                     self.reached_private.add(block.name)
-            data = None if address is None else self._reader.read(address, block.size)
+            data = None if address is None else self._read(address, block.size)
             parts.append((PRESENT + clean(data)).ljust(len(absent), b"\0") if data else absent)
             if self._texts and address is not None:
                 places.append((address, block))
@@ -198,14 +218,3 @@ class Looker:
             is_a_tables_number = block.name not in self._texts and block.name not in STANDARD.blocks
             if is_a_tables_number and any(address < end and start < address + block.size for start, end in texts):
                 self.reached_private.add(block.name)
-
-    def whole_row(self, look: Look, flags: int, seconds: float) -> bytes:
-        return row_of(look, self.extras(look, bool(flags & IS_TICK)), flags, seconds)
-
-
-def _follow(
-    read: Callable[[int, int], bytes | None], holder: bytes | None, at: int | None, block: Block
-) -> tuple[bytes | None, int]:
-    """The block that a pointer in `holder` leads to, and its address."""
-    pointer = 0 if holder is None or at is None else _POINTER.unpack_from(holder, at)[0]
-    return (read(pointer + block.start, block.size) if pointer else None), pointer + block.start

@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from companion.capture.ticks.look import Look
+from companion.capture.ticks.look import BLOCKS, Look
 from companion.game.layout import STANDARD
 from companion.game.rows import WORD
 
 CHANGES_PER_TICK, NOISY_EXCESS = 1.3, 8
 """A word may change 1.3 times a tick. Once it is 8 changes over that allowance, it is noise."""
 
-_BLOCKS = [STANDARD.blocks[name] for name in Look._fields]
-_ABSENT = [bytes(block.size) for block in _BLOCKS]
+_ABSENT = [bytes(block.size) for block in BLOCKS]
 _NAMED = {
     (field.block, (field.offset - STANDARD.blocks[field.block].start) // WORD) for field in STANDARD.fields.values()
 }
-_UNNAMED = np.array([(block.name, n) not in _NAMED for block in _BLOCKS for n in range(block.size // WORD)])
+_UNNAMED = np.array([(block.name, n) not in _NAMED for block in BLOCKS for n in range(block.size // WORD)])
 
 
 def _words(look: Look) -> np.ndarray:
@@ -28,6 +27,7 @@ class Noise:
     """
 
     def __init__(self) -> None:
+        self.found = False
         self._excess = np.zeros(len(_UNNAMED))
         self._heeded = np.ones(len(_UNNAMED), bool)
 
@@ -41,4 +41,5 @@ class Noise:
         self._excess = np.maximum(self._excess - CHANGES_PER_TICK * periods, 0) + changed
         if self._excess.max() > NOISY_EXCESS:
             self._heeded &= ~(_UNNAMED & (self._excess > NOISY_EXCESS))
+            self.found = not self._heeded.all()
         return bool((changed & self._heeded).any()) or old.count(None) != new.count(None)

@@ -8,8 +8,25 @@ from companion.capture.ticks.look import Look, Looker, counter_of, screen_of, ti
 from companion.capture.ticks.noise import Noise
 from companion.capture.ticks.rhythm import Rhythm
 from companion.capture.ticks.row_maker import RowMaker
-from companion.capture.ticks.schedule import FIRST_CHECK, IDLE_POLL, LEEWAY, POLL, STEADY, Schedule
-from companion.capture.ticks.tearing import SteadyLook, Tearing, play_begins, play_breaks_off, scene_changed
+from companion.capture.ticks.schedule import (
+    EAGER_SETTLE,
+    FIRST_CHECK,
+    IDLE_POLL,
+    LEEWAY,
+    MENU_POLL,
+    POLL,
+    SETTLE,
+    STEADY,
+    Schedule,
+)
+from companion.capture.ticks.tearing import (
+    SteadyLook,
+    Tearing,
+    may_be_in_a_level,
+    play_begins,
+    play_breaks_off,
+    scene_changed,
+)
 from companion.game.layout import Screen
 from companion.recording.doubts import Reason
 
@@ -23,14 +40,15 @@ MID_BURST_LOOKS, MID_BURST_INTERVAL = 200, 10.0
 
 
 class Settler:
-    """Call `poll`, sleep for as long as it says, and take what it has found from `rows`."""
+    """Call `advance` again and again, and take what it has found from `rows`."""
 
-    def __init__(self, looker: Looker, rows: RowMaker, now: float) -> None:
-        self.looker, self.rows = looker, rows
+    def __init__(self, looker: Looker, rows: RowMaker, clock: Clock) -> None:
+        self.looker, self.rows, self._clock = looker, rows, clock
         self.look = Look()
         self._rhythm, self._noise = Rhythm(), Noise()
         self._tearing = Tearing(self._rhythm, self._noise)
         self.schedule = Schedule(self._rhythm)
+        now = clock.perf_counter()
         self._began = self._polled_at = self._poll_due = self._differed_at = self._changed_at = now
         self._quiet_until = self._burst_began = now
         """When we last looked before the newest burst of changes, and when we first saw it."""
@@ -42,12 +60,18 @@ class Settler:
         self._between: SteadyLook | None = None
         self._mid_burst_allowance, self._mid_burst_kept_at = MID_BURST_LOOKS, now
 
-    def poll(self, now: float) -> float:
+    def advance(self, going_on: Callable[[float], bool]) -> None:
+        """Sleeps until it is time for a look, and takes it. Unwatched, it may take many ticks while `going_on(now)`."""
         self.rows.held_back = False
+        if not self._may_cruise:
+            now = self._clock.perf_counter()
+            self._poll_due = max(self._poll_due, now)  # our own slowness is no late wake
+            self._clock.sleep(self._poll_due - now)
+        elif self._cruise(going_on):
+            return
+        now = self._clock.perf_counter()
         self.schedule.note_wake(late=now - self._poll_due)
-        wait = self._look(now)
-        self._poll_due = now + wait
-        return wait
+        self._poll_due = now + self._look(now)
 
     def _look(self, now: float) -> float:
         look = self.looker.look()
@@ -61,7 +85,7 @@ class Settler:
             self._held[-1].last = now
         self._polled_at = now
         if not self._settled:
-            return self.schedule.while_settling(self._changed_at + STEADY - now)
+            return EAGER_SETTLE if self.schedule.eager else SETTLE
         return self._tend_tick(now) if self._held else self._tend_idle(look, now)
 
     def finish(self) -> None:
@@ -69,60 +93,63 @@ class Settler:
         self.rows.finish()
 
     @property
-    def may_cruise(self) -> bool:
-        if self.schedule.watched and self.rows.tentative is None:  # the newest tick has yet to be shown
-            return False
-        return self.schedule.cruising and not self.schedule.watch_next_tick and self._settled and len(self._held) == 1
+    def _may_cruise(self) -> bool:
+        schedule = self.schedule
+        yet_to_show = schedule.watched and self.rows.tentative is None
+        return schedule.cruising and not schedule.eager and not yet_to_show
 
-    def cruise(self, clock: Clock, going_on: Callable[[float], bool]) -> None:
-        """Replaces the sleep after a poll, and takes ticks while nothing unusual happens. Then poll at once.
-
-        While someone watches it takes just one, so that each is shown as it comes.
-        """
-        watched, newest, before = self.schedule.watched, self._held[0], self._tearing.before_burst
-        ticks = cruise(self.looker, self.schedule, clock, newest, before, lambda now: not watched and going_on(now))
+    def _cruise(self, going_on: Callable[[float], bool]) -> bool:
+        """Returns whether all went as expected. While someone watches it takes one tick, to show it as it comes."""
+        schedule, ticks = self.schedule, []
+        before = self._tearing.before_burst
+        for tick in cruise(self.looker, self._rhythm, self._noise, self._clock, self._held[0], before):
+            ticks.append(tick)
+            if schedule.watched or not going_on(tick.last):
+                break
+        else:
+            schedule.cruising = False
         for tick in ticks:
             self._tearing.keep(self._held[0].look)
             self.rows.keep_tick(self._held[0])
-            self._held, self.look = [tick], tick.look
-            self._last_tick = self._counter = counter = counter_of(tick.look) or 0
-            self._differed_at = tick.first
-            self.schedule.note_cruised_tick(counter)
-        if watched and ticks:
-            self._offer_when_safe(ticks[-1], ticks[-1].last)
-        self._polled_at, self._poll_due = self._held[0].last, self._rhythm.due + FIRST_CHECK * self._rhythm.period
+            self._held = [tick]
+        newest = self._held[0]
+        self.look, self._differed_at, self._polled_at = newest.look, newest.first, newest.last
+        self._last_tick = self._counter = counter_of(newest.look)
+        self._rhythm.assume_on_time(self._counter)
+        if not schedule.cruising:
+            self._poll_due = self._rhythm.due + self._rhythm.slack + FIRST_CHECK * self._rhythm.period
+            return False
+        self._poll_due = newest.last
+        if schedule.watched:
+            self._offer_when_safe(newest, newest.last)
+        return True
 
     def _is_more_than_noise(self, old: Look, now: float) -> bool:
         periods, self._differed_at = (now - self._differed_at) / self._rhythm.period, now
         return self._noise.matters(old, self.look, periods)
 
     def _note_change(self, old: Look, now: float) -> None:
-        self._tearing.note_change(old, self.look, now)
         if self._settled:
             self._quiet_until, self._burst_began = self._polled_at, now
-            if self.schedule.cruising and self.schedule.in_quiet_middle(now):
-                self._quiet_until = max(self._polled_at, self._rhythm.due)  # we slept on purpose: no stall
         elif self._held and (self._mid_burst_allowance > 0 or now - self._mid_burst_kept_at > MID_BURST_INTERVAL):
             self._mid_burst_allowance, self._mid_burst_kept_at = self._mid_burst_allowance - 1, now
             self.rows.doubt(old, Reason.STILL_CHANGING, self._changed_at, self._polled_at)
-        self._changed_at, self._settled = now, False
+        self._changed_at = now
+        self._settled = self.schedule.cruising = False
 
     def _accept(self, look: Look, now: float) -> None:
         counter = counter_of(look)
-        is_tick = counter is not None and self._is_new_tick(look, counter)
+        is_tick = look.world is not None and self._is_new_tick(look, counter)
         if is_tick and self._counter is None:
             self._count_ticks_before(look)
-        if counter is not None:
+        if look.world:
             self._counter = counter
         same_tick = counter == self._last_tick and self._may_belong_to_tick(look)
         extras = self.looker.extras(look, is_tick or same_tick)
         seen = SteadyLook(look, extras, self._quiet_until, self._changed_at, now)
-        if is_tick and counter is not None:
+        if is_tick:
             self._begin_tick(seen, counter)
-            return
-        if self.schedule.cruising or not same_tick:
-            self.schedule.note_surprise()
-        if same_tick:
+        elif same_tick:
             self._held.append(seen)
         else:
             self._close_tick(None, play_broke_off=bool(self._held) and play_breaks_off(self._held[-1].look, look))
@@ -131,23 +158,17 @@ class Settler:
             self._keep_between(seen)
 
     def _begin_tick(self, seen: SteadyLook, counter: int) -> None:
-        schedule, follows = self.schedule, counter - 1 == self._last_tick
         self._close_tick(seen)
-        self._held, self._last_tick = [seen], counter
         game_stalls = self._tearing.has_stalled_for(LEEWAY * self._rhythm.period)
-        if schedule.cruising and follows and schedule.on_the_beat(self._burst_began) and not game_stalls:
-            schedule.note_cruised_tick(counter)
-        else:
-            if schedule.cruising or not follows:
-                schedule.note_surprise()
-            self._rhythm.note(counter, self._quiet_until, self._burst_began)
-            schedule.note_timed_tick(game_stalls=game_stalls)
-        schedule.watch_next_tick = schedule.cruising and self._tearing.looks_unfinished(seen.look)
+        trusted = counter - 1 == self._last_tick and not game_stalls and not self._tearing.looks_unfinished(seen.look)
+        self._held, self._last_tick = [seen], counter
+        self.schedule.note_tick(self._quiet_until, self._burst_began, trusted=trusted)
+        self._rhythm.note(counter, self._quiet_until, self._burst_began)
 
     def _count_ticks_before(self, first: Look) -> None:
         """Until a moved build's pointers have been found, its ticks go by unseen."""
         since_attaching = int((self._changed_at - self._began) / self._rhythm.period)
-        self.rows.count_missed_before_start(min(since_attaching, (timer_of(first) or 1) - 1))
+        self.rows.count_missed_before_start(min(since_attaching, max(timer_of(first) - 1, 0)))
 
     def _may_belong_to_tick(self, look: Look) -> bool:
         if not 0 < len(self._held) < MAX_HELD:
@@ -155,13 +176,13 @@ class Settler:
         newest = self._held[-1]
         if not scene_changed(newest.look, look):
             return True
-        same_burst = self._quiet_until - newest.first < self._rhythm.period / 4
+        same_burst = self._quiet_until - newest.first < self._rhythm.period / 2
         return same_burst and (play_begins(newest.look, look) or play_breaks_off(newest.look, look))
 
     def _is_new_tick(self, look: Look, counter: int) -> bool:
         if counter in (self._counter, self._last_tick):
             return False
-        playing = screen_of(look) in (Screen.LEVEL, None) and (timer_of(look) or 0) > 0
+        playing = may_be_in_a_level(look) and timer_of(look) > 0
         return playing or (self._counter is not None and 0 < counter - self._counter < MAX_COUNTER_STEP)
 
     def _close_tick(self, following: SteadyLook | None, *, play_broke_off: bool = False) -> None:
@@ -182,7 +203,7 @@ class Settler:
                 doubted.append((seen, Reason.START_OF_NEXT))
         for seen, reason in doubted:
             self.rows.doubt(seen.look, reason, seen.first, seen.last)
-        self._held = []
+        self._held, self.schedule.cruising = [], False
 
     def _keep_between(self, seen: SteadyLook) -> None:
         if any(seen.look) or self._between or self._last_tick is not None:
@@ -196,11 +217,9 @@ class Settler:
             self._close_tick(None)
             self._rhythm.interrupt()
             return IDLE_POLL
-        if schedule.cruising and now > self._rhythm.due + period / 4:
-            schedule.note_surprise()  # the next tick is late
         wait = schedule.after_tick(now, newest.first, long_stalls=self._tearing.long_stalls)
         may_be_the_tick = len(self._held) == 1 or newest.first < self._rhythm.due - period / 2
-        if not self.may_cruise and self.rows.tentative is None and may_be_the_tick:
+        if not self._may_cruise and self.rows.tentative is None and may_be_the_tick:
             wait = min(wait, self._offer_when_safe(newest, now))
         return max(wait, schedule.shortest_wait(now, newest.first))
 
@@ -218,8 +237,8 @@ class Settler:
 
     def _tend_idle(self, look: Look, now: float) -> float:
         last = self._between
-        if self.looker.has_watches and last and now - last.last >= self._rhythm.period:
+        if last and now - last.last >= self._rhythm.period:
             last.last = now
             if self.looker.extras(look, is_tick=False) != last.extras:
                 self._keep_between(SteadyLook(look, b"", now, now, now))
-        return self.schedule.with_no_ticks(screen_of(look))
+        return MENU_POLL if Screen.FIRST_MENU <= screen_of(look) < Screen.LOADING else IDLE_POLL

@@ -1,27 +1,32 @@
 """Telling a whole tick from a torn one, which was read while the game was writing it.
 
 We assume that the game writes a tick in a burst, and can stall in the middle of it. A change seen under an unchanged
-counter is then either the rest of this tick or the start of the next, depending on whether the counter moves first or
-last. No tick is dropped for breaking the cube's rules, so a game that does is still recorded as it is.
+counter is then either the rest of this tick or the start of the next. Which words come before the counter may differ
+from tick to tick, so each change is judged by its own words and time, never by the order seen so far. If those do not
+tell, the tick is dropped. None is dropped for breaking the cube's rules, so a game that does is recorded as it is.
 """
 
 from collections import deque
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NamedTuple
+
+import numpy as np
 
 from companion.capture.ticks.look import Look, counter_of, getter, level_of, screen_of, timer_of
 from companion.capture.ticks.noise import Noise
 from companion.capture.ticks.rhythm import Rhythm
 from companion.game.layout import OTHER, STANDARD, Action, Screen
 from companion.recording.doubts import Reason
-from companion.recording.writing_habits import WRITTEN_IN_A_TICK, clearly_more
 
 LONG_MEMORY, SHORT_MEMORY = 3000, 90
 """For how many ticks a stall makes us careful about what is kept, and about what is shown early."""
+LONGEST_STALL = 0.75
+"""As a share of a period. A longer one is believed only on other evidence."""
 TRUSTED_FOR = 3
 """A kept tick is used to check at most this many later ones. If it was itself torn, it would fail every one."""
+TURNING = (Action.MOVING, Action.CLIMBING)
 
-_TICK_VALUES = [getter(name) for name in WRITTEN_IN_A_TICK]
 _NAMED = [getter(field.name) for field in STANDARD.fields.values() if field.block in Look._fields]
 _OF_EACH_CUBE = [
     [getter(prefix + name) for name in ("action", "angle", "angle_speed", "prism_boost_timer")]
@@ -29,7 +34,7 @@ _OF_EACH_CUBE = [
 ]
 
 
-@dataclass
+@dataclass(slots=True)
 class SteadyLook:
     """A look that stayed the same for a while."""
 
@@ -39,6 +44,13 @@ class SteadyLook:
     """When the game was last seen to show something else."""
     first: float
     last: float
+
+
+class Side(Enum):
+    """Whose writing a change under an unchanged counter is."""
+
+    THIS_TICK = auto()
+    NEXT_TICK = auto()
 
 
 class Choice(NamedTuple):
@@ -59,15 +71,20 @@ def scene_changed(old: Look, new: Look) -> bool:
 def _level_changed(old: Look, new: Look) -> bool:
     return (
         level_of(old) != level_of(new)
-        or (timer_of(new) or 0) < (timer_of(old) or 0)
+        or timer_of(new) < timer_of(old)
         or new.world is None
         or (new.cube is None and old.cube is not None)
     )
 
 
+def may_be_in_a_level(look: Look) -> bool:
+    """In some builds the screen cannot be read."""
+    return look.interface is None or screen_of(look) == Screen.LEVEL
+
+
 def play_begins(old: Look, new: Look) -> bool:
     entered = screen_of(old) != Screen.LEVEL == screen_of(new)
-    return entered or (timer_of(new) == 1 and screen_of(new) in (Screen.LEVEL, None))
+    return entered or (timer_of(new) == 1 and may_be_in_a_level(new))
 
 
 def play_breaks_off(old: Look, new: Look) -> bool:
@@ -76,7 +93,7 @@ def play_breaks_off(old: Look, new: Look) -> bool:
     return stopped and not _level_changed(old, new)
 
 
-def _named_values(look: Look) -> list[int | None]:
+def _named_values(look: Look) -> list[int]:
     return [get(look) for get in _NAMED]
 
 
@@ -84,21 +101,21 @@ def _value_stood_still(before: Look, one: Look, two: Look, after: Look | None) -
     """Whether a value that moves every tick is the same in two ticks, though it moves around them."""
     values = [timer_of]
     for action_of, angle_of, angle_speed_of, boost_of in _OF_EACH_CUBE:
-        if all(action_of(look) in (Action.MOVING, Action.CLIMBING) for look in (one, two)):
+        if all(action_of(look) in TURNING for look in (one, two)):
             values.append(angle_of)
             if after:
                 values.append(boost_of)
                 # A balancing cube may keep its angle speed, but then that speed explains how far it turned.
-                if (angle_of(two) or 0) - (angle_of(one) or 0) != angle_speed_of(two):
+                if angle_of(two) - angle_of(one) != angle_speed_of(two):
                     values.append(angle_speed_of)
     return any(get(before) != get(one) == get(two) and (not after or get(after) != get(two)) for get in values)
 
 
 def _timer_out_of_step(previous: Look, look: Look, following: SteadyLook | None) -> bool:
     """Whether the timer is one off from the counter, in this tick alone."""
-    if following is None or (counter_of(look) or 0) - (counter_of(previous) or 0) > TRUSTED_FOR:
+    if following is None or counter_of(look) - counter_of(previous) > TRUSTED_FOR:
         return False
-    before, now, after = ((timer_of(each) or 0) - (counter_of(each) or 0) for each in (previous, look, following.look))
+    before, now, after = (timer_of(each) - counter_of(each) for each in (previous, look, following.look))
     return before == after and abs(now - before) == 1
 
 
@@ -114,9 +131,6 @@ class Tearing:
 
     def __init__(self, rhythm: Rhythm, noise: Noise) -> None:
         self._rhythm, self._differences = rhythm, noise.differences
-        self._writes_before_counter = self._writes_after_counter = 0
-        self._last_change: tuple[float, bool] = (-1.0, False)
-        """When it came, and whether it moved the counter."""
         self._ticks = 0
         self._stalls: deque[tuple[int, float]] = deque(maxlen=4)
         """In which tick each came, and its length."""
@@ -124,25 +138,6 @@ class Tearing:
         self._kept: deque[Look] = deque([Look(), Look()], maxlen=2)
         self.before_burst = Look()
         """What the newest burst started from: the tick before, even if it was dropped, or a change with no tick."""
-
-    def note_change(self, old: Look, new: Look, now: float) -> None:
-        """Learns on which side of the counter the cube is written."""
-        moved = counter_of(old) != counter_of(new)
-        if not moved and all(get(old) == get(new) for get in _TICK_VALUES):
-            return
-        then, had_moved = self._last_change
-        if now - then < self._rhythm.period * 0.45:  # close enough to be one burst
-            self._writes_before_counter += moved and not had_moved
-            self._writes_after_counter += had_moved and not moved
-        self._last_change = now, moved
-
-    @property
-    def counter_first(self) -> bool:
-        return clearly_more(self._writes_after_counter, self._writes_before_counter)
-
-    @property
-    def counter_last(self) -> bool:
-        return clearly_more(self._writes_before_counter, self._writes_after_counter)
 
     @property
     def wait_before_showing(self) -> float:
@@ -172,47 +167,61 @@ class Tearing:
         chosen, later = seen[0], seen[1:]
         doubted: list[tuple[SteadyLook, Reason]] = []
         may_finish = _last_of_play(seen) if play_broke_off else len(later)
-        while len(doubted) < may_finish and self._finishes_tick(chosen, later[0], following):
+        reason = None
+        while len(doubted) < may_finish:
+            side = self._side_of(chosen, later[0], following)
+            if side is Side.NEXT_TICK:
+                break
+            if side is None:
+                reason = Reason.CHANGE_OF_EITHER_TICK
             if _named_values(chosen.look) != _named_values(later[0].look):
                 self._stalls.append((self._ticks, later[0].first - chosen.first))
             doubted.append((chosen, Reason.UNFINISHED))
             chosen = later.pop(0)
         next_burst = later[0] if later else following
-        if reason := self._why_torn(seen[0], chosen, following, next_burst, play_broke_off=play_broke_off):
+        reason = reason or self._why_torn(seen[0], chosen, following, next_burst, play_broke_off=play_broke_off)
+        if reason:
             self._ticks += 1
             self.before_burst = chosen.look
             return Choice(None, [*doubted, (chosen, reason)], later)
         self.keep(chosen.look)
         return Choice(chosen, doubted, later)
 
-    def _finishes_tick(self, held: SteadyLook, change: SteadyLook, following: SteadyLook | None) -> bool:
-        """Whether a change is the rest of this tick, and not the start of the next."""
-        period = self._rhythm.period
-        before_next_is_due = change.first < self._rhythm.due - period / 6
-        # A burst seldom writes a word twice, so the rest of this one touches only words that it had not yet changed.
+    def _is_early(self, seen: SteadyLook) -> bool:
+        """Whether it came clearly before the next tick was due."""
+        return seen.first < self._rhythm.due - self._rhythm.period / 6
+
+    def _side_of(self, held: SteadyLook, change: SteadyLook, following: SteadyLook | None) -> Side | None:
+        """None if it cannot be told: the change's words and its time disagree, or neither says anything."""
+        period, early = self._rhythm.period, self._is_early(change)
+        # A burst seldom writes a word twice, so a change is no part of a burst that writes the same words.
         touched = self._differences(held.look, change.look)
-        rewrites = (touched & self._differences(self.before_burst, held.look)).any()
+        written_before = self._also_written(touched, self.before_burst, held.look)
+        since = change.first - held.first
         if following is None or following.first - change.first > 3 * period:
-            return before_next_is_due and not rewrites
-        if self.counter_first:
-            return True
-        since, until = change.first - held.first, following.first - change.first
-        if before_next_is_due and since > period / 3:
+            belongs = early or since < period / 2 or timer_of(change.look) != timer_of(held.look)
+            return Side.THIS_TICK if belongs and not written_before else Side.NEXT_TICK
+        if early and since > period / 3:
             self._long_stall_at = self._ticks
+        written_after = self._also_written(touched, change.look, following.look)
         # A stall inside a burst is likely to be shorter than the sleep between two.
-        nearer_this_tick = before_next_is_due and since < min(until, period / 2)
-        if self.counter_last:
-            return nearer_this_tick and not rewrites
-        if rewrites:
-            return nearer_this_tick
-        # A word that the next tick goes on to change was not written by its start.
-        adjacent = (counter_of(following.look) or 0) - (counter_of(held.look) or 0) == 1
-        changed_again = touched & self._differences(change.look, following.look) & adjacent
-        if before_next_is_due:
-            counter_leads = self._writes_after_counter > self._writes_before_counter
-            return nearer_this_tick or bool(changed_again.any()) or counter_leads
-        # For a change that came just as the next tick was due, only a word that moves in every tick is evidence.
-        return until > period / 4 and bool((changed_again & self._differences(*self._kept)).any())
+        until = following.first - change.first
+        nearer_this_tick = since < min(until, LONGEST_STALL * period)
+        if written_before and not written_after:
+            return None if nearer_this_tick else Side.NEXT_TICK
+        if written_after and not written_before:
+            return Side.THIS_TICK if early or until > period / 4 else None
+        if _named_values(held.look) == _named_values(change.look):  # the tick's values are the same either way
+            return Side.THIS_TICK if early or nearer_this_tick else Side.NEXT_TICK
+        if nearer_this_tick:
+            return Side.THIS_TICK if early or not self._rhythm.known else None
+        may_be_a_stall = since < (LONGEST_STALL * period if early else period / 2)
+        return None if may_be_a_stall else Side.NEXT_TICK
+
+    def _also_written(self, words: np.ndarray, old: Look, new: Look) -> bool:
+        """Whether the one burst between two looks wrote any of these words. False if there were more bursts."""
+        one_burst = counter_of(new) - counter_of(old) == 1
+        return one_burst and bool((words & self._differences(old, new)).any())
 
     def _why_torn(
         self,
@@ -242,9 +251,8 @@ class Tearing:
                 self._whole_tick_stall_at = self._ticks
             return Reason.TIMER_OUT_OF_STEP if timer_out_of_step else Reason.VALUE_STOOD_STILL
         stalls_for_whole_ticks = self._ticks - self._whole_tick_stall_at < LONG_MEMORY
-        if stalls_for_whole_ticks and not self.counter_last and overdue > self._rhythm.slack:
+        if stalls_for_whole_ticks and overdue > self._rhythm.slack:
             return Reason.NEXT_TICK_OVERDUE
-        # With the counter first, it is the next tick that is unfinished, and that one is still open to correction.
-        if self.counter_first or not (seen_briefly or came_unseen) or scene_changed(chosen.look, following.look):
+        if self._is_early(chosen) or not (seen_briefly or came_unseen) or scene_changed(chosen.look, following.look):
             return None
         return Reason.HOLDS_PART_OF_NEXT if _value_stood_still(previous, chosen.look, following.look, None) else None
