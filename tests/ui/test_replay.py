@@ -13,13 +13,16 @@ from tests.support.window import (
     LEFT,
     click_plots,
     click_row,
+    drag_plots,
     drop,
     page,
     pixels_of,
+    point_of,
     press,
     settle,
     texts,
     tick_at_cursor,
+    turn_wheel,
 )
 
 FAULTY, TRUTH = standin_fixture("version-1")
@@ -46,7 +49,13 @@ def test_keys_and_the_mouse_move_the_cursors_and_the_view(open_window, qtbot):
     assert values.apart.text() == "30 ticks apart: 1.36 on the game's clock"
     assert readout(window)[1][:2] == [str(TRUTH[99]["angle"]), str(TRUTH[69]["angle"])]
     press(window, "Escape")
-    assert viewport.second is None
+    pointer = point_of(window, 150)
+    for _ in range(3):
+        turn_wheel(window, pointer)
+        settle()
+    assert (viewport.second, viewport.width < 150) == (None, True)
+    drag_plots(window, 150, -120)
+    assert point_of(window, 150).x() == pytest.approx(pointer.x() - 120, abs=3)
 
     press(window, "Home", *["Up"] * 5, "Space")
     assert transport.rate.currentText() == "16×"
