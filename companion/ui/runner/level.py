@@ -1,5 +1,6 @@
 """One level's own view: how it is going, what to practise, and its attempts."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -122,7 +123,7 @@ class Level(Panel):
         self.replay.setEnabled(self._best is not None)
         self.tiles["Best"].name.show_text(book.name_of_best(record, player))
         self.tiles["Best"].show_value(
-            game_time(book.best(record)), f"rank {record.rank}" if record and record.rank else ""
+            game_time(book.best(record)), f"your best rank is {record.rank}" if record and record.rank else ""
         )
         self.tiles["Sum of best"].show_value(game_time(of_kind.sum_of_best), summaries.room_to_improve(of_kind))
         struck = len(attempts) - len(history.attempts)
@@ -135,7 +136,7 @@ class Level(Panel):
         self.ranks.show_items(
             [_rank_cells(record, rank) for rank in RANKS] if record and record.info.thresholds else []
         )
-        self._show_times(progress, {each.began: number for number, each in enumerate(attempts, 1)})
+        self._show_times(of_kind.attempts, progress, {each.began: number for number, each in enumerate(attempts, 1)})
         self.context.library.with_ticks(partial(self._show_level, progress), self)
 
     def _list_levels(self) -> int | None:
@@ -169,9 +170,9 @@ class Level(Panel):
         finished = f"{progress.clears} of {progress.attempts} at {progress.kind}"
         self.tiles["Finish rate"].show_value("" if rate is None else f"{rate:.0%}", finished)
 
-    def _show_times(self, progress: LevelProgress, numbers: dict[float, int]) -> None:
-        chart, colours, attempts = self.chart, theme.current(), progress.history.attempts
-        chart.begin("Attempt", f"Final time, at {progress.kind}")
+    def _show_times(self, attempts: Sequence[Attempt], progress: LevelProgress, numbers: dict[float, int]) -> None:
+        chart, colours = self.chart, theme.current()
+        chart.begin("Attempt", "Final time")
         across = np.array([numbers[each.began] for each in attempts], int)
         finals = np.array([each.final_ticks or np.nan for each in attempts], float) / TICKS_PER_GAME_SECOND
         cleared, best = ~np.isnan(finals), np.fmin.accumulate(finals)

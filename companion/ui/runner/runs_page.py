@@ -63,7 +63,7 @@ class RunsPage(RunnerPage):
         self._level_ids: list[int] = []
         hint = "Choose two levels to make a category of your own."
         self.first, self.last = (choice([], lambda _: self._choose_ends(), hint) for _ in range(2))
-        self.export, self.badge = button("Export…", self._export, "These runs for LiveSplit, as an .lss."), Badge()
+        self.export, self.badge = button("Export for LiveSplit…", self._export), Badge()
         self.tiles = {name: Tile(name) for name in ("Best run", "Sum of best", *CLOCKS, "Runs reset")}
         self.history = Table(["When", Column("Time", True), Column("Result", stretch=True)], self._cells, empty=NO_RUNS)
         self.history.current_changed.connect(self._choose_run)

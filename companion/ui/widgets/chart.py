@@ -31,6 +31,7 @@ class Chart(pg.PlotWidget):
             axis.setPen(colours.guide)
             axis.setTextPen(colours.faint)
             axis.setLabel(name or None, color=colours.faint.name())
+            axis.resizeEvent()  # which centres the name
 
     def line(self, x: ArrayLike, y: ArrayLike, colour: QColor, width: float = 2) -> None:
         self.plot(x, y, pen=pg.mkPen(colour, width=width), antialias=True)
