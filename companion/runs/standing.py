@@ -3,6 +3,7 @@
 All of it is plain state, worked out here and nowhere else, so that no two places can show different figures.
 """
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -28,6 +29,10 @@ LONGEST_BREAK = 2 * 3600
 """Seconds without play after which a new session begins."""
 
 
+def _earlier(attempts: Sequence[Attempt], attempt: Attempt) -> Sequence[Attempt]:
+    return attempts[: bisect_left(attempts, attempt.began, key=lambda each: each.began)]
+
+
 class Result(NamedTuple):
     final_ticks: int
     rank: str | None
@@ -38,7 +43,7 @@ class Result(NamedTuple):
 class Visit(NamedTuple):
     """One level's part in a session."""
 
-    progress: LevelProgress
+    history: History
     attempts: int
     resets: int
     golds: int
@@ -70,7 +75,7 @@ class RecordBook(NamedTuple):
     def number(self, attempt: Attempt) -> int:
         """Which of its player's attempts at the level it is, from 1."""
         attempt = self.listed(attempt)
-        return 1 + sum(each.began < attempt.began for each in self.attempts(attempt.level_id, attempt.player))
+        return 1 + len(_earlier(self.attempts(attempt.level_id, attempt.player), attempt))
 
     def name(self, attempt: Attempt) -> str:
         """Such as "your attempt 7"."""
@@ -104,7 +109,7 @@ class RecordBook(NamedTuple):
     def before(self, attempt: Attempt) -> History:
         attempt = self.listed(attempt)
         history = self.library.history(attempt.level_id, attempt.player)
-        return History(attempt.level_id, [each for each in history.attempts if each.began < attempt.began])
+        return History(attempt.level_id, _earlier(history.attempts, attempt))
 
     def result(self, attempt: Attempt) -> Result | None:
         """None unless the level was cleared in a known time."""
@@ -142,13 +147,14 @@ class RecordBook(NamedTuple):
     def _visit(self, attempts: Sequence[Attempt]) -> Visit:
         first = attempts[0]
         history = self.library.history(first.level_id)
-        now, before = self.of_its_kind(history), self.of_its_kind(self.before(first))
-        golds = sum(now.best_segments.get(ends, old).time < old.time for ends, old in before.best_segments.items())
-        today = History(first.level_id, [each for each in now.attempts if each.began >= first.began])
+        before = self.of_its_kind(self.before(first))
+        since = [each for each in self.of_its_kind(history).attempts if each.began >= first.began]
+        today = History(first.level_id, since, all_prisms=self.all_prisms)
+        golds = sum(today.best_segments.get(ends, old).time < old.time for ends, old in before.best_segments.items())
         quickest = final_time(today.any_percent)
         is_best = quickest is not None and quickest == self.best(self.record(first.level_id, Player()))
         return Visit(
-            self.progress(history),
+            history,
             len(attempts),
             sum(each.is_reset for each in attempts),
             golds,

@@ -53,7 +53,7 @@ MAIN, UNDER, TOP, SIDE, FOOT = Place
 # fmt: off
 LAYOUTS = (
     Layout("Physics", "Physics", "The cube's five values against the simulation (Ctrl+1)", 430, {TOP: 250}),
-    Layout("Race", "Run", "The level and your time (Ctrl+2)", 340, {UNDER: 300, TOP: 245, FOOT: 116}, (TOP, FOOT)),
+    Layout("Race", "Run", "The level and your time (Ctrl+2)", 340, {UNDER: 300, TOP: 218, FOOT: 106}, (TOP, FOOT)),
     Layout("Research", "Research", "Tools for finding rules and fields (Ctrl+3)", 440, {UNDER: 230, TOP: 300}),
 )
 

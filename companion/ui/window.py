@@ -20,7 +20,7 @@ from companion.ui.request import Request
 from companion.ui.shell.stage import Stage
 from companion.ui.shell.status import Banner, StatusBar
 from companion.ui.unsaved import UnsavedTicks
-from companion.ui.widgets import STRETCH, Switch, column, fitting, holding, row, spaced, tool_button
+from companion.ui.widgets import STRETCH, Switch, action_button, column, fitting, holding, row, spaced, tool_button
 
 PLAYBACK_INTERVAL, READ_AFTER = 16, 300
 """Milliseconds. The recordings are read once the window has been drawn."""
@@ -43,6 +43,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner(context)
         self.status_bar = StatusBar(context, self.banner.notice)
         self.kind = Switch(KINDS, lambda kind: context.all_prisms.set(kind == "100%"))
+        self.overlay_button = action_button("float", context.actions["overlay"], "Overlay")
         self.pages = {page.name: Holder(page.maker, context) for page in PAGES}
         self.stage = cast(Stage, self.pages["Live"].panel)
         self.rail = {
@@ -101,8 +102,9 @@ class MainWindow(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         styles = Qt.ToolButtonStyle
+        is_narrow = self.width() < theme.NARROW
+        self.overlay_button.setVisible(not is_narrow)
         for stop in self.rail.values():
-            is_narrow = self.width() < theme.NARROW
             stop.setToolButtonStyle(styles.ToolButtonIconOnly if is_narrow else styles.ToolButtonTextUnderIcon)
             stop.setFixedWidth(34 if is_narrow else self.fontMetrics().horizontalAdvance("Simulate") + theme.MARGIN)
 
@@ -137,8 +139,9 @@ class MainWindow(QMainWindow):
             stop.setAutoExclusive(True)
             stop.setFont(theme.font(theme.SMALL))
             stop.setIconSize(QSize(20, 20))
-        self.kind.setContentsMargins(0, theme.TIGHT, theme.GAP, 0)
-        self.menuBar().setCornerWidget(self.kind)
+        self._corner = holding(row(self.overlay_button, self.kind))
+        self._corner.setContentsMargins(0, theme.TIGHT, theme.GAP, 0)
+        self.menuBar().setCornerWidget(self._corner)
         content = spaced(0, column(self.banner, self._stack, grow=self._stack))
         body = row(spaced(2, column(*self.rail.values(), STRETCH)), content, grow=content)
         whole = spaced(theme.TIGHT, column(body, self.status_bar, grow=body))

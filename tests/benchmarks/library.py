@@ -8,7 +8,7 @@ from companion.level.catalogue import published_levels
 from companion.recording import chunks
 from companion.recording.description import Description
 from companion.recording.packing import compress
-from tests.benchmarks.tools import command, probe, screen
+from tests.benchmarks.tools import command
 from tests.support.plays import NOON, record
 
 RECORDINGS, LEVELS = 10_000, 48
@@ -44,8 +44,3 @@ def ten_thousand(folder):
         f"{first:.1f} s, {later:.1f} s, {megabytes:.0f} MB",
         "",
     )
-    with screen() as environment:
-        times = probe(environment, "library")
-    yield "The window reads their index, in the background", f"{times.pop('library')[0]:.1f} s", ""
-    for page, (seconds, cpu) in times.items():
-        yield f"The {page} page then opens", f"{seconds:.2f} s ({cpu:.2f} s of the window's CPU)", "under 0.5 s"

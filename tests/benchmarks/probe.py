@@ -114,35 +114,6 @@ def opening(path):
     report(times)
 
 
-def library():
-    """Seconds to read the library; then for each page, from turning to it until it is filled and painted."""
-    from companion.ui.contents import RUNNER_PAGES
-    from companion.ui.request import Request
-
-    app, window = open_window(Request(pid=os.getpid()))
-    app.processEvents()
-
-    def until_done(begin):
-        began, cpu = time.perf_counter(), time.thread_time()
-        begin()
-        for _ in range(3):
-            app.processEvents()
-            # Opening a page also looks for new recordings, which it does not wait for.
-            while [job for job in window.jobs.running if begin == load or job is not window.sources.reading]:
-                time.sleep(0.002)
-                app.processEvents()
-        window.repaint()
-        taken = time.perf_counter() - began, time.thread_time() - cpu
-        while window.jobs.running:
-            time.sleep(0.002)
-            app.processEvents()
-        return taken
-
-    load = window.workspace.library.load
-    times = {"library": until_done(load)}
-    report(times | {page.name: until_done(lambda name=page.name: window.open(name)) for page in RUNNER_PAGES})
-
-
 def wait_until(app, condition):
     while app.processEvents() or not condition():
         time.sleep(0.002)

@@ -18,7 +18,7 @@ def test_it_stays_on_top_on_screen_and_clear_of_the_navigation_and_says_what_the
 ):
     window = open_window(Request(replay=Session(timeline_of([row(tick=1)]))))
     overlay, screen = window.overlay, qapp.primaryScreen().geometry()
-    window.stage.overlay.click()
+    window.overlay_button.click()
     assert overlay.names == ["Level", "Timer", "Gap", "Best", "Splits", "Keys"]
     assert (overlay.geometry().right(), screen.contains(overlay.geometry())) == (screen.right(), True)
     for flag in (KIND.FramelessWindowHint, KIND.WindowStaysOnTopHint, KIND.WindowDoesNotAcceptFocus):

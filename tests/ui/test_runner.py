@@ -172,7 +172,8 @@ def test_a_level_shows_how_it_is_going_and_each_line_leads_to_its_example(watchi
     window.open("Attempts")
     level, workspace = page(window, "Levels").shown, window.workspace
     attempts = level.attempts
-    assert figures(level, "Best", "Median", "Spread", "Finish rate") == ["1.68", "2.50", "0.81", "71%"]
+    assert figures(level, "Best", "Median", "Finish rate") == ["1.68", "2.50", "71%"]
+    assert level.tiles["Median"].note.text() == "spread 0.81, at any%"
     assert level.segments.text_at(1) == ["Checkpoint 1 to exit", "1.09", "1.90", "0.81", "2", "2"]
     assert [each[0::2] for each in texts(level.ranks)][1:3] == [["S", "every prism"], ["A", "earned"]]
     assert [(each.sign.name, each.times) for each in level.view.markers] == [("RESET", 2), ("DEATH", 2)]

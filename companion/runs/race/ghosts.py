@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
+from heapq import nsmallest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from companion.runs.summaries import whose
 from companion.times import game_time
 
 Opener = Callable[[Attempt], Timeline]
+MOST_TRIED = 3
+"""If so many recordings in a row do not open, their folder is probably gone."""
 NOBODY_PLAYED_IT = "Your best segments, joined at the checkpoints. Nobody played it in one go."
 
 
@@ -94,7 +97,7 @@ def _merit(attempt: Attempt) -> tuple[bool, int, bool, int]:
 
 
 def _best_that_opens(attempts: Iterable[Attempt], open_attempt: Opener, nobody: str) -> Replay:
-    for attempt in sorted(attempts, key=_merit):
+    for attempt in nsmallest(MOST_TRIED, attempts, key=_merit):
         try:
             return Replay(open_attempt(attempt), attempt)
         except CompanionError as error:

@@ -44,7 +44,7 @@ SIZES = {
 class Board(Panel):
     """Its sizes are in units that the painter multiplies by `scale`."""
 
-    scale, margin = 1.15, 0
+    scale, margin = 1.0, 0
     is_live = False
     """Whether it is of the newest tick of the live game, and not of the tick under the cursor."""
     is_outlined = False

@@ -42,9 +42,10 @@ class Welcome(Panel):
         self.visits, self.practise = Table(COLUMNS, self._cells), Practise(context)
         self.visits.chosen.connect(self._open_level)
         self.last_session = Split(card("Your last session", self.visits), card("Practise this", self.practise))
+        self.last_session.hide()
         self.setLayout(column(card("", words), self.last_session, grow=self.last_session))
         self.follow(self._redraw, self.workspace.status_changed)
-        self.follow(self._show_last_session, context.library.changed)
+        self.follow(self._find_last_session, context.library.changed)
 
     def _copy_launch_option(self) -> None:
         QApplication.clipboard().setText(steam_option.launch_option())
@@ -59,21 +60,24 @@ class Welcome(Panel):
         self.copy.setVisible(steam_option.NEEDED and searching)
         self._more.say(f"{LINUX} {DROP}" if steam_option.NEEDED and searching else DROP)
 
-    def _show_last_session(self) -> None:
-        visits = self.context.library.book.last_session()
+    def _find_last_session(self) -> None:
+        book = self.context.library.book
+        self.context.jobs.run(lambda _: book.last_session(), self._show_last_session, kind=self)
+
+    def _show_last_session(self, visits: list[Visit]) -> None:
         self.last_session.setVisible(bool(visits))
         self.visits.show_items(visits)
-        self.practise.show_across([each.progress for each in visits])
+        self.practise.show_across(self.context.library.book, [each.history for each in visits])
 
     def _cells(self, visit: Visit) -> tuple[object, ...]:
         time = game_time(visit.quickest)
         quickest = Cell(time, colour=theme.current().gold, bold=True, icon="trophy") if visit.is_new_best else time
-        name = self.workspace.levels.info(visit.progress.history.level_id).name
+        name = self.workspace.levels.info(visit.history.level_id).name
         return name, quickest, visit.golds or "", visit.attempts, visit.resets or ""
 
     def _open_level(self, visit: Visit) -> None:
         self.context.open("Attempts")
-        self.context.level.set(str(visit.progress.history.level_id))
+        self.context.level.set(str(visit.history.level_id))
 
 
 def _words(status: Status | None) -> tuple[str, str]:

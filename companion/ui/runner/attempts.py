@@ -43,6 +43,8 @@ STEP_COLUMNS = (
     Column("Speed", True),
     Column("Boost", True, optional=True),
 )
+LEAST_HEIGHT = 190
+"""Of the list. In a window too low for it, the page is scrolled."""
 WASTED = (Use.STANDING, Use.ROLLING_BACK, Use.REDONE)
 
 
@@ -59,6 +61,7 @@ class Attempts(Panel):
         """Of the recording that holds the attempt whose budget is shown."""
         empty = "Play this level, and each go at it is listed here."
         self.table = Table(COLUMNS, self._cells, empty=empty, sort_values=self._sort_values)
+        self.table.setMinimumHeight(LEAST_HEIGHT)
         self.table.current_changed.connect(self._pick)
         self.table.opened.connect(documents.replay_attempt)
         self.table.menu_opening.connect(self._fill_menu)
@@ -83,7 +86,7 @@ class Attempts(Panel):
         for name in ("star", "strike"):
             self.buttons[name].setCheckable(True)
         listed = card("", column(Flow(*self.buttons.values()), self.table, grow=self.table))
-        details = tabs({"Where the time went": self.uses, "Costliest": self.moments, "Every step": self.steps})
+        details = tabs({"Time spent": self.uses, "Costliest": self.moments, "Every step": self.steps})
         self.setLayout(column(Split(listed, card("", details), shares=(11, 7))))
         self.follow(self._forget_budget, self.workspace.model_changed)
 

@@ -73,8 +73,7 @@ class Level(Panel):
         self.tiles = {
             "Best": Tile("Best"),
             "Sum of best": Tile("Sum of best"),
-            "Median": Tile("Median", f"The middle final time of the last {RECENT} attempts"),
-            "Spread": Tile("Spread", "How far apart the middle half of those times lie. Less is steadier"),
+            "Median": Tile("Median", f"Of the last {RECENT} attempts. Half of the times lie within the spread"),
             "Finish rate": Tile("Finish rate", f"How many of the last {RECENT} attempts ended in a clear"),
             "Attempts": Tile("Attempts"),
         }
@@ -163,10 +162,8 @@ class Level(Panel):
         return player
 
     def _show_figures(self, progress: LevelProgress) -> None:
-        rate, half, too_few = progress.finish_rate, progress.middle_half, "too few clears to tell"
-        self.tiles["Median"].show_value(game_time(progress.median), f"at {progress.kind}" if half else too_few)
-        spread = f"{game_time(half[0])} to {game_time(half[1])}" if half else too_few
-        self.tiles["Spread"].show_value(game_time(progress.spread), spread)
+        rate, spread = progress.finish_rate, f"spread {game_time(progress.spread)}, at {progress.kind}"
+        self.tiles["Median"].show_value(game_time(progress.median), spread if progress.median else "too few clears")
         finished = f"{progress.clears} of {progress.attempts} at {progress.kind}"
         self.tiles["Finish rate"].show_value("" if rate is None else f"{rate:.0%}", finished)
 

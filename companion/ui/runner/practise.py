@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from companion.runs.history import History
 from companion.runs.progress import LevelProgress, SegmentProgress, Spot
 from companion.runs.progress.practice import Advice, advice_across, advice_for
+from companion.runs.standing import RecordBook
 from companion.times import game_time
 from companion.ui.documents import Documents
 from companion.ui.panel import Context
@@ -20,17 +22,18 @@ COLUMNS = (
 class Practise(Table):
     def __init__(self, context: Context) -> None:
         super().__init__(COLUMNS, self._cells, wraps=True)
-        self._workspace, self._names_levels = context.workspace, False
+        self._workspace, self._jobs = context.workspace, context.jobs
+        self._names_levels = False
         self.chosen.connect(lambda advice: show_example(context.documents, advice.about))
 
     def show_level(self, progress: LevelProgress) -> None:
         self.empty = progress.caveat or "Nothing stands out to practise."
         self.show_items(advice_for(progress))
 
-    def show_across(self, levels: Sequence[LevelProgress]) -> None:
+    def show_across(self, book: RecordBook, histories: Sequence[History]) -> None:
         self._names_levels = True
         self.empty = "No level has enough attempts to tell, or nothing stands out."
-        self.show_items(advice_across(levels))
+        self._jobs.run(lambda _: advice_across(list(map(book.progress, histories))), self.show_items, kind=self)
 
     def _cells(self, advice: Advice) -> tuple[object, ...]:
         level = f"{self._workspace.levels.info(advice.example.level_id).name}: " if self._names_levels else ""

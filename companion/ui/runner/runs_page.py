@@ -27,8 +27,10 @@ from companion.ui.widgets import (
     card,
     choice,
     column,
+    holding,
     label,
     refill,
+    row,
 )
 from companion.ui.widgets.chart import Chart
 
@@ -72,17 +74,9 @@ class RunsPage(RunnerPage):
         self.spent = Table(["Spent", Column("Time", True), Column("Share", stretch=True)])
         left = Split(card("History", self.history), card("Where the real time went", self.spent), upright=True)
         pace = card("Pace against the best other run", self.pace)
-        both = Split(left, Split(pace, card("Splits", self.splits), shares=(2, 3), upright=True), shares=(1, 2))
-        top = Flow(
-            self.categories,
-            label("from", faint=True),
-            self.first,
-            label("to", faint=True),
-            self.last,
-            self.clock,
-            self.export,
-            self.badge,
-        )
+        both = Split(left, Split(pace, card("Splits", self.splits), shares=(2, 3), upright=True), shares=(5, 8))
+        ends = holding(row(label("from", faint=True), self.first, label("to", faint=True), self.last))
+        top = Flow(self.categories, ends, self.clock, self.export, self.badge)
         self.setLayout(column(self.note, top, Flow(*self.tiles.values(), fill=True), both, grow=both))
         self.setFocusProxy(self.history)
         self.follow(self._redraw, runs.changed, self.workspace.source_changed)

@@ -117,7 +117,7 @@ class Sheet(Panel):
             tile.setVisible(bool(records))
             tile.update()
         self.table.show_items(sheet)
-        self.practise.show_across([book.progress(record.history) for record in sheet if record.history.attempts])
+        self.practise.show_across(book, [record.history for record in sheet if record.history.attempts])
 
     def _show_source(self) -> None:
         saves, simulated = self.context.saves, self._player.simulated

@@ -13,19 +13,7 @@ from companion.ui.panels.ghost_chooser import GhostChooser
 from companion.ui.panels.transport import Transport
 from companion.ui.panels.welcome import Welcome
 from companion.ui.shell.docks import Docks
-from companion.ui.widgets import (
-    Badge,
-    Flow,
-    Line,
-    Switch,
-    action_button,
-    button,
-    column,
-    holding,
-    label,
-    row,
-    scrolling,
-)
+from companion.ui.widgets import Badge, Flow, Line, Switch, button, column, holding, label, row, scrolling
 
 BY_NAME = {layout.name: layout for layout in LAYOUTS}
 
@@ -48,8 +36,7 @@ class Stage(Panel):
         hint = "Copies the file to your recordings, and makes their best your ghost"
         self.keep = button("Keep and race", context.documents.keep_and_race, hint, primary=True)
         what = holding(row(self.mode, self.level, self.attempt, self.keep, self.simulated, grow=self.attempt))
-        self.overlay = action_button("float", context.actions["overlay"], "Overlay")
-        self._heading = holding(Flow(self.layouts, what, self.overlay, self.ghost, grow=what))
+        self._heading = holding(Flow(self.layouts, what, self.ghost, grow=what))
         self._waiting = scrolling(column(self.welcome))
         self._middle = column(self._waiting)
         self.setLayout(column(self._heading, self._middle, self.transport, grow=self._middle))
