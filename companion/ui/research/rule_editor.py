@@ -68,7 +68,7 @@ class ModelForm(_Form):
             self._boxes.append(box := QSpinBox(maximum=LARGEST_VALUE))
             box.setKeyboardTracking(False)
             box.valueChanged.connect(self._edited)
-            self.form.addRow(label(words), box)
+            self.form.addRow(words, box)
         self.follow(self._show, self.workspace.model_changed)
 
     @property
