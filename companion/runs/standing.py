@@ -206,17 +206,11 @@ class Contest:
             self.race.update(replay)
         self.replay = replay
 
-    def result_at(self, index: int) -> Result | None:
-        return self.result if index >= self.replay.attempt.stop - 1 else None
-
-    def time_at(self, index: int) -> int:
-        result = self.result_at(index)
-        return result.final_ticks if result else int(self.replay.timeline.ticks["timer"][index])
-
     def at(self, index: int) -> Standing:
         attempt = self.replay.attempt
         last = min(index, attempt.stop - 1)  # the newest tick joins its attempt only once it is final
-        result, time = self.result_at(index), self.time_at(index)
+        result = self.result if index >= attempt.stop - 1 else None
+        time = result.final_ticks if result else int(self.replay.timeline.ticks["timer"][index])
         so_far = replace(
             attempt,
             checkpoints=tuple(mark for mark in attempt.checkpoints if mark.at <= last),

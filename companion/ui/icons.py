@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -63,11 +63,7 @@ def _icon(name: str, enabled: str, disabled: str) -> QIcon:
     made = QIcon()
     for mode, ink in ((QIcon.Mode.Normal, enabled), (QIcon.Mode.Disabled, disabled)):
         for size in (theme.ICON, 2 * theme.ICON):
-            picture = QPixmap(size, size)
-            picture.fill(Qt.GlobalColor.transparent)
-            with QPainter(picture) as painter:
-                draw(painter, name, QRectF(picture.rect()), QColor(ink))
-            made.addPixmap(picture, mode)
+            made.addPixmap(_picture(_renderer(name, ink), size), mode)
     return made
 
 
@@ -75,20 +71,22 @@ def _icon(name: str, enabled: str, disabled: str) -> QIcon:
 def _renderer(name: str, colour: str) -> QSvgRenderer:
     path, fill = (SOLIDS[name], colour) if name in SOLIDS else (OUTLINES[name], "none")
     pen = f'stroke="{colour}" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"'
-    return QSvgRenderer(QByteArray(f'<svg viewBox="0 0 24 24"><path d="{path}" fill="{fill}" {pen}/></svg>'.encode()))
+    return QSvgRenderer(f'<svg viewBox="0 0 24 24"><path d="{path}" fill="{fill}" {pen}/></svg>'.encode())
 
 
 def program_icon() -> QIcon:
     """A cube on its edge."""
-    picture = QPixmap(256, 256)
+    drawing = f"""<svg width="256" height="256">
+        <rect width="256" height="256" rx="44" fill="{DARK.background.name()}"/>
+        <rect x="32" y="204" width="192" height="16" fill="{LIGHT.predicted.name()}"/>
+        <rect x="30" y="84" width="120" height="120" transform="rotate(30 150 204)" fill="{DARK.live.name()}"/>
+    </svg>"""
+    return QIcon(_picture(QSvgRenderer(drawing.encode()), 256))
+
+
+def _picture(renderer: QSvgRenderer, size: int) -> QPixmap:
+    picture = QPixmap(size, size)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(DARK.background)
-        painter.drawRoundedRect(QRectF(0, 0, 256, 256), 44, 44)
-        painter.fillRect(QRectF(32, 204, 192, 16), LIGHT.predicted)
-        painter.translate(150, 204)
-        painter.rotate(30)
-        painter.fillRect(QRectF(-120, -120, 120, 120), DARK.live)
-    return QIcon(picture)
+        renderer.render(painter)
+    return picture

@@ -4,6 +4,7 @@ The plots' hues are from Okabe and Ito's palette for colour-blind readers, and t
 Colour is never the only sign: put a word, a sign or a shape beside it.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 from typing import NamedTuple, cast
@@ -21,7 +22,7 @@ NARROW = 760
 """In a window narrower than this, things stand above each other instead of side by side."""
 
 # Sizes of text, as multiples of the system's.
-SMALL, HEADING, FIGURE, CLOCK = 0.9, 1.2, 1.6, 3.2
+SMALL, HEADING, FIGURE = 0.9, 1.2, 1.6
 
 
 class Theme(NamedTuple):
@@ -147,12 +148,8 @@ def translucent(colour: QColor | str, opacity: float) -> QColor:
 
 def mixed(first: QColor | str, second: QColor | str, share: float) -> QColor:
     """`share` is how much of the second there is."""
-    one, other = QColor(first), QColor(second)
-    return QColor(
-        round(one.red() + share * (other.red() - one.red())),
-        round(one.green() + share * (other.green() - one.green())),
-        round(one.blue() + share * (other.blue() - one.blue())),
-    )
+    one, other = (cast(Sequence[float], QColor(each).getRgbF()) for each in (first, second))
+    return QColor.fromRgbF(*(a + share * (b - a) for a, b in zip(one, other, strict=True)))
 
 
 def _palette(colours: Theme) -> QPalette:

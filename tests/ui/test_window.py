@@ -112,7 +112,8 @@ def test_every_place_opens_at_any_width_with_plain_text_and_boxes_that_ignore_a_
         window.open(name)
         finish_jobs(window)
         assert (name, window.width(), window.height()) == (name, 440, 600)
-    assert {label.textFormat() for label in window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    labels = window.findChildren(QLabel)
+    assert [(each.parent(), each.text()) for each in labels if each.textFormat() != Qt.TextFormat.PlainText] == []
 
     boxes = [*window.findChildren(QAbstractSpinBox), *window.findChildren(QComboBox)]
     before = [(box.property("value"), box.property("currentIndex")) for box in boxes]

@@ -2,5 +2,3 @@
 
 from companion.runs.attempts.attempt import EXIT, START, Attempt, Ending, Maker, Mark, Note, Player, Replay
 from companion.runs.attempts.finding import find_attempts
-
-__all__ = ["EXIT", "START", "Attempt", "Ending", "Maker", "Mark", "Note", "Player", "Replay", "find_attempts"]

@@ -60,7 +60,7 @@ class Attempts(Panel):
         self._timer = np.zeros(0, int)
         """Of the recording that holds the attempt whose budget is shown."""
         empty = "Play this level, and each go at it is listed here."
-        self.table = Table(COLUMNS, self._cells, empty=empty, sort_values=self._sort_values)
+        self.table = Table(COLUMNS, self._cells, empty=empty)
         self.table.setMinimumHeight(LEAST_HEIGHT)
         self.table.current_changed.connect(self._pick)
         self.table.opened.connect(documents.replay_attempt)
@@ -177,7 +177,7 @@ class Attempts(Panel):
         whole = "  ·  ".join(f"{name} {text}" for name, text in texts.items())  # some columns may not fit
         return (
             Cell(str(self._number(attempt)), colour=colours.faint, hint=in_file),
-            Cell(when, colour=ink),
+            Cell(when, attempt.began, ink),
             Cell(result.replace(", simulated", ""), colour=ink, hint=whole),  # the page's badge says that
             Cell(final, colour=colours.gold, bold=True, icon="trophy")
             if attempt is self._best
@@ -185,11 +185,6 @@ class Attempts(Panel):
             *(Cell(text, colour=ink) for text in others),
             Cell(printable(note.text), icon="starred" if note.starred else "", sort=0 if note.starred else None),
         )
-
-    def _sort_values(self, column: int) -> np.ndarray | None:
-        if COLUMNS[column].heading == "Final time":
-            return np.array([each.final_ticks or np.inf for each in self._attempts])
-        return np.arange(len(self._attempts)) if COLUMNS[column].heading in ("#", "When") else None
 
     def _fill_menu(self, menu: QMenu, attempt: Attempt) -> None:
         if attempt.friend is not None:

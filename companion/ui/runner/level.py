@@ -1,6 +1,5 @@
 """One level's own view: how it is going, what to practise, and its attempts."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -10,6 +9,7 @@ from companion.errors import CompanionError
 from companion.level.catalogue import RANKS, RANKS_NEEDING_EVERY_PRISM, published_levels
 from companion.runs import summaries
 from companion.runs.attempts import Attempt, Player, Replay
+from companion.runs.history import History
 from companion.runs.progress import RECENT, LevelProgress, SegmentProgress
 from companion.runs.progress.records import LevelRecord
 from companion.text import counted
@@ -135,7 +135,7 @@ class Level(Panel):
         self.ranks.show_items(
             [_rank_cells(record, rank) for rank in RANKS] if record and record.info.thresholds else []
         )
-        self._show_times(of_kind.attempts, progress, {each.began: number for number, each in enumerate(attempts, 1)})
+        self._show_times(of_kind, progress, {each.began: number for number, each in enumerate(attempts, 1)})
         self.context.library.with_ticks(partial(self._show_level, progress), self)
 
     def _list_levels(self) -> int | None:
@@ -167,13 +167,13 @@ class Level(Panel):
         finished = f"{progress.clears} of {progress.attempts} at {progress.kind}"
         self.tiles["Finish rate"].show_value("" if rate is None else f"{rate:.0%}", finished)
 
-    def _show_times(self, attempts: Sequence[Attempt], progress: LevelProgress, numbers: dict[float, int]) -> None:
-        chart, colours = self.chart, theme.current()
+    def _show_times(self, history: History, progress: LevelProgress, numbers: dict[float, int]) -> None:
+        chart, colours, attempts = self.chart, theme.current(), history.attempts
         chart.begin("Attempt", "Final time")
         across = np.array([numbers[each.began] for each in attempts], int)
         finals = np.array([each.final_ticks or np.nan for each in attempts], float) / TICKS_PER_GAME_SECOND
-        cleared, best = ~np.isnan(finals), np.fmin.accumulate(finals)
-        improved = cleared & ~(finals >= np.append(np.nan, best[:-1]))
+        cleared = ~np.isnan(finals)
+        improved = np.isin(across, [numbers[each.began] for each in history.new_bests])
         resets = np.array([each.is_reset for each in attempts], bool)
         if progress.middle_half:
             low, high = np.divide(progress.middle_half, TICKS_PER_GAME_SECOND)

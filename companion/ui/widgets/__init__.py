@@ -18,9 +18,3 @@ from companion.ui.widgets.cells import Cell, Column
 from companion.ui.widgets.table import Table
 from companion.ui.widgets.text import LEFT, RIGHT, Line, Remark, label, tooltip
 from companion.ui.widgets.tiles import Badge, Tile
-
-__all__ = [
-    "LEFT", "RIGHT", "STRETCH", "Badge", "Cell", "Column", "Flow", "IconButton", "Line", "Remark", "Split", "Switch",
-    "Table", "Tile", "action_button", "button", "card", "choice", "column", "fitting", "holding", "label", "refill",
-    "row", "scrolling", "spaced", "tabs", "tool_button", "tooltip",
-]  # fmt: skip

@@ -65,15 +65,15 @@ def fitting(window: QWidget, width: int, height: int) -> QSize:
     return QSize(width, height).boundedTo(window.screen().availableSize() - WINDOW_FRAME)
 
 
-def card(title: str, content: QWidget | QLayout, *beside_title: QWidget) -> QFrame:
+def card(title: str, content: QWidget | QLayout) -> QFrame:
     """A titled surface on a page. The title may be empty."""
     frame = QFrame()
     frame.setObjectName("card")
     layout = column(content, margin=theme.GAP, grow=content)
     if title:
-        heading = row(label(title, bold=True), STRETCH, *beside_title)
+        heading = label(title, bold=True)
         heading.setContentsMargins(theme.GAP, theme.TIGHT, 0, 0)
-        layout.insertLayout(0, heading)
+        layout.insertWidget(0, heading)
     frame.setLayout(layout)
     return frame
 

@@ -13,9 +13,9 @@ from companion.ui.widgets.text import Line, tooltip
 class Tile(QFrame):
     """A name, a large figure and a line beneath."""
 
-    def __init__(self, name: str, hint: str = "", *, in_panel: bool = False) -> None:
+    def __init__(self, name: str, hint: str = "") -> None:
         super().__init__()
-        self.setObjectName("raised" if in_panel else "card")
+        self.setObjectName("card")
         self._hint = hint or explain(name)
         self.name = Line(scale=theme.SMALL, faint=True, room_for=name)
         self.figure = Line(scale=theme.FIGURE, bold=True, room_for="0:00:00.00")
