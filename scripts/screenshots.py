@@ -17,8 +17,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from companion.capture.saving.recorder import Recorder
-from companion.capture.simulated import record_demo
-from companion.capture.simulated_history import record_history
+from companion.capture.simulated import record_demo, record_history
 from companion.demo.course import DEMO_LEVEL
 from companion.demo.save import made_up_save
 from companion.game.layout import STANDARD

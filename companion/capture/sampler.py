@@ -54,7 +54,7 @@ class Plan:
 def system_and_clock(plan: Plan, opener: Callable[[int], int] | None = None) -> tuple[System, Clock]:
     if plan.simulated:
         demo = LiveDemo()
-        return demo.process.system(), demo
+        return demo.system(), demo
     return this_system(GAME, opener), RealClock()
 
 

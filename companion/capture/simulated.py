@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from companion.capture.saving.recorder import Recorder
 from companion.capture.ticks.look import Looker, counter_of, row_of
 from companion.demo.game import SimulatedGame
-from companion.demo.plans import Visit
+from companion.demo.plans import Visit, days_of_practice
 from companion.demo.player import Played
 from companion.errors import CompanionError
 from companion.files import whole_or_nothing
@@ -18,7 +18,6 @@ from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK, STARTS_RUN, Layout
 from companion.level.model import Level
 from companion.memory.image import MemoryImage
-from companion.memory.system import System
 from companion.recording.description import Description
 from companion.recording.owner import this_user
 from companion.recording.writer import RecordingWriter
@@ -26,28 +25,15 @@ from companion.sim.world import World
 from companion.times import TICKS_PER_SECOND
 
 
-class ImageProcess(MemoryImage):
-    """A memory image that can be attached to."""
-
-    pid = 0
-
-    def program(self) -> Path | None:
-        return None
-
-    def system(self) -> System:
-        return System(lambda: [self.pid], lambda _pid: self)
-
-
-class LiveDemo:
+class LiveDemo(MemoryImage):
     """The simulated game in real time. It is also the sampler's clock, and plays while the sampler sleeps."""
 
-    def __init__(self) -> None:
-        self.process = ImageProcess()
-        self._frames = SimulatedGame(self.process).frames()
-        self._due = time.perf_counter()
+    perf_counter = staticmethod(time.perf_counter)
 
-    def perf_counter(self) -> float:
-        return time.perf_counter()
+    def __init__(self) -> None:
+        super().__init__()
+        self._frames = SimulatedGame(self).frames()
+        self._due = time.perf_counter()
 
     def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
@@ -69,9 +55,7 @@ def record_demo(
     The simulated game writes a tick all at once, so there is nothing to wait out.
     """
     image = MemoryImage()
-    module = image.module()
-    assert module
-    looker = Looker(image, module, STANDARD_BUILD, layout)
+    looker = Looker(image, image.module(), STANDARD_BUILD, layout)
     description = Description(layout, simulated=True, builds=(STANDARD_BUILD,), owner=this_user())
     recorder.describe(replace(description, started=started or description.started))
     ticks, last = 0, None
@@ -91,7 +75,19 @@ def record_demo(
 def record_played(path: Path, level: Level, worlds: Iterable[World], *, overwrite: bool) -> None:
     """A recording of one simulated attempt, to replay or race."""
     with whole_or_nothing(path, overwrite=overwrite) as scratch:
-        recorder = Recorder(writer=RecordingWriter.create(scratch, Description(simulated=True)))
-        record_demo(recorder, STANDARD, lambda _ticks: True, [(Played(level, tuple(worlds)),)])
-        if recorder.problem:
-            raise CompanionError(recorder.problem)
+        writer = RecordingWriter.create(scratch, Description(simulated=True))
+        _record_visits(Recorder(writer=writer), [(Played(level, tuple(worlds)),)])
+
+
+def record_history(folder: Path, days: int = 6) -> list[Path]:
+    """Some days' practice up to yesterday, the oldest first, so that the demo has records, progress and runs."""
+    now, recorder = datetime.now(UTC).replace(microsecond=0), Recorder(folder)
+    for day, visits in enumerate(days_of_practice(days)):
+        _record_visits(recorder, visits, now - timedelta(days=days - day))
+    return recorder.written
+
+
+def _record_visits(recorder: Recorder, visits: Iterable[Visit], started: datetime | None = None) -> None:
+    record_demo(recorder, STANDARD, lambda _ticks: True, visits, started)
+    if recorder.problem:
+        raise CompanionError(recorder.problem)

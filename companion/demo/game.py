@@ -8,10 +8,10 @@ from typing import NamedTuple
 from companion.demo.fields import NO_CUBE, cube_fields, key_fields, world_fields
 from companion.demo.objects import CubeObject, GameObject, Write
 from companion.demo.plans import TOUR, Visit, endless_play
-from companion.demo.player import Plan, Played, play
+from companion.demo.player import Planned, Played, play
 from companion.game import layout
 from companion.game.layout import Screen
-from companion.memory.image import MemoryImage
+from companion.memory.image import USUAL_BASE, MemoryImage
 
 WORLD, CUBE, OTHER, LEVEL, INTERFACE = 0x08E20000, 0x08E30000, 0x08E40000, 0x08E50000, 0x08E60000
 LOADING_FRAMES, CLEAR_FRAMES, MENU_FRAMES = 8, 40, 30
@@ -20,21 +20,19 @@ NO_LEVEL = -1
 
 class SimulatedGame:
     def __init__(self, image: MemoryImage) -> None:
-        module = image.module()
-        assert module
-        self._image, self._base, self._ticks = image, module.base, 0
+        self._image, self._ticks = image, 0
         self._world = GameObject(WORLD, layout.WORLD_FIELDS)
         self._level = GameObject(LEVEL, layout.LEVEL_FIELDS)
         self._interface = GameObject(INTERFACE, layout.INTERFACE_FIELDS)
         for at, target in (
-            (module.base + layout.WORLD_POINTER, WORLD),
-            (module.base + layout.LEVEL_POINTER, LEVEL),
-            (module.base + layout.INTERFACE_POINTER, INTERFACE),
+            (USUAL_BASE + layout.WORLD_POINTER, WORLD),
+            (USUAL_BASE + layout.LEVEL_POINTER, LEVEL),
+            (USUAL_BASE + layout.INTERFACE_POINTER, INTERFACE),
             (WORLD + layout.CUBE_POINTER, CUBE),
             (WORLD + layout.OTHER_POINTER, OTHER),
         ):
             image.put(at, target.to_bytes(4, "little"))
-        self._load(Plan(TOUR[0].level, ()))
+        self._load(Planned(TOUR[0].level, ()))
 
     def frames(self, visits: Iterable[Visit] | None = None) -> Iterator[None]:
         """Each item is a thirtieth of a second. With no visits given it never ends, and is the same every time."""
@@ -44,21 +42,17 @@ class SimulatedGame:
             self._show(Screen.FIRST_MENU, NO_LEVEL)
             yield from repeat(None, MENU_FRAMES)
 
-    def _load(self, plan: Plan | Played) -> "_Film":
+    def _load(self, plan: Planned | Played) -> "_Film":
         self._show(Screen.LOADING, NO_LEVEL)
-        film = _film(plan, self._base)
+        film = _film(plan)
         self._put([*self._level.update({"level_prisms": len(plan.level.prisms)}), *film.loading])
         return film
 
-    def _attempt(self, plan: Plan | Played) -> Iterator[None]:
+    def _attempt(self, plan: Planned | Played) -> Iterator[None]:
         film = self._load(plan)
         yield from repeat(None, LOADING_FRAMES)
-        was_playing = None
         for writes in film.frames:
-            playing = writes is not None
-            if playing != was_playing:
-                self._show(Screen.LEVEL if playing else Screen.PAUSED, plan.level.id)
-                was_playing = playing
+            self._show(Screen.PAUSED if writes is None else Screen.LEVEL, plan.level.id)
             if writes is not None:
                 self._ticks += 1
                 self._put([*writes, *self._world.update({"tick": self._ticks})])
@@ -85,11 +79,11 @@ class _Film(NamedTuple):
 
 
 @lru_cache(maxsize=24)
-def _film(plan: Plan | Played, base: int) -> _Film:
+def _film(plan: Planned | Played) -> _Film:
     world = GameObject(WORLD, layout.WORLD_FIELDS)
-    player, other, keys = CubeObject(CUBE), CubeObject(OTHER), GameObject(base, layout.KEY_FIELDS)
+    player, other, keys = CubeObject(CUBE), CubeObject(OTHER), GameObject(USUAL_BASE, layout.KEY_FIELDS)
     frames: list[list[Write] | None] = []
-    for now in (play(plan) if isinstance(plan, Plan) else plan).worlds:
+    for now in (play(plan) if isinstance(plan, Planned) else plan).worlds:
         if now is None:
             frames.append(None)
             continue

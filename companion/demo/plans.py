@@ -6,11 +6,11 @@ from random import Random
 from typing import NamedTuple
 
 from companion.demo.course import DEMO_LEVEL, DEMO_LEVELS, FAR_QUAY, FERRY, NEAR_QUAY, PLANKS, STAIRS
-from companion.demo.player import AwaitPlatform, Intent, Pause, Plan, Played
+from companion.demo.player import AwaitPlatform, Intent, Pause, Planned, Played
 from companion.level.model import Level
 
 Intents = tuple[Intent, ...]
-Visit = tuple[Plan | Played, ...]
+Visit = tuple[Planned | Played, ...]
 """Attempts that follow each other with no return to the menu."""
 
 CROSSING: Intents = (AwaitPlatform(FERRY, NEAR_QUAY), "south", AwaitPlatform(FERRY, FAR_QUAY), "south")
@@ -68,7 +68,7 @@ SEGMENTS = {
 }
 
 TOUR: Visit = tuple(
-    Plan(DEMO_LEVEL, intents)
+    Planned(DEMO_LEVEL, intents)
     for intents in (
         (
             f"wait 6, east 10 steps, {DETOUR}, east 4 steps, wait 14, east 5 steps, wait 20, west, south",
@@ -92,17 +92,17 @@ TOUR: Visit = tuple(
 """A clear with a death, a retry, a clear with a hang, and a clear with a pause."""
 
 
-def attempt(level: Level, skill: float, chance: Random, *, may_give_up: bool = True) -> Plan:
+def attempt(level: Level, skill: float, chance: Random, *, may_give_up: bool = True) -> Planned:
     """`skill` goes from 0, a beginner's, to 1."""
     intents: list[Intent] = []
     for segment in SEGMENTS[level]:
         if segment.deadly and chance.random() < 0.3 * (1 - skill):
             intents += [segment.deadly, "let go"]
             if may_give_up and chance.random() < 0.6:
-                return Plan(level, (*intents, *GIVING_UP))
+                return Planned(level, (*intents, *GIVING_UP))
         intents.append(f"wait {int(chance.random() * (30 - 24 * skill))}")
         intents += chance.choice(segment.good if chance.random() < 0.2 + 0.8 * skill else segment.clumsy)
-    return Plan(level, tuple(intents))
+    return Planned(level, tuple(intents))
 
 
 def whole_run(skill: float, chance: Random) -> Visit:
@@ -127,6 +127,6 @@ def days_of_practice(days: int) -> list[list[Visit]]:
         visits = [practice, whole_run(skill, chance)]
         if day % 2:  # a run that is given up in its second level
             first = attempt(DEMO_LEVEL, skill, chance, may_give_up=False)
-            visits.insert(1, (first, Plan(STAIRS, ("east 5 steps, north", *GIVING_UP))))
+            visits.insert(1, (first, Planned(STAIRS, ("east 5 steps, north", *GIVING_UP))))
         history.append(visits)
     return history

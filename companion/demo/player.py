@@ -38,7 +38,7 @@ Intent = str | AwaitPlatform | Pause
 """Text is typed keys, as `play --keys` takes them."""
 
 
-class Plan(NamedTuple):
+class Planned(NamedTuple):
     """An attempt. If its intents end before the exit, the player has given up."""
 
     level: Level
@@ -53,7 +53,7 @@ class Played(NamedTuple):
     """Each thirtieth of a second, after a first that shows the level as it is loaded. None while it is paused."""
 
 
-def play(plan: Plan) -> Played:
+def play(plan: Planned) -> Played:
     level = plan.level
     worlds: list[World | None] = [*drop_in(level, DEMO_MODEL)]
     for intent in plan.intents:

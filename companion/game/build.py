@@ -1,8 +1,8 @@
 """Recognising the game's build, and finding its pointers in a build where they have moved."""
 
-import struct
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from companion.game.layout import (
     WORLD_POINTER,
     Screen,
 )
-from companion.memory.chains import Chain, resolve
+from companion.memory.chains import resolve
 from companion.memory.reader import Module, Reader, Region
 
 PAGE = 0x1000
@@ -54,31 +54,23 @@ class Build:
 
 
 STANDARD_BUILD = Build(WORLD_POINTER, LEVEL_POINTER, INTERFACE_POINTER)
-_CUBE = STANDARD.blocks["cube"]
-_SIGNATURE = [STANDARD.fields[name].offset for name in ("start_speed", "gravity", "size", "step_length")]
-
-
-def is_cube(data: bytes | None) -> bool:
-    if data is None:
-        return False
-    start_speed, gravity, size, step_length = (struct.unpack_from("<i", data, at)[0] for at in _SIGNATURE)
-    return bool((start_speed, gravity, size * step_length) == (CUBE_START_SPEED, CUBE_GRAVITY, BLOCK_LENGTH))
-
-
-def _read(reader: Reader, base: int, chain: Chain, size: int) -> bytes | None:
-    address = resolve(reader, base, chain)
-    return None if address is None else reader.read(address, size)
 
 
 def read_field(reader: Reader, base: int, pointer: int, name: str) -> int | None:
     """A whole-number field, through its own chain but from the given static pointer."""
     field = STANDARD.fields[name]
-    data = _read(reader, base, STANDARD.chain(field)._replace(start=pointer), field.type.size)
-    return None if data is None else int.from_bytes(data, "little", signed=True)
+    address = resolve(reader, base, STANDARD.chain(field)._replace(start=pointer))
+    data = address and reader.read(address, field.type.size)
+    return int.from_bytes(data, "little", signed=True) if data else None
 
 
 def leads_to_cube(reader: Reader, base: int, pointer: int) -> bool:
-    return is_cube(_read(reader, base, _CUBE.chain._replace(start=pointer), _CUBE.size))
+    read = partial(read_field, reader, base, pointer)
+    return (
+        read("start_speed") == CUBE_START_SPEED
+        and read("gravity") == CUBE_GRAVITY
+        and (read("size") or 0) * (read("step_length") or 0) == BLOCK_LENGTH
+    )
 
 
 def leads_to_level(reader: Reader, base: int, pointer: int) -> bool:
@@ -112,12 +104,12 @@ def _moved_together(build: Build) -> int:
 def search(reader: Reader, module: Module) -> Build | None:
     """Looks through the module's writable data for a pointer that leads to a cube."""
     regions = reader.regions()
-    places = np.concatenate([np.empty(0, np.int64), *_writable_words(regions, module)])
-    worlds = _gather(reader, regions, places)
+    places = module.base + np.arange(0, min(module.size, MAX_MODULE_SIZE), 4)
+    worlds = _gather(reader, [region for region in regions if region.writable], places)
     places = places[worlds != 0]
-    worlds = worlds[worlds != 0]
-    cubes = _gather(reader, regions, worlds + CUBE_POINTER)
-    places = places[_gather(reader, regions, cubes + _SIGNATURE[0]) == CUBE_START_SPEED] - module.base
+    cubes = _gather(reader, regions, worlds[worlds != 0] + CUBE_POINTER)
+    speeds = _gather(reader, regions, cubes + STANDARD.fields["start_speed"].offset)
+    places = places[speeds == CUBE_START_SPEED] - module.base
     nearest = sorted(places.tolist(), key=lambda place: abs(place - WORLD_POINTER))[:MAX_CANDIDATES]
     builds = [confirm_rest(reader, module.base, at) for at in nearest if leads_to_cube(reader, module.base, at)]
     return max(builds, key=_moved_together, default=None)
@@ -134,11 +126,6 @@ def recognise(reader: Reader, module: Module) -> Build | None:
         if moved and _moved_together(moved):
             return moved
     return rest
-
-
-def _writable_words(regions: list[Region], module: Module) -> list[np.ndarray]:
-    end = module.base + min(module.size, MAX_MODULE_SIZE)
-    return [np.arange(max(r.start, module.base), min(r.end, end), 4) for r in regions if r.writable]
 
 
 def _gather(reader: Reader, regions: list[Region], addresses: np.ndarray) -> np.ndarray:

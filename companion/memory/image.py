@@ -1,13 +1,17 @@
 """A process's memory held in a dict of pages: for fixtures and the simulated game."""
 
 from companion.memory.reader import ADDRESS_SPACE, Module, Region
+from companion.memory.system import System
 
 PAGE = 0x1000
+USUAL_BASE = 0x400000
 
 
 class MemoryImage:
-    def __init__(self, base: int = 0x400000, module_size: int = 0x220000) -> None:
-        self._module = Module(base, module_size)
+    pid = 0
+
+    def __init__(self, base: int = USUAL_BASE) -> None:
+        self._module = Module(base, 0x220000)
         self._pages: dict[int, bytearray] = {}
 
     def put(self, address: int, data: bytes | bytearray) -> None:
@@ -36,8 +40,15 @@ class MemoryImage:
     def alive(self) -> bool:
         return True
 
-    def module(self) -> Module | None:
+    def module(self) -> Module:
         return self._module
+
+    def program(self) -> None:
+        pass
+
+    def system(self) -> System:
+        """One in which this is the only game."""
+        return System(lambda: [self.pid], lambda _pid: self)
 
     def regions(self) -> list[Region]:
         regions: list[Region] = []

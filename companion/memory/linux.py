@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.memory.linux_processes import PROC, process_name
+from companion.memory.linux_processes import PROC, process_name, refuse_linux_build
 from companion.memory.reader import ADDRESS_SPACE, AccessDenied, Module, ProcessGone, Region
 
 assert not TYPE_CHECKING or sys.platform == "linux"  # mypy checks the rest only for Linux
@@ -29,14 +29,14 @@ def open_memory(pid: int) -> int:
 
 class LinuxProcess:
     def __init__(self, pid: int, opener: Callable[[int], int] = open_memory) -> None:
+        refuse_linux_build(pid)
         self.pid = pid
-        self._base: int | None = None
         try:
             self._fd = opener(pid)
         except PermissionError as error:
             raise denied(pid) from error
         except OSError as error:
-            raise ProcessGone(f"No process with id {pid} is running.") from error
+            raise ProcessGone(pid) from error
 
     def read(self, address: int, size: int) -> bytes | None:
         try:
@@ -48,14 +48,12 @@ class LinuxProcess:
     def alive(self) -> bool:
         # A dead process, zombie or not, reads as empty. A live one gives a byte or an error.
         try:
-            return os.pread(self._fd, 1, self._base or 0) != b""
+            return os.pread(self._fd, 1, 0) != b""
         except OSError:
             return True
 
     def module(self) -> Module | None:
         main = self._main_image()
-        if main:
-            self._base = main[1].base
         return main[1] if main else None
 
     def program(self) -> Path | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 from companion.errors import CompanionError
 
 ADDRESS_SPACE = 1 << 32
+FORCE_PROTON = "In Steam, open EDGE's Properties > Compatibility, force the use of Proton, and start the game again."
 
 
 class Module(NamedTuple):
@@ -22,8 +23,14 @@ class AccessDenied(CompanionError):
     """The process runs, but the system will not let us read it. The message names the cure."""
 
 
+class NativeBuild(AccessDenied):
+    def __init__(self) -> None:
+        super().__init__(f"EDGE's Linux build is running, and only its Windows build can be read. {FORCE_PROTON}")
+
+
 class ProcessGone(CompanionError):
-    pass
+    def __init__(self, pid: int) -> None:
+        super().__init__(f"No process with id {pid} is running.")
 
 
 class Reader(Protocol):

@@ -3,10 +3,9 @@
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from companion.errors import CompanionError
 from companion.memory.reader import Reader
@@ -26,13 +25,10 @@ class Process(Reader, Protocol):
         """The file that the process was started from."""
 
 
-@dataclass(frozen=True)
-class System:
+class System(NamedTuple):
     find: Callable[[], list[int]]
     """The ids of the processes that have the wanted name, newest first."""
     open: Callable[[int], Process]
-    native_runs: Callable[[int | None], bool] = lambda pid: False
-    """Whether that process is the game's Linux build; with no pid, whether the last `find` came upon it."""
 
 
 def this_system(name: str, opener: Callable[[int], int] | None = None) -> System:
@@ -45,8 +41,10 @@ def this_system(name: str, opener: Callable[[int], int] | None = None) -> System
     if sys.platform == "linux":
         from companion.memory import linux, linux_processes
 
-        finder = linux_processes.LinuxFinder(name, launched or None)
-        return System(finder, partial(linux.LinuxProcess, opener=opener or linux.open_memory), finder.native_runs)
+        return System(
+            partial(linux_processes.find, name, launched),
+            partial(linux.LinuxProcess, opener=opener or linux.open_memory),
+        )
     raise CompanionError(
         "Attaching to the game works on Windows and Linux only; the demo, replays and the lab work here too."
     )

@@ -34,7 +34,7 @@ class WindowsProcess:
         if self.handle:
             return
         if pid not in {entry.th32ProcessID for entry in pymem.process.list_processes()}:
-            raise ProcessGone(f"No process with id {pid} is running.")
+            raise ProcessGone(pid)
         raise AccessDenied(
             f"Access denied to the game (process {pid}): it runs as administrator or as another user; "
             "start Steam and the game normally, without 'Run as administrator'."

@@ -5,11 +5,11 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import FileIO
 from pathlib import Path
-from typing import BinaryIO
 
 from companion.errors import CompanionError
-from companion.files import already_exists, try_lock, writing
+from companion.files import RECORDING_SUFFIX, already_exists, try_lock, writing
 from companion.game.rows import IS_TICK, WORD, Layout
 from companion.recording import chunks
 from companion.recording.chunks import Chunk, ChunkKind
@@ -40,6 +40,17 @@ def _packed(description: Description, share: float = 1.0) -> bytes:
     return payload
 
 
+def _new_file(folder: Path, stem: str) -> tuple[Path, FileIO]:
+    """Under a name that nothing else has, even if another companion is choosing one now."""
+    name, number = stem, 1
+    while True:
+        path = folder / (name + RECORDING_SUFFIX)
+        with suppress(FileExistsError):
+            return path, path.open("x+b", buffering=0)
+        number += 1
+        name = f"{stem} ({number})"
+
+
 class RecordingWriter:
     """Whatever `flush` has returned from survives the death of this process.
 
@@ -50,7 +61,7 @@ class RecordingWriter:
     def __init__(self, description: Description) -> None:
         self.path: Path | None = None
         self.description = description
-        self._file: BinaryIO | None = None
+        self._file: FileIO | None = None
         self._failed = self._finished = False
         self._rows: list[bytes] = []
         self._doubts: list[bytes] = []
@@ -67,13 +78,11 @@ class RecordingWriter:
         with writing(path):
             if overwrite and path.is_file():
                 path.unlink()  # not truncated: another recorder may still be writing to it
+            is_device = overwrite and path.exists()
             try:
-                is_device = overwrite and path.exists()
-                writer._file = path.open("wb", buffering=0) if is_device else path.open("x+b", buffering=0)
+                writer._use(path, path.open("wb" if is_device else "x+b", buffering=0))
             except FileExistsError:
                 raise already_exists(path) from None
-        try_lock(writer._file)
-        writer.path = path
         return writer
 
     @classmethod
@@ -81,10 +90,7 @@ class RecordingWriter:
         """Carries on a recording whose writer has gone."""
         writer = cls(contents.description)
         with writing(path):
-            writer._file = path.open("a+b", buffering=0)
-            writer._written = writer._file.seek(0, os.SEEK_END)
-        try_lock(writer._file)
-        writer.path = path
+            writer._use(path, path.open("a+b", buffering=0))
         writer._unwritten = bytearray()
         writer._row_count = contents.next_row
         writer._chunk_count = contents.chunk_count
@@ -162,40 +168,33 @@ class RecordingWriter:
                 self._written += count
         self._ticks_by_end.clear()
 
-    def move_to(self, path: Path) -> None:
+    def move_into(self, folder: Path, stem: str) -> Path:
         """Writes the whole recording so far to a new file, and goes on there. If that fails, nothing has changed."""
         self.pack()
-        with writing(path):
-            file = path.open("x+b", buffering=0)
-            try_lock(file)
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            path, file = _new_file(folder, stem)
+            data = memoryview(self._read_back() + self._unwritten)
             try:
-                for part in (self._read_back(), self._unwritten):
-                    done = 0
-                    while done < len(part):
-                        done += file.write(part[done : done + chunks.MAX_PAYLOAD])
+                while data:
+                    data = data[file.write(data) :]
             except OSError:
                 file.close()
                 path.unlink()
                 raise
         self.abandon()
-        self.path = path
-        self._file = file
-        self._failed = False
-        self._written = file.tell()
+        self._use(path, file)
         self._unwritten = bytearray()
         self._ticks_by_end.clear()
+        return path
 
-    def finish(self) -> None:
-        """Adds the closing mark. It reaches the disk with the next `flush` or `close`."""
+    def close(self) -> None:
+        """If this raises, the writer is still open: try again, move it, or abandon it."""
         if not self._finished:
             self.pack()
             self.describe(self.description)
             self._queue(ChunkKind.END)
             self._finished = True
-
-    def close(self) -> None:
-        """If this raises, the writer is still open: try again, move it, or abandon it."""
-        self.finish()
         self.flush()
         assert self._file
         with self._noting_failure():
@@ -208,6 +207,11 @@ class RecordingWriter:
         if self._file:
             with suppress(OSError):
                 self._file.close()
+
+    def _use(self, path: Path, file: FileIO) -> None:
+        try_lock(file)
+        self.path, self._file, self._failed = path, file, False
+        self._written = file.tell() if file.seekable() else 0
 
     def _read_back(self) -> bytes:
         if not self._written or self._file is None:

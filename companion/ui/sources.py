@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from companion.capture.link import SamplerLink
 from companion.capture.messages import Message, Stage, Status
 from companion.capture.sampler import Plan
-from companion.capture.simulated_history import record_history
+from companion.capture.simulated import record_history
 from companion.demo.save import made_up_save
 from companion.home import folders
 from companion.judge.session import Session

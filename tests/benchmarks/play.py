@@ -6,8 +6,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from companion.capture.simulated import record_played
-from companion.capture.simulated_history import record_history
+from companion.capture.simulated import record_history, record_played
 from companion.demo.course import DEMO_LEVEL
 from companion.judge.session import Session
 from companion.level.catalogue import Levels

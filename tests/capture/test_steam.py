@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from companion.capture.attach import NativeBuild, attach
+from companion.capture.attach import attach
 from companion.capture.attach.doctor import diagnose
 from companion.capture.launch import environment
 from companion.capture.launch.steam_option import launch_option
+from companion.memory.reader import NativeBuild
 from companion.memory.system import this_system
 from tests.support.commands import linux_only, refusal, run
 

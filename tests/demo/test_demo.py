@@ -7,7 +7,7 @@ import pytest
 from companion import open_recording
 from companion.demo.course import DEMO_LEVEL, DEMO_LEVELS
 from companion.demo.plans import SEGMENTS, TOUR, attempt, endless_play
-from companion.demo.player import Plan, play
+from companion.demo.player import Planned, play
 from companion.opening.levels import known_levels
 from companion.sim import rules
 from companion.sim.state import Doing
@@ -71,7 +71,7 @@ def test_every_way_through_a_segment_gets_there_and_every_deadly_one_dies(level)
         deadly = [(segment.deadly, "let go", *usual[number])] if segment.deadly else []
         for way in {*segment.good, *segment.clumsy, *deadly}:
             stages = [stage for each in (*usual[:number], way, *usual[number + 1 :]) for stage in each]
-            end = play(Plan(level, tuple(stages))).worlds[-1]
+            end = play(Planned(level, tuple(stages))).worlds[-1]
             assert (end.player.motion.doing, end.deaths) == (Doing.FINISHED, int(way in deadly)), way
 
 

@@ -1,7 +1,7 @@
 import time
 
 from companion import open_recording
-from companion.capture.simulated_history import record_history
+from companion.capture.simulated import record_history
 from companion.demo.course import DEMO_LEVELS
 from companion.runs.library import load_library
 

@@ -11,7 +11,7 @@ from tests.support.commands import is_running, linux_only, wait_until
 pytestmark = linux_only
 if sys.platform == "linux":
     from companion.memory.linux import LinuxProcess
-    from companion.memory.linux_processes import LinuxFinder
+    from companion.memory.linux_processes import find
 
 
 @needs_standin
@@ -29,10 +29,10 @@ def test_the_module_is_found_among_its_mappings_in_a_path_with_spaces(tmp_path):
 def test_a_zombie_is_neither_found_nor_alive(tmp_path):
     with StandIn(tmp_path, name="zombie.exe") as game:
         process = LinuxProcess(game.pid)
-        assert LinuxFinder("ZOMBIE.exe")() == [game.pid]
+        assert find("ZOMBIE.exe") == [game.pid]
         os.kill(game.pid, 9)
         wait_until(lambda: not is_running(game.pid) and not process.alive())
-        assert (LinuxFinder("zombie.exe")(), process.read(IMAGE_BASE, 2)) == ([], None)
+        assert (find("zombie.exe"), process.read(IMAGE_BASE, 2)) == ([], None)
         process.close()
 
 

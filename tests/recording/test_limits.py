@@ -341,7 +341,7 @@ def test_when_a_drive_is_pulled_out_the_later_ticks_are_readable_elsewhere(tmp_p
     writer.add(row(tick=2))
     writer.abandon()
     writer._file = writer.path.open("ab", buffering=0)  # which cannot be read back
-    writer.move_to(tmp_path / "b.edgerec")
+    writer.move_into(tmp_path, "b")
     writer.close()
     assert Timeline.open(writer.path).ticks["tick"].tolist() == [2]
 

@@ -3,14 +3,14 @@
 import json
 import struct
 
-from companion.capture.simulated import ImageProcess
+from companion.memory.image import MemoryImage
 from tests.paths import FIXTURES
 
 SNAPSHOT = json.loads((FIXTURES / "real-snapshot.json").read_text())
 STATICS = {"world": 0x1F9064, "level": 0x1F9040, "interface": 0x1F9080}
 
 
-class Snapshot(ImageProcess):
+class Snapshot(MemoryImage):
     """It is also a clock, and `script` may change memory as time passes."""
 
     def __init__(self, base=0x400000, shift=0, lift=0, script=lambda image: None, ends=1.5):

@@ -8,7 +8,6 @@ from functools import cache
 from companion.capture.messages import Rows, Status
 from companion.capture.sampler import Plan, Sampler
 from companion.capture.saving.recorder import Recorder
-from companion.capture.simulated import ImageProcess
 from companion.demo.game import SimulatedGame
 from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK
@@ -46,7 +45,7 @@ def _played(frames):
     return opening, played
 
 
-class VirtualGame(ImageProcess):
+class VirtualGame(MemoryImage):
     """It is also the sampler's clock: the game's writes happen while the sampler sleeps."""
 
     def __init__(

@@ -17,12 +17,6 @@ SEARCH_INTERVAL, LONGEST_SEARCH_INTERVAL = 0.25, 0.9
 SEARCH_SHARE = 0.02
 """Of one core."""
 UNKNOWN_AFTER = STARTING_SECONDS = 1.0
-FORCE_PROTON = "In Steam, open EDGE's Properties > Compatibility, force the use of Proton, and start the game again."
-
-
-class NativeBuild(AccessDenied):
-    def __init__(self) -> None:
-        super().__init__(f"EDGE's Linux build is running, and only its Windows build can be read. {FORCE_PROTON}")
 
 
 class Clock(Protocol):
@@ -50,8 +44,6 @@ class Game(NamedTuple):
 def attach(system: System, pid: int | None = None) -> Game | None:
     """The newest game that can be read; None while there is none, or it is still being loaded."""
     pids = [pid] if pid is not None else system.find()
-    if (pid is not None or not pids) and system.native_runs(pid):
-        raise NativeBuild
     denied = None
     for candidate in pids:
         try:
@@ -68,7 +60,7 @@ def attach(system: System, pid: int | None = None) -> Game | None:
         alive = process.alive()
         process.close()
         if pid is not None and not alive:
-            raise ProcessGone(f"No process with id {pid} is running.")
+            raise ProcessGone(pid)
     if denied:
         raise denied
     return None

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import NamedTuple
 
-from companion.capture.attach import FORCE_PROTON, Clock, Game, attach, identify_patiently, in_a_level, not_the_game
+from companion.capture.attach import Clock, Game, attach, identify_patiently, in_a_level, not_the_game
 from companion.errors import CompanionError
 from companion.game.build import Build, read_field
 from companion.game.layout import CUBE_POINTER, GAME, OTHER_POINTER, SCREEN, WORLD_POINTER, Screen
 from companion.memory.chains import read_pointer
-from companion.memory.reader import AccessDenied
+from companion.memory.reader import FORCE_PROTON, AccessDenied, NativeBuild
 from companion.memory.system import System
 
 WATCH_SECONDS = 0.3
@@ -67,20 +67,20 @@ def _open(make_system: Callable[[], System], pid: int | None, diagnosis: Diagnos
     except CompanionError as error:
         add(Check("System", False, "attaching is not possible here", str(error)))
         return None
-    pids = [pid] if pid is not None else system.find()
-    if (pid is not None or not pids) and system.native_runs(pid):
-        add(Check("Process", False, "EDGE's Linux build is running, and it cannot be read", FORCE_PROTON))
-        return None
-    if not pids:
-        add(Check("Process", False, f"{GAME} is not running", "Start EDGE, then run this check again."))
-        return None
     game, denied = None, None
     try:
+        pids = [pid] if pid is not None else system.find()
         game = attach(system, pid)
+    except NativeBuild:
+        add(Check("Process", False, "EDGE's Linux build is running, and it cannot be read", FORCE_PROTON))
+        return None
     except AccessDenied as error:
         denied = error
     except CompanionError as error:
         add(Check("Process", False, str(error), "Check the process id, or leave --pid out."))
+        return None
+    if not (pids or game):
+        add(Check("Process", False, f"{GAME} is not running", "Start EDGE, then run this check again."))
         return None
     diagnosis.pid = game.process.pid if game else pids[0]
     others = f", the newest of {len(pids)} (choose another with --pid)" if len(pids) > 1 else ""

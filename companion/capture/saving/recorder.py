@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from companion.capture.saving.open_recordings import OpenRecordings
 from companion.capture.saving.takeover import BACKLOG_ROWS, GameLock, can_carry_on, handover
 from companion.errors import CompanionError
 from companion.game.rows import HEADER, IS_TICK, STARTS_RUN, Layout, moved_in_time
@@ -47,8 +46,13 @@ class Recorder:
         self.due = NEVER if writer is None else 0.0
         """When `tend` next has something to do."""
         self.records = bool(folder or writer)
-        self._folder = folder
-        self._files = OpenRecordings(folder, writer)
+        self.problem = ""
+        """Why the last try to write failed; empty if it worked."""
+        self.written = [writer.path] if writer and writer.path else []
+        self._folder, self._current = folder, writer
+        self._given_path = self.path
+        self._unclosed = [writer] if writer else []
+        """The recording in hand, after finished ones that are not yet all on the disk."""
         self._description = writer.description if writer else Description()
         self._private = spans_of(self._description.layout, private_blocks(self._description))
         self._last_between: bytes | None = None
@@ -59,19 +63,12 @@ class Recorder:
 
     @property
     def path(self) -> Path | None:
-        return self._files.current.path if self._files.current else None
-
-    @property
-    def written(self) -> list[Path]:
-        return self._files.written
-
-    @property
-    def problem(self) -> str:
-        return self._files.problem
+        return self._current.path if self._current else None
 
     @property
     def unsaved_ticks(self) -> int:
-        return self._files.unsaved_ticks
+        """Those that only this process holds because writing fails."""
+        return sum(writer.unwritten_ticks for writer in self._unclosed) if self.problem else 0
 
     @property
     def standing_by(self) -> bool:
@@ -90,7 +87,7 @@ class Recorder:
     def describe(self, description: Description) -> None:
         self._description = description
         self._private = spans_of(description.layout, private_blocks(description))
-        if writer := self._files.current:
+        if writer := self._current:
             kept = writer.description
             description = replace(
                 description,
@@ -104,10 +101,10 @@ class Recorder:
         """What the file says of itself; None if it cannot be carried on, and a new one will be started."""
         with suppress(CompanionError):
             if not self.standing_by:
-                self._files.current = RecordingWriter.resume(path, read_contents(path))
+                writer = self._go_on_in(RecordingWriter.resume(path, read_contents(path)))
                 if self._lock:
                     self._lock.write_note(path.name)
-                return self._files.current.description
+                return writer.description
         return None
 
     def add(self, rows: Iterable[bytes], now: float) -> None:
@@ -137,17 +134,17 @@ class Recorder:
         if self.due == NEVER:
             return
         self._take_over_if_free(now)
-        self._save()
-        if (writer := self._files.current) and writer.full:
+        self._save(self.spare_folder)
+        if self._current and self._current.full:
             self._finish_file()
-            self._save()
+            self._save(self.spare_folder)
         self.due = now + FLUSH_SECONDS if self.problem or self.standing_by else NEVER
 
     def end_run(self, now: float, *, game_ended: bool = False) -> None:
         self._take_over_if_free(now, ending=True)
         if not self.one_file:
             self._finish_file()
-        self._save()
+        self._save(self.spare_folder)
         if self._lock:
             self._lock.release(game_ended=game_ended)
         self._lock, self.due = None, now if self.problem else NEVER
@@ -162,18 +159,21 @@ class Recorder:
         """Moves what cannot be written where it belongs to any folder that takes it; `written` says where."""
         for folder in (folders.recordings(), Path(tempfile.gettempdir())):
             if self.problem:
-                self._files.save(folder)
+                self._save(folder)
 
     def abandon(self) -> None:
-        self._files.abandon()
-        self.due = NEVER
+        for writer in self._unclosed:
+            writer.abandon()
+        self._current, self._unclosed, self.due = None, [], NEVER
+
+    def _go_on_in(self, writer: RecordingWriter) -> RecordingWriter:
+        self._current = writer
+        self._unclosed.append(writer)
+        return writer
 
     def _writer(self, now: float) -> RecordingWriter:
-        if self._files.current is None:
-            self._files.current = RecordingWriter(replace(self._description, missed_at_ends=0))
-            self.due = self.due if self.problem else now
-        self.due = min(self.due, now + FLUSH_SECONDS)
-        return self._files.current
+        self.due = min(self.due, now + FLUSH_SECONDS if self._current or self.problem else now)
+        return self._current or self._go_on_in(RecordingWriter(replace(self._description, missed_at_ends=0)))
 
     def _store(self, row: bytes, now: float) -> None:
         if self._private and not self.keep_private:
@@ -186,15 +186,40 @@ class Recorder:
             row = moved_in_time(row, self._time_shift, without_flags=STARTS_RUN)
         self._writer(now).add(row)
 
-    def _save(self) -> None:
-        path = self.path
-        self._files.save(self.spare_folder)
-        if self._lock and self.path and self.path != path:
-            self._lock.write_note(self.path.name)
+    def _save(self, spare_folder: Path | None) -> None:
+        """Writes what is waiting. A recording that cannot be written where it is moves to the spare folder."""
+        self.problem = ""
+        own_folder = self._given_path.parent if self._given_path else self._folder
+        for writer in self._unclosed.copy():
+            try:
+                try:
+                    self._write(writer, own_folder if writer.needs_a_file else None)
+                except CompanionError:
+                    if spare_folder is None:
+                        raise
+                    self._write(writer, spare_folder)
+            except CompanionError as error:
+                self.problem = str(error)
+
+    def _write(self, writer: RecordingWriter, new_folder: Path | None) -> None:
+        if new_folder:
+            description, old = writer.description, writer.path
+            stem = description.started.astimezone().strftime("%Y-%m-%d %H.%M.%S")
+            if description.simulated:
+                stem += " simulated"
+            path = writer.move_into(new_folder, self._given_path.stem if self._given_path else stem)
+            self.written = [*(each for each in self.written if each != old), path]
+            if self._lock and writer is self._current:
+                self._lock.write_note(path.name)
+        if writer is self._current:
+            writer.flush()
+        else:
+            writer.close()
+            self._unclosed.remove(writer)
 
     def _finish_file(self) -> None:
-        self._files.finish_current()
-        self._time_shift = self._last_between = None
+        """It is closed when it is next saved."""
+        self._current = self._time_shift = self._last_between = None
 
     def _take_over_if_free(self, now: float, *, ending: bool = False) -> None:
         if not (self.standing_by and self._lock and self._folder and self._lock.take()):
@@ -204,7 +229,8 @@ class Recorder:
             theirs = read_contents(path)
             rows, shift = handover(theirs, self._description, rows)
             if (rows or not ending) and can_carry_on(theirs.description, self._description):
-                self._files.current, self._time_shift = RecordingWriter.resume(path, theirs), shift
+                self._go_on_in(RecordingWriter.resume(path, theirs))
+                self._time_shift = shift
                 self.written.append(path)
                 self.describe(self._description)
         self.add(rows, now)
