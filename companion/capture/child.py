@@ -16,7 +16,7 @@ from functools import partial
 from queue import Queue
 from typing import BinaryIO
 
-from companion.capture.messages import Message, Stage, Status
+from companion.capture.messages import Message, Rows, Stage, Status
 from companion.capture.sampler import Sampler, system_and_clock
 from companion.capture.saving.recorder import Recorder
 from companion.errors import CompanionError
@@ -30,7 +30,8 @@ class Outbox:
         threading.Thread(target=self._send_backlog, daemon=True).start()
 
     def send(self, message: Message) -> None:
-        data = pickle.dumps(message)
+        # Naming a class takes pickle longer than all the rest, so the message of every tick goes as a plain tuple.
+        data = pickle.dumps(tuple(message) if isinstance(message, Rows) else message)
         if not self.backlog.unfinished_tasks and _fits_in_the_pipe(data):  # waking the thread would delay the tick
             _write(data)
         else:

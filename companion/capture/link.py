@@ -48,10 +48,12 @@ class SamplerLink:
             with self._process.stdout as reports, suppress(EOFError, pickle.UnpicklingError):
                 while True:
                     message = pickle.load(reports)
-                    if isinstance(message, Status) and message.stage is Stage.ENDED:
-                        ended = message
-                        continue
-                    if isinstance(message, Status):
+                    if type(message) is tuple:
+                        message = Rows(*message)
+                    elif isinstance(message, Status):
+                        if message.stage is Stage.ENDED:
+                            ended = message
+                            continue
                         # While no game is attached, keep saying which one was, for the next sampler to carry on.
                         status = (
                             message if message.pid else replace(message, pid=status.pid, recording=status.recording)

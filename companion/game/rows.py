@@ -6,12 +6,12 @@ shorter row reads as having none of the newer ones.
 """
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from companion.memory.chains import Chain
-from companion.memory.values import Value, ValueType
+from companion.memory.values import Unpack, Value, ValueType
 
 WORD = 4
 HEADER = struct.Struct("<II")
@@ -123,23 +123,23 @@ class Layout:
         return row[at + WORD : at + WORD + self.blocks[block].size]
 
     def value(self, row: bytes, name: str) -> Value | None:
-        marker, place, decode = self._decoders[name]
-        return decode(row[place]) if row[marker] == PRESENT else None
+        marker, at, unpack = _unpackers(self)[name]
+        return unpack(row, at)[0] if row[marker] == PRESENT else None
 
     def values(self, row: bytes) -> dict[str, Value | None]:
-        decoders = self._decoders.items()
-        return {name: decode(row[at]) if row[marker] == PRESENT else None for name, (marker, at, decode) in decoders}
-
-    @cached_property
-    def _decoders(self) -> dict[str, tuple[slice, slice, Callable[[bytes], Value]]]:
         return {
-            name: (
-                slice(self.marker_of(field), self.marker_of(field) + WORD),
-                slice(self.place(field), self.place(field) + field.type.size),
-                field.type.decode,
-            )
-            for name, field in self.fields.items()
+            name: unpack(row, at)[0] if row[marker] == PRESENT else None
+            for name, (marker, at, unpack) in _unpackers(self).items()
         }
 
     def extended(self, blocks: Iterable[Block] = (), fields: Iterable[Field] = ()) -> "Layout":
         return Layout([*self.blocks.values(), *blocks], [*self.fields.values(), *fields])
+
+
+@lru_cache(maxsize=8)
+def _unpackers(layout: Layout) -> dict[str, tuple[slice, int, Unpack]]:
+    unpackers = {}
+    for name, field in layout.fields.items():
+        marker = layout.marker_of(field)
+        unpackers[name] = slice(marker, marker + WORD), layout.place(field), field.type.unpacker()
+    return unpackers

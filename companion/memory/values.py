@@ -1,6 +1,7 @@
 """How a stretch of bytes is read as a value."""
 
-from collections.abc import Mapping
+import struct
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +15,8 @@ OTHER_KINDS = ("bits", "text", "wide_text", "bytes")
 MAX_LENGTH = 1024
 
 Value = int | float | str
+Unpack = Callable[[bytes, int], tuple[Value]]
+"""Reads one value at a place in some bytes, as `struct.unpack_from` does."""
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,13 @@ class ValueType:
         return np.array([self._text(row.tobytes()) for row in raw], object)
 
     def decode(self, data: bytes) -> Value:
-        if self.kind[0] in "iu":
-            return int.from_bytes(data, "little", signed=self.kind[0] == "i")
         value: Value = self.column(np.frombuffer(data, np.uint8)[None]).tolist()[0]
         return value
+
+    def unpacker(self) -> Unpack:
+        if self.kind in NUMBERS:
+            return struct.Struct(NUMBERS[self.kind]).unpack_from
+        return lambda data, at: (self.decode(data[at : at + self.size]),)
 
     def show(self, value: Value) -> str:
         """The value as people read it: in hex if asked, with its label if it has one."""

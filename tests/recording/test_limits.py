@@ -157,12 +157,6 @@ def test_five_losses_are_listed_and_the_rest_counted(path, places, last):
     assert (len(losses), losses[-1].startswith(last)) == (min(places, 6), True)
 
 
-@pytest.mark.parametrize(("leap", "missed"), [(0, 0), (1_000_000, 999_999), (1_000_001, 0)])
-def test_a_leap_of_over_nine_hours_is_no_gap(leap, missed):
-    timeline = timeline_of([row(tick=7), row(tick=7 + leap)])
-    assert (timeline.missed, timeline.position.tolist()) == (missed, [7, 8 + missed])
-
-
 def test_a_place_with_no_name_is_unavailable_where_its_block_was_not_read():
     timeline = timeline_of([row(speed=7), blanked(row(speed=8), spans_of(STANDARD, ["cube"]))])
     values, readable = timeline.ticks.unnamed(STANDARD.fields["speed"], 0, 2)

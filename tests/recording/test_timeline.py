@@ -5,17 +5,22 @@ import tracemalloc
 import pytest
 
 from companion.game.layout import STANDARD
-from companion.game.rows import Field
+from companion.game.rows import IS_TICK, STARTS_RUN, Field
 from companion.memory.values import ValueType
 from companion.recording.timeline import Timeline
 from tests.support.recordings import row, timeline_of, write
 
 
-def test_gaps_are_counted_and_a_restarted_counter_is_not_one():
-    timeline = timeline_of([row(tick=tick) for tick in (10, 11, 14, 15, 1, 2, 2**31 - 1)])
-    assert timeline.span.tolist() == [0, 1, 3, 1, 0, 1, 0]
-    assert timeline.position.tolist() == [10, 11, 14, 15, 16, 17, 18]
-    assert timeline.missed == 2
+@pytest.mark.parametrize("at_a_time", [1, 3, 11])
+def test_gaps_are_counted_but_not_a_restart_or_a_leap_of_over_nine_hours(at_a_time):
+    rows = [row(tick=tick) for tick in (10, 11, 14, 15, 1, 2, 2, 1_000_003, 2_000_003, 2_000_005, 2_000_006)]
+    rows[-2] = bytes([IS_TICK | STARTS_RUN]) + rows[-2][1:]
+    timeline = timeline_of([])
+    for first in range(0, len(rows), at_a_time):
+        timeline.append(rows[first : first + at_a_time])
+    assert timeline.span.tolist() == [0, 1, 3, 1, 0, 1, 0, 0, 1_000_000, 0, 1]
+    assert timeline.position.tolist() == [10, 11, 14, 15, 16, 17, 18, 19, 1_000_019, 1_000_020, 1_000_021]
+    assert timeline.missed == 2 + 999_999
 
 
 def test_taking_back_a_tick_takes_back_its_gap():
