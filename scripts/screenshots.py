@@ -100,7 +100,13 @@ def review(window: MainWindow, folder: Path) -> None:
 
 def manual(window: MainWindow) -> None:
     go_into_a_race(window, 0.6)
-    for name, place in (("race", "Race"), ("level", "Attempts"), ("records", "All levels"), ("rules", "Rules")):
+    for name, place in (
+        ("race", "Race"),
+        ("level", "Attempts"),
+        ("records", "All levels"),
+        ("runs", "Runs"),
+        ("rules", "Rules"),
+    ):
         show(window, place)
         save(window, name)
     show(window, "Simulate")
