@@ -98,17 +98,17 @@ def review(window: MainWindow, folder: Path) -> None:
         window.action("reset layout").trigger()
 
 
-def manual(window: MainWindow) -> None:
+def runners_places(window: MainWindow) -> None:
     go_into_a_race(window, 0.6)
-    for name, place in (
-        ("race", "Race"),
-        ("level", "Attempts"),
-        ("records", "All levels"),
-        ("runs", "Runs"),
-        ("rules", "Rules"),
-    ):
+    for name, place in (("race", "Race"), ("level", "Attempts"), ("records", "All levels"), ("runs", "Runs")):
         show(window, place)
         save(window, name)
+
+
+def manual(window: MainWindow) -> None:
+    go_into_a_race(window, 0.6)
+    show(window, "Rules")
+    save(window, "rules")
     show(window, "Simulate")
     window.findChildren(WhatIf)[0].perfectly.click()
     save(window, "simulate")
@@ -193,6 +193,7 @@ def main() -> None:
         if options.review:
             review(window, options.review)
         else:
+            runners_places(window)
             animate(window)
             window.context.documents.replay(session)
             manual(window)

@@ -162,7 +162,7 @@ class Menus:
         self._add(menu, [choose], self._has_ticks)
         for title, entries in (("Playback", self._playback()), ("Go to", self._jumps()), ("Plots", self._plots())):
             self._add(menu.addMenu(title), entries, self._has_ticks)
-        panels = [Action(each.name, each.name, partial(context.open, each.name)) for each in DOCKS]
+        panels = [Action(each.name, each.name, partial(self._add_panel, each.name)) for each in DOCKS]
         reset = Action("reset layout", "Reset this layout", lambda: self._panel("Live").docks.reset())
         self._add(menu.addMenu("&Panels"), [*panels, None, reset])
         self.colours = menu.addMenu("Colours")
@@ -264,6 +264,11 @@ class Menus:
     def _export_picture(self) -> None:
         self._context.open("Plots")
         self._panel("Plots").export_picture()
+
+    def _add_panel(self, name: str) -> None:
+        """To the layout on show, even if another has a place for it."""
+        self._context.open("Live")
+        self._panel("Live").docks.bring_forward(name)
 
     def _list_recent(self) -> None:
         documents = self._context.documents

@@ -87,6 +87,7 @@ def test_playing_to_the_end_stops_a_replay_and_rejoins_a_live_game():
 
 def test_an_opened_attempt_fills_the_view_and_stops_or_loops_at_its_end():
     viewport = viewport_over(range(1000, 1300))
+    assert viewport.left == 998
     viewport.open(range(100, 197), 100)
     assert (viewport.left, viewport.width) == (1098, 100)
     viewport.toggle_play()
@@ -201,6 +202,7 @@ def test_the_status_says_what_the_game_does_and_what_must_not_be_missed(models):
     space.show(Source(Session(timeline_of([]))))
     assert status.status_line(space) == "Replaying a recording  ·  the game is still being recorded"
     tell(models, Status(Stage.REFUSED, problem="No access.", lost_ticks=3))
+    assert status.status_line(space) == "Replaying a recording"
     assert status.problems(space) == ["3 ticks were lost before they could be saved."]
     space.show(space.game)
     assert ("No access." in status.problems(space)[1], "saved as" in status.status_line(space)) == (True, True)

@@ -87,6 +87,7 @@ def test_no_two_places_differ_with_a_save_a_strike_and_a_friend(watching, steam)
     assert splits == [["Checkpoint 1", "+0.27", "0.86"], ["Exit", "+0.27", "1.68"]]
     assert [overlay[name] for name, *_ in splits] == ["+0.27 0.86", "+0.27 1.68"]
     assert window.banner.text() == "1st contact cleared in 1.68  ·  Rank A"
+    assert window.banner.notice.parent() is window.status_bar  # where it covers nothing
 
     level = page(window, "Levels").shown
     assert figures(level, "Best", "Sum of best", "Attempts") == ["1.27", "1.40", "5"]

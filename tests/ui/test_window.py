@@ -171,7 +171,8 @@ def test_it_opens_where_it_was_left(start, open_window, qtbot):
     again.action("reset layout").trigger()
     again.open("Physics")
     assert (on_show(again), timer.isFloating()) == ({"Plots", "Values", "Bytes"}, False)
-    assert again.workspace.plots.plotted == ["timer"]
+    again.action("Timer").trigger()
+    assert (again.workspace.plots.plotted, on_show(again)) == (["timer"], {"Timer", "Values", "Bytes"})
 
 
 @pytest.mark.parametrize("moved", [False, True])

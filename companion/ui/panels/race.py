@@ -37,7 +37,7 @@ class HeldKeys(Board):
 
 class _SplitTable(Table):
     def __init__(self, of_what: str) -> None:
-        theirs = Column("Other", True, "The time to beat.", optional=True)
+        theirs = Column("To beat", True, "The ghost's, or the best run's.", optional=True)
         change = Column("Change", True, "Gained (−) or lost (+) since the split before.", optional=True)
         super().__init__((Column(of_what, stretch=True), GAP, TIME, theirs, change), lambda each: _cells(*each))
 

@@ -70,7 +70,7 @@ class StatusBar(Panel):
         self.cancel.setIconSize(QSize(12, 12))
         self._working = holding(row(self.job, self.bar, self.cancel))
         layout = row(notice, self.status, self._working, self.tally, grow=self.status)
-        layout.setStretchFactor(notice, 100)
+        layout.setStretchFactor(notice, 10_000)  # it takes the line from the status
         layout.addStrut(self.cancel.sizeHint().height())
         self.setLayout(layout)
         workspace = self.workspace
