@@ -1,175 +1,245 @@
-"""Fields, raw bytes, the calculator, the charts, evidence and the cog."""
+"""The Rules and Simulate places, and the line that leads to them. The demo turns and climbs unlike our rules."""
 
-import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+import re
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from companion import cog, open_recording
+from companion.home import folders
 from companion.judge.session import Session
+from companion.sim.model_file import load_model
 from companion.ui.lab.cog_window import CogWindow
+from companion.ui.level_view.scene import Role, Sign
+from companion.ui.model.picture import Ink, Mark
 from companion.ui.request import Request
-from tests.paths import FIXTURES, PUBLISHED_DATA
-from tests.support.recordings import standin_fixture
-from tests.support.window import finish_jobs, lanes, page, settle, tick_at_cursor
+from tests.paths import PUBLISHED_DATA
+from tests.support.recordings import record_simulated, relabelled, standin_fixture
+from tests.support.window import (
+    LEFT,
+    answer_file_dialogs,
+    finish_jobs,
+    lanes,
+    page,
+    pick,
+    press,
+    texts,
+    tick_at_cursor,
+)
 
-SOURCE, TRUTH = standin_fixture("version-1")
+FIRST_TURN = 89
+"""The tick after the demo's first checkpoint in which it goes from east to south, at fullspeed."""
+START_SPEED, FULLSPEED, GAIN = 4505, 8192, 1023
+RESET, KEPT_HALF = START_SPEED + GAIN, (START_SPEED + FULLSPEED) // 2 + GAIN
 
 
-@pytest.fixture
-def window(open_window):
-    window = open_window(Request(replay=Session.open(SOURCE)))
-    window.workspace.go_to(14)
-    return window
+def speeds_at(window, tick):
+    return {curve.ink: curve.y[curve.x == tick].tolist() for curve in lanes(window)[0].curves if tick in curve.x}
 
 
-def test_a_field_is_found_read_and_plotted(window):
-    fields = page(window, "Fields")
-    fields.search.setText("cube ACTION")
-    settle()
-    assert {name for name, item in fields.items.items() if not item.isHidden()} == {
-        *("action", "last_action", "other_action", "other_last_action")
+def enter(box, text):
+    box.setText(text)
+    box.editingFinished.emit()
+
+
+def test_a_newcomer_sees_the_two_part_takes_it_up_and_sees_them_agree(open_window, tmp_path):
+    window = open_window(Request(replay=Session.open(record_simulated(tmp_path / "demo.edgerec", 150))))
+    plots, level, line = window.panel("Plots"), window.panel("Level"), window.panel("Plots").in_step
+
+    def go_to(tick):
+        window.workspace.go_to(tick - 1)
+        finish_jobs(window)
+        return line.standing.text(), Role.SIMULATED in [cube.role for cube in level.view.moment.cubes]
+
+    assert (plots.isVisible(), level.isVisible(), len(level.view.routes)) == (True, True, 1)
+    assert go_to(60) == ("In step for 60 ticks", False)
+    assert go_to(FIRST_TURN + 2) == ("Out of step", True)
+    assert line.detail.text().startswith(f"Parted at tick {FIRST_TURN}, by turning (inferred): speed was {KEPT_HALF}")
+    QTest.mouseClick(line.standing, LEFT)
+    assert tick_at_cursor(window) == FIRST_TURN
+    assert speeds_at(window, FIRST_TURN + 1) == {
+        Ink.LIVE: [FULLSPEED],
+        Ink.PREDICTED: [RESET + GAIN],
+        Ink.FORECAST: [FULLSPEED],
     }
-    assert fields.items["action"].text(1) == "1 (moving)"
-    assert "What the cube is doing. At other+4." in fields.items["other_action"].toolTip(0)
-    fields.search.setText("speed")
-    settle()
-    assert [fields.items["speed"].text(n) for n in (1, 2)] == [str(TRUTH[14]["speed"]), "+25"]
-    fields.items["speed"].setCheckState(0, Qt.CheckState.Checked)
-    assert lanes(window)[-1].title == "speed"
+    assert FIRST_TURN - 0.5 in plots.stack.lanes.picture.marks[Mark.APART][0]
+
+    pick(window, plots.against, "Predicted")
+    assert [speeds_at(window, FIRST_TURN + later)[Ink.PREDICTED] for later in (0, 1)] == [[RESET], [FULLSPEED]]
+    assert window.panel("Values").cells[0][2].text() == f"+{KEPT_HALF - RESET}"
+    pick(window, plots.against, "Simulated")
+
+    assert line.findings.text() == "2 findings"
+    line.take_up.click()
+    assert window.banner.text() == "Taken up. Turning keeps half of the speed gained."
+    assert go_to(FIRST_TURN + 2)[1] is False
+    assert speeds_at(window, FIRST_TURN) == {Ink.LIVE: [KEPT_HALF], Ink.PREDICTED: [KEPT_HALF]}
+    assert (line.findings.text(), line.take_up.isVisible(), "turning" in line.detail.text()) == (
+        "1 finding",
+        False,
+        False,
+    )
+
+    what_if = page(window, "Simulate").what_if
+    what_if.keys.setPlainText("prism, flat 5, turn, flat 1")
+    finish_jobs(window)
+    speeds = what_if.stack.lanes.picture.lanes[0].curves[0].y
+    assert (KEPT_HALF in speeds, RESET in speeds[5:]) == (True, False)
 
 
-def test_fields_sort_within_their_groups_and_copy_even_the_rows_out_of_sight(window, qtbot):
-    tree = (fields := page(window, "Fields")).tree
-    header = tree.header()
+def test_the_first_evening_by_keyboard_alone(open_window, demo_file, monkeypatch, tmp_path, qtbot):
+    folders.recordings().mkdir(parents=True)
+    evening = relabelled(demo_file, folders.recordings() / "evening.edgerec", simulated=False)
+    window = open_window(Request(replay=Session.open(evening)))
+    rules = window.panel("Rules")
 
-    def click_and_copy(column):
-        middle = QPoint(header.sectionPosition(column) + header.sectionSize(column) // 2, header.height() // 2)
-        qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=middle)
-        return copied()
+    def hit(*keys):
+        press(window, *keys)
+        qtbot.waitUntil(lambda: not any(each.isDown() for each in rules.findChildren(type(rules.save))))
+        finish_jobs(window)
 
-    def copied():
-        qtbot.keyClick(tree, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
-        return [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+    def type_in(panel, text):
+        menu = next(each for each in window.action(panel).associatedObjects() if hasattr(each, "activeAction"))
+        press(window, "Alt+V", "P")
+        while menu.activeAction() is not window.action(panel):
+            press(window, "Down")
+        hit("Return")
+        QTest.keyClicks(QApplication.focusWidget(), text)
+        hit("Return")
 
-    given = copied()
-    assert ["timer", str(TRUTH[14]["timer"]), "+1"] in given
-    fields.search.setText("cube")
-    listed, size = copied(), fields.items["speed"].parent().childCount()
-    assert (listed[:2], len(listed) < len(given)) == ([["Field", "Value", "Change"], ["Cube", "", ""]], True)
-    for descending in (False, True):
-        cube = click_and_copy(1)[2 : 2 + size]
-        values = [int(value.lstrip("'").split()[0]) for _, value, _ in cube]
-        assert (values, sorted(cube)) == (sorted(values, reverse=descending), sorted(listed[2 : 2 + size]))
-    assert click_and_copy(1) == listed
-    assert fields.items["speed"].parent().isExpanded()
-    fields.items["speed"].setSelected(True)
-    assert copied()[1:] == [["speed", str(TRUTH[14]["speed"]), "+25"]]
+    hit("U")
+    hit("Ctrl+9")
+    listed = texts(rules.shown.table)
+    assert re.fullmatch(r"In (\d+) of \1 landings of a climb, speed was 300 lower\. ", listed[0][1])
+    assert list(dict.fromkeys(kind for kind, _, _ in listed))[:4] == ["Finding", "To do", "Done", "Published"]
+    assert {"Inferred", "Guessed", "Constant", "Question", "Unmodelled"} <= {kind for kind, _, _ in listed}
+    assert any(text.startswith("Be thrown (0 of 1)") for _, text, _ in listed)
+    answer_file_dialogs(monkeypatch, tmp_path / "check.md")
+    hit("Alt+R")
+    assert "speed was 300 lower" in (tmp_path / "check.md").read_text("utf-8")
+    assert len(open_recording(tmp_path / "check.edgerec")) == 2000
 
+    hit("Return")
+    assert (window.current, window.panel("Values").cells[0][2].text()) == ("Live", "−300")
+    hit("Ctrl+9", "Alt+S")
+    assert "speed = predicted_speed - 300" in rules.shown.answer.text()
+    hit("Alt+U")
+    assert (rules.tiles["mismatch"].figure.text(), len(window.workspace.comparison.mismatches)) == ("0", 0)
+    assert rules.rules.formulas["speed"].text() == "predicted_speed - 300"
+    hit("Alt+E", "Down")
+    assert (window.context.surveyor.files, texts(rules.shown.table)[0][0]) == ([evening], "To do")
+    answer_file_dialogs(monkeypatch, tmp_path / "mine.toml")
+    hit("Alt+M")
+    saved = load_model(tmp_path / "mine.toml")
+    assert (len(saved.rules), dict(saved.choices)) == (1, {"turning": "keeps half of the speed gained"})
 
-def test_a_table_shows_its_groups_and_what_an_old_recording_lacks(window):
-    window.open_file(FIXTURES / "sample.CT")
-    fields = page(window, "Fields")
-    assert (fields.items["Speed"].parent().text(0), fields.items["Speed"].text(1)) == ("Cube", str(TRUTH[14]["speed"]))
-    found = {
-        name: fields.tree.findItems(name, Qt.MatchFlag.MatchRecursive)[0].text(1)
-        for name in ("Unopened menu", "Freeze the timer")
-    }
-    assert found == {"Unopened menu": "not recorded", "Freeze the timer": "skipped"}
-
-
-def test_an_offset_is_named_plotted_and_then_known_in_every_recording(window, qtbot, demo_file, complaints):
-    view = page(window, "Bytes")
-    assert (0x148 in view.grid.changed, 0x14C in view.grid.changed) == (True, False)
-    qtbot.mouseClick(view.grid, Qt.MouseButton.LeftButton, pos=view.grid.cell(0x14A).center())
-    assert view.selected.text() == f"+148 = {TRUTH[14]['speed']}  (speed)"
-    view.name.setText("angle")
-    view.plot_button.click()
-    assert "taken" in complaints(window)[0]
-
-    view.type.setCurrentText("byte")
-    view.name.setText("low byte")
-    view.plot_button.click()
-    assert lanes(window)[-1].curves[0].y[14] == TRUTH[14]["speed"] % 256
-    columns = open_recording(demo_file).columns("low byte", "speed")
-    assert columns["low byte"].tolist() == (columns["speed"] % 256).tolist()
-    window.workspace.fields.forget("low byte")
-    assert (len(lanes(window)), "low byte" in open_recording(demo_file).names) == (5, False)
-
-
-def test_the_calculator_answers_whether_a_prism_is_worth_the_detour(window):
-    # ticks-for-steps.csv: 10 steps take 76 ticks with a stale prism, 12 take 72 with a fresh one; plus one each.
-    calculator = page(window, "Calculator")
-    calculator.route.setText("flat 10")
-    assert calculator.answer.text().startswith("77 ticks")
-    assert [calculator.table.text_at(n)[1] for n in range(3)] == ["10", "8", "8"]
-    calculator.pin.click()
-    calculator.route.setText("prism, flat 12")
-    assert calculator.answer.text().endswith("4 fewer than the pinned route (flat 10)")
-    assert len(calculator.stack.lanes.picture.lanes[0].curves) == 2
-    calculator.route.setText("jump")
-    assert "“jump” is not part of a route" in calculator.answer.text()
-    calculator.route.setText("")
-    calculator.grab()
+    hit("Ctrl+3")
+    type_in("Ticks", "action == 3")
+    hit("F3")
+    assert window.workspace.timeline.ticks["action"][window.workspace.viewport.cursor] == 3
+    type_in("Find", "diff(prisms) > 0")
+    found = window.panel("Find")
+    while not found.table.hasFocus():
+        press(window, "Tab")
+    press(window, "Return")
+    assert lanes(window)[-1].title == texts(found.table)[0][3] == "prisms"
 
 
-def test_the_calculator_falls_turns_resizes_and_lets_go_and_says_what_is_guessed(window):
-    calculator = page(window, "Calculator")
-    calculator.route.setText("flat 1, fall 1, turn, flat 1, shrink, flat 1, hold 1, let go")
-    rows = [calculator.table.text_at(n) for n in range(5)]
-    assert [(each[0], each[1], each[4]) for each in rows] == [
-        ("flat", "10", "published"),
-        ("fall", "5", "inferred"),
-        ("turn, flat", "10", "guessed"),
-        ("shrink", "8", "guessed"),
-        ("flat", "4", "published"),
-    ]
-    assert calculator.note.text() == "Starts from rest. Guessed rules used: angle speed in a turn, resizing."
-
-
-def test_the_calculator_starts_from_the_cursor(window):
-    calculator = page(window, "Calculator")
-    calculator.from_cursor.click()
-    calculator.route.setText("flat 1")
-    assert calculator.stack.lanes.picture.lanes[1].curves[0].y[:3].tolist() == [line["angle"] for line in TRUTH[15:18]]
-
-
-def test_the_charts_show_the_wikis_figures(window):
-    fullspeed, ticks, *_ = page(window, "Speeds").charts.values()
-    assert fullspeed.getPlotItem().items[0].opts["height"][-1] == 148
-    assert ticks.getPlotItem().listDataItems()[0].yData[[0, -1]].tolist() == [26, 6]
-
-
-def test_evidence_leads_to_constants_that_fit(open_window):
+def test_a_wrong_constant_leads_the_list_and_a_typed_rule_is_followed_or_refused(open_window):
     window = open_window(Request(replay=Session.open(standin_fixture("standin-shifted")[0])))
-    evidence = page(window, "Evidence")
-    evidence.this_recording.click()
-    finish_jobs(window)
-    assert "no evidence about the real game" in evidence.summary.text()
-    assert evidence.constants.text_at(3)[:3] == ["gravity", "2457", "exactly 2400"]
-    assert "no evidence" not in [evidence.constants.text_at(row)[2] for row in range(len(evidence.constants))]
-    evidence.copy.click()
+    rules = page(window, "Rules")
+    assert ["Constant", "Gravity, published as 2457: exactly 2400."] in [
+        line[:2] for line in texts(rules.shown.table)[:6]
+    ]
+    rules.copy.menu().actions()[1].trigger()
     assert "| gravity | 2457 | exactly 2400 |" in QApplication.clipboard().text()
-    assert len(window.workspace.comparison.mismatches) > 100
-    evidence.try_best.click()
-    assert len(window.workspace.comparison.mismatches) == 0
+    rules.shown.take_up.click()
+    finish_jobs(window)
+    assert (len(window.workspace.comparison.mismatches), rules.numbers.constants["gravity"].value()) == (0, 2400)
+
+    window.action("published").trigger()
+    form = rules.rules
+    enter(form.when, "action == 1")
+    enter(form.formulas["speed"], "speed")
+    assert (form.problem.isVisible(), window.workspace.model.rules) == (True, ())
+    enter(form.name, "crawling")
+    enter(form.formulas["speed"], "1234")
+    what_if = page(window, "Simulate").what_if
+    assert set(what_if.stack.lanes.picture.lanes[0].curves[0].y[:20]) == {1234}
+    window.workspace.go_to(int((window.workspace.timeline.ticks["action"] == 1).argmax()) + 1)
+    window.open("Physics")
+    assert set(lanes(window)[0].curves[-1].y[:5]) == {1234}
+
+    page(window, "Rules")
+    enter(form.when, "action == 1 and x > 0")
+    page(window, "Simulate")
+    assert ("crawling" in what_if.answer.text(), what_if.outcome) == (True, None)
+    window.open("Physics")
+    assert Ink.FORECAST not in [curve.ink for curve in lanes(window)[0].curves]
+    assert "crawling" in window.panel("Values").ahead[0].toolTip()
+    page(window, "Rules")
+    form.remove.click()
+    assert window.workspace.model.rules == ()
 
 
-def test_a_click_on_an_unexplained_tick_opens_its_recording_there(open_window):
-    window = open_window(Request())
-    evidence = page(window, "Evidence")
-    evidence.examine([SOURCE])
+def test_what_if_from_an_attempt_from_nothing_and_as_a_ghost(open_window, tmp_path, monkeypatch):
+    window = open_window(Request(replay=Session.open(record_simulated(tmp_path / "demo.edgerec", 560))))
+    press(window, "U")
+    attempt = window.workspace.attempt
+    what_if = page(window, "Simulate").what_if
+
+    def play(keys):
+        what_if.keys.setPlainText(keys)
+        finish_jobs(window)
+        return what_if.answer.text()
+
+    # ticks-for-steps.csv: 10 steps take 76 ticks with a stale prism, 12 take 72 with a fresh one; plus one each.
+    assert (play("flat 10"), what_if.note.text()) == ("3.50 (77 ticks)", "Simulated.")
+    what_if.pin.click()
+    assert play("prism, flat 12") == "3.31 (73 ticks): 0.18 quicker than the pinned route"
+    assert "“jump” is not part of a route" in play("jump")
+    play("flat 1, fall 1, turn, flat 1")
+    assert [line[:2] for line in texts(what_if.table)] == [["step", "10"], ["falling", "5"], ["turn, step", "10"]]
+    assert what_if.stack.lanes.picture.marks[Mark.GUESS][0].tolist() == [16]
+    assert "angle speed in a turn (from tick 16)" in what_if.note.text()
+
+    what_if.from_attempt.click()
     finish_jobs(window)
-    evidence.unexplained.chosen.emit(1)
+    assert what_if.answer.text().endswith(f"({attempt.ticks} ticks): the same as the attempt")
+    keys, view = what_if.keys.toPlainText(), what_if.playback.view
+    assert Sign.DEATH in [marker.sign for marker in view.markers]
+    what_if.stack.moved.emit(300, 100)
+    assert play(keys.replace("wait 45", "wait 67")).endswith("1.00 slower than the attempt")
+    original, ours = what_if.stack.lanes.picture.lanes[0].curves
+    assert (len(ours.x) - len(original.x), what_if.stack.lanes.picture[:2]) == (22, (300, 100))
+    what_if.stack.pointed.emit(0, 320.2)
+    assert (what_if.playback.slider.value(), what_if.stack.lanes.picture.cursors) == (320, [320])
+    assert play(keys.replace("west 21 steps", "west 3 steps")).endswith("short of the exit")
+    assert [tuple(route.points[-1].astype(int)) == view.level.exit for route in view.routes] == [True, False]
+
+    what_if.perfectly.click()
     finish_jobs(window)
-    faults = [line["tick"] for line in TRUTH if line["fault"] and not line["fault"].startswith("other")]
-    assert (window.workspace.session.path, tick_at_cursor(window)) == (SOURCE, faults[1])
+    assert (
+        "quicker than the attempt" in what_if.answer.text(),
+        Sign.DEATH in [each.sign for each in view.markers],
+    ) == (True, False)
+    answer_file_dialogs(monkeypatch, tmp_path / "route.keys")
+    next(each for each in what_if.findChildren(type(what_if.race)) if each.text() == "Save…").click()
+    what_if.race.click()
+    finish_jobs(window)
+    assert (tmp_path / "route.keys").read_text("utf-8") == what_if.keys.toPlainText()
+    assert window.context.standings.ghost().ghost.attempt.ticks == len(what_if.outcome.cubes) < attempt.ticks
+
+    simulate = page(window, "Simulate")
+    simulate.findChild(QTabWidget).setCurrentWidget(simulate.speeds)
+    speeds = simulate.speeds.panel
+    assert speeds.fullspeed.getPlotItem().items[0].getData()[1][-1] == 148
+    assert speeds.by_speed[0].getPlotItem().listDataItems()[0].yData[[0, -1]].tolist() == [26, 6]
 
 
 def test_the_cogs_window_plots_the_engines_trace(qtbot):
     window = CogWindow("arena", cog.load_scenario(PUBLISHED_DATA / "cog-arena.toml"))
     qtbot.addWidget(window)
-    window.show()
     window.choice.setCurrentIndex(2)
     logged = [row.vx for row in cog.read_trace(PUBLISHED_DATA / "cog-arena.csv") if row.cog == 2]
     assert window.stack.lanes.picture.lanes[0].curves[0].y.tolist() == logged
-    window.grab()

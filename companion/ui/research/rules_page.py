@@ -35,6 +35,7 @@ from companion.ui.widgets import (
     choice,
     column,
     holding,
+    label,
     scrolling,
 )
 
@@ -59,7 +60,9 @@ class RulesPage(Panel):
         menu.addAction("The evidence, by your model", self._copy_evidence)
         self.copy.setMenu(menu)
         self.tiles = {word: Tile(name) for word, name in TILES.items()}
-        top, listed = Flow(self.scope, self.report, self.copy, self.simulated), card("", self.shown)
+        examine = label("&Examine", faint=True)
+        examine.setBuddy(self.scope)
+        top, listed = Flow(examine, self.scope, self.report, self.copy, self.simulated), card("", self.shown)
         evidence = column(top, Flow(*self.tiles.values(), fill=True), self.summary, listed, grow=listed)
 
         self.rules, self.numbers, self.in_use = RulesForm(context), ModelForm(context), Badge()
