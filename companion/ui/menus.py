@@ -162,7 +162,8 @@ class Menus:
         self._add(menu, [choose], self._has_ticks)
         for title, entries in (("Playback", self._playback()), ("Go to", self._jumps()), ("Plots", self._plots())):
             self._add(menu.addMenu(title), entries, self._has_ticks)
-        panels = [Action(each.name, each.name, partial(self._add_panel, each.name)) for each in DOCKS]
+        keys = {"Ticks": "Ctrl+F", "X-Y": "Ctrl+Shift+X", "Find": "Ctrl+Shift+F"}
+        panels = [Action(name, name, partial(self._add_panel, name), keys.get(name, "")) for name, *_ in DOCKS]
         reset = Action("reset layout", "Reset this layout", lambda: self._panel("Live").docks.reset())
         self._add(menu.addMenu("&Panels"), [*panels, None, reset])
         self.colours = menu.addMenu("Colours")

@@ -24,6 +24,7 @@ def open_window(qtbot, monkeypatch):
     """Opens main windows, and checks that they leave no sampler or thread behind."""
     windows = []
     monkeypatch.setattr("companion.ui.window.READ_AFTER", 0)
+    monkeypatch.setattr("companion.ui.model.surveyor.LONGEST_GLANCE", 900)  # most tests have no use for findings
 
     def open_one(request, size=(1280, 800)):
         window = MainWindow(request)

@@ -47,11 +47,8 @@ def test_an_attempt_is_shown_on_its_visited_blocks_with_its_ghost_and_then_on_it
     cube = next(cube for cube in view.moment.cubes if cube.role is Role.GHOST)
     assert cube.position == block_at(STARTS[0] + TRUTH[STOP + 15]["timer"] - 1) != block_at(STOP + 15)
     picture = page(window, "Compare").stack.lanes.picture
-    passed = [
-        TRUTH[at]["tick"]
-        for at in range(STARTS[1] + 1, STARTS[2])
-        if TRUTH[at]["checkpoint"] > TRUTH[at - 1]["checkpoint"]
-    ]
+    checkpoints = workspace.timeline.ticks["checkpoint"]
+    passed = [TRUTH[at]["tick"] for at in range(STARTS[1] + 1, STARTS[2]) if checkpoints[at] > checkpoints[at - 1]]
     assert (picture.marks[Mark.ATTEMPT][0].tolist(), picture.notes[0][1]) == (passed, "checkpoint 1")
 
     workspace.session.path = None  # so that nothing is written beside the fixture

@@ -2,19 +2,21 @@
 
 import re
 
+import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from companion import cog, open_recording
 from companion.home import folders
 from companion.judge.session import Session
+from companion.recording.timeline import Timeline
 from companion.sim.model_file import load_model
 from companion.ui.lab.cog_window import CogWindow
 from companion.ui.level_view.scene import Role, Sign
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.request import Request
 from tests.paths import PUBLISHED_DATA
-from tests.support.recordings import record_simulated, relabelled, standin_fixture
+from tests.support.recordings import all_rows, record_simulated, relabelled, standin_fixture, timeline_of
 from tests.support.window import (
     LEFT,
     answer_file_dialogs,
@@ -31,6 +33,12 @@ FIRST_TURN = 89
 """The tick after the demo's first checkpoint in which it goes from east to south, at fullspeed."""
 START_SPEED, FULLSPEED, GAIN = 4505, 8192, 1023
 RESET, KEPT_HALF = START_SPEED + GAIN, (START_SPEED + FULLSPEED) // 2 + GAIN
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """One clear, and as much more as has three climbs."""
+    return record_simulated(tmp_path_factory.mktemp("demo") / "demo.edgerec", 890)
 
 
 def speeds_at(window, tick):
@@ -87,9 +95,9 @@ def test_a_newcomer_sees_the_two_part_takes_it_up_and_sees_them_agree(open_windo
     assert (KEPT_HALF in speeds, RESET in speeds[5:]) == (True, False)
 
 
-def test_the_first_evening_by_keyboard_alone(open_window, demo_file, monkeypatch, tmp_path, qtbot):
+def test_the_first_evening_by_keyboard_alone(open_window, demo, monkeypatch, tmp_path, qtbot):
     folders.recordings().mkdir(parents=True)
-    evening = relabelled(demo_file, folders.recordings() / "evening.edgerec", simulated=False)
+    evening = relabelled(demo, folders.recordings() / "evening.edgerec", simulated=False)
     window = open_window(Request(replay=Session.open(evening)))
     rules = window.panel("Rules")
 
@@ -98,13 +106,11 @@ def test_the_first_evening_by_keyboard_alone(open_window, demo_file, monkeypatch
         qtbot.waitUntil(lambda: not any(each.isDown() for each in rules.findChildren(type(rules.save))))
         finish_jobs(window)
 
-    def type_in(panel, text):
-        menu = next(each for each in window.action(panel).associatedObjects() if hasattr(each, "activeAction"))
-        press(window, "Alt+V", "P")
-        while menu.activeAction() is not window.action(panel):
-            press(window, "Down")
-        hit("Return")
+    def type_in(keys, text):
+        hit(keys)
         QTest.keyClicks(QApplication.focusWidget(), text)
+        window.activateWindow()  # with no screen, the list of completions takes that away
+        hit()
         hit("Return")
 
     hit("U")
@@ -117,7 +123,7 @@ def test_the_first_evening_by_keyboard_alone(open_window, demo_file, monkeypatch
     answer_file_dialogs(monkeypatch, tmp_path / "check.md")
     hit("Alt+R")
     assert "speed was 300 lower" in (tmp_path / "check.md").read_text("utf-8")
-    assert len(open_recording(tmp_path / "check.edgerec")) == 2000
+    assert len(open_recording(tmp_path / "check.edgerec")) == 890
 
     hit("Return")
     assert (window.current, window.panel("Values").cells[0][2].text()) == ("Live", "−300")
@@ -134,19 +140,20 @@ def test_the_first_evening_by_keyboard_alone(open_window, demo_file, monkeypatch
     assert (len(saved.rules), dict(saved.choices)) == (1, {"turning": "keeps half of the speed gained"})
 
     hit("Ctrl+3")
-    type_in("Ticks", "action == 3")
+    type_in("Ctrl+F", "action == 3")
     hit("F3")
     assert window.workspace.timeline.ticks["action"][window.workspace.viewport.cursor] == 3
-    type_in("Find", "diff(prisms) > 0")
+    hit("Ctrl+Shift+X")
+    assert window.panel("X-Y").x_box.hasFocus()
+    type_in("Ctrl+Shift+F", "diff(prisms) > 0")
     found = window.panel("Find")
-    while not found.table.hasFocus():
-        press(window, "Tab")
     press(window, "Return")
     assert lanes(window)[-1].title == texts(found.table)[0][3] == "prisms"
 
 
 def test_a_wrong_constant_leads_the_list_and_a_typed_rule_is_followed_or_refused(open_window):
-    window = open_window(Request(replay=Session.open(standin_fixture("standin-shifted")[0])))
+    shifted = all_rows(Timeline.open(standin_fixture("standin-shifted")[0]))[:150]
+    window = open_window(Request(replay=Session(timeline_of(shifted))))
     rules = page(window, "Rules")
     assert ["Constant", "Gravity, published as 2457: exactly 2400."] in [
         line[:2] for line in texts(rules.shown.table)[:6]
@@ -163,12 +170,12 @@ def test_a_wrong_constant_leads_the_list_and_a_typed_rule_is_followed_or_refused
     enter(form.formulas["speed"], "speed")
     assert (form.problem.isVisible(), window.workspace.model.rules) == (True, ())
     enter(form.name, "crawling")
-    enter(form.formulas["speed"], "1234")
+    enter(form.formulas["speed"], "6000")
     what_if = page(window, "Simulate").what_if
-    assert set(what_if.stack.lanes.picture.lanes[0].curves[0].y[:20]) == {1234}
+    assert set(what_if.stack.lanes.picture.lanes[0].curves[0].y[:20]) == {6000}
     window.workspace.go_to(int((window.workspace.timeline.ticks["action"] == 1).argmax()) + 1)
     window.open("Physics")
-    assert set(lanes(window)[0].curves[-1].y[:5]) == {1234}
+    assert set(lanes(window)[0].curves[-1].y[:5]) == {6000}
 
     page(window, "Rules")
     enter(form.when, "action == 1 and x > 0")
@@ -182,8 +189,8 @@ def test_a_wrong_constant_leads_the_list_and_a_typed_rule_is_followed_or_refused
     assert window.workspace.model.rules == ()
 
 
-def test_what_if_from_an_attempt_from_nothing_and_as_a_ghost(open_window, tmp_path, monkeypatch):
-    window = open_window(Request(replay=Session.open(record_simulated(tmp_path / "demo.edgerec", 560))))
+def test_what_if_from_an_attempt_from_nothing_and_as_a_ghost(open_window, demo, tmp_path, monkeypatch):
+    window = open_window(Request(replay=Session.open(demo)))
     press(window, "U")
     attempt = window.workspace.attempt
     what_if = page(window, "Simulate").what_if

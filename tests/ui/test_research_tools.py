@@ -107,5 +107,5 @@ def test_fields_channels_and_bytes_are_read_plotted_and_named(window, complaints
     assert window.panel("Plots").stack.lanes.in_sight[-1][0].title == place.name
     enter(find.name, "corner")
     assert [lane.title for lane in lanes(window)[-2:]] == ["low byte", "corner"]
-    columns = open_recording(SOURCE).columns("corner", place.name)
-    assert columns["corner"].tolist() == columns[place.name].tolist()
+    corner = open_recording(SOURCE).columns("corner")["corner"]
+    assert (corner[1:] != corner[:-1]).tolist() == [now["x"] != before["x"] for before, now in pairwise(TRUTH)]

@@ -234,7 +234,7 @@ class WhatIf(Panel):
         if guesses:
             listed = ", ".join(f"{rule.title} (from tick {tick})" for rule, tick in guesses.items())
             notes.append(f"It rests on guesses about {listed}.")
-        self.note.say(" ".join([*notes, outcome.stopped]), colours.warning if outcome.stopped else None)
+        self.note.say(" ".join([*notes, outcome.stopped]).strip(), colours.warning if outcome.stopped else None)
         self.table.show_items(list(outcome.pieces()))
         if self.level and outcome.worlds:
             self.playback.show_play(self.level, outcome, self.workspace.model.constants, original and original.route)

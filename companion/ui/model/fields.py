@@ -101,15 +101,12 @@ class Fields:
 
     def add_to_what_is_shown(self) -> None:
         source = self._workspace.source
-        timeline = source.session.timeline
-        before = set(timeline.description.layout.fields), timeline.channels
-        timeline.channels = self.channels
+        source.session.timeline.channels = self.channels
         source.add_fields(self.named)
         if source.status is None:  # a live source gets the table's fields from its sampler
             layout = source.session.timeline.description.layout
             source.add_fields(with_table(layout, self.entries, capturing=False).fields.values())
-        # A rule may name a field or a channel that has just come or changed.
-        if source.session.model.rules and before != (set(timeline.description.layout.fields), timeline.channels):
+        if source.session.model.rules:  # one may name a field or a channel that has just come or changed
             source.session.use(source.session.model)
             self._workspace.verdicts_changed.emit()
         self.changed.emit()

@@ -57,7 +57,7 @@ class Find(Panel):
             copy, model, unnamed = self.workspace.timeline.copier(), self.workspace.model, self.unnamed.isChecked()
             self.context.jobs.run(
                 lambda _: find_places(Session(copy(), model, lazily=True), when=when, follows=follows, unnamed=unnamed),
-                self._show,
+                self._found,
                 self._clear,
                 title="Searching the bytes…",
                 kind=self,
@@ -74,10 +74,16 @@ class Find(Panel):
         self.context.jobs.cancel(self)
         self._show([], saying)
 
+    def _found(self, places: list[Place]) -> None:
+        self._show(places)
+        if places and self.box.hasFocus():  # so that Enter plots the best, and Down the next
+            self.table.select(0)
+            self.table.setFocus()
+
     def _show(self, places: list[Place], empty: str = "No place in the recorded bytes fits.") -> None:
         self.table.empty = empty
         self.table.show_items(places)
-        self.detail.show_text("Click a place to plot it." if places else "")
+        self.detail.show_text("Click a place, or press Enter, to plot it." if places else "")
         self.name.setEnabled(False)
         self.name_button.setEnabled(False)
 
