@@ -211,8 +211,7 @@ def test_record_counts_what_no_folder_takes(disk, record, monkeypatch):
 
 
 def test_names_that_no_reader_would_accept_are_refused_before_a_file_is_made(tmp_path):
-    chance = random.Random(0)
-    names = ["".join(chr(chance.randrange(0x4E00, 0x9FFF)) for _ in range(900)) for _ in range(2000)]
+    names = [random.Random(seed).randbytes(2**19).hex() for seed in range(3)]
     entries = [Entry(n, name, (), Chain(0x100 + 4 * n), ValueType()) for n, name in enumerate(names)]
     with pytest.raises(CompanionError, match="too long to fit in a recording"):
         RecordingWriter.create(tmp_path / "a.edgerec", Description(with_table(STANDARD, entries)))

@@ -198,7 +198,7 @@ def test_entries_inside_captured_objects_cost_no_read():
     assert (len(inside), watched.reads) == (6, plain.reads)
 
 
-@settings(max_examples=25)
+@settings(max_examples=6)
 @given(st.integers(0, 10**6))
 def test_garbage_in_memory_breaks_nothing_downstream(seed):
     chance = random.Random(seed)

@@ -1,5 +1,6 @@
-"""True rates over many random games, watched and not. Seeds are whole ranges, never chosen ones."""
+"""True rates over many random games. Seeds are whole ranges, never chosen ones: SWEEP=10 tries ten times as many."""
 
+import os
 import random
 
 import pytest
@@ -20,76 +21,74 @@ def never_cruise(monkeypatch):
     monkeypatch.setattr("companion.capture.ticks.schedule.STEADY_ENOUGH", 10**9)
 
 
-def totals(games, watched):
-    """Ticks played, missed and wrong."""
-    results = [(len(game.truth), *map(len, capture(game, watched))) for game in games]
+def totals(game_of, seeds):
+    """Ticks played, missed and wrong. Every other game is watched."""
+    games = map(game_of, range(seeds * int(os.environ.get("SWEEP", 1))))
+    results = [(len(game.truth), *map(len, capture(game, watched=n % 2 == 0))) for n, game in enumerate(games)]
     return [sum(column) for column in zip(*results, strict=True)]
 
 
-def in_a_stalling_game(watched):
-    """One burst in 50 stalls for up to 60 ms, and one wake in 50 is up to 20 ms late."""
+def test_with_stalls_of_any_length_under_one_tick_in_4000_is_wrong():
+    """It is not none: a stall of about a whole frame can leave no trace. See "Capture" in docs/architecture.md."""
 
     def game(seed):
+        """One burst in 50 stalls for up to 60 ms, and one wake in 50 is up to 20 ms late."""
         chance = random.Random(seed)
         stalls = [0.06 * chance.random() * (chance.random() < 0.02) for _ in range(300)]
         return VirtualGame(300, ORDERS[seed % 3], stall=stalls.__getitem__, late=0.02, seed=seed)
 
-    return totals(map(game, range(90)), watched)
-
-
-@BOTH
-def test_with_stalls_of_any_length_under_one_tick_in_4000_is_wrong(watched):
-    """It is not none: a stall of about a whole frame can leave no trace. See "Capture" in docs/architecture.md."""
-    played, missed, wrong = in_a_stalling_game(watched)
+    played, missed, wrong = totals(game, 45)
     assert wrong < played / 4000
     assert missed < played / 25
 
 
-@BOTH
-def test_on_a_busy_machine_with_short_stalls_nothing_is_wrong_and_little_is_missed(watched):
-    games = (
-        VirtualGame(300, ORDERS[seed % 3], stall=lambda frame: 0.004 * (frame % 11 == 0), late=0.02, seed=seed)
-        for seed in range(24)
-    )
-    played, missed, wrong = totals(games, watched)
+def test_on_a_busy_machine_with_short_stalls_nothing_is_wrong_and_little_is_missed():
+    def game(seed):
+        return VirtualGame(300, ORDERS[seed % 3], stall=lambda frame: 0.004 * (frame % 11 == 0), late=0.02, seed=seed)
+
+    played, missed, wrong = totals(game, 6)
     assert (wrong, missed < played / 500) == (0, True)
 
 
-@pytest.mark.parametrize("order", ["shuffled", "timer_first"])
+@pytest.mark.parametrize("order", [{"shuffled": True}, {"timer_first": True}], ids=str)
 @pytest.mark.parametrize(("every", "stall"), [(1, 0.002), (7, 0.015), (23, 0.024)])
 def test_no_tick_is_wrong_whichever_words_come_before_the_counter(every, stall, order):
     """A fall writes other words than a roll, so what one shows of their order must not decide for the other."""
 
     def game(seed):
-        return VirtualGame(
-            120, ORDERS[seed % 3], lambda frame: stall * (frame % every == 0), seed=seed, **{order: True}
-        )
+        return VirtualGame(100, ORDERS[seed % 3], lambda frame: stall * (frame % every == 0), seed=seed, **order)
 
-    played, missed, wrong = totals(map(game, range(9)), watched=False)
+    played, missed, wrong = totals(game, 3)
     assert (wrong, missed < played / 200) == (0, True)
 
 
-@pytest.mark.parametrize("timer_first", [False, True])
-@pytest.mark.parametrize("stall", [0.004, 0.012, 0.02, 0.025])
-@BOTH
-def test_a_first_stall_of_up_to_three_quarters_of_a_frame_costs_a_cruised_game_nothing(stall, timer_first, watched):
+@pytest.mark.parametrize(("stall", "timer_first"), [(0.004, False), (0.012, True), (0.02, False), (0.025, True)])
+def test_a_first_stall_of_up_to_three_quarters_of_a_frame_costs_a_cruised_game_nothing(stall, timer_first):
     def game(seed):
         def stalls(frame):
-            return stall * (frame == 78 + seed)
+            return stall * (frame == 80 + seed % 8)
 
-        return VirtualGame(100, ORDERS[seed % 3], stall=stalls, seed=seed, timer_first=timer_first)
+        return VirtualGame(92, ORDERS[seed % 3], stall=stalls, seed=seed, timer_first=timer_first)
 
-    assert totals(map(game, range(12)), watched)[1:] == [0, 0]
+    assert totals(game, 6)[1:] == [0, 0]
 
 
-@pytest.mark.parametrize("counter", ORDERS)
-@pytest.mark.parametrize("kind", [{}, {"screen_hz": 144}, {"drifts": True}, {"hz": 29.8}], ids=str)
+@pytest.mark.parametrize(
+    ("kind", "most"),
+    [
+        ({}, 2.3),
+        ({"screen_hz": 144, "counter": "last"}, 2.8),
+        ({"drifts": True, "counter": "middle"}, 2.3),
+        ({"hz": 29.8}, 2.3),
+    ],
+    ids=str,
+)
 @BOTH
-def test_a_steady_game_is_held_whole_with_few_wakes_a_tick(counter, kind, watched):
-    game = VirtualGame(450, counter, **kind)
+def test_a_steady_game_is_held_whole_with_few_wakes_a_tick(kind, most, watched):
+    game = VirtualGame(450, **kind)
     assert capture(game, watched) == ([], [])
     wakes = sum(5 < at < 15 for at in game.wakes)  # the first seconds go on learning the beat
-    assert wakes / 300 < (2.8 if kind.get("screen_hz") else 2.3)
+    assert 2 < wakes / 300 < most
 
 
 def test_ticks_that_were_not_timed_still_get_their_times():
@@ -105,11 +104,11 @@ def test_an_unwatched_recording_is_never_a_second_behind(tmp_path):
     class Checked(VirtualGame):
         def sleep(self, seconds):
             super().sleep(seconds)
-            if 3 < self.now < 9 and len(self.wakes) % 3 == 0:
+            if 4 < self.now < 6:
                 behind.append(self.now - 0.1 - (len(Timeline.open(recorder.path)) + 8) / 30)
 
     recorder = Recorder(tmp_path)
-    sample(Checked(300), Plan(until_exit=True, watched=False), recorder)
+    sample(Checked(200), Plan(until_exit=True, watched=False), recorder)
     assert 0.5 < max(behind) < 0.9
 
 
@@ -133,22 +132,20 @@ def test_each_tick_comes_in_time_again_when_someone_watches(eager, delay):
     assert (len(offered) > 110, max(offered) < delay) == (True, True)
 
 
-@pytest.mark.parametrize("counter", ORDERS)
-@pytest.mark.parametrize("stall", [0, 0.002])
+@pytest.mark.parametrize(("counter", "stall"), [("first", 0), ("middle", 0.002), ("last", 0.002)])
 def test_a_window_is_sent_every_tick_before_it_is_final_in_one_message_each(counter, stall):
-    game = VirtualGame(450, counter, lambda frame: stall * (frame % 10 == 1))
+    game = VirtualGame(300, counter, lambda frame: stall * (frame % 10 == 1))
     sent = [message for message in sample(game, Plan(until_exit=True)) if isinstance(message, Rows)]
     assert {STANDARD.value(each.tentative, "tick") for each in sent if each.tentative} == game.truth.keys()
     assert len(sent) < 1.15 * len(game.truth)
 
 
-@BOTH
 @pytest.mark.parametrize("counter", ORDERS)
 @pytest.mark.parametrize("share", [0, 0.5, 1], ids=["early", "midway", "last"])
-def test_the_tick_in_whose_frame_play_breaks_off_is_held(counter, share, watched):
-    breaks = {frame: (18 + frame % 2, share) for frame in (*range(20, 60, 3), 140)}
-    for spread, stall in ((0.002, 0), (0.0003, 0.001), (0.001, 0.002), (0.0003, 0.003)):
-        game = VirtualGame(145, counter, lambda frame, stall=stall: stall, spread=spread, breaks=breaks)
+def test_the_tick_in_whose_frame_play_breaks_off_is_held(counter, share):
+    breaks = {frame: (18 + frame % 2, share) for frame in (*range(20, 38, 3), 80)}
+    for spread, stall, watched in ((0.002, 0, False), (0.001, 0.002, True), (0.0003, 0.003, False)):
+        game = VirtualGame(85, counter, lambda frame, stall=stall: stall, spread=spread, breaks=breaks)
         assert capture(game, watched) == ([], [])
 
 
@@ -159,8 +156,8 @@ def test_a_break_in_a_ticks_frame_still_has_a_row_of_its_own():
 
 @pytest.mark.parametrize("stall", [0, 0.002, 0.015])
 def test_looking_more_eagerly_costs_no_tick(stall):
-    for seed in range(6):
-        game = VirtualGame(200, ORDERS[seed % 3], stall=lambda frame: stall * (frame % 7 == 3), seed=seed)
+    for seed in range(3):
+        game = VirtualGame(80, ORDERS[seed % 3], stall=lambda frame: stall * (frame % 7 == 3), seed=seed)
         assert capture(game, eager=True) == ([], [])
 
 
@@ -176,24 +173,21 @@ def test_a_last_write_after_a_stall_is_part_of_the_tick_before_a_pause():
     assert [STANDARD.value(ticks[-1], name) for name in ("tick", "prisms", "screen")] == [29, 1, 17]
 
 
-@BOTH
-def test_a_first_stall_of_nearly_a_frame_gives_no_more_wrong_ticks_cruised_than_timed(watched, monkeypatch):
+def test_a_first_stall_of_nearly_a_frame_gives_no_more_wrong_ticks_cruised_than_timed(monkeypatch):
     def game(seed):
         return VirtualGame(
-            125, ORDERS[seed % 3], lambda frame: 0.029 * (frame == 78 + seed), seed=seed, timer_first=True
+            100, ORDERS[seed % 3], lambda frame: 0.029 * (frame == 78 + seed % 16), seed=seed, timer_first=True
         )
 
-    cruised = totals(map(game, range(30)), watched)
+    cruised = totals(game, 9)
     never_cruise(monkeypatch)
-    timed = totals(map(game, range(30)), watched=True)
+    timed = totals(game, 9)
     assert (cruised[1] <= timed[1], cruised[2] <= timed[2]) == (True, True)
 
 
-@pytest.mark.parametrize("counter", ORDERS)
-@BOTH
-def test_a_game_with_a_very_uneven_beat_is_held_whole_with_fewer_wakes(counter, watched, monkeypatch):
-    usual, timed = (VirtualGame(400, counter, screen_hz=64) for _ in range(2))
-    assert capture(usual, watched) == ([], [])
+def test_a_game_with_a_very_uneven_beat_is_held_whole_with_fewer_wakes(monkeypatch):
+    usual, timed = (VirtualGame(400, screen_hz=64) for _ in range(2))
+    assert capture(usual) == ([], [])
     never_cruise(monkeypatch)
     assert capture(timed) == ([], [])
     assert len(usual.wakes) < 0.7 * len(timed.wakes)

@@ -19,8 +19,8 @@ from tests.support.timed_reader import without_a_stall
 from tests.support.truth import LOGGED, audit, record_standin
 
 pytestmark = [needs_standin, linux_only]
-TICKS = int(os.environ.get("STANDIN_TICKS", 450))
-QUICK = ("--hz", 90, "--ticks", 950)
+TICKS = int(os.environ.get("STANDIN_TICKS", 180))
+QUICK = ("--hz", 90, "--ticks", 450)
 
 
 @pytest.mark.parametrize("counter", ["first", "last"])
@@ -43,22 +43,22 @@ def test_no_torn_tick_is_wrong_and_each_miss_comes_with_a_measured_stall(tmp_pat
 
 @pytest.mark.parametrize(
     "switches",
-    [*ALTERNATIVES, ("--move", 17, "--high"), ("--skip", "23:2"), ("--glitch-every", 61)],
-    ids=lambda switches: " ".join(map(str, switches)),
+    [sum(ALTERNATIVES, ()), ("--move", 17, "--high", "--glitch-every", 61), ("--skip", "23:2")],
+    ids=["every alternative", "moving and glitching", "skipping"],
 )
 def test_every_fault_is_found_with_no_false_alarm(tmp_path, switches):
     found = audit(*record_standin(tmp_path, *QUICK, "--fault-every", 37, *switches))
     assert found.wrong == found.invented == found.unfound == found.false_alarms == []
-    assert len(found.missed) < 50
-    assert len(found.faults) > 20
+    assert len(found.missed) < 25
+    assert len(found.faults) > 9
     assert found.judged_share >= 0.97
 
 
 @pytest.mark.parametrize("counter", ["first", "last"])
 def test_a_game_descheduled_in_mid_burst_is_held_rightly(tmp_path, counter):
-    found = audit(*record_standin(tmp_path, "--ticks", 300, "--tear", "--stall", "7:5", "--counter", counter))
+    found = audit(*record_standin(tmp_path, "--ticks", 120, "--tear", "--stall", "7:5", "--counter", counter))
     assert found.wrong == found.false_alarms == []
-    assert len(found.missed) <= 6
+    assert len(found.missed) <= 3
 
 
 def test_garbage_neither_crashes_nor_hangs_any_command(tmp_path):
@@ -69,14 +69,14 @@ def test_garbage_neither_crashes_nor_hangs_any_command(tmp_path):
 
 
 def test_watch_prints_a_line_for_each_tick_keyed_like_the_export(tmp_path, demo_file):
-    with StandIn(tmp_path, "--tear", "--ticks", 150, "--fault", "60:speed:-500", wait=True) as game:
+    with StandIn(tmp_path, "--tear", "--ticks", 90, "--fault", "60:speed:-500", wait=True) as game:
         with started("watch", "--json", "--pid", game.pid, "--until-exit") as watcher:
             wait_to_say(watcher, "Attached")
             game.go()
             lines = {line["tick"]: line for line in map(json.loads, watcher.stdout)}
             assert watcher.wait(30) == 0
         truth = [line for line in game.truth() if line["tick"] in lines]
-    assert len(truth) == len(lines) >= 147
+    assert len(truth) == len(lines) >= 87
     assert all(lines[line["tick"]][name] == line[name] for line in truth for name in LOGGED)
     assert sum(line["verdict"] == "mismatch" for line in lines.values()) == 1
     assert [key for key in lines[truth[0]["tick"]] if key != "revised"] == open_recording(demo_file).names

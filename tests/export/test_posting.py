@@ -21,7 +21,6 @@ from companion.recording import chunks
 from companion.recording.description import Description
 from companion.recording.owner import this_user
 from companion.recording.timeline import Timeline
-from companion.recording.writer import RecordingWriter
 from companion.runs.library import load_library
 from tests.paths import FIXTURES
 from tests.support.commands import refusal, run
@@ -94,8 +93,9 @@ def test_a_full_disk_is_reported_under_the_name_that_was_asked_for(mine, tmp_pat
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(RecordingWriter, "finish", lambda writer: monkeypatch.setattr("os.fsync", full))
+    session = Session.open(mine)
+    monkeypatch.setattr("os.fsync", full)
     with pytest.raises(CompanionError) as failure:
-        export_to_post(Session.open(mine), tmp_path / "a.edgerec", 0, 19)
+        export_to_post(session, tmp_path / "a.edgerec", 0, 19)
     assert str(failure.value) == f"Cannot write {tmp_path / 'a.edgerec'}: No space left on device."
     assert list(tmp_path.iterdir()) == [mine]

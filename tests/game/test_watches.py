@@ -55,9 +55,10 @@ def test_the_communitys_table_is_watched_whole_and_mostly_for_free(reference_dat
     assert sum(field.block in STANDARD.blocks for field in added(layout).values()) > 120
 
 
-def test_only_readable_entries_count_against_the_limit():
-    skipped = [Entry(n, f"script {n}", skipped="it is a script") for n in range(3000)]
-    readable = [Entry(3000 + n, f"value {n}", (), Chain(4 * n), ValueType()) for n in range(2001)]
-    assert len(added(with_table(STANDARD, skipped + readable[:2000]))) == 2000
-    with pytest.raises(CompanionError, match="2,001 readable entries"):
+def test_only_readable_entries_count_against_the_limit(monkeypatch):
+    monkeypatch.setattr("companion.game.watches.MAX_WATCHES", 20)
+    skipped = [Entry(n, f"script {n}", skipped="it is a script") for n in range(30)]
+    readable = [Entry(30 + n, f"value {n}", (), Chain(4 * n), ValueType()) for n in range(21)]
+    assert len(added(with_table(STANDARD, skipped + readable[:20]))) == 20
+    with pytest.raises(CompanionError, match="21 readable entries"):
         with_table(STANDARD, readable)

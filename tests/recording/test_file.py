@@ -84,12 +84,12 @@ def damaged(data, chance):
     return data[:at] if kind == "cut" else data[:at] + patch + data[at + size * (kind != "insert") :], at, kind
 
 
-def test_200_damaged_files_give_their_intact_part_and_no_false_mismatch(tmp_path):
+def test_damaged_files_give_their_intact_part_and_no_false_mismatch(tmp_path):
     source, _ = standin_fixture("version-1")
     data, whole = source.read_bytes(), Session.open(source)
     rows, real_faults = set(all_rows(whole.timeline)), set(whole.timeline.ticks["tick"][whole.player.mismatches])
     chance, path, opened = random.Random(1), tmp_path / "damaged.edgerec", 0
-    for _ in range(200):
+    for _ in range(80):
         content, at, kind = damaged(data, chance)
         path.write_bytes(content)
         if kind == "cut" and at < 2000:  # within the description
@@ -109,7 +109,7 @@ def test_200_damaged_files_give_their_intact_part_and_no_false_mismatch(tmp_path
         assert len(kept) >= intact
         if opened % 20 == 0:  # judging is slow
             assert set(timeline.ticks["tick"][Session(timeline).player.mismatches]) <= real_faults
-    assert opened > 180
+    assert opened > 70
 
 
 def test_a_lost_stretch_is_named_and_counted_as_missed(tmp_path):

@@ -51,8 +51,8 @@ def test_deeply_nested_json_is_refused_clearly(tmp_path):
             load()
 
 
-def many_fields(kind):
-    return STANDARD.extended(fields=[Field(f"f{n}", "cube", 0, kind) for n in range(4900)])
+def many_fields(kind, count=4900):
+    return STANDARD.extended(fields=[Field(f"f{n}", "cube", 0, kind) for n in range(count)])
 
 
 def test_fields_that_overlap_into_megabytes_are_refused(tmp_path):
@@ -61,14 +61,17 @@ def test_fields_that_overlap_into_megabytes_are_refused(tmp_path):
         Timeline.open(crafted(tmp_path / "a.edgerec", description=text))
 
 
-def test_thousands_of_fields_are_exported_in_little_memory(tmp_path):
+def test_many_fields_are_exported_in_little_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.api.MAX_ADDED_BYTES", 2**24)
+    monkeypatch.setattr("companion.export.table.PART_SIZE", 2**21)
+
     class Enough(Exception):
         pass
 
     def stop(done, total):
         raise Enough
 
-    path = write(tmp_path / "a.edgerec", [row(tick=1)] * 30_000, Description(many_fields(ValueType("f64"))), 400)
+    path = write(tmp_path / "a.edgerec", [row(tick=1)] * 9000, Description(many_fields(ValueType("f64"), 400)), 400)
     recording = open_recording(path)
     with pytest.raises(CompanionError, match="name only the ones you need"):
         recording.columns()
@@ -77,7 +80,7 @@ def test_thousands_of_fields_are_exported_in_little_memory(tmp_path):
         recording.export(tmp_path / "out.csv", progress=stop)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 150e6
+    assert peak < 15e6  # a whole part of 8,192 rows would hold 26 MB of values
 
 
 def test_the_start_of_a_long_file_opens_alone_and_the_whole_can_be_cancelled(demo_file, monkeypatch):

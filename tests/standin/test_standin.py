@@ -11,6 +11,7 @@ import pytest
 
 from tests.paths import PUBLISHED_DATA
 from tests.standin.harness import IMAGE_BASE, StandIn, StandInError, needs_standin
+from tests.standin.offline import dumped
 
 pytestmark = needs_standin
 reads_memory = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc/PID/mem")
@@ -27,6 +28,11 @@ IN_LEVEL = 17
 
 
 def play(tmp_path, *switches):
+    """Offline, which needs no Wine. test_free_play.py checks that it plays the same in memory."""
+    return dumped(tmp_path, *switches).truth
+
+
+def play_in_memory(tmp_path, *switches):
     with StandIn(tmp_path, "--hz", 20_000, *switches) as game:
         game.wait()
     return game.truth()
@@ -156,7 +162,7 @@ def test_garbage_comes_in_every_kind(tmp_path):
 
 @pytest.mark.realtime
 def test_skipped_ticks_are_hidden_and_the_others_stay_in_view(tmp_path):
-    rows = play(tmp_path, "--script", "roll:9", "--ticks", 45, "--hz", 30, "--skip", "10:2")
+    rows = play_in_memory(tmp_path, "--script", "roll:9", "--ticks", 45, "--hz", 30, "--skip", "10:2")
     hidden = {row["tick"] for row in rows if row["hidden"]}
     assert hidden >= {10, 11, 20, 21, 30, 31, 40, 41}
     in_view_ns = [after["written_ns"] - row["written_ns"] for row, after in pairwise(rows) if not row["hidden"]]
@@ -165,7 +171,7 @@ def test_skipped_ticks_are_hidden_and_the_others_stay_in_view(tmp_path):
 
 def test_a_bad_script_is_reported(tmp_path):
     with pytest.raises(StandInError, match="unknown word in the script: jump"):
-        play(tmp_path, "--script", "roll jump")
+        play_in_memory(tmp_path, "--script", "roll jump")
 
 
 @reads_memory

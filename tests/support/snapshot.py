@@ -17,7 +17,7 @@ class Snapshot(MemoryImage):
         super().__init__(base)
         self.base, self.now, self.ends, self._script = base, 0.0, ends, script
         self.at = {name: int(each["address"], 16) + lift for name, each in SNAPSHOT.items()}
-        self.put(base, bytes(0x220000))
+        self.put(base + 0x1F0000, bytes(0x10000))  # the part of the module that holds its data
         for name, each in SNAPSHOT.items():
             self.put(self.at[name], bytes(0x200))
             for offset, value in each["words"].items():
