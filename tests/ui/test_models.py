@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ from companion.ui.model.source import Source
 from companion.ui.model.thinning import Thinner
 from companion.ui.model.viewport import RATES, Viewport
 from tests.paths import FIXTURES
-from tests.support.plays import record, rows_playing
+from tests.support.plays import NOON, record, rows_playing
 from tests.support.recordings import published_trace, row, rows_of, timeline_of
 from tests.support.saves import ACCOUNT, OTHER_ACCOUNT, steam_save
 from tests.support.window import finish_jobs, play, tell
@@ -179,6 +180,22 @@ def test_an_attempt_is_signalled_when_it_begins_or_ends_but_not_as_it_grows(mode
     assert space.viewport.opened == range(13, 25)
     with pytest.raises(CompanionError, match="levels folder"):
         space.level(309)
+
+
+def test_a_tick_between_two_attempts_is_in_neither():
+    source = Source(Session(timeline_of(rows_of([{}, {}, {"timer": 0, "level_id": -1}, {"timer": 1}]))))
+    assert [each and each.start for each in map(source.attempt_at, range(4))] == [0, 0, None, 3]
+
+
+def test_the_games_clock_goes_on_from_its_last_row(models, monkeypatch):
+    seconds = iter([100, 107, 200, 201])
+    monkeypatch.setattr("companion.ui.model.source.time", SimpleNamespace(monotonic=lambda: next(seconds)))
+    rows, game = rows_playing("eeeee"), models.workspace.game
+    play(models, rows[:14])
+    tell(models, Status(Stage.ATTACHED, pid=1))
+    assert game.now() == NOON.timestamp() + 0.5 + 7
+    tell(models, Rows(rows[14:29], None))
+    assert game.now() == NOON.timestamp() + 1 + 1
 
 
 def test_a_tick_is_put_in_words():

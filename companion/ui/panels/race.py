@@ -16,7 +16,6 @@ GAP = Column(
     "Behind (+) or ahead (−). Green is ahead and red behind, paler if the last segment went the other way. "
     "Gold, with a star, is your best segment yet.",
 )
-TIME = Column("Time", True, "Yours once you are there; until then, in grey, the time to beat.")
 
 
 def gap_cell(split: Split, clock: Clock) -> Cell:
@@ -37,9 +36,9 @@ class HeldKeys(Board):
 
 class _SplitTable(Table):
     def __init__(self, of_what: str) -> None:
-        theirs = Column("To beat", True, "The ghost's, or the best run's.", optional=True)
+        theirs = Column("To beat", True, "The ghost's, or the best run's.")
         change = Column("Change", True, "Gained (−) or lost (+) since the split before.", optional=True)
-        super().__init__((Column(of_what, stretch=True), GAP, TIME, theirs, change), lambda each: _cells(*each))
+        super().__init__((Column(of_what, stretch=True), GAP, Column("Time", True), theirs, change), _cells)
 
     def show_splits(self, names: Iterable[str], splits: Sequence[Split], clock: Clock) -> None:
         items = [(split, name, clock) for split, name in zip(splits, names, strict=True)]
@@ -48,12 +47,11 @@ class _SplitTable(Table):
             self.select(max((number for number, each in enumerate(splits, 1) if each.ours is not None), default=0))
 
 
-def _cells(split: Split, name: str, clock: Clock) -> tuple[object, ...]:
-    faint, theirs = theme.current().faint, clock.text(split.theirs)
-    if split.ours is None:
-        return Cell(name, colour=faint), "", Cell(theirs or "–", colour=faint), "", ""
-    ours = Cell(clock.text(split.ours), bold=True)
-    return name, gap_cell(split, clock), ours, theirs, clock.text(split.change, signed=True)
+def _cells(item: tuple[Split, str, Clock]) -> tuple[object, ...]:
+    split, name, clock = item
+    ink = theme.current().faint if split.ours is None else None
+    ours, theirs = Cell(clock.text(split.ours), bold=True), Cell(clock.text(split.theirs), colour=ink)
+    return Cell(name, colour=ink), gap_cell(split, clock), ours, theirs, clock.text(split.change, signed=True)
 
 
 class Splits(Panel):

@@ -21,7 +21,7 @@ from companion.ui import theme
 from companion.ui.widgets.cells import Column, for_spreadsheet
 from companion.ui.widgets.table_rows import CellPainter, Index, Items, Rows
 
-WIDEST, LEAST_STRETCHED, ROWS_MEASURED = 420, 110, 50
+WIDEST, LEAST_STRETCHED, ROWS_MEASURED = 420, 90, 50
 
 
 class Table(QTableView):
