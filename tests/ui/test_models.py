@@ -67,14 +67,15 @@ def test_a_summary_that_was_kept_up_leaves_little_to_read_on_zooming_out():
     assert sum(read) < len(values) / 25
 
 
-@pytest.mark.parametrize("rate", RATES)
-def test_playback_runs_at_30_ticks_a_second_times_its_rate(rate):
-    viewport = Viewport(timeline_of([row(tick=tick) for tick in range(1000)]), live=False)
-    viewport.rate = rate
-    viewport.toggle_play()
-    for _ in range(64):
-        viewport.advance(1.001 / 32)
-    assert viewport.cursor == int(60.06 * rate)
+def test_playback_runs_at_30_ticks_a_second_times_its_rate():
+    viewport = viewport_over(range(500))
+    for rate in RATES:
+        viewport.seek(0)
+        viewport.set_rate(rate)
+        viewport.play()
+        for _ in range(32):
+            viewport.advance(1.001 / 32)
+        assert viewport.cursor == int(30.03 * rate)
 
 
 def test_playing_to_the_end_stops_a_replay_and_rejoins_a_live_game():
@@ -107,7 +108,11 @@ def test_an_opened_attempt_fills_the_view_and_stops_or_loops_at_its_end():
     viewport.advance(40 / 30)
     assert viewport.left == pytest.approx(1290 - 82)
     viewport.seek(0)
+    viewport.seek(98)  # the last tick in view
     assert viewport.left == 998
+    viewport.open(range(290, 300), 290)
+    viewport.advance(9.5 / 30)
+    assert viewport.cursor == 299
 
 
 def test_playback_skips_a_long_gap_and_begins_again_at_the_end():
@@ -198,7 +203,7 @@ def test_the_games_clock_goes_on_from_its_last_row(models, monkeypatch):
     assert game.now() == NOON.timestamp() + 1 + 1
 
 
-def test_a_tick_is_put_in_words():
+def test_a_tick_is_put_in_words(models):
     ticks = published_trace()[:8]
     ticks[5]["angle"] -= 1200
     ticks[7]["action"] = 77
@@ -208,6 +213,8 @@ def test_a_tick_is_put_in_words():
         *("Matches the rule for ", "Mismatch: angle was 1200 lower", "Unmodelled: unknown action 77")
     ]
     assert [reading.forecast_at(session.player, index) is None for index in (0, 3)] == [True, False]
+    models.workspace.show(Source(session))
+    assert 5 in navigation.first_of_each_finding(models.workspace)
     assert [reading.signed(each) for each in (-1200, 0)] == ["−1,200", "0"]
 
 
