@@ -10,7 +10,7 @@ PAGE = Path(__file__).parent.parent / "docs" / "fields.md"
 INTRODUCTION = """# Fields
 
 Each is a column of the export, and a name in [expressions](researchers.md#expressions). They come from robin-mu's
-memory map on the EDGE wiki, and have not been checked here against the running game.
+memory map on the EDGE wiki, unchecked against the running game.
 
 Addresses and offsets are hex, and `[a]` is the pointer stored at `a`. A field is a signed 32-bit number unless its type
 is given. Unnamed bytes of the world and the cubes are [recorded too](researchers.md#finding-fields).
@@ -49,6 +49,9 @@ def page() -> str:
         fields = [field for field in STANDARD.fields.values() if field.block == block]
         if block == "other":
             parts.append(f"A darkcube or holocube. It has the cube's fields, with `{OTHER}` in front.")
+        elif block == "keys":
+            parts.append("Each is a u8, set while its key is down. The arrows' offsets are inferred.")
+            parts.append("\n".join(f"`{field.name}` ({field.offset:X})," for field in fields).removesuffix(","))
         else:
             parts.append("\n".join(line(field, fields[:at]) for at, field in enumerate(fields)))
     return "\n\n".join(parts) + "\n"

@@ -23,6 +23,7 @@ from companion.recording.chunks import Chunk, ChunkKind, Damage
 from companion.recording.description import Description, players_name
 from companion.recording.doubts import Doubt, Reason
 from companion.recording.field_source import FieldSource
+from companion.recording.owner import ID_FILE, read_id
 from companion.recording.privacy import blanked, private_blocks, private_in, spans_of
 from companion.recording.row_store import RowStore
 from companion.recording.timeline import Timeline
@@ -423,3 +424,20 @@ def test_a_description_that_changes_with_no_seam_before_it_is_the_same_recording
     writer.close()
     timeline = Timeline.open(writer.path)
     assert (len(timeline), timeline.description.owner, timeline.losses) == (10, "abc", [])
+
+
+def test_a_rows_time_counts_from_the_start():
+    assert timeline_of([], started=datetime.fromtimestamp(10**9, UTC)).clock(1500) == 10**9 + 1.5
+
+
+def test_short_rows_among_wide_ones_count_as_wide_towards_a_blocks_size(tmp_path):
+    layout = STANDARD.extended([Block("wide", Chain(16), ((0, 30_000),))])
+    path = write(tmp_path / "a.edgerec", [row().ljust(layout.size, b"\0"), *[row()] * 99], Description(layout), 100)
+    assert len(Timeline.open(path)) == 100
+
+
+@pytest.mark.parametrize("text", [b"", b"000", b"ab\0cd", b"\xff"])
+def test_a_damaged_id_is_named_and_is_nobodys(tmp_path, text):
+    (tmp_path / ID_FILE).write_bytes(text)
+    with pytest.raises(CompanionError, match="is damaged"):
+        read_id(tmp_path)
