@@ -185,19 +185,19 @@ class Settler:
         playing = may_be_in_a_level(look) and timer_of(look) > 0
         return playing or (self._counter is not None and 0 < counter - self._counter < MAX_COUNTER_STEP)
 
-    def _close_tick(self, following: SteadyLook | None, *, play_broke_off: bool = False) -> None:
+    def _close_tick(self, next_tick: SteadyLook | None, *, play_broke_off: bool = False) -> None:
         if not self._held:
             return
         play_broke_off = play_broke_off or play_breaks_off(self._held[0].look, self._held[-1].look)
-        tick, doubted, later = self._tearing.choose(self._held, following, play_broke_off=play_broke_off)
+        tick, doubted, later = self._tearing.choose(self._held, next_tick, play_broke_off=play_broke_off)
         if tick:
             self.rows.keep_tick(tick)
         else:
             self.rows.drop_tick()
-        if not later and following is None and screen_of(self._held[-1].look) in (Screen.PAUSED, Screen.CLEAR):
+        if not later and next_tick is None and screen_of(self._held[-1].look) in (Screen.PAUSED, Screen.CLEAR):
             self._keep_between(self._held[-1])  # the pause or clear screen has a row of its own, as it usually does
         for seen in later:
-            if following is None or play_broke_off or following.first - seen.first > 3 * self._rhythm.period:
+            if next_tick is None or play_broke_off or next_tick.first - seen.first > 3 * self._rhythm.period:
                 self._keep_between(seen)
             else:
                 doubted.append((seen, Reason.START_OF_NEXT))

@@ -111,11 +111,11 @@ def _value_stood_still(before: Look, one: Look, two: Look, after: Look | None) -
     return any(get(before) != get(one) == get(two) and (not after or get(after) != get(two)) for get in values)
 
 
-def _timer_out_of_step(previous: Look, look: Look, following: SteadyLook | None) -> bool:
+def _timer_out_of_step(previous: Look, look: Look, next_tick: SteadyLook | None) -> bool:
     """Whether the timer is one off from the counter, in this tick alone."""
-    if following is None or counter_of(look) - counter_of(previous) > TRUSTED_FOR:
+    if next_tick is None or counter_of(look) - counter_of(previous) > TRUSTED_FOR:
         return False
-    before, now, after = (timer_of(each) - counter_of(each) for each in (previous, look, following.look))
+    before, now, after = (timer_of(each) - counter_of(each) for each in (previous, look, next_tick.look))
     return before == after and abs(now - before) == 1
 
 
@@ -135,7 +135,7 @@ class Tearing:
         self._stalls: deque[tuple[int, float]] = deque(maxlen=4)
         """In which tick each came, and its length."""
         self._whole_tick_stall_at = self._long_stall_at = -LONG_MEMORY
-        self._kept: deque[Look] = deque([Look(), Look()], maxlen=2)
+        self._last_whole: deque[Look] = deque([Look(), Look()], maxlen=2)
         self.before_burst = Look()
         """What the newest burst started from: the tick before, even if it was dropped, or a change with no tick."""
 
@@ -154,22 +154,22 @@ class Tearing:
         return any(length > seconds and self._ticks - at < LONG_MEMORY for at, length in self._stalls)
 
     def looks_unfinished(self, look: Look) -> bool:
-        return _value_stood_still(self._kept[0], self._kept[1], look, None)
+        return _value_stood_still(self._last_whole[0], self._last_whole[1], look, None)
 
     def keep(self, look: Look) -> None:
         """Notes a tick that is taken as whole."""
         self._ticks += 1
         self.before_burst = look
-        self._kept.append(look)
+        self._last_whole.append(look)
 
-    def choose(self, seen: list[SteadyLook], following: SteadyLook | None, *, play_broke_off: bool) -> Choice:
-        """Decides on all that was seen under one counter. `following` is the next tick, if one came."""
+    def choose(self, seen: list[SteadyLook], next_tick: SteadyLook | None, *, play_broke_off: bool) -> Choice:
+        """Decides on all that was seen under one counter. `next_tick` is the next tick, if one came."""
         chosen, later = seen[0], seen[1:]
         doubted: list[tuple[SteadyLook, Reason]] = []
         may_finish = _last_of_play(seen) if play_broke_off else len(later)
         reason = None
         while len(doubted) < may_finish:
-            side = self._side_of(chosen, later[0], following)
+            side = self._side_of(chosen, later[0], next_tick)
             if side is Side.NEXT_TICK:
                 break
             if side is None:
@@ -178,8 +178,8 @@ class Tearing:
                 self._stalls.append((self._ticks, later[0].first - chosen.first))
             doubted.append((chosen, Reason.UNFINISHED))
             chosen = later.pop(0)
-        next_burst = later[0] if later else following
-        reason = reason or self._why_torn(seen[0], chosen, following, next_burst, play_broke_off=play_broke_off)
+        next_burst = later[0] if later else next_tick
+        reason = reason or self._why_torn(seen[0], chosen, next_tick, next_burst, play_broke_off=play_broke_off)
         if reason:
             self._ticks += 1
             self.before_burst = chosen.look
@@ -191,21 +191,21 @@ class Tearing:
         """Whether it came clearly before the next tick was due."""
         return seen.first < self._rhythm.due - self._rhythm.period / 6
 
-    def _side_of(self, held: SteadyLook, change: SteadyLook, following: SteadyLook | None) -> Side | None:
+    def _side_of(self, held: SteadyLook, change: SteadyLook, next_tick: SteadyLook | None) -> Side | None:
         """None if it cannot be told: the change's words and its time disagree, or neither says anything."""
         period, early = self._rhythm.period, self._is_early(change)
         # A burst seldom writes a word twice, so a change is no part of a burst that writes the same words.
         touched = self._differences(held.look, change.look)
         written_before = self._also_written(touched, self.before_burst, held.look)
         since = change.first - held.first
-        if following is None or following.first - change.first > 3 * period:
+        if next_tick is None or next_tick.first - change.first > 3 * period:
             belongs = early or since < period / 2 or timer_of(change.look) != timer_of(held.look)
             return Side.THIS_TICK if belongs and not written_before else Side.NEXT_TICK
         if early and since > period / 3:
             self._long_stall_at = self._ticks
-        written_after = self._also_written(touched, change.look, following.look)
+        written_after = self._also_written(touched, change.look, next_tick.look)
         # A stall inside a burst is likely to be shorter than the sleep between two.
-        until = following.first - change.first
+        until = next_tick.first - change.first
         nearer_this_tick = since < min(until, LONGEST_STALL * period)
         if written_before and not written_after:
             return None if nearer_this_tick else Side.NEXT_TICK
@@ -227,25 +227,25 @@ class Tearing:
         self,
         arrival: SteadyLook,
         chosen: SteadyLook,
-        following: SteadyLook | None,
+        next_tick: SteadyLook | None,
         next_burst: SteadyLook | None,
         *,
         play_broke_off: bool,
     ) -> Reason | None:
-        period, (older, previous) = self._rhythm.period, self._kept
+        period, (older, previous) = self._rhythm.period, self._last_whole
         # A break in play is no stall: the tick before it is brief only because the screen changed.
         seen_briefly = chosen.last - chosen.first < period / 4 and not play_broke_off
         came_unseen = arrival.first - arrival.absent > period / 2
-        left_unseen = following is None or following.first - chosen.last > period / 2
+        left_unseen = next_tick is None or next_tick.first - chosen.last > period / 2
         overdue = -period if next_burst is None else next_burst.first - self._rhythm.due - period / 12
-        timer_out_of_step = _timer_out_of_step(previous, chosen.look, following)
+        timer_out_of_step = _timer_out_of_step(previous, chosen.look, next_tick)
         if not (seen_briefly or came_unseen or overdue > 0 or timer_out_of_step):
             return None
         if seen_briefly and (came_unseen or left_unseen) and self.has_stalled_for(0):
             return Reason.SEEN_TOO_BRIEFLY
-        if following is None:
+        if next_tick is None:
             return None
-        if timer_out_of_step or _value_stood_still(older, previous, chosen.look, following.look):
+        if timer_out_of_step or _value_stood_still(older, previous, chosen.look, next_tick.look):
             self._stalls.append((self._ticks, period))
             if not left_unseen and timer_of(previous) == timer_of(chosen.look):
                 self._whole_tick_stall_at = self._ticks
@@ -253,6 +253,6 @@ class Tearing:
         stalls_for_whole_ticks = self._ticks - self._whole_tick_stall_at < LONG_MEMORY
         if stalls_for_whole_ticks and overdue > self._rhythm.slack:
             return Reason.NEXT_TICK_OVERDUE
-        if self._is_early(chosen) or not (seen_briefly or came_unseen) or scene_changed(chosen.look, following.look):
+        if self._is_early(chosen) or not (seen_briefly or came_unseen) or scene_changed(chosen.look, next_tick.look):
             return None
-        return Reason.HOLDS_PART_OF_NEXT if _value_stood_still(previous, chosen.look, following.look, None) else None
+        return Reason.HOLDS_PART_OF_NEXT if _value_stood_still(previous, chosen.look, next_tick.look, None) else None
