@@ -60,3 +60,10 @@ def test_between_two_levels_a_runs_game_time_stands_still_and_after_its_end_so_d
     moments = (cleared - 0.01, cleared, cleared + 1, run.last.began)
     assert [(game.at(each, 5).cleared, game.at(each, 5).time) for each in moments] == [(0, 5), (1, 7), (1, 7), (1, 12)]
     assert real.at(run.ended + 60, 0).time == pytest.approx((3 + 7 + 60 + 3 + 12) * 1000 / 30, abs=1)
+
+
+def test_a_later_run_that_ties_takes_neither_the_best_nor_a_gold(tmp_path):
+    runs = find_runs(book_of(record(tmp_path / "a.edgerec", *[(309, "eX"), (300, "eXM")] * 2)).library.attempts)
+    category = Category((309, 300), Player(), runs)
+    assert category.best[Clock.GAME].began == runs[0].began
+    assert [each.pace for each in category.splits(runs[1], Clock.GAME)] == ["even", "even"]
