@@ -71,6 +71,7 @@ def test_no_two_places_differ_with_a_save_a_strike_and_a_friend(watching, steam)
     keep("eCeX", hour=-2, owner="abc", player="Sam")
     change_note(load_library(own_recordings()).attempts[1], struck=True)
     window = watching()
+    window.context.runs.clock_name.set("Game time")  # real time would go on between one look and the next
     window.overlay.use_items(ITEMS)
     window.overlay.shown.set(True)
     window.open("Race")
@@ -81,7 +82,7 @@ def test_no_two_places_differ_with_a_save_a_strike_and_a_friend(watching, steam)
 
     timer, overlay = lines(window.panel("Timer")), lines(window.overlay)
     assert {"A": "1.68", "Best any%, saved": "1.27", "Gap to your 1.40": "+0.27"}.items() <= timer.items()
-    assert timer.items() - {("Run", timer["Run"])} <= overlay.items()  # that clock goes on between the two looks
+    assert timer.items() <= overlay.items()
     assert (window.overlay.items[0].text, window.stage.attempt.text()) == ("attempt 5", "attempt 5")
     splits = [each[:3] for each in texts(window.panel("Splits").table)]
     assert splits == [["Checkpoint 1", "+0.27", "0.86"], ["Exit", "+0.27", "1.68"]]

@@ -233,14 +233,14 @@ def test_a_runs_clock_splits_and_best_possible_time(models):
     rows = rows_playing((309, "eeeeX"), (300, "eeX"), (310, "eX"))
     play(models, rows[:31])
     assert lines(models, "Run", "Run splits", "Best possible") == [
-        "Run +0.27 1.27",  # 25 + 3
+        "Run, game time +0.27 1.27",  # 25 + 3
         *("1st contact +0.27 1.13", "training 2.00", "playground 2.59"),
         "Best possible 2.04",  # 25 + 7 + 13
     ]
     tell(models, Rows(rows[31:38], None))
     assert lines(models, "Best possible") == ["Best possible 2.18"]  # 25 + 10 + 13
     tell(models, Rows(rows[38:], None))
-    assert lines(models, "Run", "Best possible") == ["Run −0.54 2.04", "Best possible –"]
+    assert lines(models, "Run", "Best possible") == ["Run, game time −0.54 2.04", "Best possible –"]
 
 
 @pytest.mark.parametrize(("levels", "stops"), [((), False), ((309, 300), True), ((309, 300, 310), False)])
@@ -250,19 +250,19 @@ def test_the_real_time_goes_on_between_ticks_and_stops_at_the_last_level_of_the_
     play(models, rows_playing((309, "eX"), (300, "eX")))
     models.workspace.game.now = lambda: models.workspace.timeline.description.started.timestamp() + 60
     # Twice 3 frames of loading and 7 ticks, and 60 frames of a clear screen between them.
-    assert lines(models, "Run") == ["Run 2.66" if stops else "Run 1:00.00"]
+    assert lines(models, "Run") == ["Run, real time 2.66" if stops else "Run, real time 1:00.00"]
 
 
 def test_a_replay_has_the_runs_clock_as_it_then_was_and_100_percent_has_only_its_own_runs(models):
     path = keep(models, (309, "eX"), (300, "eeXM"), (309, "*eeX"), (300, "*eeXM"))
     replay(models, path, 7 + 13 + 13)
     assert lines(models, "Run", "Run splits", live=False) == [
-        "Run +0.20 2.63",
+        "Run, real time +0.20 2.63",
         "1st contact +0.20 0.53",
         "training 2.86",
     ]
     models.all_prisms.set(True)
-    assert lines(models, "Run", live=False) == ["Run 2.63"]
+    assert lines(models, "Run", live=False) == ["Run, real time 2.63"]
     models.workspace.go_to(7)
     assert lines(models, "Run", live=False) == ["Run –"]
 
@@ -273,7 +273,7 @@ def test_a_chosen_category_may_begin_in_the_middle_of_a_run(models):
     models.runs.clock_name.set("Game time")
     models.runs.choose((300, 310))
     play(models, rows_playing((309, "eX"), (300, "eX"), (310, "e")))
-    assert lines(models, "Run", "Run splits") == ["Run −0.27 0.63", "training −0.27 0.31", "playground 1.18"]
+    assert lines(models, "Run", "Run splits") == ["Run, game time −0.27 0.63", "training −0.27 0.31", "playground 1.18"]
     assert [(each.level_ids, each.player.friend) for each in models.runs.categories()] == [
         *(((300, 310), None), ((300, 310), "Sam"), ((309, 300, 310), None))
     ]

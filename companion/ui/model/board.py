@@ -143,7 +143,8 @@ def _standing(contest: Contest, index: int, last: Contest | None) -> Said:
 def _run(run: RunStanding | None, levels: Levels) -> Said:
     if run:
         clock, latest = run.clock, run.splits[max(run.cleared - 1, 0)]
-        yield "Run", Item("Run", clock.text(run.time) or "–", clock.text(latest.gap, signed=True), latest.pace)
+        name = f"Run, {clock.name.lower()} time"
+        yield "Run", Item(name, clock.text(run.time) or "–", clock.text(latest.gap, signed=True), latest.pace)
         yield "Best possible", Item("Best possible", clock.text(run.best_possible) or "–")
         for item in _latest([levels.info(each).name for each in run.level_ids], run.splits, clock):
             yield "Run splits", item

@@ -106,7 +106,12 @@ class Board(Panel):
         plain = colours.faint if item.faint or heading else colours.text
         paced = colours.of_pace(item.pace) or plain
         taken = self._write(
-            painter, line, item.text, _font(sizes.text, not heading), plain if item.gap else paced, RIGHT
+            painter,
+            line,
+            item.text,
+            _font(sizes.text, not (heading or item.faint)),
+            plain if item.gap else paced,
+            RIGHT,
         )
         if item.gap:
             line.setRight(line.right() - max(taken + theme.GAP, GAP_COLUMN))
