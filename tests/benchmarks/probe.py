@@ -80,19 +80,30 @@ def live(pid, layout):
 
 
 def plain_live(path):
-    """The baseline, until it is killed: five plain pyqtgraph plots of the last 240 ticks, 30 times a second."""
-    from PySide6.QtCore import Qt, QTimer
+    """The baseline: five plain pyqtgraph plots of the last 240 ticks, 30 times a second, until a line of input.
+
+    It reports the share of a core that this takes. On a busy machine it drops frames, so those drawn are counted.
+    """
+    from PySide6.QtCore import QSocketNotifier, Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
     from companion.judge.session import Session
 
     app, session = QApplication([]), Session.open(Path(path))
     _widget, tick = plain_plots(session)
-    ends = itertools.cycle(range(240, len(session)))
-    timer = QTimer(interval=33, timerType=Qt.TimerType.PreciseTimer, timeout=lambda: tick(next(ends)))
+    ends, used = itertools.cycle(range(240, len(session))), []
+
+    def frame():
+        used.append(time.process_time())
+        tick(next(ends))
+
+    timer = QTimer(interval=33, timerType=Qt.TimerType.PreciseTimer, timeout=frame)
     timer.start()
-    report("ready")
+    orders = QSocketNotifier(0, QSocketNotifier.Type.Read)
+    orders.activated.connect(app.quit)
     app.exec()
+    used = used[-400:]
+    report(100 * 30 * (used[-1] - used[0]) / (len(used) - 1))
 
 
 def opening(path):

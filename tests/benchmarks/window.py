@@ -3,7 +3,6 @@
 import json
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 from companion.opening.levels import use_levels_folder
 from tests.benchmarks.tools import (
@@ -47,9 +46,8 @@ def live(folder):
             running(helper("probe", "live", game.pid, layout), env=environment, **pipes) as window,
         ):
             game.wait_for_tick(300)
-            with ThreadPoolExecutor() as both:
-                shown, plain = both.map(cpu_share, (window.pid, plots.pid), (20, 20))
-            plots.kill()
+            shown = cpu_share(window.pid, 20)
+            plain = json.loads(plots.communicate("\n")[0])
             print(file=window.stdin, flush=True)
             time.sleep(10)
             print(file=window.stdin, flush=True)

@@ -208,7 +208,7 @@ def test_the_simulation_says_how_it_stands_at_any_tick(models, show, demo, monke
 
     monkeypatch.setattr(beside, "AT_ONCE", 1000)
     picture, lanes = drawn(models, TURN - 5, 20)
-    assert picture.marks[Mark.APART].tolist() == [[TURN + 0.5], [again + 0.5]]
+    assert picture.marks[Mark.APART].mean(axis=0).tolist() == list(range(TURN + 1, again + 1))
     ours, games = (points(lanes["Angle"], ink) for ink in (Ink.PREDICTED, Ink.LIVE))
     assert [tick for tick in games if ours[tick] != games[tick]] == list(range(TURN + 1, again + 1))
     assert max(points(drawn(models, 540, 30)[1]["Speed"], Ink.PREDICTED)) == SECOND_ATTEMPT

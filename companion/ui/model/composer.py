@@ -7,7 +7,6 @@ import numpy as np
 
 from companion.export.table import TickTable
 from companion.judge.comparison import Comparison
-from companion.recording.series import true_stretches
 from companion.runs.race import Race
 from companion.sim.state import VALUES
 from companion.times import TICKS_PER_GAME_SECOND
@@ -20,6 +19,7 @@ from companion.ui.model.reading import forecast_at
 from companion.ui.model.thinning import Series, Thinner, bucket_for
 
 COMPACT_TITLES = {KEYS_LANE: "Keys", GHOST_KEYS_LANE: "Ghost", MOVE_LANE: "Cube"}
+HALF_TICKS = np.array([[-0.5], [0.5]])
 DENSEST_LINE = 2
 """Ticks to a pixel. Up to here every tick is drawn, which is enough for most whole attempts."""
 WIDEST_WITH_STEPS = 1000
@@ -142,31 +142,25 @@ class Composer:
         """If they show the free-running simulation, `marks` gains where that is apart from the game."""
         workspace = self._workspace
         comparison, cursor = workspace.comparison, workspace.viewport.cursor
-        by_ink = [self._curves(Ink.LIVE, "observed", partial(_observed, comparison))]
-        if race and self._bucket == 1:
+        has_every_tick, by_the_rules = self._bucket == 1, not self._race_lanes
+        observed = partial(_observed, comparison)
+        by_ink = [self._curves(Ink.LIVE, "observed", observed)]
+        if race and has_every_tick:
             theirs = self._ghosts_ticks(race)
             values = np.array([race.ghost.timeline.ticks[name][theirs] for name in VALUES])
             by_ink.append(self._lines(Ink.GHOST, np.where(theirs >= 0, values, np.nan)))
-        if not self._race_lanes:
-            by_ink.append(self._by_the_rules(marks))
-        forecast = None if cursor is None or self._race_lanes else forecast_at(comparison, cursor)
-        if forecast and self._bucket == 1:
-            first = int(workspace.timeline.position[cursor or 0]) + 1
-            ahead = np.arange(first, first + len(forecast.states), dtype=float)
-            values = np.array(forecast.states, float).T
+        free_running = by_the_rules and has_every_tick and workspace.plots.free_running and not workspace.other_cube
+        if free_running and (found := self._models.beside.values(observed(self._start, self._stop), self._start)):
+            simulated, apart = found
+            by_ink.append(self._lines(Ink.PREDICTED, simulated))
+            marks[Mark.APART] = self._x[apart] + HALF_TICKS
+        elif by_the_rules:
+            by_ink.append(self._curves(Ink.PREDICTED, "predicted", partial(_predicted, comparison)))
+        if by_the_rules and has_every_tick and cursor is not None and (forecast := forecast_at(comparison, cursor)):
+            ahead = workspace.timeline.position[cursor] + np.arange(1.0, len(forecast.states) + 1)
+            values = np.array(list(zip(*forecast.states, strict=True)), float)
             by_ink.append([Curve(Ink.FORECAST, ahead, y) for y in values])
         return value_lanes(comparison.model.constants, list(zip(*by_ink, strict=True)))
-
-    def _by_the_rules(self, marks: dict[Mark, np.ndarray]) -> list[Curve]:
-        workspace = self._workspace
-        free_running = workspace.plots.free_running and self._bucket == 1 and not workspace.other_cube
-        observed = _observed(workspace.comparison, self._start, self._stop) if free_running else None
-        if observed is not None and (found := self._models.beside.values(observed, self._start)):
-            simulated, apart = found
-            firsts, stops = true_stretches(apart).T
-            marks[Mark.APART] = np.array((self._x[firsts] - 0.5, self._x[stops - 1] + 0.5))
-            return self._lines(Ink.PREDICTED, simulated)
-        return self._curves(Ink.PREDICTED, "predicted", partial(_predicted, workspace.comparison))
 
     def _ghosts_ticks(self, race: Race) -> np.ndarray:
         """For each tick in view, the ghost's that is plotted with it, or -1."""

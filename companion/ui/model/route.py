@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from companion.game.layout import BLOCK_LENGTH, MINI_SIZE, OTHER, Action
-from companion.game.tick import HEADINGS
+from companion.game.tick import HEADINGS, heading_of
 from companion.judge.session import Session
 from companion.level.model import Point
 from companion.recording.timeline import Timeline
@@ -86,17 +86,17 @@ def figure_at(timeline: Timeline, index: int, role: Role = Role.PLAYER) -> Figur
     length = MINI_LENGTH if value("size") == MINI_SIZE else BLOCK_LENGTH
     action, direction = value("action"), value("direction")
     turning = action in (Action.MOVING, Action.CLIMBING) and 1 <= direction <= 2 * len(HEADINGS) and value("angle") > 0
-    heading = HEADINGS[(direction - 1) % len(HEADINGS)].value if turning else (0, 0)
+    heading = way.value if turning and (way := heading_of(direction)) else (0, 0)
     phase = _phase(timeline, prefix, index) if turning else Phase.FLAT
 
     position = []
-    for axis, way in zip("xyz", (*heading, int(phase != Phase.FLAT)), strict=True):
+    for axis, sign in zip("xyz", (*heading, int(phase != Phase.FLAT)), strict=True):
         block, fine = value(axis) * BLOCK_LENGTH, value(f"fine_{axis}")
         # The finer position is used only where it agrees with the block. It may already be part of the way.
         if abs(fine - block) >= BLOCK_LENGTH:
             fine = block
-        elif way:
-            fine = way * (way * fine // length) * length
+        elif sign:
+            fine = sign * (sign * fine // length) * length
         position.append(fine / BLOCK_LENGTH)
     x, y, z = position
     return Figure(role, (x, y, z), length / BLOCK_LENGTH, heading, value("angle") if turning else 0, phase)

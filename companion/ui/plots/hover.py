@@ -44,7 +44,7 @@ def answer(lane: Lane, place: int, names: Mapping[object, str]) -> str:
 
 def draw_answers(painter: QPainter, lanes: Lanes, pointer: QPointF) -> None:
     colours, place = theme.current(), round(lanes.place_at(pointer.x()))
-    x, right = float(lanes.pixels(place)), lanes.area.right() - CLOSE_BUTTON
+    x, right = lanes.pixel(place), lanes.area.right() - CLOSE_BUTTON
 
     def draw_chip(text: str, top: float) -> None:
         """To the right of the pointer, or to its left where there is no room."""
@@ -72,5 +72,5 @@ def draw_answers(painter: QPainter, lanes: Lanes, pointer: QPointF) -> None:
             draw_chip(text, scale.top + 1)
         if lane.name and scale.top <= pointer.y() < scale.bottom:
             icons.draw(painter, "close", QRectF(right + 2, scale.top + 3, 16, 16), colours.faint)
-    notes = [note for at, note in lanes.picture.notes if note and abs(lanes.pixels(at) - x) <= NOTE_REACH]
+    notes = [note for at, note in lanes.picture.notes if note and abs(lanes.pixel(at) - x) <= NOTE_REACH]
     draw_chip("  ·  ".join([lanes.axis.name_place(place), *notes[:1]]), lanes.area.top())

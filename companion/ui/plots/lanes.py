@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
@@ -20,6 +20,7 @@ POINTS_FROM = 8
 CURSOR_STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
 # In pixels: the width of a key's sample, the room for the scroll bar, and the least distance between the axis's labels.
 SAMPLE, SCROLL_BAR, LABEL_SPACING = 24, 10, 90
+Place = TypeVar("Place", float, np.ndarray)
 Key = tuple[Ink | Mark | None, str]
 """An entry of the legend. With no ink or mark, the text is a warning."""
 
@@ -63,10 +64,12 @@ class Lanes:
             if scale.bottom > self.top and scale.top < self.bottom
         ]
 
-    def pixels(self, places: np.ndarray | float) -> np.ndarray:
+    def pixel(self, place: Place) -> Place:
+        return (place - self.picture.left) * (self.width / self.picture.width) + self.left
+
+    def pixels(self, places: np.ndarray) -> np.ndarray:
         """Far places are brought nearer, since Qt is slow with them."""
-        pixels = (places - self.picture.left) * (self.width / self.picture.width) + self.left
-        return np.asarray(np.minimum(np.maximum(pixels, -8 * self.width), 9 * self.width))
+        return np.asarray(np.minimum(np.maximum(self.pixel(places), -8 * self.width), 9 * self.width))
 
     def place_at(self, x: float) -> float:
         return self.picture.left + (x - self.left) / self.width * self.picture.width
@@ -80,7 +83,7 @@ class Lanes:
         colours, picture, area = theme.current(), self.picture, QRectF(self.area)
         painter.setPen(colours.faint)
         for place, text in self.labels():
-            x, half = float(self.pixels(place)), laid_out(text).size().width() / 2
+            x, half = self.pixel(place), laid_out(text).size().width() / 2
             if half < x - self.left < self.width - half:
                 painter.drawLine(QLineF(x, self.bottom, x, self.bottom + 4))
                 painter.drawStaticText(QPointF(x - half, self.bottom + 5), laid_out(text))
@@ -97,16 +100,15 @@ class Lanes:
                 strokes.draw_marks(painter, mark, self.pixels(places), area)
         painter.setRenderHint(SMOOTH, False)
         if picture.opened:
-            start, end = self.pixels(np.array(picture.opened)).tolist()
-            for edges in ((min(start, 0), start), (end, max(end, area.right()))):
-                outside = QRectF(QPointF(edges[0], area.top()), QPointF(edges[1], self.bottom))
+            start, end = self.pixels(np.array(picture.opened)).clip(0, area.right()).tolist()
+            for outside in (QRectF(0, 0, start, self.bottom), QRectF(end, 0, area.right(), self.bottom)):
                 painter.fillRect(outside, theme.translucent(colours.background, 0.55))
         self._draw_notes(painter)
         for place, style in zip(picture.cursors, CURSOR_STYLES, strict=False):
             self.draw_upright(painter, place, QPen(colours.text, 0, style))
 
     def draw_upright(self, painter: QPainter, place: float, pen: QPen) -> None:
-        x = float(self.pixels(place))
+        x = self.pixel(place)
         painter.setPen(pen)
         painter.drawLine(QLineF(x, 0, x, self.bottom))
 
@@ -152,7 +154,7 @@ class Lanes:
         """Each bookmark's words, as far as the next bookmark."""
         right = self.left + self.width
         for place, note in reversed(self.picture.notes):
-            left, metrics = int(self.pixels(place)), painter.fontMetrics()
+            left, metrics = int(self.pixel(place)), painter.fontMetrics()
             if note and right - left > 50:
                 text = metrics.elidedText(note, Qt.TextElideMode.ElideRight, min(right - left - 20, 260))
                 box = QRect(left + 7, self.area.top(), metrics.horizontalAdvance(text) + 6, STRIP)

@@ -48,7 +48,6 @@ class Stack(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setMinimumSize(320, 180)
         self.axis = Axis()
         self.lanes = Lanes(Picture(0, 1, (), {}), (), self.axis, self.size())
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, self)
@@ -65,6 +64,7 @@ class Stack(QWidget):
         self._drag: Callable[[QPointF], object] | None = None
         self._dropping: tuple[str, int] | None = None
         """The lane that is being moved, and how many would be above it."""
+        self.setMinimumSize(320, 180)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -103,10 +103,9 @@ class Stack(QWidget):
             elif self._pointer and lanes.area.contains(self._pointer.toPoint()):
                 draw_answers(painter, lanes, self._pointer)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange):
-            self._show_again()
-        return super().event(event)
+    def changeEvent(self, event: QEvent) -> None:
+        """Of the colours, for one."""
+        self._show_again()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_again()
@@ -200,7 +199,7 @@ class Stack(QWidget):
         if abs(way.y()) >= abs(way.x()) and handle in (Handle.TITLE, Handle.EDGE):
             return partial(self._move_lane if handle is Handle.TITLE else self._move_edge, name)
         for number, place in enumerate(picture.cursors):
-            if abs(self.lanes.pixels(place) - pressed.x()) <= CURSOR_REACH:
+            if abs(self.lanes.pixel(place) - pressed.x()) <= CURSOR_REACH:
                 return partial(self._point, number)
         ticks_a_pixel = picture.width / self.lanes.width
         return lambda point: self.moved.emit(picture.left - (point - pressed).x() * ticks_a_pixel, picture.width)

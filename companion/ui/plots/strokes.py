@@ -110,7 +110,7 @@ def draw_marks(painter: QPainter, mark: Mark, x: np.ndarray, area: QRectF) -> No
     elif mark is Mark.STEP:
         draw_boxes(painter, colours.faint, left, top + STRIP - 6, left + 1, top + STRIP)
     elif mark is Mark.APART:
-        draw_boxes(painter, colours.warning, left, top + 5, np.maximum(right, left + 2), top + 12)
+        draw_boxes(painter, colours.warning, left, top + 5, right + 1, top + 12)
     elif mark in SHAPES:
         shape, tone = SHAPES[mark]
         painter.setPen(Qt.PenStyle.NoPen)
