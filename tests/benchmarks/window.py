@@ -62,7 +62,8 @@ def live(folder):
         )
         if painted:
             delays = spread([(at - written[tick]) / 1e6 for tick, at in painted[1:]])
-            measured = "median {:.1f} ms, 99th percentile {:.1f} ms".format(*delays)
+            share = len(painted) / (painted[-1][0] - painted[0][0] + 1)
+            measured = "median {:.1f} ms, 99th percentile {:.1f} ms; {:.0%} of ticks painted".format(*delays, share)
             yield "Last write to the painted plot", measured, "under 20 ms"
 
 

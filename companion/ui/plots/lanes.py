@@ -65,7 +65,8 @@ class Lanes:
         ]
 
     def pixel(self, place: Place) -> Place:
-        return (place - self.picture.left) * (self.width / self.picture.width) + self.left
+        pixel: Place = (place - self.picture.left) * (self.width / self.picture.width) + self.left
+        return pixel
 
     def pixels(self, places: np.ndarray) -> np.ndarray:
         """Far places are brought nearer, since Qt is slow with them."""
