@@ -211,8 +211,8 @@ def test_a_late_glimpse_that_already_has_the_next_ticks_angle_is_torn(first, las
     ("last", "finishes"), [({"screen": 18}, False), ({"screen": 18, "speed": 1}, True), ({"prisms": 1}, True)]
 )
 def test_when_play_breaks_off_only_changes_of_play_finish_the_tick(last, finishes):
-    looks = [seen(look(), 0), seen(look(**last), 2)]
-    assert tearing().choose(looks, None, play_broke_off=True).tick is looks[finishes]
+    looks = [seen(look(), 0), seen(look(deaths=1), 1), seen(look(deaths=1, **last), 2)]
+    assert tearing().choose(looks, None, play_broke_off=True).tick is looks[1 + finishes]
 
 
 @pytest.mark.parametrize(
