@@ -238,6 +238,7 @@ class Menus:
             switch("ghost", "Show the ghost", "G", lambda: standings.shows_ghost, standings.show_ghost),
             switch("other cube", "Other cube", "O", lambda: workspace.other_cube, workspace.show_other_cube),
             option("differences", "Plot observed minus predicted", "D"),
+            option("predicted", "Plot each tick's prediction, not the simulation that runs by itself", "S"),
             option("level_time", "Level time on the axis", "T"),
             None,
             move("zoom in", "Zoom in", "+ =", Viewport.zoom, 1 / 1.5),

@@ -64,7 +64,7 @@ def measure():
             view.show_moment(Moment(cubes, platforms))
 
         play(0)
-        view.follow()
+        view.buttons.follow.click()
         timed(lambda: view.camera.zoom(1e-3, np.zeros(2)))  # the level's first frame, which is no zoom's
         for _ in range(8):
             zooming = timed(lambda: view.camera.zoom(1.8, np.zeros(2)))

@@ -171,7 +171,7 @@ def test_an_enormous_level_and_a_wild_route_are_not_drawn_block_by_block(view):
     view.show_visited(wild.points)
     view.show_routes([wild])
     view.show_moment(Moment([cube_at(1, 0, 1)]))
-    view.follow()
+    view.buttons.follow.click()
     assert is_pink(colour_at(view, 1.5, 0.5, 2))
 
 

@@ -127,12 +127,12 @@ def test_what_a_stack_paints(qtbot):
         return len(np.unique(np.frombuffer(image.constBits(), np.uint32)))
 
     for width, dotted in ((300, False), (20, True)):
-        plots.show_picture(Picture(0, width, [lane_of([], [], [4] * 300)], {}), [])
+        plots.show_picture(Picture(0, width, [lane_of([], [], [4] * 300)], {}))
         assert (inked(10, 4) >= 4, inked(10.5, 4)) == (dotted, 2)
-    plots.show_picture(Picture(0, 12, [lane_of([], [], [0] * 5 + [1] * 5, stepped=True)], {}), [])
+    plots.show_picture(Picture(0, 12, [lane_of([], [], [0] * 5 + [1] * 5, stepped=True)], {}))
     assert inked(4.5, 0.25) == inked(4.5, 0.75) == 11
 
-    plots.show_picture(Picture(0, 300, [lane_of([], [], np.sin(np.arange(300)).tolist())], {}), [])
+    plots.show_picture(Picture(0, 300, [lane_of([], [], np.sin(np.arange(300)).tolist())], {}))
     plain = shades()
     qtbot.waitUntil(lambda: shades() > plain + 50)
     QTest.mouseMove(plots, QPoint(300, 150))

@@ -23,7 +23,6 @@ from tests.support.window import (
     finish_jobs,
     lanes,
     page,
-    pick,
     press,
     texts,
     tick_at_cursor,
@@ -72,10 +71,10 @@ def test_a_newcomer_sees_the_two_part_takes_it_up_and_sees_them_agree(open_windo
     }
     assert FIRST_TURN - 0.5 in plots.stack.lanes.picture.marks[Mark.APART][0]
 
-    pick(window, plots.against, "Predicted")
+    press(window, "S")
     assert [speeds_at(window, FIRST_TURN + later)[Ink.PREDICTED] for later in (0, 1)] == [[RESET], [FULLSPEED]]
     assert window.panel("Values").cells[0][2].text() == f"+{KEPT_HALF - RESET}"
-    pick(window, plots.against, "Simulated")
+    press(window, "S")
 
     assert line.findings.text() == "2 findings"
     line.take_up.click()

@@ -64,8 +64,7 @@ class CogWindow(QWidget):
         lanes = [
             Lane(title, [Curve(Ink.LIVE, columns["tick"][0], columns[key][chosen])]) for key, title in LANES.items()
         ]
-        self.stack.show_picture(
-            Picture(*self._edges, lanes, {}, [self._cursor + 1]), [(Ink.LIVE, f"cog {chosen}, simulated")]
-        )
+        keys = ((Ink.LIVE, f"cog {chosen}, simulated"),)
+        self.stack.show_picture(Picture(*self._edges, lanes, {}, keys, [self._cursor + 1]))
         shown = (key for key in cog.COLUMNS if key != "cog")
         self.values.show_text("   ".join(f"{key} {columns[key][chosen, self._cursor]:.0f}" for key in shown))

@@ -1,6 +1,5 @@
 """The Simulate page, the one place to play a route: on a level or on none, from an attempt or from nothing."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -27,13 +26,11 @@ from companion.times import game_time
 from companion.ui import dialogs, theme
 from companion.ui.level_view.playback import Playback
 from companion.ui.level_view.scene import Route
-from companion.ui.level_view.simulated import route_through
 from companion.ui.model.navigation import attempt_at_cursor
-from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, value_lanes
+from companion.ui.model.picture import Curve, Ink, Mark, Picture, at, keys_of, value_lanes
 from companion.ui.model.route import route_of
 from companion.ui.model.viewport import NARROWEST
 from companion.ui.panel import Context, Holder, Panel
-from companion.ui.plots.lanes import Key
 from companion.ui.plots.stack import Stack
 from companion.ui.widgets import Column, Flow, Remark, Split, Table, button, card, choice, column, holding, refill, tabs
 
@@ -60,8 +57,8 @@ class Original(NamedTuple):
 
     name: str
     ticks: int
-    timers: np.ndarray
-    values: np.ndarray
+    curves: list[Curve]
+    """Of the five values."""
     route: Route | None
 
 
@@ -174,12 +171,9 @@ class WhatIf(Panel):
         workspace, attempt = self.workspace, attempt_at_cursor(self.workspace)
         level, session = workspace.level(attempt.level_id), workspace.session
         keys = perfect_keys(session, attempt, level) if perfectly else typed_keys(session, attempt, workspace.levels)
-        timer, *values = (
-            workspace.timeline.ticks.values(name, attempt.start, attempt.stop).astype(float)
-            for name in ("timer", *VALUES)
-        )
-        route = route_of(Replay(workspace.timeline, attempt))
-        self._use(level, keys, Original("the attempt", attempt.ticks, timer, np.array(values), route))
+        played = Replay(workspace.timeline, attempt)
+        curves = [Curve(Ink.PREDICTED, played.values("timer") * 1.0, played.values(name) * 1.0) for name in VALUES]
+        self._use(level, keys, Original("the attempt", attempt.ticks, curves, route_of(played)))
 
     def _from_cursor(self) -> None:
         if (cursor := self.workspace.viewport.cursor) is not None:
@@ -196,9 +190,8 @@ class WhatIf(Panel):
     def _toggle_pin(self) -> None:
         pinned = None
         if self.outcome and self.outcome.cubes and not self.original:
-            timers, values = _curves(self.outcome)
-            route = route_through([None, *self.outcome.cubes], self.workspace.model.constants) if self.level else None
-            pinned = Original("the pinned route", len(timers), timers, values, route)
+            route = self.playback.view.routes[-1] if self.level else None
+            pinned = Original("the pinned route", len(self.outcome.cubes), _curves(self.outcome, Ink.PREDICTED), route)
         self._use(self.level, "", pinned)
 
     def _play(self) -> None:
@@ -236,38 +229,33 @@ class WhatIf(Panel):
             notes.append(f"It rests on guesses about {listed}.")
         self.note.say(" ".join([*notes, outcome.stopped]).strip(), colours.warning if outcome.stopped else None)
         self.table.show_items(list(outcome.pieces()))
-        if self.level and outcome.worlds:
+        if self.level:
             self.playback.show_play(self.level, outcome, self.workspace.model.constants, original and original.route)
         self._draw(outcome, list(guesses.values()))
 
     def _draw(self, outcome: Outcome, guesses: list[int]) -> None:
-        timers, values = _curves(outcome)
-        curves = [[Curve(Ink.LIVE, timers, each)] if len(timers) else [] for each in values]
-        keys: list[Key] = [(Ink.LIVE, "these keys")]
-        if original := self.original:
-            curves = [
-                [Curve(Ink.PREDICTED, original.timers, each), *ours]
-                for each, ours in zip(original.values, curves, strict=True)
-            ]
-            keys.append((Ink.PREDICTED, original.name))
+        original, cubes = self.original, list(enumerate(outcome.cubes, 1))
         marks = {
-            Mark.STEP: at(timers[np.array([cube.motion.ended_a_step for cube in outcome.cubes], bool)]),
-            Mark.PRISM: at(timers[np.array([rules.PRISM in cube.met for cube in outcome.cubes], bool)]),
-            Mark.GUESS: at(np.array(guesses, float)),
+            Mark.STEP: at([tick for tick, cube in cubes if cube.motion.ended_a_step]),
+            Mark.PRISM: at([tick for tick, cube in cubes if rules.PRISM in cube.met]),
+            Mark.GUESS: at(guesses),
         }
-        longest = max(len(timers), original.ticks if original else 0, 10)
-        lanes = value_lanes(self.workspace.model.constants, curves)
+        by_ink, keys, longest = [_curves(outcome, Ink.LIVE)], [(Ink.LIVE, "these keys")], max(len(cubes), NARROWEST)
+        if original:
+            by_ink.append(original.curves)
+            keys.append((Ink.PREDICTED, original.name))
+            longest = max(longest, original.ticks)
+        lanes = value_lanes(self.workspace.model.constants, list(zip(*by_ink, strict=True)))
         left, width = self._edges or (-0.02 * longest, 1.04 * longest)
-        self._show_picture(Picture(left, width, lanes, marks), keys + [(mark, mark.value) for mark in marks])
+        self._show_picture(Picture(left, width, lanes, marks, (*keys, *keys_of(*marks))))
 
     def _look_at(self, left: float, width: float) -> None:
         if NARROWEST <= width <= 2 * MAX_TICKS:
             self._edges = left, width
             self._show_picture(self.stack.lanes.picture._replace(left=left, width=width))
 
-    def _show_picture(self, picture: Picture, keys: Sequence[Key] = ()) -> None:
-        cursors = [self.playback.slider.value()] if self.level else []
-        self.stack.show_picture(picture._replace(cursors=cursors), keys or self.stack.lanes.keys)
+    def _show_picture(self, picture: Picture) -> None:
+        self.stack.show_picture(picture._replace(cursors=[self.playback.slider.value()] if self.level else []))
 
     def _race(self) -> None:
         if self.level and self.outcome:
@@ -284,6 +272,6 @@ class WhatIf(Panel):
             documents.save_in_background(path, self.keys.toPlainText().encode)
 
 
-def _curves(outcome: Outcome) -> tuple[np.ndarray, np.ndarray]:
-    values = np.array([cube.motion.state for cube in outcome.cubes], float).reshape(-1, len(VALUES)).T
-    return np.arange(1.0, len(outcome.cubes) + 1), values
+def _curves(outcome: Outcome, ink: Ink) -> list[Curve]:
+    values = np.array([cube.motion.state for cube in outcome.cubes], float).reshape(-1, len(VALUES))
+    return [Curve(ink, np.arange(1.0, len(values) + 1), each) for each in values.T]

@@ -1,6 +1,7 @@
 """A level, its cubes and its routes, turned into pieces to draw."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -167,25 +168,30 @@ def strokes(route: Route, ceiling: float) -> Pieces:
     points[:, 2] = points[:, 2].clip(-2, ceiling)
     # Rounded, so that a ride on a platform needs a few pictures and not one for every tick.
     points = np.round(points * 6) / 6
-    shades = np.zeros(len(points)) if route.shades is None else np.rint(route.shades * (len(RAMP) - 1))
-    found: dict[tuple[Place, Place], int] = {}
-    for (start, end), shade in zip(pairwise(map(tuple, points.tolist())), shades.astype(int).tolist(), strict=False):
-        for piece in pairwise(_corners(start, end)):
-            found[piece] = shade  # where the route passes twice, the later pass shows
-
-    def look(start: Place, end: Place, shade: int) -> Look:
-        x, y, z = (round(last - first, 3) for first, last in zip(start, end, strict=True))
-        if z < 0 and not (x or y):  # a fall
-            return looks.stroke, (x, y, z), route.colour if route.shades is None else FALL, 0.07, True
-        if route.shades is None:
-            return looks.stroke, (x, y, z), route.colour, 0.1 if route.dashed else 0.14, route.dashed
-        return looks.stroke, (x, y, z), RAMP[shade], 0.3 - 0.03 * shade, route.dashed
-
-    pieces = _pieces([Thing(start, look(start, end, shade)) for (start, end), shade in found.items()], ROUTE)
-    ends = places([end for _, end in found])
+    shades = (
+        [None] * len(points) if route.shades is None else np.rint(route.shades * (len(RAMP) - 1)).astype(int).tolist()
+    )
+    found: dict[tuple[Place, Place], Thing] = {}
+    for (start, end), shade in zip(pairwise(map(tuple, points.tolist())), shades, strict=False):
+        found |= _stretch(start, end, shade, route.colour, route.dashed)  # where it passes twice, the later pass shows
+    pieces, ends = _pieces(list(found.values()), ROUTE), places([end for _, end in found])
     ground = np.maximum(np.floor(pieces.positions), np.floor(ends))
     ground[:, 2] = np.minimum(pieces.positions[:, 2], ends[:, 2])
     return pieces._replace(order=ground + ROUTE * UP)
+
+
+@lru_cache(maxsize=4096)
+def _stretch(
+    start: Place, end: Place, shade: int | None, colour: str | None, dashed: bool
+) -> dict[tuple[Place, Place], Thing]:
+    """Kept, since a live route is made again whenever it grows."""
+    style = (colour, 0.1 if dashed else 0.14, dashed) if shade is None else (RAMP[shade], 0.3 - 0.03 * shade, dashed)
+    falling = (colour if shade is None else FALL, 0.07, True)
+    things = {}
+    for here, there in pairwise(_corners(start, end)):
+        x, y, z = reach = tuple(np.subtract(there, here).round(3).tolist())
+        things[here, there] = Thing(here, (looks.stroke, reach, *(falling if z < 0 and not (x or y) else style)))
+    return things
 
 
 def _corners(start: Place, end: Place) -> list[Place]:

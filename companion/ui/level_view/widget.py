@@ -47,8 +47,8 @@ class LevelView(QWidget):
         self._last_clicked = (-1, -1)
         self.buttons = Controls()
         self.setLayout(column(STRETCH, self.buttons))
-        self.buttons.follow.clicked.connect(self.follow)
-        self.buttons.whole.clicked.connect(self.frame)
+        self.buttons.follow.clicked.connect(lambda: self.aim(Aim.FOLLOW))
+        self.buttons.whole.clicked.connect(lambda: self.aim(Aim.FRAME))
         self.buttons.above.clicked.connect(self.look_from_above)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
@@ -95,12 +95,8 @@ class LevelView(QWidget):
             self.camera.track(moment.cubes[0].centre() if moment.cubes else None, held=self._dragging)
             self.update()
 
-    def follow(self) -> None:
-        self.camera.aim = Aim.FOLLOW
-        self._settle()
-
-    def frame(self) -> None:
-        self.camera.aim = Aim.FRAME
+    def aim(self, aim: Aim) -> None:
+        self.camera.aim = aim
         self._settle()
 
     def look_from_above(self, from_above: bool) -> None:

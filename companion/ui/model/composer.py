@@ -11,14 +11,29 @@ from companion.runs.race import Race
 from companion.sim.state import VALUES
 from companion.times import TICKS_PER_GAME_SECOND
 from companion.ui.model import compact_lanes
+from companion.ui.model.axis import name_place, tick_labels, time_labels
 from companion.ui.model.models import Models
 from companion.ui.model.navigation import deaths
-from companion.ui.model.picture import TITLES, Bands, Curve, Ink, Lane, Mark, Picture, at, value_lanes
+from companion.ui.model.picture import (
+    TITLES,
+    Axis,
+    Bands,
+    Curve,
+    Ink,
+    Key,
+    Lane,
+    Mark,
+    Picture,
+    at,
+    keys_of,
+    value_lanes,
+)
 from companion.ui.model.plot_options import GAP_LANE, GHOST_KEYS_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
 from companion.ui.model.reading import forecast_at
 from companion.ui.model.thinning import Series, Thinner, bucket_for
 
 COMPACT_TITLES = {KEYS_LANE: "Keys", GHOST_KEYS_LANE: "Ghost", MOVE_LANE: "Cube"}
+USUAL_MARKS = (Mark.MISMATCH, Mark.PRISM, Mark.DEATH, Mark.STEP)
 HALF_TICKS = np.array([[-0.5], [0.5]])
 DENSEST_LINE = 2
 """Ticks to a pixel. Up to here every tick is drawn, which is enough for most whole attempts."""
@@ -69,20 +84,14 @@ class Composer:
         for signal in (models.workspace.verdicts_changed, models.fields.changed):
             signal.connect(self._forget)
 
-    @property
-    def by_time(self) -> bool:
-        """Whether the axis shows the level's time."""
-        return bool(self._race_lanes) or self._workspace.plots.level_time
-
     def compose(self, pixels: int) -> Picture:
         workspace = self._workspace
         viewport, options, position = workspace.viewport, workspace.plots, workspace.timeline.position
         left, width = viewport.left, viewport.width
         self._choose_ticks(left, width, pixels)
         standings = self._models.standings
-        race = None if workspace.other_cube else standings.ghost()
-        if self._race_lanes and (contest := standings.shown()):
-            race = contest.race
+        contest = standings.shown() if self._race_lanes else None
+        race = contest.race if contest else None if workspace.other_cube else standings.ghost()
         marks = self._marks()
         if options.differences and not self._race_lanes:
             values = self._difference_lanes()
@@ -99,13 +108,29 @@ class Composer:
         ]
         bookmarks = [each for each in self._models.bookmarks.all() if self._start <= each.row < self._stop]
         notes = [(float(position[each.row]), each.note) for each in bookmarks]
-        marks[Mark.BOOKMARK] = at(np.array([place for place, _ in notes]))
+        marks[Mark.BOOKMARK] = at([place for place, _ in notes])
         if self._race_lanes and (attempt := workspace.attempt):
             passed = [(float(position[each.at]), f"checkpoint {each.checkpoint + 1}") for each in attempt.checkpoints]
-            marks[Mark.ATTEMPT], notes = at(np.array([place for place, _ in passed])), sorted(notes + passed)
+            marks[Mark.ATTEMPT], notes = at([place for place, _ in passed]), sorted(notes + passed)
         opened = viewport.opened
         ends = (position[opened[0]] - 0.5, position[opened[-1]] + 0.5) if opened else None
-        return Picture(left, width, lanes, marks, cursors, notes, ends)
+        rival = contest.rival.name if contest and contest.rival else "nobody to compare with yet"
+        keys = [(Ink.LIVE, "this attempt"), (Ink.GHOST, rival)] if self._race_lanes else self._keys(race, marks)
+        unit, labels = ("time", time_labels) if self._race_lanes or options.level_time else ("tick", tick_labels)
+        axis = Axis(unit, partial(labels, workspace.timeline), partial(name_place, workspace.timeline))
+        return Picture(left, width, lanes, marks, tuple(keys), cursors, notes, ends, axis)
+
+    def _keys(self, race: Race | None, marks: dict[Mark, np.ndarray]) -> list[Key]:
+        workspace = self._workspace
+        keys: list[Key] = [(None, "SIMULATED GAME")] if workspace.timeline.description.simulated else []
+        keys.append((Ink.LIVE, "other cube, observed" if workspace.other_cube else "observed"))
+        if Mark.APART in marks:
+            keys += [(Ink.PREDICTED, "simulated"), (Ink.FORECAST, "forecast"), *keys_of(Mark.APART)]
+        elif not workspace.plots.differences:
+            keys += [(Ink.PREDICTED, "predicted"), (Ink.FORECAST, "forecast")]
+        if race:
+            keys.append((Ink.GHOST, "ghost"))
+        return keys + (keys_of(*USUAL_MARKS, Mark.GAP) if workspace.timeline.missed else keys_of(*USUAL_MARKS))
 
     def _forget(self) -> None:
         self._thinners = {}
@@ -149,7 +174,7 @@ class Composer:
             theirs = self._ghosts_ticks(race)
             values = np.array([race.ghost.timeline.ticks[name][theirs] for name in VALUES])
             by_ink.append(self._lines(Ink.GHOST, np.where(theirs >= 0, values, np.nan)))
-        free_running = by_the_rules and has_every_tick and workspace.plots.free_running and not workspace.other_cube
+        free_running = by_the_rules and has_every_tick and not (workspace.plots.predicted or workspace.other_cube)
         if free_running and (found := self._models.beside.values(observed(self._start, self._stop), self._start)):
             simulated, apart = found
             by_ink.append(self._lines(Ink.PREDICTED, simulated))

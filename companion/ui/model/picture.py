@@ -1,12 +1,13 @@
 """What the stacked plots are to show, as plain data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
 from companion.sim.constants import STALE_STEPS, Constants
+from companion.ui.model.axis import Label, round_labels
 
 TITLES = ("Speed", "Angle", "Angle speed", "Steps since last prism", "Prism boost timer")
 
@@ -76,6 +77,17 @@ class Lane(NamedTuple):
     """With these it is a compact lane, and has no curves."""
 
 
+Key = tuple[Ink | Mark | None, str]
+"""An entry of the legend. With no ink or mark, the text is a warning."""
+
+
+class Axis(NamedTuple):
+    unit: str = "tick"
+    labels: Callable[[float, float, float], list[Label]] = round_labels
+    """Given the axis's two ends, and the least distance between labels."""
+    name_place: Callable[[float], str] = "tick {:.0f}".format
+
+
 class Picture(NamedTuple):
     """Everything across it is a place on the timeline's axis, in ticks."""
 
@@ -84,11 +96,13 @@ class Picture(NamedTuple):
     lanes: Sequence[Lane]
     marks: dict[Mark, np.ndarray]
     """Each a (2, n) array of where they begin and end."""
+    keys: tuple[Key, ...] = ()
     cursors: Sequence[float] = ()
     notes: Sequence[tuple[float, str]] = ()
     """Each bookmark's place and words."""
     opened: tuple[float, float] | None = None
     """The two ends of the attempt that is open. What is outside is dimmed."""
+    axis: Axis = Axis()
 
 
 def value_lanes(constants: Constants, curves: Sequence[Sequence[Curve]]) -> list[Lane]:
@@ -105,6 +119,10 @@ def value_lanes(constants: Constants, curves: Sequence[Sequence[Curve]]) -> list
     return [Lane(TITLES[n], curves[n], (0, tops[n]), guides[n]) for n in range(len(TITLES))]
 
 
-def at(places: np.ndarray) -> np.ndarray:
+def at(places: np.ndarray | Sequence[float]) -> np.ndarray:
     """Marks that have no length."""
     return np.array((places, places))
+
+
+def keys_of(*marks: Mark) -> list[Key]:
+    return [(mark, mark.value) for mark in marks]

@@ -14,7 +14,7 @@ GAP_LANE, MOVE_LANE, KEYS_LANE = "the gap", "the move", "the keys"
 VALUE_LANES = tuple(f"the {name}" for name in VALUES)
 STANDARD_LANES = (KEYS_LANE, MOVE_LANE, *VALUE_LANES, GAP_LANE)
 GHOST_KEYS_LANE = "the ghost's keys"
-Switch = Literal["differences", "free_running", "level_time", "ghost_by_time"]
+Switch = Literal["differences", "predicted", "level_time", "ghost_by_time"]
 LIGHTEST, HEAVIEST = 0.1, 50.0
 
 
@@ -25,8 +25,8 @@ class PlotOptions:
 
     def __init__(self) -> None:
         self.differences = False
-        self.free_running = True
-        """Whether the game is set against the parallel simulation where there is one, or against each prediction."""
+        self.predicted = False
+        """Whether the game is set against each tick's prediction even where there is a parallel simulation."""
         self.level_time = False
         """Whether the axis shows it, in place of ticks."""
         self.ghost_by_time = False

@@ -4,6 +4,7 @@ import numpy as np
 
 from companion.runs.attempts import Attempt, Ending, Replay
 from companion.times import game_time
+from companion.ui.level_view.camera import Aim
 from companion.ui.level_view.scene import Figure, Marker, Moment, Role, Route, Sign
 from companion.ui.level_view.simulated import beside, figure_of, moment_of
 from companion.ui.level_view.widget import LevelView
@@ -45,7 +46,7 @@ class LevelPanel(Panel):
         settings, view = self.context.settings, self.view
         view.look_from_above(bool(settings.value("level/from_above", False, bool)))
         if settings.value("level/follow", True, bool):
-            view.follow()
+            view.aim(Aim.FOLLOW)
         view.buttons.above.clicked.connect(lambda above: settings.setValue("level/from_above", above))
         view.buttons.follow.clicked.connect(lambda: settings.setValue("level/follow", True))
         view.buttons.whole.clicked.connect(lambda: settings.setValue("level/follow", False))

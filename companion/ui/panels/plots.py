@@ -1,29 +1,27 @@
 """The stacked plots: the user's lanes against the rules, and a few fixed ones against the ghost."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from companion.runs.attempts import Attempt
 from companion.ui import theme
-from companion.ui.glossary import explain
-from companion.ui.model import axis, naming
+from companion.ui.model import naming
 from companion.ui.model.composer import Composer
-from companion.ui.model.picture import TITLES, Ink, Mark, Picture
+from companion.ui.model.picture import TITLES
 from companion.ui.model.plot_options import GAP_LANE, GHOST_KEYS_LANE, KEYS_LANE, MOVE_LANE, VALUE_LANES
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.in_step import InStep
-from companion.ui.plots.lanes import Axis, Key
 from companion.ui.plots.stack import Stack
 from companion.ui.widgets import Flow, IconButton, action_button, button, choice, column, spaced
 
 LANE_TITLES = dict(zip(VALUE_LANES, TITLES, strict=True))
 LANE_TITLES |= {KEYS_LANE: "Keys", MOVE_LANE: "What the cube is doing", GAP_LANE: "Gap to the ghost"}
-AGAINST = (
-    "The broad line. Simulated: a cube that plays the level by itself on your keys, if the level's file is known. "
-    "Predicted: each tick worked out from the game's own tick before."
-)
-USUAL_MARKS = (Mark.MISMATCH, Mark.PRISM, Mark.DEATH, Mark.STEP)
+SWITCHES = {
+    "predicted": ("forward", "One tick ahead"),
+    "differences": ("compare", "Differences"),
+    "other cube": ("cube", "Other cube"),
+    "level_time": ("flag", "Level time"),
+}
+"""Entries of the menus, each with its icon and its button's words."""
 RACE_LANES = (GAP_LANE, VALUE_LANES[0], KEYS_LANE, GHOST_KEYS_LANE)
 
 
@@ -45,24 +43,15 @@ class _Lanes(Panel):
             every_frame=True,
         )
 
-    def _keys(self, picture: Picture) -> list[Key]:
-        raise NotImplementedError
-
     def _redraw(self) -> None:
-        if timeline := self.workspace.timeline:
-            unit, labels = ("time", axis.time_labels) if self._composer.by_time else ("tick", axis.tick_labels)
-            self.stack.axis = Axis(unit, partial(labels, timeline), partial(axis.name_place, timeline))
-            picture = self._composer.compose(self.stack.lanes.width)
-            self.stack.show_picture(picture, self._keys(picture))
+        if self.workspace.timeline:
+            self.stack.show_picture(self._composer.compose(self.stack.lanes.width))
 
     def _point(self, cursor: int, place: float) -> None:
         workspace = self.workspace
-        if not len(workspace.timeline):
-            return
-        if cursor == 0:
-            workspace.go_to(workspace.timeline.index_at(place))
-        else:
-            workspace.viewport.place_second(workspace.timeline.index_at(place))
+        if workspace.timeline:
+            move = workspace.viewport.place_second if cursor else workspace.go_to
+            move(workspace.timeline.index_at(place))
 
 
 class Compare(_Lanes):
@@ -88,27 +77,15 @@ class Compare(_Lanes):
         if pair := self._pair():
             self.context.documents.compare(*pair)
 
-    def _keys(self, picture: Picture) -> list[Key]:
-        contest = self.context.standings.shown()
-        ghost = contest.rival.name if contest and contest.rival else "nobody to compare with yet"
-        return [(Ink.LIVE, "this attempt"), (Ink.GHOST, ghost)]
-
 
 class Plots(_Lanes):
     def __init__(self, context: Context) -> None:
         super().__init__(context, Composer(context))
-        workspace, options = self.workspace, self.workspace.plots
+        options = self.workspace.plots
         self.stack.lane_moved.connect(options.move)
         self.stack.lane_resized.connect(options.resize)
         self.stack.lane_closed.connect(lambda lane: options.plot(lane, shown=False))
 
-        self.cube = choice(
-            ["Your cube", "Other cube"], lambda number: workspace.show_other_cube(bool(number)), explain("other cube")
-        )
-        self.axis = choice(
-            ["Ticks", "Level time"], lambda n: options.switch("level_time", bool(n)), "What the axis shows (T)"
-        )
-        self.against = choice(["Simulated", "Predicted"], lambda n: options.switch("free_running", not n), AGAINST)
         self.lanes_menu = QMenu(self)
         self.lanes_menu.aboutToShow.connect(self._list_lanes)
         lanes = IconButton(
@@ -116,12 +93,10 @@ class Plots(_Lanes):
         )
         lanes.setMenu(self.lanes_menu)
         lanes.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        differences = action_button("compare", context.actions["differences"], "Differences")
-        controls = column(Flow(self.cube, self.against, self.axis, differences, lanes), margin=theme.TIGHT)
+        switches = [action_button(icon, context.actions[name], words) for name, (icon, words) in SWITCHES.items()]
+        controls = column(Flow(*switches, lanes), margin=theme.TIGHT)
         self.in_step = InStep(context)
         self.setLayout(spaced(0, column(self.in_step, controls, self.stack, grow=self.stack)))
-
-        self.follow(self._show_choices, workspace.verdicts_changed, options.changed)
         self.follow(lambda: self.stack.bring_into_sight(options.newest), options.lane_added)
 
     def export_picture(self) -> None:
@@ -139,10 +114,6 @@ class Plots(_Lanes):
         if path := documents.ask_where_to_save("Save the plots", naming.file_name(self.context, start, stop), FORMATS):
             documents.save_in_background(path, sheet.draw_for(path))
 
-    def _show_choices(self) -> None:
-        self.cube.setCurrentIndex(self.workspace.other_cube)
-        self.axis.setCurrentIndex(self.workspace.plots.level_time)
-
     def _list_lanes(self) -> None:
         options, menu = self.workspace.plots, self.lanes_menu
         menu.clear()
@@ -153,17 +124,4 @@ class Plots(_Lanes):
             action.triggered.connect(lambda shown, name=name: options.plot(name, shown=shown))
         menu.addSeparator()
         menu.addAction("Add a field…", lambda: self.context.open("Fields"))
-        menu.addAction("Reset the lanes", lambda: options.reset())
-
-    def _keys(self, picture: Picture) -> list[Key]:
-        workspace = self.workspace
-        keys: list[Key] = [(None, "SIMULATED GAME")] if workspace.timeline.description.simulated else []
-        keys += [(Ink.LIVE, "other cube, observed" if workspace.other_cube else "observed")]
-        if not workspace.plots.differences:
-            simulated: list[Key] = [(Ink.PREDICTED, "simulated"), (Mark.APART, Mark.APART.value)]
-            keys += simulated if Mark.APART in picture.marks else [(Ink.PREDICTED, "predicted")]
-            keys.append((Ink.FORECAST, "forecast"))
-        if self.context.standings.ghost():
-            keys.append((Ink.GHOST, "ghost"))
-        marks = (*USUAL_MARKS, Mark.GAP) if workspace.timeline.missed else USUAL_MARKS
-        return keys + [(mark, mark.value) for mark in marks]
+        menu.addAction("Reset the lanes", options.reset)

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from companion.game.rows import Field
 from companion.memory.values import ValueType
@@ -13,7 +13,7 @@ from companion.recording.field_source import place_name
 from companion.research.fields.raw_bytes import names_of_bytes
 from companion.ui import theme
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Line, button, column, row, tooltip
+from companion.ui.widgets import Line, button, choice, column, row, scrolling, tooltip
 
 OBJECTS = {"Cube": "cube", "Other cube": "other", "World": "world"}
 TYPES = {
@@ -96,21 +96,16 @@ class RawBytes(Panel):
         self.offset = 0
         self.grid, self.selected = _Grid(), Line()
         self.grid.picked.connect(self.pick)
-        self.object, self.type, self.name = QComboBox(), QComboBox(), QLineEdit()
-        for box, choices in ((self.object, OBJECTS), (self.type, TYPES)):
-            box.addItems(list(choices))
-            box.currentIndexChanged.connect(self.refresh)
-        self.object.setToolTip(tooltip("Which of the game's objects to show"))
-        self.type.setToolTip(tooltip("How to read the chosen bytes"))
+        self.object = choice(OBJECTS, lambda _: self.refresh(), "Which of the game's objects to show")
+        self.type = choice(TYPES, lambda _: self.refresh(), "How to read the chosen bytes")
+        self.name = QLineEdit()
         hint = "Name this value and plot it. The name is kept for every recording."
         self.plot_button = button("Plot", lambda: context.fields.name(self._field()), hint)
         self.name.returnPressed.connect(self.plot_button.click)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setWidget(self.grid)
         top, bottom = row(self.object, self.selected, grow=self.selected), row(self.type, self.name, self.plot_button)
         key = Line(faint=True, scale=theme.SMALL)
         key.show_text("Boxed bytes have a name. Lit ones changed in this tick.")
-        self.setLayout(column(top, scroller, key, bottom, margin=6))
+        self.setLayout(column(top, scrolling(column(self.grid)), key, bottom, margin=6))
         self.follow(self.refresh, workspace.cursor_moved, context.fields.changed)
 
     def pick(self, offset: int) -> None:

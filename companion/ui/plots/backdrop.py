@@ -23,7 +23,7 @@ def draw_backdrop(painter: QPainter, lanes: Lanes) -> None:
     _draw_legend(painter, lanes)
     painter.setFont(theme.font())
     painter.setPen(colours.faint)
-    write_at_the_left(lanes.axis.unit, lanes.bottom + 12)
+    write_at_the_left(lanes.picture.axis.unit, lanes.bottom + 12)
     painter.fillRect(left, lanes.bottom, lanes.width, 1, colours.guide)
     painter.setClipRect(0, lanes.top, right, lanes.bottom - lanes.top)
     for lane, scale in lanes.in_sight:
@@ -54,7 +54,7 @@ def draw_backdrop(painter: QPainter, lanes: Lanes) -> None:
 
 def _draw_legend(painter: QPainter, lanes: Lanes) -> None:
     painter.setFont(theme.font(theme.SMALL))
-    for (key, text), corner in zip(lanes.keys, lanes.key_corners, strict=True):
+    for (key, text), corner in zip(lanes.picture.keys, lanes.key_corners, strict=True):
         x, y = corner.x(), corner.y()
         if isinstance(key, Ink):
             painter.setRenderHint(SMOOTH)

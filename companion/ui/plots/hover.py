@@ -68,9 +68,9 @@ def draw_answers(painter: QPainter, lanes: Lanes, pointer: QPointF) -> None:
                 y = scale.pixels(curve.y[curve.x == place])
                 draw_points(painter, colours.background, np.full(len(y), x), y, 5.5)
                 draw_points(painter, colour_of(curve.ink), np.full(len(y), x), y, 4)
-        if (text := answer(lane, place, dict(lanes.keys))) and scale.top >= lanes.top:
+        if (text := answer(lane, place, dict(lanes.picture.keys))) and scale.top >= lanes.top:
             draw_chip(text, scale.top + 1)
         if lane.name and scale.top <= pointer.y() < scale.bottom:
             icons.draw(painter, "close", QRectF(right + 2, scale.top + 3, 16, 16), colours.faint)
     notes = [note for at, note in lanes.picture.notes if note and abs(lanes.pixel(at) - x) <= NOTE_REACH]
-    draw_chip("  ·  ".join([lanes.axis.name_place(place), *notes[:1]]), lanes.area.top())
+    draw_chip("  ·  ".join([lanes.picture.axis.name_place(place), *notes[:1]]), lanes.area.top())

@@ -1,16 +1,15 @@
 """A picture laid out on a surface of some size, and the drawing of all that slides by with the ticks."""
 
-from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from companion.ui import theme
-from companion.ui.model.axis import Label, round_labels
-from companion.ui.model.picture import Bands, Ink, Mark, Picture
+from companion.ui.model.axis import Label
+from companion.ui.model.picture import Bands, Ink, Key, Picture
 from companion.ui.plots import strokes
 from companion.ui.plots.scales import Scale, heights, scales
 from companion.ui.plots.strokes import SMOOTH, STRIP, laid_out
@@ -21,15 +20,6 @@ CURSOR_STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
 # In pixels: the width of a key's sample, the room for the scroll bar, and the least distance between the axis's labels.
 SAMPLE, SCROLL_BAR, LABEL_SPACING = 24, 10, 90
 Place = TypeVar("Place", float, np.ndarray)
-Key = tuple[Ink | Mark | None, str]
-"""An entry of the legend. With no ink or mark, the text is a warning."""
-
-
-class Axis(NamedTuple):
-    unit: str = "tick"
-    labels: Callable[[float, float, float], list[Label]] = round_labels
-    """Given the axis's two ends, and the least distance between labels."""
-    name_place: Callable[[float], str] = "tick {:.0f}".format
 
 
 @lru_cache(maxsize=8)
@@ -48,9 +38,9 @@ def _frame(keys: tuple[Key, ...], width: int, height: int) -> tuple[QRect, list[
 
 
 class Lanes:
-    def __init__(self, picture: Picture, keys: Sequence[Key], axis: Axis, size: QSize, scrolled: int = 0) -> None:
-        self.picture, self.keys, self.axis = picture, keys, axis
-        self.area, self.key_corners, line_height = _frame(tuple(keys), size.width(), size.height())
+    def __init__(self, picture: Picture, size: QSize, scrolled: int = 0) -> None:
+        self.picture = picture
+        self.area, self.key_corners, line_height = _frame(picture.keys, size.width(), size.height())
         self.left, self.width = self.area.left(), self.area.width()
         self.top, self.bottom = self.area.top() + STRIP, self.area.bottom() + 1
         """Of the lanes themselves, below the row of marks."""
@@ -77,7 +67,7 @@ class Lanes:
 
     def labels(self) -> list[Label]:
         left, width = self.picture[:2]
-        return self.axis.labels(left, left + width, width * LABEL_SPACING / self.width)
+        return self.picture.axis.labels(left, left + width, width * LABEL_SPACING / self.width)
 
     def paint(self, painter: QPainter, *, smooth: bool) -> None:
         """Over the backdrop."""

@@ -27,7 +27,7 @@ class Sheet:
 
     def __init__(self, stack: Stack, compose: Callable[[int], Picture], title: str, details: str) -> None:
         size = stack.size().expandedTo(LEAST_SIZE)
-        lay_out = partial(Lanes, compose(PNG_SCALE * size.width()), stack.lanes.keys, stack.axis)
+        lay_out = partial(Lanes, compose(PNG_SCALE * size.width()))
         size += QSize(0, lay_out(size).overflow)
         self._lanes, self._title, self._details = lay_out(size), title, details
         self._dots_per_inch, metrics = stack.logicalDpiX(), QFontMetrics(theme.font())

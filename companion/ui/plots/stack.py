@@ -3,7 +3,7 @@
 It paints for itself. Five linked pyqtgraph plots with an axis each cost several times as much a frame.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import Enum
 from functools import partial
 from itertools import pairwise
@@ -16,7 +16,7 @@ from companion.ui import theme
 from companion.ui.model.picture import Picture
 from companion.ui.plots.backdrop import draw_backdrop
 from companion.ui.plots.hover import CLOSE_BUTTON, draw_answers
-from companion.ui.plots.lanes import SCROLL_BAR, Axis, Key, Lanes
+from companion.ui.plots.lanes import SCROLL_BAR, Lanes
 from companion.ui.plots.strokes import laid_out
 
 # In pixels: how near to an edge or a cursor a press must be, the move that makes it a drag, and the lowest lane.
@@ -48,8 +48,7 @@ class Stack(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.axis = Axis()
-        self.lanes = Lanes(Picture(0, 1, (), {}), (), self.axis, self.size())
+        self.lanes = Lanes(Picture(0, 1, (), {}), self.size())
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, self)
         self.scroll_bar.setSingleStep(20)
         self.scroll_bar.valueChanged.connect(self._show_again)
@@ -69,10 +68,10 @@ class Stack(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
-    def show_picture(self, picture: Picture, keys: Sequence[Key]) -> None:
-        self.lanes = lanes = Lanes(picture, keys, self.axis, self.size(), self.scroll_bar.value())
+    def show_picture(self, picture: Picture) -> None:
+        self.lanes = lanes = Lanes(picture, self.size(), self.scroll_bar.value())
         titles = [(lane.title, lane.guides) for lane in picture.lanes]
-        arrangement = lanes.scales, titles, keys, self.axis.unit, self.size(), self.devicePixelRatio(), theme.current()
+        arrangement = lanes.scales, titles, picture.keys, picture.axis.unit, lanes.area, theme.current()
         if arrangement != self._arrangement:
             self._arrangement, self._backdrop = arrangement, None
             self.scroll_bar.setGeometry(self.width() - SCROLL_BAR, lanes.top, SCROLL_BAR, lanes.bottom - lanes.top)
@@ -150,10 +149,10 @@ class Stack(QWidget):
         self.update()
 
     def _show_again(self) -> None:
-        self.show_picture(self.lanes.picture, self.lanes.keys)
+        self.show_picture(self.lanes.picture)
 
     def _painted_backdrop(self) -> QPixmap:
-        if self._backdrop is None:
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatio():
             self._backdrop = QPixmap(self.size() * self.devicePixelRatio())
             self._backdrop.setDevicePixelRatio(self.devicePixelRatio())
             self._backdrop.fill(theme.current().background)
