@@ -134,3 +134,109 @@ def test_the_direction_of_a_step_is_kept_while_memory_shows_none():
     fault = tick(4555, 10341, 4171) | east
     then = tick(4580, 16635, 6294, direction=0)
     assert last(REST, FIRST | east, fault, then).keys == (Direction.EAST,)
+
+
+def rolled(*keys, ticks=None):
+    """The wiki's trace from rest, with these keys down in each tick."""
+    ticks = ticks or published_trace()[1:]
+    return [REST, *(each | {f"key_{key}": 1 for key in down} for each, down in zip(ticks, keys, strict=False))]
+
+
+@pytest.mark.parametrize(
+    ("keys", "keys_show", "pushing"),
+    [
+        (["", "", ""], False, ""),
+        (["d"], True, "d"),
+        (["", "d"], True, "d"),
+        (["", "", "d"], True, ""),
+        (["d", "d", "d"], True, "d"),
+        (["d", ""], True, "d"),
+        (["d", "d", "d", ""], True, "d"),
+        (["d", "d", "d", "", ""], False, ""),
+        (["d", "d", "d", "dw"], True, "d"),
+        (["d", "d", "d", "dw", "dw"], True, "dw"),
+    ],
+    ids=str,
+)
+def test_in_mid_step_a_change_of_keys_counts_once_it_has_lasted(keys, keys_show, pushing):
+    belief = last(*rolled(*keys)).belief
+    assert (belief.keys_show, belief.controls.keys) == (keys_show, {f"key_{key}" for key in pushing})
+
+
+@pytest.mark.parametrize("ticks", [1, 2])
+def test_a_start_with_no_key_down_yet_does_not_mean_that_the_player_took_up_a_pad(ticks):
+    assert last(*rolled("d", "d"), REST, *rolled(*[""] * ticks)[1:]).belief.keys_show
+
+
+def test_controls_that_were_not_known_are_taken_from_the_first_push():
+    stalling, pushed = tick(4555, 9000, -1), tick(4580, 11122, 2122, key_d=1)
+    assert last(stalling, pushed).belief.controls.keys == {"key_d"}
+
+
+def test_a_step_keeps_its_direction_while_it_is_let_go():
+    by_gravity = tick(4580, 16634 + 3837, 6294 - 2457, direction=4)
+    assert last(REST, FIRST, SECOND, THIRD, by_gravity).belief.cube.direction is Direction.NORTH
+
+
+@pytest.mark.parametrize(("next_step", "may_lag"), [({}, False), ({"direction": 4}, True)])
+def test_a_keys_byte_may_lag_after_a_turn_but_not_when_the_cube_rolls_straight_on(next_step, may_lag):
+    values = FIRST | {"steps_since_last_prism": 23} if next_step else published_trace()[11] | {"direction": 1}
+    assert last(*ONE_STEP, values | next_step).belief.push_just_began == may_lag
+
+
+@pytest.mark.parametrize(
+    ("ticks", "is_sure"),
+    [
+        ([REST, FIRST, SECOND], True),
+        ([FIRST, SECOND], False),
+        (ONE_STEP[2:], True),
+        ([REST, FIRST, THIRD | {"tick": 4, "timer": 4}], False),
+    ],
+    ids=["from rest", "first seen in it", "landed since", "after a gap"],
+)
+def test_which_kind_of_step_it_is_is_sure_only_if_all_of_it_was_seen(ticks, is_sure):
+    assert last(*ticks).belief.phase_is_sure == is_sure
+
+
+@pytest.mark.parametrize(
+    ("at", "wrong", "landed"),
+    [
+        (10, {"angle": 120000}, True),
+        (8, {"angle": 5}, False),
+        (8, {"angle_speed": 5}, False),
+        (10, {"angle_speed": 5}, True),
+        (8, {"angle": ONE_STEP[7]["angle"] - 30000, "angle_speed": 5}, False),
+        (8, {"angle": ONE_STEP[7]["angle"] - 30001, "angle_speed": 5}, True),
+    ],
+)
+def test_a_mismatch_landed_if_its_angle_speed_says_so_or_else_its_angle(at, wrong, landed):
+    judgement = last(*ONE_STEP[:at], ONE_STEP[at] | wrong)
+    assert (judgement.verdict, judgement.landed, judgement.belief.cube.landed) == (Verdict.MISMATCH, landed, landed)
+
+
+def test_a_landing_with_no_angle_speed_left_is_a_landing_in_a_mismatch_and_rest_after_letting_go():
+    flat = ONE_STEP[10] | {"angle_speed": 0}
+    assert last(*ONE_STEP[:10], flat).belief.cube.landed
+    let_go = last(*rolled(*"ddddddddd"), flat | {"speed": 77, "prism_boost_timer": 9})
+    assert (let_go.verdict, let_go.belief.cube.direction) == (Verdict.ROLLING_BACK, None)
+
+
+def test_a_mismatch_in_mid_step_changes_neither_the_direction_nor_the_key_that_pushes():
+    *start, fourth = rolled(*"dddd", ticks=ONE_STEP[1:])
+    belief = last(*start, fourth | {"speed": 0, "direction": 4, "key_w": 1}).belief
+    assert (belief.cube.direction, belief.controls.keys) == (Direction.NORTH, {"key_d"})
+    assert (belief.cube.kept_speed, belief.cube.doing, belief.push_just_began) == (THIRD["speed"], LET_GO, False)
+
+
+def test_a_first_tick_that_is_wrong_still_shows_the_keyboard():
+    assert last(REST, FIRST | {"angle": 7000, "key_d": 1}).belief.keys_show
+
+
+def test_a_prism_that_is_wrong_in_a_mismatch_has_been_taken_all_the_same():
+    taken = tick(5553, 11338, 5169, steps=0, boost=0, prisms=1)
+    assert last(REST, FIRST | {"prisms": 1}, taken).belief.prisms_due == 0
+    assert last(REST, FIRST, tick(1, 11000, 3, boost=50, prisms=1)).belief.prisms_due == 0
+
+
+def test_a_key_may_still_be_catching_up_after_a_wrong_first_tick():
+    assert last(REST, FIRST | {"angle": 7000}).belief.push_just_began
