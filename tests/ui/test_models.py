@@ -21,7 +21,7 @@ from companion.sim.model_file import load_model
 from companion.ui.model import edits, navigation, reading, status, workspace
 from companion.ui.model.saves import Saves
 from companion.ui.model.source import Source
-from companion.ui.model.thinning import Thinner
+from companion.ui.model.thinning import Thinner, bucket_for
 from companion.ui.model.viewport import RATES, Viewport
 from tests.paths import FIXTURES
 from tests.support.plays import NOON, record, rows_playing
@@ -50,6 +50,10 @@ def test_each_bucket_keeps_its_lowest_and_highest_value(seed, length, bucket, be
     np.testing.assert_array_equal(lows, [np.fmin.reduce(part) for part in parts])
     np.testing.assert_array_equal(highs, [np.fmax.reduce(part) for part in parts])
     np.testing.assert_array_equal(negated_lows, -highs)
+
+
+def test_a_bucket_is_the_least_power_of_two_that_leaves_no_more_than_so_many():
+    assert [bucket_for(ticks, 100) for ticks in (0, 100, 101, 200, 201)] == [1, 1, 2, 2, 4]
 
 
 def test_a_summary_that_was_kept_up_leaves_little_to_read_on_zooming_out():
@@ -110,6 +114,10 @@ def test_an_opened_attempt_fills_the_view_and_stops_or_loops_at_its_end():
     viewport.seek(0)
     viewport.seek(98)  # the last tick in view
     assert viewport.left == 998
+    viewport.open(range(200), 0)
+    viewport.look_at(1000, 100)
+    viewport.advance(90 / 30)
+    assert viewport.left == pytest.approx(1090 - 82)  # its end is out of sight, so the view moves on
     viewport.open(range(290, 300), 290)
     viewport.advance(9.5 / 30)
     assert viewport.cursor == 299
@@ -183,6 +191,12 @@ def test_an_attempt_is_signalled_when_it_begins_or_ends_but_not_as_it_grows(mode
     assert (heard, space.attempt.stop, space.viewport.cursor) == ([(1, True), (2, False)], 25, 25)
     navigation.arrive_at(space, 13)
     assert space.viewport.opened == range(13, 25)
+    space.go_to(2)
+    navigation.toggle_loop(space)
+    assert (space.viewport.opened, space.viewport.looping) == (range(13), True)
+    tell(models, Rows([row(tick=90, timer=0)], None))
+    tell(models, Rows([row(tick=91, timer=1)], None))  # only now is it an attempt
+    assert heard[-1][0] == 3
     with pytest.raises(CompanionError, match="levels folder"):
         space.level(309)
 

@@ -279,6 +279,15 @@ def test_a_chosen_category_may_begin_in_the_middle_of_a_run(models):
     ]
 
 
+def test_a_chosen_category_is_listed_for_me_even_before_i_have_run_it(models):
+    keep(models, (309, "eX"), (300, "eXM"), owner="abc", player="Sam")
+    models.runs.choose((300, 36))
+    models.runs.categories()
+    finish_jobs(models)
+    listed = [(each.level_ids, each.player.friend, len(each.runs)) for each in models.runs.categories()]
+    assert listed == [((300, 36), None, 0), ((300, 36), "Sam", 1), ((309, 300), "Sam", 1)]
+
+
 def test_keys_and_physics_are_of_the_newest_tick(models):
     values = {"speed": 4096, "prism_boost_timer": 50, "steps_since_last_prism": 3, "key_s": 1, "key_left": 1}
     play(models, [row(tick=1, timer=1, **values)], simulated=True)
