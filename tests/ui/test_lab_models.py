@@ -215,6 +215,7 @@ def test_the_simulation_says_how_it_stands_at_any_tick(models, show, demo, monke
     workspace.go_to(SECOND_ATTEMPT + 4)
     assert simulation.agreement(SECOND_ATTEMPT + 4).standing == "In step for 5 ticks"
     assert list(points(drawn(models)[1]["Speed"], Ink.PREDICTED)) == list(range(539, 572))
+    assert max(points(drawn(models, 540, 20)[1]["Speed"], Ink.PREDICTED)) == 561
     workspace.show_other_cube(True)
     assert Mark.APART not in drawn(models)[0].marks
 
@@ -420,4 +421,5 @@ def test_a_route_has_each_block_or_third_of_one_and_is_shaded_by_speed_or_loss(d
         zip(played.ticks[1:].tolist(), route.by_time_lost(session, attempt, played, None).shades, strict=True)
     )
     assert (by_loss[first_step], by_loss[max(by_loss)]) == (0, 1)
-    assert [(each.times, each.text[-7:]) for each in route.setback_markers(attempt)] == [(1, " 1 time")]
+    (death,) = route.setback_markers(attempt)
+    assert (death.times, list(death.position) in played.points.tolist()) == (1, True)

@@ -216,7 +216,7 @@ def test_what_if_from_an_attempt_from_nothing_and_as_a_ghost(open_window, demo, 
     assert Sign.DEATH in [marker.sign for marker in view.markers]
     what_if.stack.moved.emit(300, 100)
     assert play(keys.replace("wait 45", "wait 67")).endswith("1.00 slower than the attempt")
-    original, ours = what_if.stack.lanes.picture.lanes[0].curves
+    ours, original = what_if.stack.lanes.picture.lanes[0].curves
     assert (len(ours.x) - len(original.x), what_if.stack.lanes.picture[:2]) == (22, (300, 100))
     what_if.stack.pointed.emit(0, 320.2)
     assert (what_if.playback.slider.value(), what_if.stack.lanes.picture.cursors) == (320, [320])

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSpinBox
 
 from companion.demo.course import DEMO_LEVELS
@@ -32,7 +32,7 @@ from companion.ui.model.route import route_of
 from companion.ui.model.viewport import NARROWEST
 from companion.ui.panel import Context, Holder, Panel
 from companion.ui.plots.stack import Stack
-from companion.ui.widgets import Column, Flow, Remark, Split, Table, button, card, choice, column, holding, refill, tabs
+from companion.ui.widgets import Column, Flow, Remark, Split, Table, button, card, choice, column, refill, tabs
 
 EXAMPLE = "flat 4\nprism\nflat 6\nclimb 1\nturn\nflat 3\nfall 1\nflat 2\n"
 PLACEHOLDER = "A move to a line, such as:\neast 3 steps\nwait 5\nnorth 20"
@@ -60,6 +60,11 @@ class Original(NamedTuple):
     curves: list[Curve]
     """Of the five values."""
     route: Route | None
+
+
+class _FaintComments(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        self.setFormat(len(text.partition("#")[0]), len(text), theme.current().faint)
 
 
 class SimulatePage(Panel):
@@ -102,6 +107,7 @@ class WhatIf(Panel):
         self.keys = QPlainTextEdit(EXAMPLE, placeholderText=PLACEHOLDER, tabChangesFocus=True)
         self.keys.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.keys.setMinimumWidth(self.keys.fontMetrics().horizontalAdvance("0") * 32)
+        self.follow(_FaintComments(self.keys.document()).rehighlight)
         self.pin = button("Pin", self._toggle_pin, "Keep this route, then change the keys to compare the two")
         self.race = button("&Race it", self._race, "Make this route the ghost")
         self.answer, self.note = Remark(scale=1.15, bold=True), Remark()
@@ -125,13 +131,10 @@ class WhatIf(Panel):
         add.setMenu(menu)
         files = (button("Open…", self._open), button("Save…", self._save))
         typing = column(self.keys, Flow(add, self.pin, self.race, *files), margin=theme.GAP, grow=self.keys)
-        results = Split(self.playback, card("", tabs({"Plots": self.stack, "Moves": self.table})), shares=(2, 3))
-        both = Split(
-            card("Keys", typing), holding(column(self.answer, self.note, results, grow=results)), shares=(1, 4)
-        )
-        self.setLayout(
-            column(Flow(self.levels, self.from_attempt, self.perfectly, *self._with_no_level), both, grow=both)
-        )
+        plots = card("", tabs({"Plots": self.stack, "Moves": self.table}))
+        parts = Split(card("Keys", typing), self.playback, plots, shares=(2, 3, 4))
+        starts = Flow(self.levels, self.from_attempt, self.perfectly, *self._with_no_level)
+        self.setLayout(column(starts, self.answer, self.note, parts, grow=parts))
 
     def _list_levels(self) -> None:
         workspace = self.workspace

@@ -17,7 +17,7 @@ from companion.ui.research.expression_box import ExpressionBox
 from companion.ui.widgets import Cell, Column, Table, button, column, row
 
 COLUMNS = (
-    Column("Field", hint="Click a field's name, or press Enter, to plot it.", stretch=True),
+    Column("Field", hint="Click a field's name, or press Enter, to plot it."),
     Column("Value", True, room_for="00000000000"),
     Column("Change", True, "Since the tick before."),
     Column("Group", stretch=True, optional=True),

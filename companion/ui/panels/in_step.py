@@ -7,7 +7,7 @@ from companion.text import counted
 from companion.ui import theme
 from companion.ui.model.surveyor import TAKING_UP
 from companion.ui.panel import Context, Panel
-from companion.ui.widgets import Line, button, column, row, spaced, tooltip
+from companion.ui.widgets import Line, button, column, label, row, spaced, tooltip
 
 HINT = "A simulated cube plays the same level on the same keys. Click to go to where the two last parted (I)."
 
@@ -16,14 +16,14 @@ class InStep(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         surveyor, workspace = context.surveyor, self.workspace
-        self.standing = Line(bold=True, scale=theme.HEADING)
-        self.detail = Line(faint=True)
+        self.standing = Line(bold=True)
+        self.detail = label(faint=True, wrap=True)
         self.setToolTip(tooltip(HINT))
         self.findings = button("", lambda: context.open("Rules"), "What the game has shown, on the Rules page")
         self.take_up = button("Take it up", context.actions["take up"].trigger, TAKING_UP, primary=True)
         self.standing.setFixedHeight(self.take_up.sizeHint().height())  # so that the buttons move nothing as they come
-        top = row(self.standing, self.findings, self.take_up, grow=self.standing)
-        self.setLayout(spaced(0, column(top, self.detail, margin=theme.TIGHT)))
+        self.top = row(self.standing, self.findings, self.take_up, grow=self.standing)
+        self.setLayout(spaced(0, column(self.top, self.detail, margin=theme.TIGHT)))
         changes = (workspace.cursor_moved, workspace.verdicts_changed, workspace.levels_changed)
         self.follow(self._say, *changes, context.beside.behind)
         self.follow(surveyor.glance, surveyor.changed, workspace.ticks_added)
@@ -37,8 +37,7 @@ class InStep(Panel):
         standing, detail, in_step, parted_at = self.context.beside.agreement(self.workspace.viewport.cursor or 0)
         colour = colours.good if in_step else colours.warning
         self.standing.show_text(standing or "No simulation here", colour if standing else colours.faint)
-        self.detail.show_text(detail)
-        self.detail.setToolTip(tooltip(detail))  # it may not fit
+        self.detail.setText(detail)
         self.setCursor(Qt.CursorShape.ArrowCursor if parted_at is None else Qt.CursorShape.PointingHandCursor)
 
     def _offer(self) -> None:

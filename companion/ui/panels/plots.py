@@ -11,17 +11,11 @@ from companion.ui.model.plot_options import GAP_LANE, GHOST_KEYS_LANE, KEYS_LANE
 from companion.ui.panel import Context, Panel
 from companion.ui.panels.in_step import InStep
 from companion.ui.plots.stack import Stack
-from companion.ui.widgets import Flow, IconButton, action_button, button, choice, column, spaced
+from companion.ui.widgets import Flow, IconButton, button, choice, column, spaced
 
 LANE_TITLES = dict(zip(VALUE_LANES, TITLES, strict=True))
 LANE_TITLES |= {KEYS_LANE: "Keys", MOVE_LANE: "What the cube is doing", GAP_LANE: "Gap to the ghost"}
-SWITCHES = {
-    "predicted": ("forward", "One tick ahead"),
-    "differences": ("compare", "Differences"),
-    "other cube": ("cube", "Other cube"),
-    "level_time": ("flag", "Level time"),
-}
-"""Entries of the menus, each with its icon and its button's words."""
+SWITCHES = ("predicted", "differences", "other cube", "level_time")
 RACE_LANES = (GAP_LANE, VALUE_LANES[0], KEYS_LANE, GHOST_KEYS_LANE)
 
 
@@ -86,17 +80,17 @@ class Plots(_Lanes):
         self.stack.lane_resized.connect(options.resize)
         self.stack.lane_closed.connect(lambda lane: options.plot(lane, shown=False))
 
-        self.lanes_menu = QMenu(self)
+        menu = QMenu(self)
+        menu.addActions([context.actions[name] for name in SWITCHES])
+        self.lanes_menu = menu.addMenu("Lanes")
         self.lanes_menu.aboutToShow.connect(self._list_lanes)
-        lanes = IconButton(
-            "list", "Show or hide lanes. Drag a title to move one, or a lower edge to resize it.", "Lanes"
-        )
-        lanes.setMenu(self.lanes_menu)
-        lanes.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        switches = [action_button(icon, context.actions[name], words) for name, (icon, words) in SWITCHES.items()]
-        controls = column(Flow(*switches, lanes), margin=theme.TIGHT)
+        hint = "What to plot. Drag a lane's title to move it, or its lower edge to resize it."
+        show = IconButton("list", hint, "Show")
+        show.setMenu(menu)
+        show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.in_step = InStep(context)
-        self.setLayout(spaced(0, column(self.in_step, controls, self.stack, grow=self.stack)))
+        self.in_step.top.addWidget(show)
+        self.setLayout(spaced(0, column(self.in_step, self.stack, grow=self.stack)))
         self.follow(lambda: self.stack.bring_into_sight(options.newest), options.lane_added)
 
     def export_picture(self) -> None:

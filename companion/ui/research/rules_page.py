@@ -63,6 +63,7 @@ class RulesPage(Panel):
         examine = label("&Examine", faint=True)
         examine.setBuddy(self.scope)
         top, listed = Flow(examine, self.scope, self.report, self.copy, self.simulated), card("", self.shown)
+        listed.setMinimumHeight(400)
         evidence = column(top, Flow(*self.tiles.values(), fill=True), self.summary, listed, grow=listed)
 
         self.rules, self.numbers, self.in_use = RulesForm(context), ModelForm(context), Badge()
