@@ -16,6 +16,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from companion.capture.messages import Rows, Stage, Status
 from companion.capture.saving.recorder import Recorder
 from companion.capture.simulated import record_demo, record_history
 from companion.demo.course import DEMO_LEVEL
@@ -24,10 +25,12 @@ from companion.game.layout import STANDARD
 from companion.home import folders
 from companion.judge.session import Session
 from companion.opening.levels import known_levels
+from companion.recording.timeline import Timeline
 from companion.runs.attempts import Player
 from companion.runs.library import load_library
 from companion.ui import theme
 from companion.ui.lab.what_if import WhatIf
+from companion.ui.model.source import Source
 from companion.ui.request import Request
 from companion.ui.start import application
 from companion.ui.window import MainWindow
@@ -37,8 +40,11 @@ IMAGES = ROOT / "docs" / "images"
 SIZES = ((1280, 800), (1920, 1080), (480, 800))
 PLACES = ("Physics", "Race", "Research", "All levels", "Attempts", "Compare attempts", "Runs", "Rules", "Simulate")
 DEMO_TICKS = 1650
-TICKS_A_FRAME, FRAME_TIME = 3, 100
-"""The animation plays at the game's own speed. Its frames last so many milliseconds."""
+A_PARTING = 120
+"""The index of a tick in the demo's second turn."""
+ANIMATED_SIZE, ANIMATED_WIDTH = (1100, 720), 70
+TICKS_A_FRAME, FRAME_TIME = 3, 200
+"""The animation plays at half the game's speed. Its frames last so many milliseconds."""
 
 
 def wait(window: MainWindow, milliseconds: int = 250) -> None:
@@ -105,14 +111,18 @@ def runners_places(window: MainWindow) -> None:
         save(window, name)
 
 
-def manual(window: MainWindow) -> None:
-    go_into_a_race(window, 0.6)
-    show(window, "Rules")
-    save(window, "rules")
+def researchers_places(window: MainWindow) -> None:
+    window.context.documents.open(demo_recording())
+    window.workspace.go_to(A_PARTING)
+    for name, place in (("replay", "Physics"), ("research", "Research"), ("rules", "Rules")):
+        show(window, place)
+        save(window, name)
     show(window, "Simulate")
     window.findChildren(WhatIf)[0].perfectly.click()
     save(window, "simulate")
 
+
+def overlay(window: MainWindow) -> None:
     window.overlay.shown.set(True)  # it shows only what is live
     window.action("demo").trigger()
     wait(window, 9000)
@@ -120,40 +130,39 @@ def manual(window: MainWindow) -> None:
 
 
 def animate(window: MainWindow) -> None:
-    """The demo parts from the simulation, what it showed is taken up, and the same stretch then stays in step."""
-    workspace, context = window.workspace, window.context
-    window.resize(*SIZES[0])
-    context.documents.open(demo_recording())
+    """The demo, live: it parts from the simulation in a turn, that is taken up, and the next turns stay in step."""
+    recorded, workspace = Timeline.open(demo_recording()), window.workspace
+    rows = [recorded.ticks.raw(index) for index in range(len(recorded))]
+    source = Source(Session(Timeline(recorded.description)), Status(Stage.ATTACHED, simulated=True))
+    source.viewport.width = ANIMATED_WIDTH
+    workspace.show(source)
+    window.resize(*ANIMATED_SIZE)
     show(window, "Physics")
-    workspace.go_to(workspace.source.attempts()[0].stop - 1)
-    wait(window)
-    parted = next(filter(None, (context.beside.agreement(index).parted_at for index in range(DEMO_TICKS))))
-    workspace.viewport.zoom(0.45)
-    frames = list(play(window, parted - 36, parted + 45))
+
+    def play(first: int, last: int) -> Iterator[Image.Image]:
+        """The last frame is held for a moment."""
+        for stop in range(first, last + 1, TICKS_A_FRAME):
+            workspace.receive(source, [Rows(rows[len(source.session) : stop], None)])
+            window.context.surveyor.refresh(share=1)
+            wait(window, 350)
+            yield picture_of(window).convert("RGB")
+        yield from [picture_of(window).convert("RGB")] * (2000 // FRAME_TIME)
+
+    frames = [*play(A_PARTING - 20, A_PARTING - 20), *play(A_PARTING - 17, A_PARTING + 1)]
     window.action("take up").trigger()
-    frames += play(window, parted - 21, parted + 45)
+    wait(window)
+    frames += play(A_PARTING + 1, A_PARTING + 1)
+    frames += play(A_PARTING + 4, A_PARTING + 43)
     window.action("published").trigger()
+    window.resize(*SIZES[0])
     # One palette for all frames lets the file hold only what changes between them.
     samples = frames[:: len(frames) // 6]
     sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
     for number, frame in enumerate(samples):
         sheet.paste(frame, (0, number * frame.height))
-    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+    palette = sheet.quantize(128, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(IMAGES / "window.gif", save_all=True, append_images=rest, duration=FRAME_TIME, loop=0, optimize=True)
-
-
-def play(window: MainWindow, first: int, last: int) -> Iterator[Image.Image]:
-    """The last frame is held for a moment."""
-    viewport = window.workspace.viewport
-    window.workspace.go_to(first)
-    viewport.look_at(first - 0.15 * viewport.width, viewport.width)
-    wait(window)
-    for index in range(first, last, TICKS_A_FRAME):
-        window.workspace.go_to(index)
-        wait(window, 200)
-        yield picture_of(window).convert("RGB")
-    yield from [picture_of(window).convert("RGB")] * (1500 // FRAME_TIME)
 
 
 def demo_recording() -> Path:
@@ -194,9 +203,9 @@ def main() -> None:
             review(window, options.review)
         else:
             runners_places(window)
+            researchers_places(window)
             animate(window)
-            window.context.documents.replay(session)
-            manual(window)
+            overlay(window)
         window.close()
 
 

@@ -61,7 +61,7 @@ def _draw_legend(painter: QPainter, lanes: Lanes) -> None:
             draw_line(painter, key, x + np.linspace(2, SAMPLE - 7, 4), np.full(4, y + STRIP / 2))
         elif key:
             ends = x + np.array([[6], [16]] if key in (Mark.GAP, Mark.APART) else [[12], [12]])
-            draw_marks(painter, key, ends, QRectF(x, y - 6 if key is Mark.STEP else y, SAMPLE, STRIP))
+            draw_marks(painter, key, ends, QRectF(x, y - 6 if key in (Mark.STEP, Mark.APART) else y, SAMPLE, STRIP))
         painter.setPen(theme.current().faint if key else theme.current().warning)
         painter.drawText(QRectF(x + SAMPLE if key else x, y, lanes.width, STRIP), LEFT, text)
     painter.setRenderHint(SMOOTH, False)

@@ -110,7 +110,7 @@ def draw_marks(painter: QPainter, mark: Mark, x: np.ndarray, area: QRectF) -> No
     elif mark is Mark.STEP:
         draw_boxes(painter, colours.faint, left, top + STRIP - 6, left + 1, top + STRIP)
     elif mark is Mark.APART:
-        draw_boxes(painter, colours.warning, left, top + 5, right + 1, top + 12)
+        draw_boxes(painter, colours.warning, left, top + STRIP - 4, right + 1, top + STRIP)
     elif mark in SHAPES:
         shape, tone = SHAPES[mark]
         painter.setPen(Qt.PenStyle.NoPen)

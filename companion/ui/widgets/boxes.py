@@ -123,7 +123,9 @@ class Split(QSplitter):
             self.setOrientation(Qt.Orientation.Vertical if narrow or self._upright else Qt.Orientation.Horizontal)
             for part in self._parts:
                 if not isinstance(part, Split):  # a narrow page is scrolled, rather than have every part squeezed
-                    part.setMinimumHeight(max(STACKED_HEIGHT, part.minimumSizeHint().height()) if narrow else 0)
+                    wrapped = layout.totalMinimumHeightForWidth(self.width()) if (layout := part.layout()) else 0
+                    least = max(STACKED_HEIGHT, part.minimumSizeHint().height(), wrapped)
+                    part.setMinimumHeight(least if narrow else 0)
             self.setSizes(self._shares)
         super().resizeEvent(event)
 
