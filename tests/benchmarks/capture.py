@@ -118,7 +118,7 @@ def cpu(folder):
     yield (
         "`record` during play, beside a 120 Hz poller that keeps nothing",
         f"{ours[0] / theirs[0]:.2f} of its CPU: {each_tick(*ours)}",
-        f"half; the poller: {each_tick(*theirs)}",
+        f"0.8; the poller: {each_tick(*theirs)}",
     )
 
 

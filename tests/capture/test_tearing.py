@@ -178,6 +178,29 @@ def test_a_value_that_stands_still_in_mid_roll_is_torn_only_if_the_next_tick_is_
 
 
 @pytest.mark.parametrize(
+    ("stalls", "angle", "angle_speeds", "dropped"),
+    [
+        (True, 9, (5, 5), True),
+        (False, 9, (5, 5), False),
+        (True, 0, (5, 5), False),
+        (True, 9, (0, 0), False),
+        (True, 9, (5, 4), False),
+    ],
+)
+def test_in_a_game_that_stalls_a_cube_that_froze_for_a_tick_is_torn_even_if_the_next_is_on_time(
+    stalls, angle, angle_speeds, dropped
+):
+    rules = tearing()
+    if stalls:
+        stall(rules, 3)
+    previous, held = (look(9 + n, action=1, angle=angle, angle_speed=angle_speeds[n]) for n in range(2))
+    rules.keep(look(8, action=1, angle=1))
+    rules.keep(previous)
+    found = why(rules, seen(held, 0), seen(look(11, action=1, angle=30), 30))
+    assert found == (Reason.VALUE_STOOD_STILL if dropped else None)
+
+
+@pytest.mark.parametrize(
     ("timer", "watched_until", "next_tick", "dropped"),
     [(9, 44, 39, True), (9, 44, 36, False), (9, 20, 39, False), (11, 44, 39, False)],
 )

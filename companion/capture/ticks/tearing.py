@@ -111,6 +111,14 @@ def _value_stood_still(before: Look, one: Look, two: Look, after: Look | None) -
     return any(get(before) != get(one) == get(two) and (not after or get(after) != get(two)) for get in values)
 
 
+def _cube_froze(previous: Look, look: Look) -> bool:
+    """Whether a cube in mid-turn has the very angle and angle speed of the tick before."""
+    return any(
+        angle_of(previous) == angle_of(look) != 0 and angle_speed_of(previous) == angle_speed_of(look) != 0
+        for _, angle_of, angle_speed_of, _ in _OF_EACH_CUBE
+    )
+
+
 def _timer_out_of_step(previous: Look, look: Look, next_tick: SteadyLook | None) -> bool:
     """Whether the timer is one off from the counter, in this tick alone."""
     if next_tick is None or counter_of(look) - counter_of(previous) > TRUSTED_FOR:
@@ -239,7 +247,9 @@ class Tearing:
         left_unseen = next_tick is None or next_tick.first - chosen.last > period / 2
         overdue = -period if next_burst is None else next_burst.first - self._rhythm.due - period / 12
         timer_out_of_step = _timer_out_of_step(previous, chosen.look, next_tick)
-        if not (seen_briefly or came_unseen or overdue > 0 or timer_out_of_step):
+        # A stall that ends just as the next tick is due leaves that one on time.
+        may_have_stalled = overdue > 0 or (self.has_stalled_for(0) and _cube_froze(previous, chosen.look))
+        if not (seen_briefly or came_unseen or may_have_stalled or timer_out_of_step):
             return None
         if seen_briefly and (came_unseen or left_unseen) and self.has_stalled_for(0):
             return Reason.SEEN_TOO_BRIEFLY
