@@ -235,6 +235,18 @@ def test_the_simulation_says_what_it_cannot_know(models, show, demo):
         assert (standing, words in detail, Mark.APART in drawn(models)[0].marks) == ("", True, False)
 
 
+def test_a_level_that_is_found_out_late_is_given_up_everywhere(models, show, demo):
+    workspace, told = show(demo[:200]), []
+    level = workspace.level(workspace.attempt.level_id)
+    workspace.use_levels(Levels(None, [replace(level, solid=np.zeros_like(level.solid))]))
+    assert models.beside.agreement(0).in_step
+    models.beside.behind.connect(lambda: told.append(models.beside.agreement(0).detail))
+    assert Mark.APART not in drawn(models)[0].marks
+    workspace.attempt_changed.emit()
+    assert told == [models.beside.agreement(0).detail]
+    assert "is not the level" in told[0]
+
+
 def test_live_the_simulated_cube_keeps_up_with_a_tick_that_may_still_be_corrected(models, demo):
     ticks = [row for row in demo if row[0] & IS_TICK]
     play(models, ticks[:30])

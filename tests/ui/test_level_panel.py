@@ -49,7 +49,7 @@ def test_an_attempt_is_shown_on_its_visited_blocks_with_its_ghost_and_then_on_it
     picture = page(window, "Compare").stack.lanes.picture
     checkpoints = workspace.timeline.ticks["checkpoint"]
     passed = [TRUTH[at]["tick"] for at in range(STARTS[1] + 1, STARTS[2]) if checkpoints[at] > checkpoints[at - 1]]
-    assert (picture.marks[Mark.ATTEMPT][0].tolist(), picture.notes[0][1]) == (passed, "checkpoint 1")
+    assert (picture.marks[Mark.ATTEMPT][0].tolist(), picture.notes[0][1]) == (passed, "1")
 
     workspace.session.path = None  # so that nothing is written beside the fixture
     window.context.bookmarks.put(workspace.session, STOP, "why stop?")

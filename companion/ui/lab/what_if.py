@@ -224,7 +224,7 @@ class WhatIf(Panel):
             answer += f" {original.name}"
         self.answer.say(answer, colours.text)
         self.race.setEnabled(len(outcome.worlds) > 1)
-        notes = ["Simulated."]
+        notes = ["Simulated, with no edge time taken off." if outcome.finished else "Simulated."]
         if self._rolling and not self.level:
             notes.append(f"It starts at speed {self._rolling.state.speed} and angle {self._rolling.state.angle}.")
         if guesses:

@@ -29,7 +29,7 @@ class Agreement(NamedTuple):
 
 class Beside:
     behind = Signal()
-    """The simulation has not yet got as far as it was asked to: ask again."""
+    """The simulation has not yet got as far as it was asked to, or has given up: ask again."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -99,11 +99,10 @@ class Beside:
             if wanted == final and session.player.judgement_at(final - 1).provisional:
                 wanted -= 1
             follower.follow(min(wanted, follower.stop + AT_ONCE))
-            if follower.stop < wanted:
+            if follower.stop < wanted or follower.is_another_level:
                 self.behind.emit()
-            if follower.is_another_level:
-                del self._followed[follower.start]
-                self._current, self._why_not = None, another_level(follower.level.name)
+        if follower.is_another_level:
+            self._current, self._why_not = None, another_level(follower.level.name)
         return self._current
 
     def _choose(self) -> None:

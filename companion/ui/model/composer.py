@@ -110,12 +110,13 @@ class Composer:
         notes = [(float(position[each.row]), each.note) for each in bookmarks]
         marks[Mark.BOOKMARK] = at([place for place, _ in notes])
         if self._race_lanes and (attempt := workspace.attempt):
-            passed = [(float(position[each.at]), f"checkpoint {each.checkpoint + 1}") for each in attempt.checkpoints]
+            passed = [(float(position[each.at]), str(each.checkpoint + 1)) for each in attempt.checkpoints]
             marks[Mark.ATTEMPT], notes = at([place for place, _ in passed]), sorted(notes + passed)
         opened = viewport.opened
         ends = (position[opened[0]] - 0.5, position[opened[-1]] + 0.5) if opened else None
         rival = contest.rival.name if contest and contest.rival else "nobody to compare with yet"
-        keys = [(Ink.LIVE, "this attempt"), (Ink.GHOST, rival)] if self._race_lanes else self._keys(race, marks)
+        racing: list[Key] = [(Ink.LIVE, "this attempt"), (Ink.GHOST, rival), (Mark.ATTEMPT, "checkpoint")]
+        keys = racing if self._race_lanes else self._keys(race, marks)
         unit, labels = ("time", time_labels) if self._race_lanes or options.level_time else ("tick", tick_labels)
         axis = Axis(unit, partial(labels, workspace.timeline), partial(name_place, workspace.timeline))
         return Picture(left, width, lanes, marks, tuple(keys), cursors, notes, ends, axis)

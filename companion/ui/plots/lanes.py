@@ -146,7 +146,7 @@ class Lanes:
         right = self.left + self.width
         for place, note in reversed(self.picture.notes):
             left, metrics = int(self.pixel(place)), painter.fontMetrics()
-            if note and right - left > 50:
+            if note and right - left > 36:
                 text = metrics.elidedText(note, Qt.TextElideMode.ElideRight, min(right - left - 20, 260))
                 box = QRect(left + 7, self.area.top(), metrics.horizontalAdvance(text) + 6, STRIP)
                 painter.fillRect(box, theme.current().background)

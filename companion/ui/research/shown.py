@@ -38,7 +38,9 @@ def lines_of(survey: Survey) -> list[Line]:
     evidence, findings, unmodelled, records = survey.evidence, list[Line](), list[Line](), []
     for each in survey.shown:
         text, times = f"{each.text} {each.detail}", len(each.indexes) + each.elsewhere
-        if each.weight < Weight.UNMODELLED:
+        if each.cases is None:  # a rule's record, which has its own counts
+            findings.append(Line("Finding", each.text, 0, False, f"Our rule: {each.detail}", each))
+        elif each.weight < Weight.UNMODELLED:
             findings.append(Line("Finding", text, times, False, shown=each))
         else:
             unmodelled.append(Line("Unmodelled", text, times, shown=each))
@@ -162,6 +164,6 @@ def _cells(line: Line) -> tuple[Cell, ...]:
     icon, colour = {True: ("check", colours.good), False: ("warning", colours.warning), None: ("dot", colours.faint)}[
         line.agrees
     ]
-    ink = None if line.times or line.kind == TO_DO else colours.faint
+    ink = None if line.times or line.shown or line.kind == TO_DO else colours.faint
     times = Cell(f"{line.times:,}" if line.times else "", colour=colours.faint)
     return Cell(line.kind, colour=colour, icon=icon), Cell(line.text, colour=ink, hint=line.hint), times

@@ -38,6 +38,7 @@ class XYPlot(Panel):
         for box, (key, usual) in zip(self._boxes, USUAL.items(), strict=True):
             box.remember_in(Setting(context.settings, f"research/{key}", usual))
         self.chart, self.note = Chart(), Line(faint=True, scale=theme.SMALL)
+        self.chart.setMinimumHeight(90)
         self._ring: Any = None
         self.chart.scene().sigMouseClicked.connect(self._clicked)
         top = row()
