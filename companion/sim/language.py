@@ -139,5 +139,5 @@ def _not_understood(word: str) -> CompanionError:
         return CompanionError(f"“{word}” is not a direction: the letters are the compass's n, e, s and w.")
     return CompanionError(
         f"“{word[:30]}” is not part of a route: use north, east, south, west, wait, let go, flat, climb and turn, "
-        "or in the calculator also prism, fall, shrink and grow."
+        "or with no level also prism, fall, shrink and grow."
     )

@@ -85,7 +85,7 @@ PAGES = (
         ("All levels", "Attempts", "Practise", "Compare attempts"),
     ),
     Page("Runs", "runner.runs_page:RunsPage", "flag", "Several levels in a row, split by split"),
-    Page("Rules", "research.rules_page:RulesPage", "evidence", "What the game has shown, and the model", ("To do",)),
+    Page("Rules", "research.rules_page:RulesPage", "evidence", "What the game has shown, and the model"),
     Page("Simulate", "lab.what_if:SimulatePage", "calculator", "Change a press, and see what comes of it"),
 )
 # fmt: on

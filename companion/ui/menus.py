@@ -174,7 +174,7 @@ class Menus:
             Action("manual", "Manual", partial(self._open_manual, "README.md"), "F1"),
             Action("mouse", "Mouse and keys", partial(self._open_manual, "docs/window.md#mouse-and-keys")),
             None,
-            Action("check", "Check the rules…", partial(self._context.open, "To do")),
+            Action("check", "Check the rules…", partial(self._context.open, "Rules")),
             Action("doctor", "Check the connection to the game…", self._check_connection),
             Action("about", "About", self._about),
         )

@@ -133,7 +133,7 @@ def test_the_keys_share_one_lane_and_a_field_has_its_own(models, show):
 def test_the_demo_is_marked_and_its_cube_lane_says_what_it_did(models, show, demo):
     workspace = show(demo)
     workspace.session.path = None
-    for index in (30, 599):
+    for index in (30, 581):
         models.bookmarks.put(workspace.session, index, "mine")
     picture, lanes = drawn(models, 20, 560)
     assert [word for _, _, word in bands(lanes["Cube"])][:3] == ["rolling", "climbing", "rolling"]
@@ -272,6 +272,8 @@ def test_what_a_simulated_game_showed_is_never_kept_for_the_real_one(models, sho
     assert (found.latest, workspace.model.choices, draft_path().exists()) == (None, DEMO_MODEL.choices, False)
     surveyed(models)
     assert (len(found.findings), found.has_a_better_model) == (1, False)
+    with pytest.raises(CompanionError, match="Nothing has been found"):
+        found.take_up()
     show(demo[:120], simulated=True)
     assert workspace.model != DEFAULT
     show(demo[:120])
@@ -307,6 +309,7 @@ def test_live_play_is_gone_through_again_only_after_a_pause_and_across_restarts(
     tell(models, Status(Stage.ENDED), Status(Stage.ATTACHED, pid=2), Began(description), Rows(ticks[300:330], None))
     monkeypatch.setattr(surveyor, "LONGEST_GLANCE", 29)
     assert surveyed(models, "glance") is None
+    assert len(models.surveyor.recordings()) == 2
     earlier, newest = surveyed(models).evidence.recordings
     assert (models.surveyor.latest.evidence.ticks, *map(models.surveyor.is_on_show, (earlier, newest))) == (
         90,
@@ -319,6 +322,10 @@ def test_live_play_is_gone_through_again_only_after_a_pause_and_across_restarts(
     assert not models.surveyor.is_on_show(recording)
     models.workspace.show(Source(Session.open(path)))
     assert (models.surveyor.is_on_show(recording), models.surveyor.latest.evidence.ticks) == (True, 25)
+    models.fields.define_channel("early", "tick < 4")
+    rule = UserRule("mine", parse("early"), (("speed", parse("1")),))
+    models.workspace.use_model(replace(DEFAULT, rules=(rule,)), "")
+    assert surveyed(models).verdicts["mismatch"] == 3
     models.surveyor.examine(None)
     assert surveyed(models).evidence.ticks == 25
 

@@ -22,7 +22,7 @@ from companion.ui.model.reading import signed
 from companion.ui.model.surveyor import TAKEN_UP
 from companion.ui.panel import Context, Panel
 from companion.ui.research.rule_editor import ModelForm, RulesForm
-from companion.ui.research.shown import TO_DO, ShownList
+from companion.ui.research.shown import ShownList
 from companion.ui.widgets import (
     STRETCH,
     Badge,
@@ -78,11 +78,6 @@ class RulesPage(Panel):
         self.setFocusProxy(self.shown)
         self.follow(self._show_name, self.workspace.model_changed)
         self.follow(self._show_survey, context.surveyor.changed)
-
-    def show_part(self, name: str) -> None:
-        table = self.shown.table
-        table.scrollToBottom()  # so that the first task comes to the top
-        table.select(next((number for number, line in enumerate(table.items) if line.kind == TO_DO), 0))
 
     def _choose_scope(self, number: int) -> None:
         files = SCOPES[self.scope.itemText(number)](self)

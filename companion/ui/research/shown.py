@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from companion.judge.session import Session
-from companion.opening import with_users_names
 from companion.research.suggesting.cases import free_name
 from companion.research.suggesting.suggest import Suggestion, suggest
 from companion.research.survey import Shown, Survey, Weight
@@ -145,7 +144,7 @@ class ShownList(Panel):
             model = self.workspace.model
             self._say("Searching…")
             self.context.jobs.run(
-                lambda _: suggest(Session(with_users_names(shown.recording.open()), model, lazily=True), cases),
+                lambda _: suggest(Session(shown.recording.open(), model, lazily=True), cases),
                 lambda found: self._say(found.sentence, found),
                 self._say,
                 title="Searching for a rule…",
