@@ -11,11 +11,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.capture.messages import Rows, Stage, Status
+from companion.capture.messages import Described, Rows, Stage, Status
 from companion.errors import CompanionError
+from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK
+from companion.game.watches import with_table
 from companion.home import folders
 from companion.judge.session import Session
+from companion.memory.cheat_table.reader import read_table
 from companion.sim.model import DEFAULT
 from companion.sim.model_file import load_model
 from companion.ui.model import edits, navigation, reading, status, workspace
@@ -50,6 +53,15 @@ def test_each_bucket_keeps_its_lowest_and_highest_value(seed, length, bucket, be
     np.testing.assert_array_equal(lows, [np.fmin.reduce(part) for part in parts])
     np.testing.assert_array_equal(highs, [np.fmax.reduce(part) for part in parts])
     np.testing.assert_array_equal(negated_lows, -highs)
+
+
+def test_a_value_that_is_not_settled_may_still_change():
+    values = np.zeros((1, 1024))
+    thinner = Thinner(lambda start, stop: values[:, start:stop])
+    thinner.extremes(0, 1024, 1024, 1023)
+    values[0, -1] = 9
+    assert thinner.extremes(0, 1024, 1024, 1024).ravel().tolist() == [0, 9]
+    assert thinner.extremes(0, 512, 1024, 1024).ravel().tolist() == [0, 0]
 
 
 def test_a_bucket_is_the_least_power_of_two_that_leaves_no_more_than_so_many():
@@ -201,6 +213,17 @@ def test_an_attempt_is_signalled_when_it_begins_or_ends_but_not_as_it_grows(mode
         space.level(309)
 
 
+def test_new_fields_are_signalled_when_the_sampler_describes_them(models):
+    heard, space = [], models.workspace
+    play(models, rows_playing("e"))
+    space.layout_changed.connect(lambda: heard.append("Speed" in space.timeline.description.layout.fields))
+    layout = with_table(STANDARD, read_table(FIXTURES / "sample.CT"))
+    tell(models, Status(Stage.ATTACHED, pid=1))
+    assert heard == []
+    tell(models, Described(replace(space.timeline.description, layout=layout)))
+    assert heard == [True]
+
+
 def test_a_tick_between_two_attempts_is_in_neither():
     source = Source(Session(timeline_of(rows_of([{}, {}, {"timer": 0, "level_id": -1}, {"timer": 1}]))))
     assert [each and each.start for each in map(source.attempt_at, range(4))] == [0, 0, None, 3]
@@ -310,5 +333,6 @@ def test_an_edit_keeps_the_rule_that_the_last_release_left_unsaved(models, home)
     draft = load_model(edits.draft_path())
     assert (draft.constants.gravity, draft.constants.tipping_angle, models.workspace.model) == (2400, 48000, mine)
     assert [each.name for each in draft.rules] == ["slow landing", "slow landing 2"]
-    edits.use_edited(models.workspace, replace(mine, rules=()))
+    edits.use_edited(models.workspace, replace(mine, rules=(), resize_ticks=5))
+    assert load_model(edits.draft_path()).resize_ticks == 5
     assert [each.name for each in load_model(edits.draft_path()).rules] == ["slow landing 2"]

@@ -80,6 +80,8 @@ def test_it_keeps_its_lines_and_empties_when_the_game_ends(models):
     assert lines(models, "Timer", live=False) == ["1.68"]
     tell(models, Status(Stage.ATTACHED, pid=2))
     assert lines(models, "Level", "Timer") == ["Waiting for a level", "–"]
+    play(models, [row(tick=1, timer=0, level_id=-1)])  # the level behind a menu
+    assert lines(models, "Level", "Timer") == ["Waiting for a level", "–"]
 
 
 def test_a_clear_shows_its_final_time_less_edge_time_and_its_splits_in_livesplits_colours(models):
