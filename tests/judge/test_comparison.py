@@ -12,6 +12,7 @@ from companion.recording.timeline import Timeline
 from companion.research.evidence.report import report
 from companion.runs.attempts import find_attempts
 from companion.runs.progress.steps import steps_of
+from tests.judge.hand_made import FIRST, REST, SECOND, THIRD, judged
 from tests.support.recordings import VALUES, all_rows, published_trace, row, rows_of, standin_fixture, timeline_of
 from tests.support.truth import audit
 
@@ -206,3 +207,35 @@ def test_a_gap_that_hides_the_end_of_a_roll_back_is_no_mismatch(demo_file):
     for at in range(last + 1, last + 5):
         rows = [whole.timeline.ticks.raw(index) for index in range(last - 10, at + 12)]
         assert Verdict.MISMATCH not in verdicts(Session(timeline_of(rows[: at - last + 10] + rows[at - last + 15 :])))
+
+
+def test_a_prediction_is_given_for_a_match_a_mismatch_and_a_rule_that_failed_but_not_at_rest():
+    held = [each | {"key_d": 1} for each in (FIRST, SECOND | {"speed": 9}, THIRD)]
+    player = judged(REST, *held, THIRD | {"angle": 20000, "angle_speed": 3366}).player
+    assert [player.predicted_at(at) and player.predicted_at(at).angle for at in range(5)] == [
+        *(None, 6169, 10340, 16634),
+        16634 + 6294 - 2457,
+    ]
+
+
+def test_a_tick_is_single_if_the_timer_moved_by_one_at_most():
+    timers = [{"timer": timer} for timer in (5, 6, 6, 8, 7)]
+    assert judged(*(REST | each for each in timers)).player.single.tolist() == [False, True, True, False, False]
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_the_cube_to_play_on_from_has_the_games_size_and_values(size):
+    cube = judged(THIRD | {"size": size}).player.motion_at(0)
+    assert (cube.mini, cube.state.angle) == (size == 3, 16634)
+
+
+def test_like_ticks_whose_counters_are_off_by_other_amounts_are_not_judged_as_one():
+    def life(deaths, boost):
+        timers = (boost, boost - 1, 0)
+        return [
+            each | {"deaths": deaths, "prism_boost_timer": n}
+            for each, n in zip((REST, FIRST, SECOND), timers, strict=True)
+        ]
+
+    player = judged(*life(1, 50), *life(2, 30)).player
+    assert [player.predicted_at(at).prism_boost_timer for at in player.mismatches] == [48, 28]

@@ -229,3 +229,168 @@ def test_a_cube_that_is_at_angle_0_without_standing_may_start_in_any_way():
 def test_a_gap_hides_how_a_fall_ended():
     started = published_trace()[2] | {"prism_boost_timer": -9, "tick": 4, "timer": 4}
     assert verdicts_after([{"action": 3, "steps_since_last_prism": 22}], started) == [Verdict.AFTER_A_FALL]
+
+
+def test_one_prism_in_a_gap_or_two_in_one_tick_make_no_long_gap():
+    assert last_verdict(off_course(now={"tick": 8, "timer": 8, "prisms": 1})) is Verdict.MISMATCH
+    assert last_verdict(off_course(now={"prisms": 2})) is Verdict.MISMATCH
+
+
+def test_the_edging_flag_excuses_nothing_as_a_climb_ends_or_in_a_second_half_that_shows_as_moving():
+    assert verdicts_after(CLIMB[:4], OFF_COURSE | {"edging": 1, "action": 1}) == [Verdict.MISMATCH]
+    second_half = [*CLIMB[: HALFWAY + 1], CLIMB[HALFWAY + 1] | {"action": 1}]
+    assert verdicts_after(second_half, OFF_COURSE | {"edging": 1}) == [Verdict.MISMATCH]
+
+
+@pytest.mark.parametrize("now", [0, 5])
+def test_a_balance_time_that_stands_still_or_is_reset_excuses_nothing(now):
+    ticks = [tick | {"balance_time": 5} for tick in published_trace()[:5]]
+    assert verdicts_after(ticks, OFF_COURSE | {"balance_time": now}) == [Verdict.MISMATCH]
+
+
+def test_a_stick_that_returns_to_its_middle_is_a_key_let_go():
+    ticks = [tick | {"input_axis": 1} for tick in published_trace()[:6]]
+    assert verdicts_after(ticks[:5], ticks[5] | {"input_axis": 0, "speed": 1}) == [Verdict.KEY_LET_GO]
+
+
+def test_a_gap_may_hide_a_wall_if_either_side_of_it_is_a_climb():
+    gap = OFF_COURSE | {"tick": 11, "timer": 11}
+    assert verdicts_after(CLIMB[:6], gap | {"action": 1}) == [Verdict.SINKING_DOWN_A_WALL]
+    assert verdicts_after(published_trace()[:6], gap | {"action": 2}) == [Verdict.SINKING_DOWN_A_WALL]
+
+
+def test_a_gap_low_in_a_climb_hides_no_fault_in_one_value():
+    fault = CLIMB[5] | {"angle": CLIMB[5]["angle"] + 1, "tick": 6, "timer": 6}
+    assert verdicts_after(CLIMB[:4], fault) == [Verdict.MISMATCH]
+
+
+@pytest.mark.parametrize(
+    ("now", "verdict"),
+    [
+        ({"angle": 115000, "angle_speed": 0}, Verdict.HANGING_ON_A_WALL),
+        ({"angle": 119000, "angle_speed": 7}, Verdict.HANGING_ON_A_WALL),
+        ({"angle": 119000, "angle_speed": 7, "action": 1}, Verdict.MISMATCH),
+        ({"angle": 119000, "angle_speed": 7048}, Verdict.MISMATCH),
+        ({"angle": 122048, "angle_speed": 7}, Verdict.MISMATCH),
+        ({"angle": 123000, "angle_speed": 0}, Verdict.MISMATCH),
+        ({"angle": 114000, "angle_speed": 7}, Verdict.MISMATCH),
+    ],
+    ids=str,
+)
+def test_near_the_top_a_wall_excuses_only_a_cube_that_it_held_back(now, verdict):
+    # From this past, the published tick leads to angle 122048 at angle speed 7048.
+    ticks = [*CLIMB[:3], CLIMB[3] | {"angle": 115000, "angle_speed": 5000}]
+    assert verdicts_after(ticks, now) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("ticks", "now", "verdict"),
+    [
+        (1, {"angle": 120000, "angle_speed": -500}, Verdict.ROLLING_BACK),
+        (1, {"angle": 90000, "angle_speed": -500}, Verdict.MISMATCH),
+        (1, {"angle": 120000, "angle_speed": 120000 - 4096}, Verdict.MISMATCH),
+        (4, {"angle": 120000, "angle_speed": -500, "speed": 1}, Verdict.MISMATCH),
+    ],
+    ids=["slipped", "not at the top", "rolled there", "had tipped"],
+)
+def test_only_a_leap_to_the_top_from_before_tipping_is_slipping_back(ticks, now, verdict):
+    assert verdicts_after(CLIMB[: HALFWAY + ticks], now) == [verdict]
+
+
+def test_a_second_half_whose_angle_alone_is_wrong_has_not_slipped_back():
+    assert verdicts_after(CLIMB[: HALFWAY + 1], CLIMB[HALFWAY + 1] | {"angle": 126000}) == [Verdict.MISMATCH]
+
+
+@pytest.mark.parametrize(("angle_speed", "verdict"), [(0, Verdict.KEY_LET_GO), (-1, Verdict.ROLLING_BACK)])
+def test_a_step_of_unknown_kind_may_have_slipped_back_only_if_it_was_going_back(angle_speed, verdict):
+    first_seen = {"action": 1, "speed": 4555, "angle": 5000, "angle_speed": angle_speed}
+    assert verdicts_after([first_seen], {"angle": 126976, "angle_speed": 5, "speed": 1}) == [verdict]
+
+
+def test_a_flat_step_that_was_seen_from_its_start_cannot_slip_back():
+    back, leap = {"angle": 20000, "angle_speed": -5076}, {"angle": 126976, "angle_speed": 5}
+    held = [tick | {"key_d": 1} for tick in published_trace()[:5]]
+    assert verdicts_after(held, back, leap) == [Verdict.MISMATCH] * 2
+
+
+def test_a_timer_that_stands_still_in_a_level_excuses_nothing():
+    assert last_verdict(off_course(now={"timer": 5})) is Verdict.MISMATCH
+
+
+START = published_trace()[1]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "verdict"),
+    [({"speed": 1}, Verdict.RESIZING), ({"angle": 1, "angle_speed": 1}, Verdict.RESIZING)],
+    ids=str,
+)
+def test_resizing_excuses_another_speed_or_several_wrong_values(wrong, verdict):
+    assert verdicts_after([{"action": 7, "steps_since_last_prism": 22}], START | wrong) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("at_rest", "gain", "verdict"),
+    [(0, 25, Verdict.AFTER_A_STOP), (0, 24, Verdict.MISMATCH), (4755, 1, Verdict.AFTER_A_STOP)],
+)
+def test_a_stop_may_leave_a_speed_that_shows_or_at_least_one_ticks_gain(at_rest, gain, verdict):
+    stood = {"speed": at_rest, "angle": 0, "angle_speed": 0, "action": 0}
+    faster = {name: START[name] + gain for name in ("speed", "angle", "angle_speed")} | {"action": 1}
+    assert verdicts_after(published_trace()[:11], stood, faster)[-1] is verdict
+
+
+def test_a_first_tick_is_not_excused_by_its_own_key_going_down():
+    ticks = [*published_trace()[:11], {"action": 0, "steps_since_last_prism": 23}]
+    assert verdicts_after(ticks, OFF_COURSE | {"action": 1, "speed": 4530, "key_w": 1}) == [Verdict.MISMATCH]
+
+
+@pytest.mark.parametrize(
+    ("ticks", "wrong", "verdict"),
+    [
+        (2, OFF_COURSE, Verdict.ANOTHER_KEY_PRESSED),
+        (5, {"speed": 1}, Verdict.ANOTHER_KEY_PRESSED),
+        (11, OFF_COURSE, Verdict.ANOTHER_KEY_PRESSED),
+        (11, {"speed": 1}, Verdict.MISMATCH),
+    ],
+    ids=["at once", "in mid-step", "between steps", "a step of its own"],
+)
+def test_another_key_excuses_a_tick_unless_it_plainly_began_a_step(ticks, wrong, verdict):
+    *before, now = (tick | {"key_d": 1} for tick in published_trace()[: ticks + 1])
+    assert verdicts_after(before, now | wrong | {"key_w": 1}) == [verdict]
+
+
+def test_a_cube_with_no_angle_speed_was_not_going_back():
+    assert verdicts_after(published_trace()[:5], {"angle_speed": 0}, OFF_COURSE) == [Verdict.MISMATCH] * 2
+
+
+@pytest.mark.parametrize(("size", "action", "exists"), [(0, 0, False), (1, 0, True), (0, 3, True)])
+def test_another_cube_exists_once_it_has_a_size_or_an_action(size, action, exists):
+    rows = rows_of([{"other_size": size, "other_action": action}] * 2)
+    assert (last_verdict(rows, other=True) is not Verdict.NO_SUCH_CUBE) == exists
+
+
+@pytest.mark.parametrize(
+    ("updates", "timer", "keys"), [(2, 2, 2), (6, 6, 6), (1, 2, 1)], ids=["two", "six", "only the timer jumped"]
+)
+def test_a_timer_that_moves_further_than_the_counter_tells_of_more_updates_if_they_fit(updates, timer, keys):
+    trace = published_trace()
+    session = Session(timeline_of(rows_of([*trace[:3], trace[2 + updates] | {"timer": 3 + timer}])))
+    judgement = session.player.judgement_at(-1)
+    assert (judgement.verdict, len(judgement.keys)) == (Verdict.MATCH, keys)
+
+
+def test_a_fault_after_two_updates_is_held_against_both():
+    trace = published_trace()
+    session = Session(timeline_of(rows_of([*trace[:3], trace[4] | {"timer": 5, "speed": 1}])))
+    assert session.player.predicted_at(3).speed == trace[4]["speed"]
+
+
+@pytest.mark.parametrize(
+    ("now", "held"), [({}, [True]), ({"speed": 4000}, [False]), ({"speed": 0}, []), ({"deaths": 1}, [])], ids=str
+)
+def test_a_fall_tries_whether_speed_is_kept_if_it_shows_one(now, held):
+    trace = published_trace()[:11]
+    fall = trace[-1] | {"action": 3, "angle_speed": 0}
+    judgement = Session(timeline_of(rows_of([*trace, fall, fall | now]))).player.judgement_at(-1)
+    assert [trial.held for trial in judgement.trials] == held
+    assert (judgement.errors and judgement.errors.speed) == (4000 - 4755 if held == [False] else None)

@@ -9,7 +9,11 @@ import numpy as np
 import pytest
 
 import companion
+from companion.expressions.syntax import parse
+from companion.game.layout import STANDARD
+from companion.judge.columns import JudgedSource
 from companion.judge.session import Session
+from companion.recording.field_source import place_name
 from companion.recording.timeline import Timeline
 from companion.sim.constants import PUBLISHED
 from companion.sim.model_file import load_model, model_text
@@ -251,3 +255,26 @@ def test_a_rule_about_falling_does_not_stand_in_the_way_of_a_cube_that_only_roll
     for command in (("simulate", "--ticks", 20), ("table", "minicube")):
         assert run(*command, "--model", model(falling)).stdout == run(*command).stdout
         assert "The rule" in refusal(*command, "--model", model(falling.replace(" and ", " or ")))
+
+
+def test_a_later_stretch_of_a_column_is_that_part_of_the_whole(tmp_path, model):
+    ticks = [{"steps_since_last_prism": 22}] * 2 + published_trace()[1:4]
+    session = Session(timeline_of(rows_of(ticks)), load_model(model(STANDING.format(5))))
+    source = JudgedSource(session.timeline, session.constants, session.cube)
+    session.timeline.channels = {"lacking": parse("no_such_field")}
+    assert source.column("predicted_angle", 1, 4).present.tolist() == [False, True, True]
+    assert source.column("boost_length", 1, 4).values.tolist() == [100] * 3
+    assert source.column("lacking", 1, 4).present.tolist() == [False] * 3
+
+
+@pytest.mark.parametrize(("shift", "reads_speed"), [(-4, False), (-3, True), (3, True), (4, False)])
+def test_bytes_stand_for_a_value_if_they_overlap_it(standing, shift, reads_speed):
+    name = place_name("cube", STANDARD.fields["speed"].offset + shift, "i32")
+    assert ("speed" in Session.open(standing).rule_source.values_behind(name)) == reads_speed
+
+
+def test_a_rule_that_no_simulation_can_follow_is_not_tried_on_other_keys(model):
+    ticks = published_trace()[:6]
+    ticks[5]["angle"] += 1
+    rules = load_model(model("[[rule]]\nwhen = 'timer == 2'\nspeed = 'predicted_speed'\n"))
+    assert Session(timeline_of(rows_of(ticks)), rules).player.mismatches.tolist() == [5]
