@@ -11,6 +11,7 @@ from companion.demo.player import DEMO_MODEL
 from companion.errors import CompanionError
 from companion.export.table import TickTable
 from companion.expressions.syntax import parse
+from companion.game.layout import STANDARD
 from companion.game.rows import IS_TICK, Field
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
@@ -126,6 +127,9 @@ def test_the_keys_share_one_lane_and_a_field_has_its_own(models, show):
         ("key_w", True, 128),
         ("key_w / 2", False, 64),
     ]
+    marker = STANDARD.marker["keys"]
+    show([rows[0][:marker] + bytes(4) + rows[0][marker + 4 :], *rows[1:4]])
+    assert bands(drawn(models)[1]["Keys"])[0] == (2, 3, "W")
     show(Timeline.open(FIXTURES / "no-keys-block.edgerec"))
     assert drawn(models)[1]["Keys"].bands.excuse == "no keys were recorded here"
 
@@ -297,6 +301,7 @@ def test_live_play_is_gone_through_again_only_after_a_pause_and_across_restarts(
     )
     ticks = [row for row in demo if row[0] & IS_TICK]
     play(models, ticks[:20])
+    monkeypatch.setattr(surveyor, "LONGEST_GLANCE", 60)
     assert surveyed(models, "glance").evidence.ticks == 20
     for pause, look, total in ((3.9, "refresh", 20), (0.2, "refresh", 40), (49, "glance", 40), (2, "glance", 60)):
         tell(models, Rows(ticks[len(models.workspace.session) :][:10], None))
@@ -356,6 +361,7 @@ def test_a_plotted_field_whose_name_became_a_columns_stays_plotted(models, show)
 def test_a_rule_follows_the_names_that_it_uses_and_keeps_them_from_being_forgotten(models, show):
     workspace, fields = show(rows_of(published_trace()[:9])), models.fields
     fields.name(Field("Turned", "cube", 0x14C, ValueType(), named_fields.GROUP))
+    assert [each.name for each in named_fields.load()] == workspace.plots.plotted == ["Turned"]
     fields.define_channel("limit", "3")
     workspace.use_model(
         replace(DEFAULT, rules=(UserRule("mine", parse("tick == LIMIT"), (("speed", parse("1")),)),)), ""
@@ -397,6 +403,7 @@ def test_a_stretch_is_named_for_its_level_attempts_and_ticks(models, show):
     )
     assert ("ticks" in naming.file_name(models, 0, len(TRUTH)), naming.subject(models, 0, 0)) == (False, "no attempt")
     assert naming.details(models, first - 1, stop).startswith(f"The player's cube  ·  ticks {ticks}\nSimulated, not")
+    assert "ticks" not in naming.details(models, 5, 5) + naming.file_name(models, 5, 5)
     workspace.show_other_cube(True)
     workspace.use_model(DEMO_MODEL, "mine.toml")
     details = naming.details(models, 21, 44)
@@ -417,6 +424,15 @@ def test_the_cube_is_posed_as_the_stand_in_poses_its_own(role, block):
     }
     wrong = [index for index, figure in figures.items() if abs(figure.centre() - centres[index]).max() > 0.08]
     assert (wrong, len(figures) > 1000) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("fine_x", "on_the_route", "cube_at"), [(110, 3 + 5 / 6, 3 + 2 / 3), (120, 3.5, 3), (60, 3.5, 3)]
+)
+def test_a_minicubes_finer_position_counts_only_within_its_block(fine_x, on_the_route, cube_at):
+    timeline = timeline_of(rows_of([{"size": 3, "x": 3, "fine_x": fine_x}] * 2))
+    played = route.route_of(Replay(timeline, find_attempts(timeline)[0]))
+    assert (played.points[0, 0], route.figure_at(timeline, 0).position[0]) == pytest.approx((on_the_route, cube_at))
 
 
 def test_a_route_has_each_block_or_third_of_one_and_is_shaded_by_speed_or_loss(demo):
@@ -442,3 +458,14 @@ def test_a_route_has_each_block_or_third_of_one_and_is_shaded_by_speed_or_loss(d
     assert (by_loss[first_step], by_loss[max(by_loss)]) == (0, 1)
     (death,) = route.setback_markers(attempt)
     assert (death.times, list(death.position) in played.points.tolist()) == (1, True)
+
+
+def test_time_lost_is_put_on_the_stretch_that_lost_it_in_any_attempt():
+    session = Session(Timeline.open(EVENING))
+    attempt = find_attempts(session.timeline)[1]
+    played = route.route_of(Replay(session.timeline, attempt))
+    shades = route.by_time_lost(session, attempt, played, None).shades
+    stop = next(at for at in range(STARTS[1] + 20, STARTS[2]) if TRUTH[at]["action"] == 0)
+    took = np.diff(played.ticks)
+    assert shades[played.ticks.searchsorted(stop) - 1] == 0
+    assert set(shades[took == 6]) == {1}  # a step at fullspeed

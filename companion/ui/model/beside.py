@@ -13,8 +13,8 @@ from companion.sim.world import World
 from companion.text import counted
 from companion.ui.model.workspace import Workspace
 
-AT_ONCE = 400
-"""Ticks that are followed between two frames."""
+AT_ONCE = 150
+"""Ticks that are followed at each asking, so that no frame waits long."""
 ATTEMPTS_KEPT = 3
 
 

@@ -59,8 +59,8 @@ class Surveyor:
         self._hurry()
 
     def glance(self) -> None:
-        """For when only the number of findings is on show."""
-        if len(self._workspace.session) <= LONGEST_GLANCE:
+        """For when only the number of findings is on show. It lets other work, such as opening a file, go first."""
+        if len(self._workspace.session) <= LONGEST_GLANCE and not self._jobs.running:
             self.refresh(GLANCING_SHARE)
 
     def refresh(self, share: float = LISTING_SHARE) -> None:

@@ -26,7 +26,7 @@ class InStep(Panel):
         self.setLayout(spaced(0, column(self.top, self.detail, margin=theme.TIGHT)))
         changes = (workspace.cursor_moved, workspace.verdicts_changed, workspace.levels_changed)
         self.follow(self._say, *changes, context.beside.behind)
-        self.follow(surveyor.glance, surveyor.changed, workspace.ticks_added)
+        self.follow(surveyor.glance, surveyor.changed, workspace.ticks_added, context.jobs.changed)
         self.follow(self._offer, surveyor.changed)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
