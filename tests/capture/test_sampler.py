@@ -221,3 +221,15 @@ def test_garbage_in_memory_breaks_nothing_downstream(seed):
         assert sum(budget_of(session, attempt).spent.values()) == attempt.ticks
         run = Replay(session.timeline, attempt)
         assert len(Race(run, run).gaps(0, len(session))) == len(session)
+
+
+def test_a_go_button_is_read_only_between_ticks():
+    def script(image):
+        image.word(image.base + 0x1F91B4, 0x30000000)
+        image.word(0x30000064, 0x30000100)
+        image.word(0x30000110, 2 * (image.now > 0.25))
+        if image.now > 0.5:
+            playing(image)
+
+    shown = [STANDARD.block_bytes(row, "go normal") for row in final_rows(sample(Snapshot(script=script)))]
+    assert (shown[:2], set(shown[2:])) == ([b"\0", b"\2"], {None})
