@@ -27,7 +27,14 @@ from companion.ui.model import beside, naming, route, surveyor
 from companion.ui.model.composer import Composer
 from companion.ui.model.edits import draft_path
 from companion.ui.model.picture import Ink, Mark
-from companion.ui.model.plot_options import GAP_LANE, GHOST_KEYS_LANE, STANDARD_LANES, VALUE_LANES, PlotOptions
+from companion.ui.model.plot_options import (
+    GAP_LANE,
+    GHOST_KEYS_LANE,
+    KEYS_LANE,
+    STANDARD_LANES,
+    VALUE_LANES,
+    PlotOptions,
+)
 from companion.ui.model.source import Source
 from tests.paths import FIXTURES
 from tests.support.recordings import all_rows, published_trace, record_simulated, rows_of, standin_fixture, timeline_of
@@ -162,6 +169,8 @@ def test_the_ghost_is_plotted_by_place_or_by_time_and_only_when_asked_for(models
         100 * lost // 22 / 100,
     )
     assert [curve.ink for curve in lanes["Speed"].curves] == [Ink.LIVE, Ink.GHOST]
+    ours, theirs = (bands(each) for each in drawn(models, lanes=(KEYS_LANE, GHOST_KEYS_LANE))[0].lanes)
+    assert (ours[0][0] < first, theirs[0][0] >= first) == (True, True)  # the ghost has no keys outside this attempt
     assert points(lanes["Speed"], Ink.GHOST)[last] == TRUTH[STARTS[1] - 1]["speed"]
 
     models.standings.show_ghost(True)
@@ -214,6 +223,7 @@ def test_the_simulation_says_how_it_stands_at_any_tick(models, show, demo, monke
     picture, lanes = drawn(models, TURN - 5, 20)
     assert picture.marks[Mark.APART].mean(axis=0).tolist() == list(range(TURN + 1, again + 1))
     ours, games = (points(lanes["Angle"], ink) for ink in (Ink.PREDICTED, Ink.LIVE))
+    assert ours[TURN + 1] == games[TURN + 1] - (8192 - 4505) // 2  # the game kept half of the speed gained
     assert [tick for tick in games if ours[tick] != games[tick]] == list(range(TURN + 1, again + 1))
     assert max(points(drawn(models, 540, 30)[1]["Speed"], Ink.PREDICTED)) == SECOND_ATTEMPT
     workspace.go_to(SECOND_ATTEMPT + 4)
