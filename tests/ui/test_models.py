@@ -190,6 +190,8 @@ def test_no_verdict_outlasts_a_change_of_model(models, monkeypatch, tmp_path, ju
         assert bool(models.jobs.running) == (judged_at_once == 0)
         models.library.with_ticks(lambda session_of: opened.append(session_of(attempt).model), 0, judged=True)
         finish_jobs(models)
+    models.library.with_ticks(lambda session_of: session_of(attempt), 0, judged=True)
+    assert not models.jobs.running  # it is still open
     space.show(space.game)
     assert (told, opened) == ([True, False, True, True], [heavy, DEFAULT, heavy])
 

@@ -19,7 +19,7 @@ from companion.ui.model import library
 from companion.ui.model.board import ITEMS, board, last_step_ticks
 from companion.ui.model.source import Source
 from tests.paths import FIXTURES
-from tests.support.plays import record, rows_playing
+from tests.support.plays import record, rows_playing, run_of
 from tests.support.recordings import published_trace, row, rows_of, timeline_of
 from tests.support.saves import ACCOUNT, steam_save
 from tests.support.window import finish_jobs, play, tell
@@ -75,6 +75,11 @@ def test_it_keeps_its_lines_and_empties_when_the_game_ends(models):
     play(models, rows_playing("eCeCeCeCeCe"))
     assert [each.style for each in items(models, *ITEMS)] == styles
     assert lines(models, "Splits") == ["Checkpoint 3 0.86", "Checkpoint 4 1.13", "Checkpoint 5 1.40", "Exit –"]
+    models.workspace.go_to(3)
+    timeline, attempt = run_of("eCeCeCeCeCeX")
+    models.standings.choose(Rival("Sam", timeline, [attempt]))
+    assert lines(models, "Splits", live=False)[::3] == ["Checkpoint 1 0.31", "Checkpoint 4 1.13"]
+    models.workspace.viewport.follow()
     tell(models, Status(Stage.WAITING))
     assert lines(models, "Level", "Best", "Speed") == ["Waiting for EDGE", "Best –", "Speed –"]
     assert lines(models, "Timer", live=False) == ["1.68"]
