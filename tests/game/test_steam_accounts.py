@@ -1,4 +1,5 @@
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,7 @@ def test_the_choice_among_accounts_is_remembered_without_its_id(tmp_path, monkey
     assert steam.chosen_account(steam.find_accounts()).save == {309: (180, 5, "S+")}
     assert ACCOUNT not in all_text_in(home) + repr(accounts)
     # What is kept fits one id in 256, so it cannot be searched back to the account.
+    monkeypatch.setattr(steam.store, "recall", cache(steam.store.recall))
     strangers = (steam.Account(b"%d" % number, 0, {}) for number in range(5000))
     assert sum(steam.chosen_account([each, accounts[0]]) is each for each in strangers) > 1
 
