@@ -11,7 +11,8 @@ from companion.capture.messages import Rows, Stage, Status
 from companion.errors import CompanionError
 from companion.home import folders
 from companion.judge.session import Session
-from companion.runs.attempts import Attempt
+from companion.recording.timeline import Timeline
+from companion.runs.attempts import Attempt, find_attempts
 from companion.runs.library.notes import change_note
 from companion.runs.race.ghosts import Friend, Own, Rival
 from companion.runs.splits import Pace
@@ -20,7 +21,7 @@ from companion.ui.model.board import ITEMS, board, last_step_ticks
 from companion.ui.model.source import Source
 from tests.paths import FIXTURES
 from tests.support.plays import record, rows_playing, run_of
-from tests.support.recordings import published_trace, row, rows_of, timeline_of
+from tests.support.recordings import all_rows, published_trace, row, rows_of, timeline_of
 from tests.support.saves import ACCOUNT, steam_save
 from tests.support.window import finish_jobs, play, tell
 
@@ -232,6 +233,17 @@ def test_a_ghosts_recordings_are_opened_in_the_background(models, monkeypatch, d
     assert lines(models, "Gap") == [f"Gap to {name} 0.00"]
     assert (models.standings.shown().remark, models.failures) == ("It has gone." if damaged else "", [])
     assert (len(threads) >= 2, threading.main_thread() in threads) == (True, False)
+
+
+def test_the_perfect_route_is_labelled_and_while_i_play_it_is_that_of_my_best(models, demo_file):
+    recorded = Timeline.open(demo_file)
+    first, *_, unfinished = find_attempts(recorded)
+    models.standings.choose(Own.PERFECT)
+    play(models, all_rows(recorded), simulated=True)
+    assert lines(models, "Gap")[0].startswith("Gap to the simulated perfect route")
+    rival = models.standings.shown().rival
+    assert (unfinished.final_ticks, rival.replay.attempt.final_ticks < first.final_ticks) == (None, True)
+    assert "no claim about the best route" in rival.remark
 
 
 def test_a_runs_clock_splits_and_best_possible_time(models):

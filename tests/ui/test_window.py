@@ -52,6 +52,11 @@ def on_show(window):
     return {name for name, dock in window.stage.docks.panels.items() if dock.holder.isVisible()}
 
 
+def turn_wheel_over(widget, notches):
+    keys = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(widget, QWheelEvent(QPoint(9, 9), QPoint(9, 9), QPoint(), QPoint(0, 120 * notches), *keys))
+
+
 def tabs_of(window, name):
     return [dock.entry.name for dock in window.stage.docks.panels[name].tabs.docks]
 
@@ -117,9 +122,8 @@ def test_every_place_opens_at_any_width_with_plain_text_and_boxes_that_ignore_a_
 
     boxes = [*window.findChildren(QAbstractSpinBox), *window.findChildren(QComboBox)]
     before = [(box.property("value"), box.property("currentIndex")) for box in boxes]
-    keys = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
     for box in boxes:
-        QApplication.sendEvent(box, QWheelEvent(QPoint(9, 9), QPoint(9, 9), QPoint(), QPoint(0, -120), *keys))
+        turn_wheel_over(box, -1)
     assert ([(box.property("value"), box.property("currentIndex")) for box in boxes], len(boxes) > 9) == (before, True)
 
 
@@ -204,6 +208,16 @@ def test_all_else_is_as_the_last_release_left_it(home, open_window, steam):
     assert window.workspace.levels.folder.as_posix() == "/games/EDGE/levels"
     assert page(window, "Runs").clock.currentText() == "Game time"
     assert (list(context.saves.save), context.saves.choices[-1]) == ([309], "Opened file: 1 cleared, 0 S+")
+    page(window, "Rules").resume.click()
+    model = window.workspace.model
+    assert ([rule.name for rule in model.rules], model.constants.gravity) == (["slow landing"], 2400)
+    plot = page(window, "X-Y")
+    for box, text in ((plot.x_box, "world_0_f64"), (plot.y_box, "world_0_f64"), (plot.where, "")):
+        box.setText(text)
+        box.editingFinished.emit()
+    for notches in (1, *[100] * 10, *[-100] * 20):  # floats this small once ended in a traceback
+        turn_wheel_over(plot.chart.viewport(), notches)
+    assert (plot.chart.grab().isNull(), plot.chart.getAxis("left").labelText) == (False, "× 1e-311")
     (home / "settings" / "owner-id.txt").write_bytes(b"")
     context.library.load()
     assert "owner-id.txt is damaged" in page(window, "Runs").note.text()
