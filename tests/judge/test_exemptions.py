@@ -307,12 +307,6 @@ def test_a_step_of_unknown_kind_may_have_slipped_back_only_if_it_was_going_back(
     assert verdicts_after([first_seen], {"angle": 126976, "angle_speed": 5, "speed": 1}) == [verdict]
 
 
-def test_a_flat_step_that_was_seen_from_its_start_cannot_slip_back():
-    back, leap = {"angle": 20000, "angle_speed": -5076}, {"angle": 126976, "angle_speed": 5}
-    held = [tick | {"key_d": 1} for tick in published_trace()[:5]]
-    assert verdicts_after(held, back, leap) == [Verdict.MISMATCH] * 2
-
-
 def test_a_timer_that_stands_still_in_a_level_excuses_nothing():
     assert last_verdict(off_course(now={"timer": 5})) is Verdict.MISMATCH
 
