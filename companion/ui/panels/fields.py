@@ -89,9 +89,10 @@ class Fields(Panel):
         faint, kind = theme.current().faint, field.kind
         earlier, value = [None, None, *self._values(field)][-2:]
         box = "checked" if field.name in self.workspace.plots.plotted else "box"
-        name = Cell(field.name, icon=box if kind and kind.numeric else "", hint=field.hint)
+        group = " › ".join(field.group)  # its own column is left out of a narrow panel
+        name = Cell(field.name, icon=box if kind and kind.numeric else "", hint=f"{group}. {field.hint}")
         shown = Cell(field.excuse, colour=faint, hint=field.hint) if kind is None or value is None else kind.show(value)
-        return name, shown, _change(value, earlier), Cell(" › ".join(field.group), colour=faint)
+        return name, shown, _change(value, earlier), Cell(group, colour=faint)
 
     def _values(self, field: _Listed) -> list[Value | None]:
         """In the tick before the cursor's, and in the cursor's, as far as there are such ticks."""
