@@ -83,12 +83,3 @@ def shared_name(attempt: Attempt, levels: Levels, my_name: str = "") -> str:
     ]
     words = re.findall(r"[\w%'-]+(?:\.\d\d\b)?", " ".join(part[:LONGEST_PART] for part in parts))
     return " ".join(words) + RECORDING_SUFFIX
-
-
-def best_times(history: History) -> str:
-    if history.any_percent is None:
-        return "no best yet"
-    times = {"100%": final_time(history.hundred_percent), "sum of best": history.sum_of_best}
-    if not history.all_prisms:
-        times = {"any%": final_time(history.any_percent)} | times
-    return ", ".join(f"{name} {game_time(ticks) or '-'}" for name, ticks in times.items())

@@ -7,8 +7,10 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
+from companion.cli.reports import best_times
 from companion.game.layout import STANDARD, Action
 from companion.game.rows import HEADER
+from companion.level.catalogue import Levels
 from companion.recording.privacy import blanked, spans_of
 from companion.runs import summaries
 from companion.runs.attempts import EXIT, START, find_attempts, finding
@@ -16,9 +18,11 @@ from companion.runs.attempts.identity import Identity, SeenTicks, group_copies
 from companion.runs.attempts.screens import Waits
 from companion.runs.attempts.timing import counted_time
 from companion.runs.history import History
+from companion.runs.library import ME, Library
 from companion.runs.progress import LevelProgress
 from companion.runs.progress.practice import advice_for
 from companion.runs.splits import Pace, pace_of
+from companion.runs.standing import RecordBook
 from tests.support.plays import NOON, rows_playing
 from tests.support.recordings import row, rows_of, timeline_of
 
@@ -310,6 +314,9 @@ def test_a_spot_forms_round_the_commonest_block_and_the_costliest_spot_is_first(
 
 
 def test_the_bests_in_words_leave_out_any_percent_for_the_hundred():
+    def in_words(history):
+        return best_times(RecordBook(Library({}), Levels(None, []), {}), history, ME)
+
     history = History(309, attempts_in(rows_playing("eX", "*eeX")))
-    assert summaries.best_times(history) == "any% 0.31, 100% 0.59, sum of best 0.31"
-    assert summaries.best_times(history.of_kind(all_prisms=True)) == "100% 0.59, sum of best 0.59"
+    assert in_words(history) == "any% 0.31, 100% 0.59, sum of best 0.31"
+    assert in_words(history.of_kind(all_prisms=True)) == "100% 0.59, sum of best 0.59"

@@ -106,7 +106,8 @@ def test_no_two_places_differ_with_a_save_a_strike_and_a_friend(watching, steam)
     keep("e.eCeeeX")  # as the sampler would have
     record_of = run_json("records")[0]
     assert (record_of["saved"]["ticks"], record_of["any_percent"], record_of["sum_of_best"]) == (28, 31, 31)
-    assert "1st contact: 5 attempts; any% 1.40, 100% -, sum of best 1.40" in run("attempts").stdout
+    for command in ("attempts", "progress"):
+        assert ": 5 attempts; saved 1.27, any% 1.40, 100% -, sum of best 1.40" in run(command).stdout
 
 
 def test_with_no_game_live_shows_the_last_session(watching, qtbot):

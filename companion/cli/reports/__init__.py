@@ -8,10 +8,14 @@ from typing import Any
 
 from companion.cli.output import progress_bar, say
 from companion.errors import CompanionError
+from companion.game import steam
 from companion.level.catalogue import Levels, published_levels
 from companion.opening.levels import known_levels
-from companion.runs.attempts import Attempt
-from companion.runs.library import Library, load_library, own_recordings
+from companion.runs.attempts import Attempt, Player
+from companion.runs.history import History, final_time
+from companion.runs.library import ME, Library, load_library, own_recordings
+from companion.runs.standing import RecordBook
+from companion.times import game_time
 
 
 def read_library(files: Sequence[Path]) -> Library:
@@ -32,6 +36,24 @@ def read_levels(folder: Path | None) -> Levels:
     if folder and not folder.is_dir():
         raise CompanionError(f"{folder} is not a folder.")
     return known_levels(folder)
+
+
+def read_book(files: Sequence[Path], levels_folder: Path | None) -> RecordBook:
+    """The game's save is part of it, as in the window, unless the question is about some files only."""
+    levels = read_levels(levels_folder)
+    account = None if files else steam.chosen_account(steam.find_accounts())
+    return RecordBook(read_library(files), levels, {ME: account.save} if account else {})
+
+
+def best_times(book: RecordBook, history: History, player: Player) -> str:
+    record = book.record(history.level_id, player)
+    times: dict[str, int | None] = {}
+    if record and record.saved and not history.all_prisms:
+        times["saved"] = record.saved.ticks
+    if history.any_percent:
+        times |= {} if history.all_prisms else {"any%": history.any_percent.final_ticks}
+        times |= {"100%": final_time(history.hundred_percent), "sum of best": history.sum_of_best}
+    return ", ".join(f"{name} {game_time(ticks) or '-'}" for name, ticks in times.items()) or "no best yet"
 
 
 def level_called(text: str | None, library: Library, levels: Levels) -> int | None:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from companion.cli.output import plain, print_json, print_table, say
-from companion.cli.reports import iso_time, read_levels, read_library, where, which_level
+from companion.cli.reports import best_times, iso_time, read_book, read_library, where, which_level
 from companion.errors import CompanionError
 from companion.level.catalogue import Levels
 from companion.runs import summaries
@@ -14,13 +14,14 @@ from companion.runs.attempts import Attempt, Player
 from companion.runs.history import History
 from companion.runs.library import Library
 from companion.runs.library.notes import change_note
+from companion.runs.standing import RecordBook
 from companion.text import counted
 from companion.times import game_time, wall_time
 
 
 def list_attempts(files: list[Path], as_json: bool, levels_folder: Path | None) -> None:
-    levels = read_levels(levels_folder)
-    library = read_library(files)
+    book = read_book(files, levels_folder)
+    library, levels = book.library, book.levels
     if as_json:
         order = {path: place for place, path in enumerate(library.recordings)}
         attempts = sorted(library.attempts, key=lambda attempt: (order[attempt.path], attempt.number))
@@ -29,7 +30,7 @@ def list_attempts(files: list[Path], as_json: bool, levels_folder: Path | None) 
     for level_id, attempts in library.levels.items():
         for friend in sorted({attempt.friend for attempt in attempts}, key=lambda name: name or ""):
             theirs = [attempt for attempt in attempts if attempt.friend == friend]
-            _print_attempts(theirs, library.history(level_id, Player(friend)), levels, asked_for=bool(files))
+            _print_attempts(theirs, library.history(level_id, Player(friend)), book, asked_for=bool(files))
     if not library.levels:
         say("No attempts found.")
 
@@ -57,9 +58,10 @@ def show_owners(files: list[Path], mine: bool, friend: str | None, only_these: b
     print_table(("File", "Whose"), [(path.name, library.owners.friend(makers[path]) or "yours") for path in makers])
 
 
-def _print_attempts(attempts: list[Attempt], history: History, levels: Levels, *, asked_for: bool) -> None:
+def _print_attempts(attempts: list[Attempt], history: History, book: RecordBook, *, asked_for: bool) -> None:
+    levels = book.levels
     count = counted(len(attempts), "attempt")
-    remark = summaries.best_times(history)
+    remark = best_times(book, history, Player(attempts[0].friend))
     if friend := attempts[0].friend:
         count += f" by {friend}"
         remark = f"not counted as yours; theirs: {remark}" if asked_for else "not counted as yours"

@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import Any
 
 from companion.cli.output import plain, print_json, print_table, say
-from companion.cli.reports import iso_time, level_called, read_levels, read_library, where, which_level
+from companion.cli.reports import best_times, iso_time, level_called, read_book, where, which_level
 from companion.errors import CompanionError
 from companion.level.catalogue import Levels
+from companion.runs.attempts import Player
 from companion.runs.history import History, final_time
 from companion.runs.library import Library
 from companion.runs.progress import LevelProgress, Spot
 from companion.runs.progress.practice import Advice, advice_across, advice_for
-from companion.runs.summaries import best_times, mark_name, segment_name
+from companion.runs.standing import RecordBook
+from companion.runs.summaries import mark_name, segment_name
 from companion.text import counted
 from companion.times import game_time
 
@@ -27,8 +29,8 @@ def show_progress(
     as_json: bool,
     levels_folder: Path | None,
 ) -> None:
-    levels = read_levels(levels_folder)
-    library = read_library(files)
+    book = read_book(files, levels_folder)
+    library, levels = book.library, book.levels
     level_id = level_called(level, library, levels)
     friend = _whose(friend, library, files_named=bool(files))
     shown: dict[LevelProgress, History] = {}  # each level's figures, and the attempts that its bests come from
@@ -41,7 +43,7 @@ def show_progress(
         print_json({"friend": friend, "levels": content, "practise": _advice_as_json(advice, levels)})
         return
     for progress, history in shown.items():
-        _print_level(history, progress, friend, levels)
+        _print_level(history, progress, friend, book)
     if len(shown) > 1 and advice:
         print("Practise this, across levels:")
         _print_advice(advice, levels)
@@ -64,10 +66,13 @@ def _whose(typed: str | None, library: Library, *, files_named: bool) -> str | N
     return None
 
 
-def _print_level(history: History, progress: LevelProgress, friend: str | None, levels: Levels) -> None:
-    count = counted(len(history.attempts), "simulated attempt" if history.simulated else "attempt")
+def _print_level(history: History, progress: LevelProgress, friend: str | None, book: RecordBook) -> None:
+    player = Player(friend, history.simulated)
+    played = history.attempts if history.all_prisms else book.attempts(history.level_id, player)
+    count = counted(len(played), "simulated attempt" if history.simulated else "attempt")
     count += "" if friend is None else f" by {friend}"
-    print(plain(f"{levels.info(history.level_id).name} (id {history.level_id}): {count}; {best_times(history)}"))
+    name = book.levels.info(history.level_id).name
+    print(plain(f"{name} (id {history.level_id}): {count}; {best_times(book, history, player)}"))
     if len(history.new_bests) > 1:
         print("Bests in turn: " + ", ".join(game_time(each.final_ticks) for each in history.new_bests))
     if len(progress.history.attempts) < len(history.attempts):
