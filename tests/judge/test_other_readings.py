@@ -2,13 +2,17 @@
 
 import pytest
 
+from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
 from companion.research.evidence.gathering import NamedRecording
 from companion.research.evidence.report import report
 from companion.sim import rules
+from companion.sim.model import DEFAULT
+from companion.sim.model_file import load_model
 from tests.judge.hand_made import (
     CLIMBING,
     FALL,
+    FALLING,
     FIRST,
     GROWING,
     ONE_STEP,
@@ -21,7 +25,7 @@ from tests.judge.hand_made import (
     verdicts,
 )
 from tests.support.evidence import gathered
-from tests.support.recordings import published_trace
+from tests.support.recordings import published_trace, rows_of, timeline_of
 
 
 def answers(session, question):
@@ -205,3 +209,118 @@ def test_a_gap_may_hide_another_key_although_the_controls_show_none():
     held = [each | {"key_d": 1} for each in (FIRST, SECOND, THIRD)]
     stood = REST | {"tick": 6, "timer": 6}
     assert judged(REST, *held, stood).player.judgement_at(-1).keys != ()
+
+
+DOWN = {"key_d": 1}
+BY_GRAVITY = tick(4580, 16634 + 3837, 6294 - 2457)
+"""After THIRD, with the key let go."""
+
+
+def last(*ticks, model=DEFAULT):
+    return Session(timeline_of(rows_of(ticks)), model).player.judgement_at(-1)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "shown"), [(DOWN, DOWN, True), ({}, {}, False), (DOWN, DOWN | {"key_w": 1}, False)], ids=str
+)
+def test_a_key_shows_as_held_only_if_it_is_down_as_when_it_last_pushed(before, now, shown):
+    assert last(REST, FIRST | before, SECOND | before, THIRD | now).key_shown_held == shown
+
+
+def test_two_ticks_in_a_row_that_each_show_one_value_wrongly_are_each_told_as_that():
+    judgement = last(REST, FIRST, SECOND | {"angle_speed": 9}, THIRD | {"speed": 4581})
+    assert judgement.errors == (1, 0, 0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("when", "verdict"),
+    [("move == 'let go'", Verdict.MATCH), ("move == 'turning'", Verdict.MISMATCH)],
+)
+def test_a_users_rule_for_letting_go_is_tried_where_no_key_shows(tmp_path, when, verdict):
+    (tmp_path / "m.toml").write_text(f'[[rule]]\nwhen = "{when}"\nspeed = "predicted_speed - 7"\nangle = 20000\n')
+    slowed = BY_GRAVITY | {"speed": 4573, "angle": 20000}
+    judgement = last(REST, FIRST, SECOND, THIRD, slowed, model=load_model(tmp_path / "m.toml"))
+    assert (judgement.verdict, judgement.keys == (None,)) == (verdict, verdict is Verdict.MATCH)
+
+
+@pytest.mark.parametrize(
+    ("values", "verdict"),
+    [
+        (tick(4755, 0, 0, steps=23), Verdict.FALLING),
+        (tick(0, 0, 0, steps=23), Verdict.STANDING),
+        (tick(0, 0, 0, CLIMBING, steps=23), Verdict.STANDING),
+        (tick(4505, 0, 0, steps=23), Verdict.STANDING),
+        (tick(4505, 0, 1, steps=23), Verdict.MISMATCH),
+    ],
+    ids=str,
+)
+def test_a_cube_that_shows_as_moving_and_does_not_move_falls_if_it_keeps_its_speed(values, verdict):
+    assert last(*ONE_STEP, values).verdict is verdict
+
+
+def test_a_cube_that_falls_from_mid_step_was_not_seen_to_land():
+    fell = last(*ONE_STEP[:-1], ONE_STEP[-1] | {"action": FALLING})
+    assert (fell.verdict, fell.keys) == (Verdict.FALLING, (None,))
+
+
+@pytest.mark.parametrize(("shown", "is_hidden"), [((0, 0), True), ((0, 5), False), ((5, 0), False)])
+def test_a_landing_is_hidden_only_behind_zeros(shown, is_hidden):
+    assert bool(last(*ONE_STEP[:-1], tick(0, *shown, STANDING, steps=23)).keys[0]) == is_hidden
+
+
+def test_abandoning_a_step_may_take_one_more_tick_that_shows_as_moving():
+    idle = tick(0, 0, 0)
+    player = judged(REST, FIRST, SECOND, idle, idle, idle).player
+    assert [player.judgement_at(at).verdict for at in (3, 4, 5)] == [Verdict.MATCH, Verdict.MATCH, Verdict.STANDING]
+    assert player.judgement_at(4).rule is rules.ABANDON
+
+
+@pytest.mark.parametrize(
+    ("speed", "verdict", "fitted"),
+    [
+        (4530, Verdict.MATCH, "resets speed"),
+        (4780, Verdict.MATCH, "keeps speed"),
+        (4655, Verdict.TURNING, "keeps half of the speed gained"),
+    ],
+)
+def test_a_turn_names_its_alternative_and_fails_by_one_that_the_model_does_not_accept(speed, verdict, fitted):
+    turn = last(*ONE_STEP, tick(speed, 4096 + speed - 2457, speed - 2457, steps=23, direction=4))
+    assert (turn.verdict, turn.trials[0].fitted) == (verdict, (fitted,))
+    assert (turn.errors.speed if turn.errors else 0) == speed - 4530
+
+
+def test_a_tick_that_every_alternative_gives_tries_none():
+    minicube = [tick(16384, 0, 6000, size=3), tick(16384, 4096 + 13927, 13927, size=3, direction=4)]
+    session = judged(REST | {"size": 3}, *published_trace("mini")[1:6], *minicube)
+    assert rules.TURN not in [trial.rule for trial in session.player.judgement_at(-1).trials]
+
+
+def test_a_rule_that_failed_says_by_how_much_unless_a_gap_hides_where():
+    held = [REST, *(each | DOWN for each in (FIRST, SECOND, THIRD))]
+    assert last(*held, BY_GRAVITY | {"angle": 20000}).errors.angle == 20000 - 16634 - 3837
+    assert last(*held, BY_GRAVITY | {"angle": 20000, "tick": 6, "timer": 6}).errors is None
+    assert last(*held, BY_GRAVITY | {"angle": 20000, "balance_time": 1}).errors is None
+
+
+@pytest.mark.parametrize(
+    ("speed", "verdict"), [(4580, Verdict.KEY_LET_GO), (0, Verdict.KEY_LET_GO), (7, Verdict.MISMATCH)]
+)
+def test_gravity_alone_with_one_value_off_is_letting_go_whether_speed_shows_or_not(speed, verdict):
+    assert last(REST, FIRST, SECOND, THIRD, BY_GRAVITY | {"speed": speed, "angle": 20000}).verdict is verdict
+
+
+def test_a_full_timer_that_the_world_never_counts_is_not_held_against_a_prism():
+    taken = tick(5553, 11338, 5169, steps=0, boost=99)
+    player = judged(REST, FIRST, taken, taken).player
+    assert (player.predicted_at(2).prism_boost_timer, player.prism[2]) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("timers", "mismatches"),
+    [((1, 40, -2), [2]), ((1, 40, 2), [2, 3]), ((5, 40, 3), [2]), ((5, 40, 39), [2]), ((5, 40, -2), [2, 3])],
+    ids=str,
+)
+def test_a_wrong_boost_timer_may_go_on_or_return_to_its_course_which_may_have_run_out(timers, mismatches):
+    first, wrong, then = timers
+    ticks = zip((REST, FIRST, SECOND, THIRD), (first + 1, first, wrong, then), strict=True)
+    assert judged(*(each | {"prism_boost_timer": n} for each, n in ticks)).player.mismatches.tolist() == mismatches
