@@ -79,5 +79,5 @@ def _demo_original(tmp_path_factory):
 
 @pytest.fixture
 def demo_file(_demo_original, tmp_path):
-    """2,000 ticks of the simulated game: four whole attempts, with three deliberate faults, and a fifth begun."""
+    """2,000 ticks of the simulated game: four whole attempts, and a fifth begun."""
     return Path(shutil.copy(_demo_original, tmp_path))

@@ -9,6 +9,7 @@ from companion.level.catalogue import Levels
 from companion.level.model import Level
 from companion.parallel.follower import JOINED, Follower, Use
 from companion.parallel.partings import Parting
+from companion.recording.timeline import Progress, unreported
 from companion.runs.attempts import Attempt, find_attempts
 
 AT_ONCE = 8192
@@ -46,7 +47,7 @@ def another_level(name: str) -> str:
     return f"The file for {name} is not the level that was played: it may be a mod's, or the mobile game's."
 
 
-def sync(session: Session, levels: Levels) -> Sync:
+def sync(session: Session, levels: Levels, progress: Progress = unreported) -> Sync:
     """Raises CompanionError for a rule of the user's that no simulation can follow."""
     notes: dict[str, None] = {}
     followed: dict[int, list[Sync]] = {}
@@ -55,7 +56,7 @@ def sync(session: Session, levels: Levels) -> Sync:
         if level is None:
             notes[no_file(levels, attempt.level_id)] = None
         elif (wrong := another_level(levels.info(level.id).name)) not in notes:
-            if one := _of_attempt(level, session, attempt):
+            if one := _of_attempt(level, session, attempt, progress):
                 notes |= dict.fromkeys(one.notes)
                 followed.setdefault(level.id, []).append(one)
             else:
@@ -73,10 +74,11 @@ def sync(session: Session, levels: Levels) -> Sync:
     )
 
 
-def _of_attempt(level: Level, session: Session, attempt: Attempt) -> Sync | None:
+def _of_attempt(level: Level, session: Session, attempt: Attempt, progress: Progress) -> Sync | None:
     """None if it was played on another level than this one."""
     follower = Follower(level, session, attempt.start)
     while follower.stop < attempt.stop and not follower.is_another_level:
+        progress(follower.stop, len(session))
         follower.follow(min(follower.stop + AT_ONCE, attempt.stop))
     if follower.is_another_level:
         return None

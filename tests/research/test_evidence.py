@@ -1,7 +1,8 @@
 import pytest
 
 from companion import open_recording
-from companion.research.evidence.gathering import NamedRecording
+from companion.opening.levels import known_levels
+from companion.research.evidence.gathering import NamedRecording, gather
 from companion.research.evidence.presenting import Listing, markdown
 from companion.sim import rules
 from companion.sim.model import DEFAULT
@@ -132,4 +133,12 @@ def test_markdown_for_the_wiki_names_no_file_and_keeps_text_as_text():
     path, _ = standin_fixture("version-1")
     text = markdown(gathered(path))
     assert ("| number 1 |" in text, "version" in text) == (True, False)
-    assert Listing(("a|b<img>",), []).markdown().startswith(r"| a\|b\<img\> |")
+    assert Listing(("a|b<img>",), [("c",)]).markdown().startswith(r"| a\|b\<img\> |")
+
+
+def test_progress_is_told_within_a_recording_so_that_a_long_one_can_be_cancelled(demo_file):
+    shares = []
+    gather(
+        [NamedRecording.of_file(demo_file)], known_levels(), progress=lambda done, total: shares.append(done / total)
+    )
+    assert 0.5 < max(shares) < 1

@@ -74,3 +74,7 @@ def test_noise_gets_no_formula():
 def test_a_choice_that_does_not_exist_is_named(demo_file):
     assert "there is no finding 99" in refusal("suggest", demo_file, "--finding", 99).lower()
     assert "standing" in refusal("suggest", demo_file, "--reason", "flying")
+
+
+def test_a_condition_does_not_rest_on_a_large_number_that_repeated_play_happens_to_share(demo_file):
+    assert companion.open_recording(demo_file).suggest(2).rule.when.text == "action == 2 and angle == 0"

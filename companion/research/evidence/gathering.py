@@ -91,14 +91,14 @@ class Evidence:
         self._seen, self._moves, self._answers = SeenTicks(), NO_TRANSITIONS, Answers()
         self._delays = Counter[int]()
 
-    def add(self, recording: NamedRecording, session: Session) -> Sync | None:
+    def add(self, recording: NamedRecording, session: Session, progress: Progress) -> Sync | None:
         """Gives what the parallel simulation made of it, or None if every tick of it has been added before."""
         fresh = self._seen.fresh(session.timeline)
         if len(fresh) and not fresh.any():
             return None
         synced = Sync()
         try:
-            synced = sync(session, self.levels)
+            synced = sync(session, self.levels, progress)
             self._delays.update(platform_delays(session, synced))
         except CompanionError as error:  # a rule of the user's that no simulation can follow
             synced.notes.append(str(error))
@@ -153,6 +153,11 @@ class Evidence:
         return self.best
 
 
+def _within(progress: Progress, done: int, recordings: int) -> Progress:
+    """Reports the ticks of one recording as its share of them all."""
+    return lambda ticks, total: progress(done * total + ticks, recordings * total)
+
+
 def gather(
     recordings: Sequence[NamedRecording],
     levels: Levels,
@@ -179,7 +184,7 @@ def gather(
             notes.append(str(error))
             continue
         kind, session = simulated if timeline.description.simulated else real, Session(timeline, model)
-        if synced := kind.add(recording, session):
+        if synced := kind.add(recording, session, _within(progress, done, len(recordings))):
             own = Records(model).add((rule, some) for rule, record in kind.records.items() for some in record.occasions)
             each(Examined(recording, session, synced, own))
         notes += [f"{recording.name}: {loss}" for loss in timeline.losses]
@@ -192,7 +197,7 @@ def gather(
         last = Evidence(last.best, levels)
         for done, recording in enumerate(found.recordings):
             progress(done, len(found.recordings))
-            last.add(recording, Session(opened(recording), last.model))
+            last.add(recording, Session(opened(recording), last.model), _within(progress, done, len(found.recordings)))
         if replace(last.conclude().model, constants=model.constants) == model:
             found = last
     found.best, found.left_out = last.best, len(simulated.recordings) if real.recordings else 0

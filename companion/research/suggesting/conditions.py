@@ -1,6 +1,6 @@
 """Searching for a short condition that holds in some ticks and not in others."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from companion.expressions.column import Column
 
 MOST_CLAUSES = 4
 STARTS_TRIED = 8
+LARGEST_SMALL = 100
 FEW_VALUES = 2
 """The most that a clause lists, as in `action in (1, 2)`."""
 
@@ -20,14 +21,14 @@ class Clause(NamedTuple):
 
 
 def find_clauses(
-    features: Iterable[tuple[str, Column]], wanted: np.ndarray, unwanted: np.ndarray
+    features: Iterable[tuple[str, Column]], wanted: np.ndarray, unwanted: np.ndarray, constants: Collection[int]
 ) -> tuple[list[str], int]:
     """Clauses that all hold in every wanted tick, and together keep out as many of the unwanted as they can.
 
     Also returns how many they let in. Ticks are given by index.
     Of two features that serve equally well, the earlier is used.
     """
-    offered = [clause for text, column in features for clause in _clauses(text, column, wanted, unwanted)]
+    offered = [clause for text, column in features for clause in _clauses(text, column, wanted, unwanted, constants)]
     if not offered or not len(unwanted):
         return [], len(unwanted)
     # The clause that keeps out the most is not always part of the shortest answer, so several starts are tried.
@@ -58,8 +59,14 @@ def _completed(lead: Clause, offered: list[Clause]) -> list[Clause]:
     return chosen
 
 
-def _clauses(text: str, column: Column, wanted: np.ndarray, unwanted: np.ndarray) -> Iterator[Clause]:
-    """What is true of a feature in every wanted tick. A threshold would fit by chance, so only signs are offered."""
+def _clauses(
+    text: str, column: Column, wanted: np.ndarray, unwanted: np.ndarray, constants: Collection[int]
+) -> Iterator[Clause]:
+    """What is true of a feature in every wanted tick.
+
+    Play repeats itself, so a threshold or a large number would fit by chance. Only signs, small numbers and the
+    model's constants are offered.
+    """
     if not column.present[wanted].all():
         return
     seen = sorted(set(column.values[wanted].tolist()))
@@ -67,9 +74,10 @@ def _clauses(text: str, column: Column, wanted: np.ndarray, unwanted: np.ndarray
         return
     values, present = column.at(unwanted)
     written = [f'"{value}"' if column.is_text else str(value) for value in seen[:FEW_VALUES]]
-    if len(seen) == 1:
+    is_telling = column.is_text or all(abs(value) <= LARGEST_SMALL or value in constants for value in seen[:FEW_VALUES])
+    if is_telling and len(seen) == 1:
         yield Clause(f"{text} == {written[0]}", present & (values == seen[0]))
-    elif len(seen) == FEW_VALUES and len(wanted) > 4 * FEW_VALUES:
+    elif is_telling and len(seen) == FEW_VALUES and len(wanted) > 4 * FEW_VALUES:
         yield Clause(f"{text} in ({', '.join(written)})", present & ((values == seen[0]) | (values == seen[1])))
     if not column.is_text and 0 not in seen:
         sign, compare = (">", np.greater) if seen[0] > 0 else ("<", np.less) if seen[-1] < 0 else ("!=", np.not_equal)

@@ -89,7 +89,7 @@ def suggest(session: Session, cases: Cases) -> Suggestion:
     harmed = np.setdiff1d(np.flatnonzero(wrong & search.truth(search.scope or "true")), held_out)
     for features in search.features(formulas):
         columns = ((text, search.column(text)) for text in features)
-        clauses, let_in = find_clauses(columns, fitted[right[fitted]], harmed)
+        clauses, let_in = find_clauses(columns, fitted[right[fitted]], harmed, session.constants.by_name().values())
         if not let_in:
             break
     when = " and ".join(filter(None, [search.scope, *clauses])) or "true"
