@@ -60,7 +60,7 @@ def test_no_other_format_is_written_over_a_recording(demo_file, tmp_path, name):
     other = shutil.copy(demo_file, tmp_path / name)
     commands = [
         ("runs", FIXTURES / "go-to-exit.edgerec", "--lss"),
-        ("suggest", demo_file, "--reason", "falling", "-o"),
+        ("suggest", demo_file, "--finding", 2, "-o"),
         ("evidence", demo_file, "--write-model"),
     ]
     for command in commands + [("export", demo_file, "-o")] * name.endswith("csv"):

@@ -49,11 +49,10 @@ def test_faulty_ticks_are_listed_and_do_not_empty_an_interval(name):
     assert sorted(each.mismatch.tick for each in found.unexplained) == [line["tick"] for line in truth if line["fault"]]
 
 
-@pytest.mark.parametrize("name", SHIFTED)
-def test_with_every_constant_shifted_the_interval_holds_the_truth_and_not_the_published_value(name):
-    found = evidence_from("standin-shifted").constants[name]
-    assert found.low <= SHIFTED[name] <= found.high
-    assert found.consistent is False
+def test_with_every_constant_shifted_the_interval_holds_the_truth_and_not_the_published_value():
+    found = evidence_from("standin-shifted").constants
+    for name, truth in SHIFTED.items():
+        assert (found[name].low <= truth <= found[name].high, found[name].consistent) == (True, False), name
 
 
 def test_the_best_fit_makes_the_shifted_standin_compare_clean(tmp_path):

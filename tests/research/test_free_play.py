@@ -4,7 +4,7 @@ import pytest
 
 from companion import open_recording
 from companion.sim import rules
-from companion.sim.constants import PUBLISHED
+from companion.sim.constants import PUBLISHED, Constants
 from companion.sim.model import Model
 from companion.sim.model_file import load_model
 from tests.standin.fixtures import EVERY_ALTERNATIVE, SHIFTED
@@ -32,10 +32,9 @@ def test_no_published_constant_is_denied(tmp_path, switches, script):
     assert (found.best.constants, found.unexplained) == (PUBLISHED, [])
 
 
-@pytest.mark.parametrize("switches", [(), NOTHING_SHOWS], ids=["keys", "nothing shows"])
-def test_shifted_constants_are_found_in_free_play(tmp_path, switches):
+def test_shifted_constants_are_found_in_free_play_even_if_no_key_shows(tmp_path):
     settings = [word for name, value in SHIFTED.items() for word in ("--set", f"{name}={value}")]
-    found, _ = evidence(tmp_path, *switches, *settings, script="free:8000")
+    found, _ = evidence(tmp_path, *NOTHING_SHOWS, *settings, script="free:8000")
     assert {name: found.constants[name].nearest(value) for name, value in SHIFTED.items()} == SHIFTED
     assert [name for name in SHIFTED if found.constants[name].consistent] == []
 
@@ -65,6 +64,11 @@ def test_a_rule_that_the_game_does_not_follow_never_holds(tmp_path, switch, rule
     assert found.records[rule].held == 0
 
 
+@pytest.fixture(scope="module")
+def usual_game(tmp_path_factory):
+    return evidence(tmp_path_factory.mktemp("usual"), script="free:3000")[0]
+
+
 @pytest.mark.parametrize(
     ("switch", "question", "usual", "other"),
     [
@@ -76,9 +80,9 @@ def test_a_rule_that_the_game_does_not_follow_never_holds(tmp_path, switch, rule
         ("--turn-angle-speed kept", "turn_angle_speed", "is reset", "is kept"),
     ],
 )
-def test_each_open_question_gets_the_answer_that_the_game_showed(tmp_path, switch, question, usual, other):
-    for switches, answer in (((), usual), (switch.split(), other)):
-        assert evidence(tmp_path, *switches, script="free:3000")[0].behaviours[question].seen[0] == answer
+def test_each_open_question_gets_the_answer_that_the_game_showed(tmp_path, usual_game, switch, question, usual, other):
+    found, _ = evidence(tmp_path, *switch.split(), script="free:3000")
+    assert [each.behaviours[question].seen[0] for each in (usual_game, found)] == [usual, other]
 
 
 @pytest.mark.parametrize(
@@ -90,6 +94,11 @@ def test_each_open_question_gets_the_answer_that_the_game_showed(tmp_path, switc
             {"choices": (("turning", "keeps speed"),), "drop_ticks": ((1, 7), (2, 9), (3, 10))},
         ),
         ("--resize 5", {"resize_ticks": 5}),
+        # The wrong constant hides the alternative, until the play is gone through again.
+        (
+            "--turn-keeps 1/2 --set gravity=2400",
+            {"constants": Constants(gravity=2400), "choices": (("turning", "keeps half of the speed gained"),)},
+        ),
     ],
 )
 def test_the_written_model_is_the_games_and_explains_play_that_it_never_saw(tmp_path, switches, changes):
