@@ -164,9 +164,11 @@ def test_the_mouse_arranges_the_lanes_and_moves_the_view(window):
     assert TRUTH[viewport.cursor]["tick"] == 80
     drag(window, edge + QPoint(90, 0), edge + QPoint(30, 8))
     assert (point_of(window, 100).x(), lanes(window)[0].weight) == (pytest.approx(edge.x() - 60, abs=2), 1)
-    turn_wheel(window, at := point_of(window, 150))
+    at, width = point_of(window, 150), viewport.width
+    for _ in range(3):  # faster than the window is drawn
+        turn_wheel(window, at)
     settle()
-    assert (point_of(window, 150).x(), viewport.width < 200) == (pytest.approx(at.x(), abs=1), True)
+    assert (point_of(window, 150).x(), viewport.width) == (pytest.approx(at.x(), abs=2), pytest.approx(width / 1.35**3))
 
 
 def test_an_attempt_is_fitted_and_exported_with_every_lane(window, tmp_path, monkeypatch):

@@ -27,7 +27,7 @@ class _Lanes(Panel):
         workspace = self.workspace
         self._composer = composer
         self.stack = Stack()
-        self.stack.moved.connect(lambda left, width: workspace.viewport.look_at(left, width))
+        self.stack.moved.connect(self._look_at)
         self.stack.pointed.connect(self._point)
         self.stack.reshaped.connect(self._redraw)
         self.follow(
@@ -40,6 +40,10 @@ class _Lanes(Panel):
     def _redraw(self) -> None:
         if self.workspace.timeline:
             self.stack.show_picture(self._composer.compose(self.stack.lanes.width))
+
+    def _look_at(self, left: float, width: float) -> None:
+        self.workspace.viewport.look_at(left, width)
+        self.context.redraws.catch_up(self)  # the wheel's next notch zooms from the picture, and may be waiting
 
     def _point(self, cursor: int, place: float) -> None:
         workspace = self.workspace
