@@ -147,3 +147,14 @@ def test_a_table_that_shrinks_keeps_its_selected_row_in_sight(qtbot):
     table.show()
     settle()
     assert 0 <= table.rowViewportPosition(15) < table.viewport().height()
+
+
+def test_a_table_takes_the_new_colours_though_its_items_are_the_same(qtbot):
+    theme.choose("Dark")
+    qtbot.addWidget(table := Table(["Name"], lambda item: [Cell(theme.current().text.name())]))
+    table.show_items([1])
+    table.show()
+    assert table.text_at(0) == [theme.DARK.text.name()]
+    theme.choose("Light")
+    settle()
+    assert table.text_at(0) == [theme.LIGHT.text.name()]
