@@ -254,12 +254,12 @@ def test_a_runs_clock_splits_and_best_possible_time(models):
     assert lines(models, "Run", "Run splits", "Best possible") == [
         "Run, game time +0.27 1.27",  # 25 + 3
         *("1st contact +0.27 1.13", "training 2.00", "playground 2.59"),
-        "Best possible 2.04",  # 25 + 7 + 13
+        "Best possible run 2.04",  # 25 + 7 + 13
     ]
     tell(models, Rows(rows[31:38], None))
-    assert lines(models, "Best possible") == ["Best possible 2.18"]  # 25 + 10 + 13
+    assert lines(models, "Best possible") == ["Best possible run 2.18"]  # 25 + 10 + 13
     tell(models, Rows(rows[38:], None))
-    assert lines(models, "Run", "Best possible") == ["Run, game time −0.54 2.04", "Best possible –"]
+    assert lines(models, "Run", "Best possible") == ["Run, game time −0.54 2.04", "Best possible run –"]
 
 
 @pytest.mark.parametrize(("levels", "stops"), [((), False), ((309, 300), True), ((309, 300, 310), False)])

@@ -135,6 +135,7 @@ class WhatIf(Panel):
         parts = Split(card("Keys", typing), self.playback, plots, shares=(2, 3, 4))
         starts = Flow(self.levels, self.from_attempt, self.perfectly, *self._with_no_level)
         self.setLayout(column(starts, self.answer, self.note, parts, grow=parts))
+        self.setContentsMargins(0, theme.GAP, 0, 0)
 
     def _list_levels(self) -> None:
         workspace = self.workspace

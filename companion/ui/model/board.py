@@ -145,7 +145,7 @@ def _run(run: RunStanding | None, levels: Levels) -> Said:
         clock, latest = run.clock, run.splits[max(run.cleared - 1, 0)]
         name = f"Run, {clock.name.lower()} time"
         yield "Run", Item(name, clock.text(run.time) or "–", clock.text(latest.gap, signed=True), latest.pace)
-        yield "Best possible", Item("Best possible", clock.text(run.best_possible) or "–")
+        yield "Best possible", Item("Best possible run", clock.text(run.best_possible) or "–")
         for item in _latest([levels.info(each).name for each in run.level_ids], run.splits, clock):
             yield "Run splits", item
 

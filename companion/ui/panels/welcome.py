@@ -18,7 +18,7 @@ WAITING = (
     "goes. It only reads the game, and never changes it."
 )
 DROP = "You can also drop a recording, a save file or a Cheat Engine table on this window."
-LINUX = "On Linux, if the running game is not found, give EDGE this launch option in Steam."
+LINUX = "On Linux, if the running game is not found, copy the launch option and paste it into Steam."
 COLUMNS = (
     Column("Level", stretch=True),
     Column("Quickest", True, "In that session. A new best has a trophy."),

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QRegion
 
 from companion.ui import theme
 from companion.ui.model.axis import Label
@@ -85,7 +85,7 @@ class Lanes:
         painter.setRenderHint(SMOOTH, smooth)
         for ink in Ink:
             self._draw_curves(painter, ink)
-        painter.setClipRect(self.area)
+        painter.setClipRegion(self._clear_of_titles())
         for mark, places in picture.marks.items():
             if places.size:
                 strokes.draw_marks(painter, mark, self.pixels(places), area)
@@ -102,6 +102,14 @@ class Lanes:
         x = self.pixel(place)
         painter.setPen(pen)
         painter.drawLine(QLineF(x, 0, x, self.bottom))
+
+    def _clear_of_titles(self) -> QRegion:
+        region = QRegion(self.area)
+        for lane, scale in self.in_sight:
+            if not lane.bands and scale.top >= self.top:
+                width = laid_out(lane.title).size().width() * 1.2 + theme.GAP  # it is drawn bold, and indented
+                region -= QRegion(self.left, int(scale.top), int(width), STRIP)
+        return region
 
     def _draw_bands(self, painter: QPainter, bands: Bands, scale: Scale) -> None:
         """A bar for each stretch, with its word where there is room."""

@@ -33,6 +33,7 @@ class _RuleBox(ExpressionBox):
 class _Form(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
+        self.setObjectName("form")
         self.problem, self.form = Remark(scale=theme.SMALL), QFormLayout(verticalSpacing=theme.TIGHT)
         self.form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self.setLayout(column(self.form, self.problem, margin=theme.GAP))

@@ -63,7 +63,7 @@ class RulesPage(Panel):
         examine = label("&Examine", faint=True)
         examine.setBuddy(self.scope)
         top, listed = Flow(examine, self.scope, self.report, self.copy, self.simulated), card("", self.shown)
-        listed.setMinimumHeight(400)
+        listed.setMinimumHeight(340)
         evidence = column(top, Flow(*self.tiles.values(), fill=True), self.summary, listed, grow=listed)
 
         self.rules, self.numbers, self.in_use = RulesForm(context), ModelForm(context), Badge()
@@ -148,4 +148,5 @@ def _save_report(path: Path, timeline: Timeline, levels: Levels) -> str:
     export_to_post(Session(timeline, lazily=True), recording, ticks.start, ticks.stop)
     with whole_or_nothing(path, overwrite=True) as scratch:
         scratch.write_text(report, "utf-8")
-    return f"Saved {path.name} and {recording.name}. Please post both on the EDGE wiki or in an issue."
+    request = "" if timeline.description.simulated else " Please post both on the EDGE wiki or in an issue."
+    return f"Saved {path.name} and {recording.name}.{request}"

@@ -17,6 +17,8 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 TWO_COLUMNS = ((Place.MAIN, Place.UNDER), (Place.TOP, Place.SIDE, Place.FOOT))
 ONE_COLUMN = ((Place.TOP, Place.MAIN, Place.FOOT),)
 USUAL_WIDTH, USUAL_HEIGHT = 1280, 650
+LEAST_SIDE = 340
+"""The width that the splits need."""
 STATE_VERSION = 1
 """Arrangements from before there were Compare and Run splits panels have 0."""
 
@@ -131,11 +133,13 @@ class Docks(QMainWindow):
             heights = {place: self._layout.heights.get(place, 0) for place in shown}
             if Place.UNDER in heights:
                 heights[Place.UNDER] = heights[Place.UNDER] * self.height() // USUAL_HEIGHT
+            if Place.TOP in heights:  # in a low window it must leave something for the panel below it
+                heights[Place.TOP] = min(heights[Place.TOP], round(0.45 * self.height()))
             rest = max(self.height() - sum(heights.values()) - theme.GAP * (len(shown) - 1), 1)
             self.resizeDocks(list(shown.values()), [height or rest for height in heights.values()], DOWN)
             heads += list(shown.values())[:1]
         if len(heads) == 2:
-            side = round(self._layout.side_width * max(self.window().width() / USUAL_WIDTH, 1) ** 0.5)
+            side = max(round(self._layout.side_width * (self.window().width() / USUAL_WIDTH) ** 0.5), LEAST_SIDE)
             self.resizeDocks(heads, [max(self.width() - side - theme.GAP, 1), side], ACROSS)
 
     def _restore(self, state: QByteArray, *, moved: bool) -> None:
