@@ -34,7 +34,7 @@ class Dock(NamedTuple):
     """Its class, as `module:Class` within this package."""
     hint: str
     places: Mapping[str, Place]
-    """By layout. In the others it is closed until the user opens it."""
+    """By layout. In the others it is closed, and opens below the main place."""
     closed: bool = False
     """It waits in its place until it is asked for."""
 
@@ -52,7 +52,7 @@ MAIN, UNDER, TOP, SIDE, FOOT = Place
 
 # fmt: off
 LAYOUTS = (
-    Layout("Physics", "Physics", "The cube's five values against the simulation (Ctrl+1)", 430, {TOP: 250}),
+    Layout("Physics", "Physics", "The cube's five values against the simulation (Ctrl+1)", 430, {UNDER: 230, TOP: 250}),
     Layout("Race", "Run", "The level and your time (Ctrl+2)", 340, {UNDER: 300, TOP: 218, FOOT: 106}, (TOP, FOOT)),
     Layout("Research", "Research", "Tools for finding rules and fields (Ctrl+3)", 440, {UNDER: 230, TOP: 300}),
 )

@@ -71,7 +71,7 @@ class Docks(QMainWindow):
             dock.setFloating(False)
             self.removeDockWidget(dock)
         for dock in self._in_order():
-            place = dock.entry.places.get(self._layout.name, Place.MAIN)
+            place = dock.entry.places.get(self._layout.name, Place.UNDER)
             if self._is_narrow and place not in self._layout.apart_when_narrow:
                 place = Place.MAIN
             by_place.setdefault(place, []).append(dock)
