@@ -3,9 +3,6 @@
 TERMS = {
     "tick": "One step of the game's physics. There are 30 in a real second, and 22 in a second of the game's clock.",
     "attempt": "One go at one level. A death does not end it; a retry does.",
-    "run": "Several levels cleared one after another.",
-    "recording": "A file that holds every tick of one sitting.",
-    "ghost": "The attempt that you race against: your best, unless you choose another.",
     "best": "Your quickest clear, among your recordings and the game's save.",
     "reset": "Giving up before the end: an attempt before its exit, or a run before its last level.",
     "timer": "The game's clock, before edge time is taken off. Its second is 22 ticks, so it outruns real time.",
@@ -24,19 +21,14 @@ TERMS = {
     "angle": "How far the cube has rolled over its edge. It lands at about 127,000.",
     "angle speed": "How much the angle grows each tick.",
     "steps since last prism": "The more steps since a prism, the slower the cube speeds up.",
-    "boost": "Ticks left in which steps do not count against the last prism.",
-    "prism boost timer": "Ticks left in which steps do not count against the last prism.",
-    "boost left": "Ticks left in which steps do not count against the last prism.",
     "lands in": "Ticks until this step ends, if the key stays held.",
     "fullspeed in": "Ticks until the cube reaches fullspeed, if the key stays held.",
     "observed": "What the game's memory held.",
     "predicted": "What the rules say that this tick should hold, given the tick before.",
-    "forecast": "What the rules say will follow the cursor, if the key stays held.",
     "match": "The game did exactly what the rules predict.",
     "mismatch": "The game did something other than what the rules predict.",
     "unmodelled": "The rules say nothing about this tick, so it is neither a match nor a mismatch.",
     "finding": "A group of mismatches that look alike, and so probably have one cause.",
-    "missed": "Ticks that passed without being read. They are marked, and never filled in.",
     "other cube": "The holocube or darkcube that some levels have.",
     "simulated": "Made by the companion's own simulation, not by the real game.",
     "live": "The newest tick, as it is played.",
@@ -44,6 +36,9 @@ TERMS = {
     "final time": "The game's clock at the exit, less edge time. It decides the rank.",
     "replay": "A recording, not the game as it is now.",
 }
+TERMS |= dict.fromkeys(
+    ("boost", "prism boost timer", "boost left"), "Ticks left in which steps do not count against the last prism."
+)
 
 
 def explain(term: str) -> str:

@@ -71,9 +71,13 @@ class Menus:
         self.overlay = bar.addMenu("&Overlay")
         self._fill_help(bar.addMenu("&Help"))
         workspace = self._workspace
-        changes = (workspace.attempts_changed, workspace.ticks_added, workspace.verdicts_changed)
-        context.redraws.add(bar, self.update, *changes, workspace.plots.changed, context.fields.changed)
-        context.redraws.add(bar, self.update, context.standings.changed)
+        changes = (
+            workspace.attempts_changed,
+            workspace.ticks_added,
+            workspace.verdicts_changed,
+            workspace.plots.changed,
+        )
+        context.redraws.add(bar, self.update, *changes, context.fields.changed, context.standings.changed)
 
     def update(self) -> None:
         for entry, enabled in self._entries:

@@ -57,8 +57,8 @@ class Welcome(Panel):
         self.heading.setText(heading)
         self.advice.setText(without_user_name(advice))
         searching = status is not None and not status.simulated and status.stage in (Stage.WAITING, Stage.REFUSED)
-        self.copy.setVisible(steam_option.NEEDED and searching)
-        self._more.say(f"{LINUX} {DROP}" if steam_option.NEEDED and searching else DROP)
+        self.copy.setVisible(offered := steam_option.NEEDED and searching)
+        self._more.say(f"{LINUX} {DROP}" if offered else DROP)
 
     def _find_last_session(self) -> None:
         book = self.context.library.book
