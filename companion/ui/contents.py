@@ -66,7 +66,7 @@ DOCKS = (
     Dock("Splits", "panels.race:Splits", "Your time at each checkpoint", {"Race": SIDE}),
     Dock("Run splits", "panels.race:RunSplits", "The whole run's time at each level", {"Race": SIDE}),
     Dock("Compare", "panels.plots:Compare", "The gap, speed and keys against the ghost's", {"Race": UNDER}, True),
-    Dock("Findings", "research.shown:ShownList", "The list from Rules, beside the plots", {"Research": TOP}, True),
+    Dock("Findings", "research.shown:ShownList", "The list from Rules", {"Research": TOP, "Physics": SIDE}, True),
     Dock("Ticks", "research.ticks:Ticks", "A table of the ticks where a condition holds", {"Research": UNDER}),
     Dock("X-Y", "research.xy_plot:XYPlot", "One value against another", {"Research": UNDER}),
     Dock("Bookmarks", "panels.bookmarks:BookmarksPanel", "Your notes on ticks", {"Physics": TOP, "Research": UNDER}),

@@ -176,7 +176,7 @@ def test_it_opens_where_it_was_left(start, open_window, qtbot):
     again.open("Physics")
     assert (on_show(again), timer.isFloating()) == ({"Plots", "Values", "Bytes"}, False)
     again.action("Timer").trigger()
-    assert (again.workspace.plots.plotted, on_show(again)) == (["timer"], {"Timer", "Values", "Bytes"})
+    assert (again.workspace.plots.plotted, on_show(again)) == (["timer"], {"Plots", "Timer", "Values", "Bytes"})
 
 
 @pytest.mark.parametrize("moved", [False, True])
@@ -242,9 +242,3 @@ def test_no_modules_of_the_window_import_each_other_in_a_circle():
     inside = graph.find_descendants("companion.ui")
     imports = {module: graph.find_modules_directly_imported_by(module) & inside for module in inside}
     assert list(TopologicalSorter(imports).static_order()).count("companion.ui.window") == 1
-
-
-def test_a_panel_from_another_layout_does_not_cover_the_plots(start):
-    window = start()
-    press(window, "Ctrl+F")
-    assert (window.stage.current.name, {"Plots", "Ticks"} - on_show(window)) == ("Physics", set())
