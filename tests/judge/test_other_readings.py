@@ -290,9 +290,18 @@ def test_a_turn_names_its_alternative_and_fails_by_one_that_the_model_does_not_a
 
 
 def test_a_tick_that_every_alternative_gives_tries_none():
-    minicube = [tick(16384, 0, 6000, size=3), tick(16384, 4096 + 13927, 13927, size=3, direction=4)]
-    session = judged(REST | {"size": 3}, *published_trace("mini")[1:6], *minicube)
-    assert rules.TURN not in [trial.rule for trial in session.player.judgement_at(-1).trials]
+    """A minicube's speed is its own, whatever a turn leaves of it."""
+    trace = [each | {"size": 3, "direction": 1} for each in published_trace("mini")]
+    landing = next(at for at in range(2, len(trace)) if trace[at]["angle"] < trace[at - 1]["angle"])
+    turn = last(*trace[: landing + 1], trace[1] | {"direction": 4, "steps_since_last_prism": 23})
+    assert (turn.rule, [trial.rule for trial in turn.trials]) == (rules.TURN, [rules.TURN_ANGLE_SPEED])
+
+
+def test_only_an_unmodelled_tick_has_a_reason():
+    assert [(each.word, each.reason) for each in list(Verdict)[:3]] == [
+        *(("match", ""), ("mismatch", "")),
+        ("unmodelled", "standing"),
+    ]
 
 
 def test_a_rule_that_failed_says_by_how_much_unless_a_gap_hides_where():

@@ -258,11 +258,14 @@ def test_a_rule_about_falling_does_not_stand_in_the_way_of_a_cube_that_only_roll
 
 
 def test_a_later_stretch_of_a_column_is_that_part_of_the_whole(tmp_path, model):
-    ticks = [{"steps_since_last_prism": 22}] * 2 + published_trace()[1:4]
-    session = Session(timeline_of(rows_of(ticks)), load_model(model(STANDING.format(5))))
+    ticks = [{"steps_since_last_prism": 22}] * 3 + published_trace()[1:4]
+    session = Session(
+        timeline_of(rows_of(ticks)),
+        load_model(model(STANDING.format(5) + CLIMB.replace("action == 2 and angle == 0", "angle == 6169").format(1))),
+    )
     source = JudgedSource(session.timeline, session.constants, session.cube)
     session.timeline.channels = {"lacking": parse("no_such_field")}
-    assert source.column("predicted_angle", 1, 4).present.tolist() == [False, True, True]
+    assert source.column("predicted_angle", 2, 5).present.tolist() == [False, True, True]
     assert source.column("boost_length", 1, 4).values.tolist() == [100] * 3
     assert source.column("lacking", 1, 4).present.tolist() == [False] * 3
 

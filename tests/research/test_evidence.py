@@ -1,7 +1,12 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from companion import open_recording
 from companion.opening.levels import known_levels
+from companion.recording.description import Description
+from companion.recording.writer import RecordingWriter
 from companion.research.evidence.gathering import NamedRecording, gather
 from companion.research.evidence.presenting import Listing, markdown
 from companion.sim import rules
@@ -141,3 +146,15 @@ def test_progress_is_told_within_a_recording_so_that_a_long_one_can_be_cancelled
         [NamedRecording.of_file(demo_file)], known_levels(), progress=lambda done, total: shares.append(done / total)
     )
     assert 0.5 < max(shares) < 1
+
+
+def test_a_missing_end_is_a_loss_only_once_nobody_is_recording_to_the_file(tmp_path):
+    writer = RecordingWriter.create(tmp_path / "live.edgerec", Description())
+    writer.add(rows_of([{}])[0])
+    writer.flush()
+    cut = Path(shutil.copy(writer.path, tmp_path / "cut.edgerec"))
+    assert [any("end is missing" in note for note in gathered(each).notes) for each in (writer.path, cut)] == [
+        False,
+        True,
+    ]
+    writer.close()

@@ -1,11 +1,11 @@
 """The frame: redraws, jobs, places, layouts, keys, and what is remembered."""
 
+import ast
 import os
 import shutil
 import threading
 from graphlib import TopologicalSorter
 
-import grimp
 import pytest
 from PySide6.QtCore import QByteArray, QPoint, QSettings, Qt, QUrl
 from PySide6.QtGui import QAction, QWheelEvent
@@ -21,7 +21,7 @@ from companion.ui.contents import DOCKS, LAYOUTS, PAGES
 from companion.ui.manual import Manual
 from companion.ui.panel import Panel
 from companion.ui.request import Request
-from tests.paths import FIXTURES
+from tests.paths import FIXTURES, ROOT
 from tests.support.plays import record
 from tests.support.recordings import row, timeline_of
 from tests.support.saves import ACCOUNT, OTHER_ACCOUNT, steam_save
@@ -238,7 +238,12 @@ def test_damaged_settings_still_open_and_a_panel_asked_for_early_waits_for_ticks
 
 
 def test_no_modules_of_the_window_import_each_other_in_a_circle():
-    graph = grimp.build_graph("companion", cache_dir=None)
-    inside = graph.find_descendants("companion.ui")
-    imports = {module: graph.find_modules_directly_imported_by(module) & inside for module in inside}
+    imports = {}
+    for file in (ROOT / "companion" / "ui").rglob("*.py"):
+        module = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        found = [node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.ImportFrom)]
+        # What is taken from a module may be a module itself.
+        imports[module] = {
+            name for node in found for each in node.names for name in (node.module, f"{node.module}.{each.name}")
+        }
     assert list(TopologicalSorter(imports).static_order()).count("companion.ui.window") == 1

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.errors import CompanionError
+from companion.files import is_being_written
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
 from companion.parallel.sync import Sync, sync
@@ -187,7 +188,8 @@ def gather(
         if synced := kind.add(recording, session, _within(progress, done, len(recordings))):
             own = Records(model).add((rule, some) for rule, record in kind.records.items() for some in record.occasions)
             each(Examined(recording, session, synced, own))
-        notes += [f"{recording.name}: {loss}" for loss in timeline.losses]
+        if not (recording.path and is_being_written(recording.path)):  # its end is only yet to come
+            notes += [f"{recording.name}: {loss}" for loss in timeline.losses]
 
     # One wrong guess hides what comes after it, so the recordings are gone through again with the best fit.
     found = last = (real if real.recordings else simulated).conclude()

@@ -77,6 +77,8 @@ def ghost_for(
     played = library.history(attempt.level_id, Player(friend, attempt.simulated)).attempts
     itself = library.find(attempt)
     others = History(attempt.level_id, [each for each in played if each is not itself and each.level_id is not None])
+    if friend and len(others.attempts) < len(played):
+        nobody = f"{friend} has no other attempt at this level."
     if all_prisms:
         others = others.of_kind(all_prisms=True)
     if friend is None:
