@@ -149,23 +149,6 @@ def test_a_pause_does_not_disturb_the_simulation():
 
 
 @pytest.mark.parametrize(
-    ("at", "changes", "words"),
-    [
-        (7, {"angle_speed": 19950, "angle": 68454}, "gravity already pulled forward"),
-        (9, {"angle": 0, "angle_speed": 2938, "steps_since_last_prism": 23}, "the step ended before"),
-        (3, {"speed": 4600}, "speed was 20 higher"),
-        (3, {"steps_since_last_prism": 0, "prism_boost_timer": 99}, "looks like a prism"),
-        (3, {"angle_speed": 6351, "angle": 16691}, "gravity acted as 2400"),
-        (1, {"angle": 7073}, "it began from angle 5000"),
-    ],
-)
-def test_the_likely_cause_is_named(at, changes, words):
-    ticks = published_trace()[: at + 2]
-    ticks[at] |= changes
-    assert words in report(judge(ticks)).player.mismatches[0].cause.text
-
-
-@pytest.mark.parametrize(
     ("name", "dropped"), [("version-1", 0), ("standin-alternatives", 0.1), ("standin-free-pad", 0.1)]
 )
 def test_live_and_recorded_verdicts_are_identical(name, dropped):

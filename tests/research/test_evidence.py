@@ -1,4 +1,5 @@
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -158,3 +159,15 @@ def test_a_missing_end_is_a_loss_only_once_nobody_is_recording_to_the_file(tmp_p
         True,
     ]
     writer.close()
+
+
+def test_a_landing_that_keeps_some_angle_was_past_the_angle_speed_limit():
+    ticks = published_trace("other")
+    landings = [
+        (old, new)
+        for old, new in pairwise(ticks[1:])
+        if new["angle"] and new["angle_speed"] * 5 < old["angle_speed"] > 10_000
+    ]
+    arrivals = [old["angle_speed"] + 2457 for old, _ in landings]
+    found = from_trace([{f"other_{name}": value for name, value in each.items() if name != "prisms"} for each in ticks])
+    assert 61440 <= found.constants["angle_speed_limit"].high < min(arrivals)

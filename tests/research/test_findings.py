@@ -8,7 +8,9 @@ from companion import open_recording
 from companion.judge.session import Session
 from companion.research.evidence.amounts import effect
 from companion.research.evidence.findings import Findings
+from companion.research.evidence.report import report
 from companion.sim.state import State
+from tests.judge.hand_made import FIRST, REST, SECOND, judged, tick
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import run
@@ -105,3 +107,71 @@ def test_the_findings_hold_every_mismatch_once():
 def test_compare_leads_with_the_findings():
     lines = run("compare", standin_fixture("version-1")[0], code=1).stdout.splitlines()
     assert (lines[0][:27], lines[2][:3]) == ("This recording is simulated", "In ")
+
+
+@pytest.mark.parametrize(
+    ("at", "changes", "words"),
+    [
+        (7, {"angle_speed": 19950, "angle": 68454}, "gravity already pulled forward"),
+        (9, {"angle": 0, "angle_speed": 2938, "steps_since_last_prism": 23}, "the step ended before"),
+        (3, {"speed": 4600}, "speed was 20 higher"),
+        (3, {"steps_since_last_prism": 0, "prism_boost_timer": 99}, "looks like a prism"),
+        (3, {"steps_since_last_prism": 0, "prism_boost_timer": 98}, "steps since a prism was 22 lower"),
+        (3, {"angle_speed": 6351, "angle": 16691}, "gravity acted as 2400"),
+        (9, {"angle_speed": 29385 + 43, "angle": 115123 + 43}, "gravity acted as 2500"),
+        (1, {"angle": 7073}, "it began from angle 5000"),
+        (10, {"angle_speed": 36597 // 32}, "the landing divided angle speed by 32"),
+    ],
+)
+def test_the_likely_cause_is_named(at, changes, words):
+    ticks = published_trace()[: at + 2]
+    ticks[at] |= changes
+    assert words in report(judged(*ticks)).player.mismatches[0].cause.text
+
+
+def lives(*plays):
+    """Each play from rest, after a death."""
+    return judged(*(each | {"deaths": deaths} for deaths, ticks in enumerate(plays) for each in ticks))
+
+
+def slowed(by):
+    """A step that goes wrong in its last two ticks in the air, and a stop, with no key to be seen."""
+    third, fourth = tick(4555 - by, 16609 - by, 6269 - by), tick(4555 - 2 * by, 24976 - 4 * by, 8367 - 3 * by)
+    return [REST, FIRST, SECOND, third, fourth, REST]
+
+
+@pytest.mark.parametrize(("runs", "is_letting_go"), [(2, False), (3, True)])
+def test_three_runs_of_slowing_that_end_in_a_stop_may_be_a_key_let_go(runs, is_letting_go):
+    causes = [each.cause.text for each in Findings(lives(*[slowed(100)] * runs)) if each.cause]
+    assert any(f"{runs} of their {runs} runs end" in each for each in causes) == is_letting_go
+
+
+def wrong_in_speed(*faults):
+    """Two steps, with so much too much speed shown in each of these ticks."""
+    ticks = published_trace()[:20]
+    for at, amount in faults:
+        ticks[at]["speed"] += amount
+    return ticks
+
+
+@pytest.mark.parametrize(
+    ("faults", "situations"),
+    [
+        ([(3, 7), (10, 9), (14, 8)], ["landing", "rolling"]),
+        ([(3, 7), (10, 7), (14, 7)], ["rolling"]),
+        ([(3, 7), (10, 7)], ["rolling"]),
+        ([(3, 7), (14, -9)], ["rolling"] * 2),
+        ([(3, 7), (14, -7)], ["rolling"]),
+    ],
+    ids=str,
+)
+def test_a_situation_that_goes_wrong_regularly_is_set_apart_unless_all_are_off_alike(faults, situations):
+    found = Findings(lives(*[wrong_in_speed(*faults)] * 2))
+    assert sorted(each.situation.split()[0].replace("flat", "rolling") for each in found) == situations
+
+
+@pytest.mark.parametrize(("plays", "explained"), [(1, False), (2, True)])
+def test_another_constant_must_put_two_ticks_right(plays, explained):
+    *flight, landing = published_trace()[:11]
+    found = Findings(lives(*[[*flight, landing | {"angle_speed": 36597 // 5}]] * plays))
+    assert found.shared_causes == ["2 ticks fit a landing divisor of exactly 5, not 10"] * explained

@@ -16,6 +16,7 @@ from companion.sim.model import DEFAULT, Model
 from tests.judge.hand_made import CLIMBING, FALLING, FIRST, ONE_STEP, REST, SECOND, STANDING, THIRD, judged, tick
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
+from tests.support.recordings import published_trace
 
 IN_THE_LOG = {
     "flat step": lambda old, new: new["action"] == 1,
@@ -180,3 +181,10 @@ def test_an_alternative_is_better_only_if_it_fits_most_occasions(held, other, ne
 def test_only_the_commonest_remarks_are_quoted(kinds, ending):
     outcomes = Counter(Outcome(None, remark=str(number)) for number in range(kinds))
     assert Record(rules.BUMPER, "", outcomes).phrase().endswith(ending)
+
+
+def test_a_frame_answers_how_many_updates_it_made_only_if_the_timer_moved():
+    timers = (1, 2, 2, 4)
+    ticks = zip((REST, FIRST, SECOND, published_trace()[4]), timers, strict=True)
+    answers = +answers_of(judged(*(each | {"timer": timer} for each, timer in ticks)).player)
+    assert {said: n for (asked, said), n in answers.items() if asked == "updates_in_a_frame"} == {"one": 1, "two": 1}
