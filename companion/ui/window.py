@@ -141,6 +141,7 @@ class MainWindow(QMainWindow):
             stop.setIconSize(QSize(20, 20))
         self._corner = holding(row(self.overlay_button, self.kind))
         self._corner.setContentsMargins(0, 0, theme.GAP, 0)
+        self._corner.setMinimumHeight(self.overlay_button.sizeHint().height())  # which a narrow window hides
         self.menuBar().setCornerWidget(self._corner)
         content = spaced(0, column(self.banner, self._stack, grow=self._stack))
         body = row(spaced(2, column(*self.rail.values(), STRETCH)), content, grow=content)

@@ -58,6 +58,7 @@ def test_a_game_that_differs_finishes_the_check_and_is_reported_as_it_is(tmp_pat
     )
     assert "“keeps speed” fits 3" in tasks["Turn"].showed
     assert "without the level's file" in tasks["Ride a platform"].showed
+    assert [title for title, task in tasks.items() if task.obstacle and title in SCRIPTS] == []
 
 
 @pytest.mark.parametrize(
@@ -72,6 +73,7 @@ def test_on_a_level_the_check_has_tasks_that_only_the_parallel_simulation_can_se
     write_course(tmp_path, *switches)
     tasks = tasks_after(tmp_path, *on_course(ROUTES[route]), *switches)
     assert titles <= {title for title, task in tasks.items() if task.done}
+    assert not any(task.obstacle for task in tasks.values())
 
 
 def test_the_report_and_its_recording_agree(tmp_path):

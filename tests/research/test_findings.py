@@ -91,6 +91,7 @@ def test_a_constant_is_no_cause_while_other_ticks_bear_it_out():
         ([-1, -9], "speed was 1 to 9 lower"),
         ([-5, 5], "speed was 5 higher or lower"),
         ([-5, 5, -5, 5, 1], "speed was usually 5 higher or lower"),
+        ([5, 5, 5, -1, 2], "speed differed by no regular amount"),
         ([-1441, 25, 3], "speed differed by no regular amount"),
     ],
 )

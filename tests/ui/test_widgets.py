@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from companion.ui import icons, theme
-from companion.ui.widgets import Cell, Column, Flow, Table, Tile, holding
+from companion.ui.widgets import Cell, Column, Flow, Split, Table, Tile, column, holding, scrolling
 from companion.ui.widgets.cells import for_spreadsheet
 from tests.support.window import LEFT, click_row, pixels_of, settle
 
@@ -158,3 +158,14 @@ def test_a_table_takes_the_new_colours_though_its_items_are_the_same(qtbot):
     theme.choose("Light")
     settle()
     assert table.text_at(0) == [theme.LIGHT.text.name()]
+
+
+def test_in_a_narrow_window_a_part_keeps_room_for_what_is_put_in_it_later(qtbot):
+    inside = QWidget()
+    part = holding(column(inside))
+    window = holding(column(scrolling(column(Split(part, QWidget())))))
+    qtbot.addWidget(window)
+    window.resize(440, 600)
+    window.show()
+    inside.setMinimumHeight(500)
+    qtbot.waitUntil(lambda: part.height() >= 500, timeout=2000)

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -117,17 +116,20 @@ class Split(QSplitter):
         """It takes the room that the page has, and makes the page scroll only when its parts can shrink no further."""
         return self.minimumSizeHint()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if (narrow := self.window().width() < theme.NARROW) != self._narrow:
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):  # the second when a part's text changes
+            self._arrange(narrow=self.window().width() < theme.NARROW)
+        return super().event(event)
+
+    def _arrange(self, *, narrow: bool) -> None:
+        for part in self._parts:
+            if not isinstance(part, Split):  # a narrow page is scrolled, rather than have every part squeezed
+                wrapped = layout.totalMinimumHeightForWidth(self.width()) if narrow and (layout := part.layout()) else 0
+                part.setMinimumHeight(max(STACKED_HEIGHT, part.minimumSizeHint().height(), wrapped) if narrow else 0)
+        if narrow != self._narrow:
             self._narrow = narrow
             self.setOrientation(Qt.Orientation.Vertical if narrow or self._upright else Qt.Orientation.Horizontal)
-            for part in self._parts:
-                if not isinstance(part, Split):  # a narrow page is scrolled, rather than have every part squeezed
-                    wrapped = layout.totalMinimumHeightForWidth(self.width()) if (layout := part.layout()) else 0
-                    least = max(STACKED_HEIGHT, part.minimumSizeHint().height(), wrapped)
-                    part.setMinimumHeight(least if narrow else 0)
             self.setSizes(self._shares)
-        super().resizeEvent(event)
 
 
 class Flow(QLayout):
