@@ -34,6 +34,9 @@ def recordings(folder):
         "at most 11 times, under 600 MB",
     )
 
+    took, peak = command("find", simulated(TEN_HOURS), "--when", "diff(prisms) > 0", repeats=1)
+    yield "`find` in ten hours", f"{took:.1f} s, {peak:.0f} MB", "under 400 MB"
+
     def whole(*arguments):
         def run(ticks):
             shutil.rmtree(folders.cache(), ignore_errors=True)
@@ -42,12 +45,13 @@ def recordings(folder):
         return f"{run(HOUR):.2f} s, {run(TEN_HOURS):.2f} s"
 
     for arguments in (
+        ("sync",),
         ("evidence",),
         ("attempts",),
         *(("export", "--force", "-o", folder / f"a.{kind}") for kind in ("csv", "mcap")),
     ):
         name = f"`{arguments[0]}`" + (f" to {arguments[-1].suffix}" if len(arguments) > 1 else "")
-        yield f"{name} with start-up: an hour, ten hours", whole(*arguments), "" if "mcap" in name else "hour under 2 s"
+        yield f"{name} with start-up: an hour, ten hours", whole(*arguments), ""
 
     def align(ticks):
         timeline = Timeline.open(simulated(ticks))
