@@ -38,7 +38,8 @@ def readings(timeline: Timeline) -> Iterator[tuple[Reading, np.ndarray]]:
     seen = set[Field]()
     for first in range(0, len(wanted), at_once):
         some = wanted[first : first + at_once]
-        ticks = timeline.ticks.part(0, len(timeline), ())
+        # If they all fit at once the timeline keeps them, for the next search.
+        ticks = timeline.ticks if len(wanted) <= at_once else timeline.ticks.part(0, len(timeline), ())
         ticks.load_words(markers | {word for _, word in some})
         for block, word in some:
             readable = ticks.word(blocks[block][0]) == 1
