@@ -1,7 +1,7 @@
 """Buttons, and the events that they set off."""
 
 from companion.level.model import Button, ButtonMode, Event, EventKind, Level, Point
-from companion.level.paths import FINE, covers
+from companion.level.paths import FINE, covers, paths
 from companion.level.places import places
 from companion.sim import platforms, rules
 from companion.sim.actor import Actor
@@ -31,11 +31,9 @@ def work_buttons(level: Level, world: World, cube: Actor) -> Outcome:
 def _under(level: Level, world: World, cube: Actor) -> list[int]:
     (x, y, _), z, where = cube.middle, cube.position.z, places(level)
     found = [] if z % FINE else list(where.buttons.get(Point(x // FINE, y // FINE, z // FINE), ()))
-    for platform in where.platforms.get((x // FINE, y // FINE), ()):
-        if platform in where.platform_buttons:
-            place = platforms.position(level, world, platform)
-            if place.z == z and covers(place, x, y):
-                found += where.platform_buttons[platform]
+    for top, platform, _ in platforms.over(level, world, x // FINE, y // FINE) if where.platform_buttons else ():
+        if platform in where.platform_buttons and top.z == z and covers(top, x, y):
+            found += where.platform_buttons[platform]
     return found
 
 
@@ -77,12 +75,13 @@ def _leave(level: Level, world: World, index: int) -> Outcome:
     world = _with_button(world, index, state._replace(down=False))
     if button.mode != ButtonMode.UNDOES_WHEN_LEFT:
         return world, ()
+    runs = list(world.things.platforms)
     for platform, clock in state.platforms_before:
-        world = _with_platform(world, platform, platforms.sent_back(level, world, platform, clock))
+        runs[platform] = platforms.sent_back(paths(level)[platform], runs[platform], world.tick, clock)
     for event in _events(level, button):
         if event.kind == EventKind.BUTTON:
             world = _enable(world, event.target, enabled=bool(event.amount))
-    return world, (rules.UNDO,)
+    return _with_platforms(world, runs), (rules.UNDO,)
 
 
 def _events(level: Level, button: Button) -> list[Event]:
@@ -99,15 +98,16 @@ def _events(level: Level, button: Button) -> list[Event]:
 
 
 def _set_off(level: Level, world: World, button: Button) -> World:
+    runs = list(world.things.platforms)  # one button can start fifty
     for kind, target, amount in _events(level, button):
         if kind == EventKind.PLATFORM:
-            world = _with_platform(world, target, platforms.sent_on(level, world, target, amount))
+            runs[target] = platforms.sent_on(paths(level)[target], runs[target], world.tick, amount)
         elif kind == EventKind.BUTTON:
             world = _enable(world, target, enabled=not amount)
         else:
             fired = with_item(world.things.bumpers, target, world.tick if amount else None)
             world = world._replace(things=world.things._replace(bumpers=fired))
-    return world
+    return _with_platforms(world, runs)
 
 
 def _enable(world: World, index: int, *, enabled: bool) -> World:
@@ -119,5 +119,5 @@ def _with_button(world: World, index: int, state: ButtonState) -> World:
     return world._replace(things=world.things._replace(buttons=with_item(world.things.buttons, index, state)))
 
 
-def _with_platform(world: World, index: int, run: PlatformRun) -> World:
-    return world._replace(things=world.things._replace(platforms=with_item(world.things.platforms, index, run)))
+def _with_platforms(world: World, runs: list[PlatformRun]) -> World:
+    return world._replace(things=world.things._replace(platforms=tuple(runs)))

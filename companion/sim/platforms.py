@@ -1,12 +1,13 @@
 """Moving platforms. Only starting or stopping one changes the world: where it is follows from the tick."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from companion.level.model import Level, Point
-from companion.level.paths import FINE, paths
+from companion.level.paths import FINE, PlatformPath, paths
+from companion.level.places import places
 from companion.sim import rules
 from companion.sim.actor import Actor
-from companion.sim.world import PlatformRun, World
+from companion.sim.world import PlatformRun, Solid, World
 
 
 def clock(run: PlatformRun, tick: int) -> int:
@@ -25,17 +26,26 @@ def position(level: Level, world: World, index: int, ticks_ago: int = 0) -> Poin
     return paths(level)[index].position(clock(world.things.platforms[index], tick))
 
 
-def over(level: Level, world: World, indexes: list[int], x: int, y: int) -> Iterator[tuple[int, Point]]:
-    """Those that are over any part of a column of blocks, with their positions. A conveyor can have over a hundred."""
-    every, runs, tick = paths(level), world.things.platforms, world.tick - world.platform_delay
+def over(level: Level, world: World, x: int, y: int) -> list[Solid]:
+    """Those that are over any part of a column of blocks."""
+    if (x, y) not in places(level).platforms:
+        return []
+    return _over(level, world.things.platforms, world.tick - world.platform_delay, x, y)
+
+
+@lru_cache(maxsize=8)
+def _over(level: Level, runs: tuple[PlatformRun, ...], tick: int, x: int, y: int) -> list[Solid]:
+    """A tick asks for one column several times, and a conveyor can have over a hundred platforms."""
+    every, found = paths(level), []
     run, now = None, 0
-    for index in indexes:
+    for index in places(level).platforms[x, y]:
         if runs[index] != run:  # most share their clock
             run = runs[index]
             now = clock(run, tick)
         top = every[index].position(now)
         if -FINE < top.x - x * FINE < FINE and -FINE < top.y - y * FINE < FINE:
-            yield index, top
+            found.append(Solid(top, index))
+    return found
 
 
 def carry(level: Level, world: World, cube: Actor) -> Actor:
@@ -49,19 +59,18 @@ def carry(level: Level, world: World, cube: Actor) -> Actor:
     return cube._replace(position=carried).using(rules.RIDE)
 
 
-def sent_on(level: Level, world: World, index: int, waypoints: int) -> PlatformRun:
+def sent_on(path: PlatformPath, run: PlatformRun, tick: int, waypoints: int) -> PlatformRun:
     """The platform goes on by so many waypoints from where it was bound, or through all of them for 0."""
-    run, path = world.things.platforms[index], paths(level)[index]
-    now = clock(run, world.tick)
+    now = clock(run, tick)
     if not waypoints:
-        return PlatformRun(now, world.tick, None if path.loop_ticks else max(now, path.end))
+        return PlatformRun(now, tick, None if path.loop_ticks else max(now, path.end))
     bound_for = now if run.until is None else max(now, run.until)
-    return PlatformRun(now, world.tick, path.arrival(bound_for, waypoints))
+    return PlatformRun(now, tick, path.arrival(bound_for, waypoints))
 
 
-def sent_back(level: Level, world: World, index: int, until: int) -> PlatformRun:
+def sent_back(path: PlatformPath, run: PlatformRun, tick: int, until: int) -> PlatformRun:
     """The platform goes back the way it came, by less than a lap, to where its clock read `until`."""
-    now, path = clock(world.things.platforms[index], world.tick), paths(level)[index]
+    now = clock(run, tick)
     if path.loop_ticks and now > until + path.end:
         now = until + (now - until) % path.loop_ticks
-    return PlatformRun(now, world.tick, until)
+    return PlatformRun(now, tick, until)

@@ -8,7 +8,7 @@ from companion.sim.model import DEFAULT, Model
 from companion.sim.moves import OPEN, move, rest
 from companion.sim.simulated_rules import with_user_rules
 from companion.sim.state import DEAD, FALLING, FINISHED, FIRST_HALF
-from companion.sim.world import World
+from companion.sim.world import Solid, World
 
 
 def step(level: Level, world: World, key: Direction | None = None, model: Model = DEFAULT) -> World:
@@ -57,7 +57,7 @@ def _update(level: Level, world: World, cube: Actor, key: Direction | None, mode
     return world.with_cube(cube)
 
 
-def _stand(level: Level, world: World, cube: Actor, floor: terrain.Solid) -> tuple[World, Actor]:
+def _stand(level: Level, world: World, cube: Actor, floor: Solid) -> tuple[World, Actor]:
     """What being on a floor between two steps does to the cube, and to the things there."""
     position = terrain.put_on(cube, floor)
     if position[:2] != cube.position[:2]:
@@ -93,7 +93,7 @@ def _from_the_floor(level: Level, world: World, cube: Actor, key: Direction | No
     return cube.using(rules.MINICUBE_CLIMB) if wall and cube.motion.mini else cube
 
 
-def _crushes(level: Level, world: World, cube: Actor, intruder: terrain.Solid) -> bool:
+def _crushes(level: Level, world: World, cube: Actor, intruder: Solid) -> bool:
     """Whether there is something solid on the cube's far side too, from a platform that has moved into it."""
     if intruder.platform is None:
         return False

@@ -1,7 +1,6 @@
 """What is solid at the moment: the level's blocks, bumpers, and platforms of both kinds."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from companion.level.model import Direction, Level, Point
 from companion.level.paths import FINE, covers, fine
@@ -9,14 +8,7 @@ from companion.level.places import places
 from companion.sim import platforms, things
 from companion.sim.actor import Actor
 from companion.sim.moves import Around
-from companion.sim.world import World
-
-
-class Solid(NamedTuple):
-    top: Point
-    """In thirtieths of a block: where a cube is that stands squarely on it."""
-    platform: int | None = None
-    falling_platform: int | None = None
+from companion.sim.world import Solid, World
 
 
 @lru_cache(maxsize=4096)
@@ -30,13 +22,11 @@ def fixed_solids(level: Level, x: int, y: int) -> list[Solid]:
 
 def _solids(level: Level, world: World, x: int, y: int) -> list[Solid]:
     """Those in a column of blocks, with the platforms that are over any part of it."""
-    solids, where = fixed_solids(level, x, y), places(level)
-    for index in where.falling_platforms.get((x, y), ()):
+    solids = fixed_solids(level, x, y)
+    for index in places(level).falling_platforms.get((x, y), ()):
         if not things.has_fallen(level, world, index):
             solids = [*solids, Solid(fine(level.falling_platforms[index].position), falling_platform=index)]
-    if passing := where.platforms.get((x, y)):
-        solids = solids + [Solid(top, index) for index, top in platforms.over(level, world, passing, x, y)]
-    return solids
+    return solids + platforms.over(level, world, x, y)
 
 
 def _holding(solids: list[Solid], x: int, y: int, z: int) -> Solid | None:

@@ -2,12 +2,19 @@
 
 from typing import NamedTuple, TypeVar
 
-from companion.level.model import Direction, EventKind, Level
+from companion.level.model import Direction, EventKind, Level, Point
 from companion.level.paths import fine
 from companion.sim.actor import Actor
 from companion.sim.model import DEFAULT, Model
 
 Item = TypeVar("Item")
+
+
+class Solid(NamedTuple):
+    top: Point
+    """In thirtieths of a block: where a cube is that stands squarely on it."""
+    platform: int | None = None
+    falling_platform: int | None = None
 
 
 class PlatformRun(NamedTuple):

@@ -18,7 +18,7 @@ from companion.level.model import (
     Pulse,
     Resizer,
 )
-from companion.level.paths import fine
+from companion.level.paths import fine, paths
 from companion.sim import platforms, rules, terrain, things
 from companion.sim.actor import Actor
 from companion.sim.model import DEFAULT, Model
@@ -333,7 +333,7 @@ def test_another_key_in_mid_step_may_begin_a_climb_at_once():
 @pytest.mark.parametrize(("loops_to", "ahead", "left"), [(0, 5, 5), (0, 12, 2), (0, 37, 7), (None, 37, 37)])
 def test_a_platform_that_loops_in_ten_ticks_goes_back_by_less_than_a_lap(loops_to, ahead, left):
     level = track("1", platforms=(platform(((9, 9, 1), 5), ((9, 9, 2), 5), loops_to=loops_to),))
-    back = platforms.sent_back(level, new_world(level)._replace(tick=13 + ahead), 0, 13)
+    back = platforms.sent_back(paths(level)[0], new_world(level).things.platforms[0], 13 + ahead, 13)
     assert (back.clock, back.until) == (13 + left, 13)
 
 
