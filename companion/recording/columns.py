@@ -75,7 +75,7 @@ class Columns:
         return self.word(TIME_WORD)
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return self.values(name)
+        return self._read(self._locate(name), 0, None)
 
     def values(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
         """Zero where the field could not be read: see `readable`."""
@@ -91,7 +91,8 @@ class Columns:
 
     def at(self, name: str, index: int) -> int | None:
         """One whole-number value, or None where it could not be read."""
-        return int(self.values(name, index, index + 1)[0]) if self.readable(name, index, index + 1)[0] else None
+        place = self._locate(name)
+        return int(self._read(place, index, index + 1)[0]) if self.word(place.marker)[index] == 1 else None
 
     def word(self, word: int) -> np.ndarray:
         if word not in self._words:
@@ -159,7 +160,7 @@ class Columns:
         _, word, shift, kind, dtype = place
         if dtype:
             column = self.word(word)[start:stop].view(dtype)
-            return column[shift // column.itemsize :: WORD // column.itemsize]
+            return column if column.itemsize == WORD else column[shift // column.itemsize :: WORD // column.itemsize]
         words = [self.word(word + n)[start:stop] for n in range((shift + kind.size - 1) // WORD + 1)]
         return kind.column(np.stack(words, axis=1).view(np.uint8)[:, shift : shift + kind.size])
 

@@ -166,6 +166,7 @@ class Overlay(Board):
         self.names, self.items = [name for name, switch in self.switches.items() if switch.value], []
         self.setFixedWidth(round(WIDTH * self.scale))
         self.redraw()
+        self.update()
         self._place()
         self.show()
         if desktop.is_x11() or QApplication.platformName() == "windows":

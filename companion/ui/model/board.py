@@ -50,6 +50,7 @@ ITEMS = {
     "Last step": Style.FIGURE,
     "Keys": Style.KEYS,
 }
+OF_THE_CUBE = ("Speed", "Boost left", "Steps since prism", "Last step")
 OF_THE_RUN = ("Run", "Run splits", "Best possible")
 
 
@@ -168,7 +169,7 @@ def _physics(session: Session, index: int, names: Collection[str], is_now: bool)
             yield "Keys", Item("The keys were not recorded", "")
         else:
             yield "Keys", Item("Keys", held=frozenset(key for key in KEYS if timeline.ticks.at(key, index)))
-    if state := observed_at(session.player, index):
+    if any(name in names for name in OF_THE_CUBE) and (state := observed_at(session.player, index)):
         boost = max(state.prism_boost_timer, 0)
         yield "Speed", Item("Speed", str(state.speed), share=state.speed / max(constants.speed_limit, 1))
         yield "Boost left", Item("Boost left", str(boost), share=boost / max(constants.boost_length, 1))

@@ -1,5 +1,6 @@
 """What is going on, in words."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from companion.capture.messages import Stage
@@ -9,6 +10,8 @@ from companion.ui.model.source import Source
 from companion.ui.model.workspace import Workspace
 
 DOING = {"menu": "in a menu", "level clear": "on the clear screen", "credits": "in the credits"}
+_discreet = lru_cache(maxsize=1)(without_user_name)
+"""The status line is made five times a second, and seldom changes."""
 
 
 def _short(path: Path) -> str:
@@ -45,7 +48,7 @@ def status_line(workspace: Workspace) -> str:
             parts.append(f"saved as {_short(path)}")
     if workspace.model_name:
         parts.append(f"rules from {workspace.model_name}")
-    return without_user_name("  ·  ".join(filter(None, parts)))
+    return _discreet("  ·  ".join(filter(None, parts)))
 
 
 def problems(workspace: Workspace) -> list[str]:

@@ -1,10 +1,10 @@
 """Drawing the lines of `model/board.py`, in the Race layout and in the overlay alike."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 
 from companion.runs.splits import Pace
@@ -65,23 +65,34 @@ class Board(Panel):
     def redraw(self) -> None:
         source = self.workspace.live if self.is_live else self.workspace.source
         if (items := board(self.context.standings, source, self.names, newest=self.is_live)) != self.items:
-            self.items = items
+            before, self.items = dict(enumerate(self.items)), items
             self.setFixedHeight(round(self.scale * (sum(SIZES[each.style].height for each in items) + 2 * self.margin)))
-            self.update()
+            for number, (item, _, pixels) in enumerate(self._lines()):
+                if item != before.get(number):  # in most ticks only the clocks change
+                    self.update(pixels)
         if source.is_playing and "Run" in self.names and self.isVisible():
             self._ticking.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line = QRectF(theme.MARGIN, self.margin, self.width() / self.scale - 2 * theme.MARGIN, 0)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(self.scale, self.scale)
-            for item in self.items:
-                line = QRectF(line.left(), line.bottom(), line.width(), SIZES[item.style].height)
+            for item, line, pixels in self._lines():
+                if not event.region().intersects(pixels):
+                    continue
                 if item.held is None:
-                    self._draw_line(painter, item, QRectF(line))
+                    self._draw_line(painter, item, line)
                 else:
                     self._draw_keys(painter, item.held, line)
+
+    def _lines(self) -> Iterator[tuple[Item, QRectF, QRect]]:
+        """Each item with its place, in the painter's units and in the widget's pixels."""
+        top, width = self.margin, self.width()
+        for item in self.items:
+            height = SIZES[item.style].height
+            pixels = QRectF(0, top * self.scale, width, height * self.scale).toAlignedRect()
+            yield item, QRectF(theme.MARGIN, top, width / self.scale - 2 * theme.MARGIN, height), pixels
+            top += height
 
     def _draw_keys(self, painter: QPainter, held: Collection[str], line: QRectF) -> None:
         """As they lie on the keyboard."""
