@@ -1,7 +1,7 @@
 """Takes pictures of the window. It needs Pillow, and a screen of 1920 by 1080 such as `xvfb-run` can give.
 
 With no options it makes the manual's pictures and the README's animation, all of the simulated game. With `--review` it
-takes every place instead, in both themes and at three sizes, for looking over the design.
+takes every place instead, in both themes and at four sizes, for looking over the design.
 """
 
 import argparse
@@ -37,7 +37,7 @@ from companion.ui.window import MainWindow
 
 ROOT = Path(__file__).resolve().parent.parent
 IMAGES = ROOT / "docs" / "images"
-SIZES = ((1280, 800), (1920, 1080), (480, 800))
+SIZES = ((1280, 800), (1920, 1080), (900, 600), (480, 800))
 PLACES = ("Physics", "Race", "Research", "All levels", "Attempts", "Compare attempts", "Runs", "Rules", "Simulate")
 DEMO_TICKS = 1650
 A_PARTING = 120
@@ -88,8 +88,8 @@ def go_into_a_race(window: MainWindow, share: float) -> None:
 
 def review(window: MainWindow, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    go_into_a_race(window, 0.6)
     for colours, (width, height) in product(("Dark", "Light"), SIZES):
+        go_into_a_race(window, 0.6)
         theme.choose(colours)
         window.resize(width, height)
         for name in PLACES:

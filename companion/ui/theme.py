@@ -20,6 +20,8 @@ TIGHT, GAP, MARGIN = 4, 8, 12
 RADIUS, ICON = 6, 18
 NARROW = 760
 """In a window narrower than this, things stand above each other instead of side by side."""
+LOW = 660
+"""In a window lower than this, fewer panels stand above each other."""
 
 # Sizes of text, as multiples of the system's.
 SMALL, HEADING, FIGURE = 0.9, 1.2, 1.6

@@ -194,6 +194,23 @@ def test_the_layouts_that_ce67511_saved_make_room_for_the_new_panels(start, move
     assert on_show(window) >= {"Compare", "Timer", "Splits"} | (set() if moved else {"Level"})
 
 
+def test_a_low_window_has_tabs_in_place_of_its_lowest_panels_until_it_is_high_again(start):
+    window = start(size=(900, 600))
+    window.open("Race")
+    assert on_show(window) == {"Level", "Timer", "Splits"}
+    assert tabs_of(window, "Splits") == ["Splits", "Run splits", "Keys"]
+    assert window.stage.docks.panels["Timer"].findChild(QScrollArea).verticalScrollBar().maximum() == 0
+    window.resize(900, 800)
+    assert on_show(window) == {"Level", "Timer", "Splits", "Keys"}
+
+
+def test_a_low_window_keeps_what_the_user_arranged_in_ce67511(start):
+    folders.settings().mkdir(parents=True, exist_ok=True)
+    saved = (FIXTURES / "window-all-layouts.ini").read_text().replace("sizes=false", "sizes=true")
+    (folders.settings() / "window.ini").write_text(saved)
+    assert on_show(start(size=(900, 600))) == {"Plots", "Values", "Findings"}
+
+
 def test_all_else_is_as_the_last_release_left_it(home, open_window, steam):
     shutil.copytree(FIXTURES / "home-0.2.0", home, dirs_exist_ok=True)
     steam_save(steam, ACCOUNT, {309: (189, 5, 5)})

@@ -15,6 +15,8 @@ BY_SPEED = {
     "The last angle before the cube lands": ("angle_before_landing", "angle, on average"),
 }
 """Each chart's title, with its field of a steady roll and the name of its axis."""
+ABOVE, BELOW = (0.7, 1), (0.3, 0)
+"""Where a dot's figure stands. Neighbours take turns, so that theirs do not run together."""
 CONSTANT_SPEED = "The last three hold the speed constant, so they follow the constants and not your rules."
 
 
@@ -41,6 +43,7 @@ class Charts(Panel):
             chart.line([each.speed for each in rolls], [getattr(each, field).average for each in rolls], accent)
         self.fullspeed.begin("steps since last prism", "ticks")
         self.fullspeed.dots(list(times), list(times.values()), accent)
+        self.fullspeed.setYRange(0, max(times.values(), default=1), padding=0.12)
         for steps, ticks in times.items():
             if ticks != times.get(steps - 1):  # a row of equal dots needs its figure only once
-                self.fullspeed.write(str(ticks), steps, ticks, (0.8, 1))
+                self.fullspeed.write(str(ticks), steps, ticks, BELOW if steps % 2 else ABOVE)

@@ -52,7 +52,7 @@ class LevelView(QWidget):
         self.buttons.above.clicked.connect(self.look_from_above)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
-        self.setMinimumSize(240, 170)
+        self.setMinimumSize(240, 150)
         self._settle()
 
     def show_level(self, level: Level | None) -> None:

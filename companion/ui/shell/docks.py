@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -17,6 +17,8 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 TWO_COLUMNS = ((Place.MAIN, Place.UNDER), (Place.TOP, Place.SIDE, Place.FOOT))
 ONE_COLUMN = ((Place.TOP, Place.MAIN, Place.FOOT),)
 USUAL_WIDTH, USUAL_HEIGHT = 1280, 650
+MERGED_WHEN_LOW = {Place.UNDER: Place.MAIN, Place.FOOT: Place.SIDE}
+"""In a low window the panels of these places are tabs of the place above."""
 LEAST_SIDE = 340
 """The width that the splits need."""
 STATE_VERSION = 1
@@ -24,7 +26,7 @@ STATE_VERSION = 1
 
 
 class Docks(QMainWindow):
-    """Each layout is remembered as the user left it, once for a wide window and once for a narrow one."""
+    """Each layout is remembered as the user left it, once for each shape of window: wide, low or narrow."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -41,7 +43,7 @@ class Docks(QMainWindow):
             dock.topLevelChanged.connect(self._keep_sizes)
             for signal in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
                 signal.connect(lambda _: self._settle_soon.start())
-        self._layout, self._is_narrow = LAYOUTS[0], False
+        self._layout, self._shape = LAYOUTS[0], "wide"
         self._arranged = ""
         """The key in the settings of the arrangement on screen."""
         self._wanted: DockedPanel | None = None
@@ -49,8 +51,9 @@ class Docks(QMainWindow):
         self._own_sizes = False
         """Until the user moves something, the panels' sizes follow the window's as the layout says."""
 
-    def use(self, layout: Layout, narrow: bool) -> None:
-        self._layout, self._is_narrow = layout, narrow
+    def use(self, layout: Layout, window: QSize) -> None:
+        self._layout = layout
+        self._shape = "narrow" if window.width() < theme.NARROW else "low" if window.height() < theme.LOW else "wide"
         self._arrange()
 
     def bring_forward(self, name: str) -> None:
@@ -72,10 +75,12 @@ class Docks(QMainWindow):
             self.removeDockWidget(dock)
         for dock in self._in_order():
             place = dock.entry.places.get(self._layout.name, Place.UNDER)
-            if self._is_narrow and place not in self._layout.apart_when_narrow:
+            if self._shape == "narrow" and place not in self._layout.apart_when_narrow:
                 place = Place.MAIN
+            elif self._shape == "low":
+                place = MERGED_WHEN_LOW.get(place, place)
             by_place.setdefault(place, []).append(dock)
-        grid = ONE_COLUMN if self._is_narrow else TWO_COLUMNS
+        grid = ONE_COLUMN if self._shape == "narrow" else TWO_COLUMNS
         self._columns = [{place: by_place[place] for place in column if place in by_place} for column in grid]
         heads = [[tabs[0] for tabs in column.values()] for column in self._columns]
         for column in heads:
@@ -110,7 +115,7 @@ class Docks(QMainWindow):
 
     def _begins_open(self, dock: DockedPanel) -> bool:
         entry = dock.entry
-        lacks_room = self._is_narrow and entry.name in CLOSED_WHEN_NARROW
+        lacks_room = self._shape == "narrow" and entry.name in CLOSED_WHEN_NARROW
         return self._layout.name in entry.places and not entry.closed and not lacks_room
 
     def _settle(self) -> None:
@@ -134,7 +139,7 @@ class Docks(QMainWindow):
             if Place.UNDER in heights:
                 heights[Place.UNDER] = heights[Place.UNDER] * self.height() // USUAL_HEIGHT
             if Place.TOP in heights:  # in a low window it must leave something for the panel below it
-                heights[Place.TOP] = min(heights[Place.TOP], round(0.45 * self.height()))
+                heights[Place.TOP] = min(heights[Place.TOP], round(0.52 * self.height()))
             rest = max(self.height() - sum(heights.values()) - theme.GAP * (len(shown) - 1), 1)
             self.resizeDocks(list(shown.values()), [height or rest for height in heights.values()], DOWN)
             heads += list(shown.values())[:1]
@@ -153,18 +158,26 @@ class Docks(QMainWindow):
                 self.resizeDocks([self.panels["Timer"]], [self._layout.heights[Place.TOP]], DOWN)
         self._own_sizes = moved
 
+    def _was_moved(self, key: str) -> bool:
+        return bool(self._settings.value(f"{key} own sizes", False, bool))
+
+    def _stored_for(self, key: str) -> str:
+        """What the user arranged in a wide window serves a low one, and version 0.2.0 had a tall shape as well."""
+        wide = key.replace(" low", " wide")
+        others = [wide] if self._was_moved(wide) else []
+        return next(filter(self._settings.contains, [key, *others]), key.replace("wide", "tall"))
+
     def _arrange(self) -> None:
         if not self.isVisible():
             return
-        key = f"layout/{self._layout.stored_as} {'narrow' if self._is_narrow else 'wide'}"
+        key = f"layout/{self._layout.stored_as} {self._shape}"
         if key != self._arranged:
             self.save()
             self._arranged = key
             self.reset()
-            # Tall windows once had an arrangement of their own, which may be the only one that a user has.
-            stored = key if self._settings.contains(key) else key.replace("wide", "tall")
+            stored = self._stored_for(key)
             if isinstance(state := self._settings.value(stored), QByteArray):
-                self._restore(state, moved=bool(self._settings.value(f"{stored} own sizes", False, bool)))
+                self._restore(state, moved=self._was_moved(stored))
         if dock := self._wanted:
             self._wanted = None
             dock.show()

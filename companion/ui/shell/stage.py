@@ -50,7 +50,7 @@ class Stage(Panel):
     def docks(self) -> Docks:
         """Built when first needed, so that the waiting window opens sooner."""
         docks = Docks(self.context)
-        docks.use(self.current, self._is_narrow)
+        docks.use(self.current, self.context.window.size())
         docks.hide()
         self._middle.addWidget(docks)
         return docks
@@ -84,20 +84,16 @@ class Stage(Panel):
         return "docks" in vars(self)
 
     @property
-    def _is_narrow(self) -> bool:
-        return self.context.window.width() < theme.NARROW
-
-    @property
     def _is_over(self) -> bool:
         """The game has ended, and the user is not looking back at it."""
         return self.workspace.viewport.following and not self.workspace.source.is_playing
 
     def _arrange(self) -> None:
         self.layouts.buttons[self.current.name].setChecked(True)
-        self.transport.set_narrow(self._is_narrow)
+        self.transport.set_narrow(self.context.window.width() < theme.NARROW)
         self.context.standings.show_ghost(self._ghost_shown[self.current.name].value)
         if self._has_docks:
-            self.docks.use(self.current, self._is_narrow)
+            self.docks.use(self.current, self.context.window.size())
 
     def _remember_ghost(self) -> None:
         setting, shown = self._ghost_shown[self.current.name], self.context.standings.shows_ghost
