@@ -73,7 +73,8 @@ def test_the_demo_is_recorded_can_be_looked_back_at_and_has_a_past_that_is_not_m
     name = "Camera angle (°)"
     drop(window, FIXTURES / "sample.CT")
     wait(lambda: name in workspace.timeline.description.layout.fields)
-    wait(window)
+    # Ticks that were already on their way lack the field, so only those that have it count. The newest may be revised.
+    wait(lambda: workspace.timeline.ticks.readable(name).sum() > 5)
     window.action("close table").trigger()
     wait(window, 10)
     window.open("All levels")
