@@ -9,6 +9,7 @@ from companion.opening.levels import known_levels
 from companion.recording.description import Description
 from companion.recording.writer import RecordingWriter
 from companion.research.evidence.gathering import NamedRecording, gather
+from companion.research.evidence.intervals import Interval
 from companion.research.evidence.presenting import Listing, markdown
 from companion.sim import rules
 from companion.sim.model import DEFAULT
@@ -171,3 +172,33 @@ def test_a_landing_that_keeps_some_angle_was_past_the_angle_speed_limit():
     arrivals = [old["angle_speed"] + 2457 for old, _ in landings]
     found = from_trace([{f"other_{name}": value for name, value in each.items() if name != "prisms"} for each in ticks])
     assert 61440 <= found.constants["angle_speed_limit"].high < min(arrivals)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "best"), [(4, 9, 5), (6, 11, 8), (1, 4, 2), (7, None, 7), (None, 3, 3), (None, 8, 5)]
+)
+def test_the_best_value_is_the_published_one_or_else_the_middle_or_the_only_bound(low, high, best):
+    assert Interval(published=5, low=low, high=high, ticks=1).best == best
+
+
+def test_recordings_that_overlap_count_each_tick_once_and_lose_none(tmp_path):
+    whole = open_recording(standin_fixture("version-1")[0])
+    whole.export(tmp_path / "early.edgerec", 100, 400)
+    whole.export(tmp_path / "late.edgerec", 300, 500)
+    whole.export(tmp_path / "both.edgerec", 100, 500)
+    assert (
+        gathered(tmp_path / "early.edgerec", tmp_path / "late.edgerec").ticks
+        == gathered(tmp_path / "both.edgerec").ticks
+    )
+
+
+def test_an_untried_rule_is_listed_unless_only_a_level_could_have_tried_it():
+    text = markdown(from_trace(published_trace()))
+    assert (rules.TURN.statement in text, rules.CHECKPOINT.statement in text) == (True, False)
+
+
+def test_a_speed_that_the_angle_speed_does_not_bear_out_says_nothing_of_the_next_acceleration():
+    ticks = published_trace()[:9]
+    sound = from_trace(ticks).constants["acceleration_22"].ticks
+    ticks[4]["speed"] += 20
+    assert from_trace(ticks).constants["acceleration_22"].ticks == sound - 2

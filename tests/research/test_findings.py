@@ -176,3 +176,24 @@ def test_another_constant_must_put_two_ticks_right(plays, explained):
     *flight, landing = published_trace()[:11]
     found = Findings(lives(*[[*flight, landing | {"angle_speed": 36597 // 5}]] * plays))
     assert found.shared_causes == ["2 ticks fit a landing divisor of exactly 5, not 10"] * explained
+
+
+def landing_divided_by_5():
+    *flight, landing = published_trace()[:11]
+    return [*flight, landing | {"angle_speed": 36597 // 5}]
+
+
+def test_another_constant_is_found_beside_a_fault_that_it_does_not_explain():
+    found = Findings(lives(landing_divided_by_5(), landing_divided_by_5(), wrong_in_speed((3, 7))[:8]))
+    assert found.shared_causes == ["2 ticks fit a landing divisor of exactly 5, not 10"]
+    assert [(each.count, bool(each.cause)) for each in found] == [(2, True), (1, False)]
+
+
+def test_another_constant_that_spoils_nearly_as_many_ticks_as_it_puts_right_is_no_cause():
+    found = Findings(lives(*[landing_divided_by_5()] * 3, *[published_trace()[:11]] * 2))
+    assert (found.shared_causes, [each.count for each in found]) == ([], [3])
+
+
+def test_runs_in_which_only_the_angle_lags_may_be_a_key_let_go_too():
+    lagging = [REST, FIRST, SECOND, tick(4580, 16534, 6194), tick(4605, 24700, 8166), REST]
+    assert any("3 of their 3 runs end" in each.cause.text for each in Findings(lives(*[lagging] * 3)) if each.cause)
