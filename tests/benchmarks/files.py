@@ -3,11 +3,11 @@
 import shutil
 import statistics
 import time
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 import companion
 from companion.home import folders
@@ -85,7 +85,6 @@ def exports(folder):
     csv, mcap = (cpu(partial(recording.export, folder / f"a.{kind}", overwrite=True)) for kind in ("csv", "mcap"))
     yield "CSV of an hour", f"{csv:.2f} s, {theirs / csv:.1f} times as quick", f"twice; `pandas.to_csv`: {theirs:.2f} s"
     yield "MCAP of an hour", f"{mcap:.2f} s", "1.5 s"
-    yield "Opening and judging that hour first", f"{cpu(lambda: companion.open_recording(path)):.2f} s", ""
 
 
 def plain_loop(steps, ticks):

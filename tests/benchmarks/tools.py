@@ -14,6 +14,13 @@ from tests.support.commands import COMMAND, children
 from tests.support.recordings import record_simulated
 
 MINUTE, HOUR, TEN_HOURS = 1800, 108_000, 1_080_000
+MEASURE = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print([code, time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss])
+"""
+"""A small process starts each command, since on Linux a child's peak memory begins at its parent's."""
 
 
 def simulated(ticks):
@@ -37,16 +44,11 @@ def seconds(work, repeats=3):
 
 def command(*arguments, repeats=3):
     """Median seconds and peak megabytes of a whole command."""
-    peaks = []
-
-    def run():
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=ROOT, **quiet) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        assert os.waitstatus_to_exitcode(status) in (0, 1), arguments
-        peaks.append(usage.ru_maxrss / 1024)
-
-    return seconds(run, repeats), max(peaks)
+    measuring = [sys.executable, "-c", MEASURE, *COMMAND, *map(str, arguments)]
+    runs = [json.loads(subprocess.check_output(measuring, cwd=ROOT)) for _ in range(repeats)]
+    codes, times, peaks = zip(*runs, strict=True)
+    assert set(codes) <= {0, 1}, arguments
+    return statistics.median(times), max(peaks) / 1024
 
 
 def cpu_share(pid, duration):
