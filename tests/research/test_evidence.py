@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from companion import open_recording
+from companion.errors import CompanionError
 from companion.opening.levels import known_levels
 from companion.recording.description import Description
 from companion.recording.writer import RecordingWriter
@@ -202,3 +203,12 @@ def test_a_speed_that_the_angle_speed_does_not_bear_out_says_nothing_of_the_next
     sound = from_trace(ticks).constants["acceleration_22"].ticks
     ticks[4]["speed"] += 20
     assert from_trace(ticks).constants["acceleration_22"].ticks == sound - 2
+
+
+def test_a_file_that_is_no_recording_is_refused_or_else_skipped_and_named(tmp_path):
+    (tmp_path / "empty.edgerec").touch()
+    given = [NamedRecording.of_file(each) for each in (tmp_path / "empty.edgerec", standin_fixture("version-1")[0])]
+    with pytest.raises(CompanionError, match=r"empty\.edgerec is empty"):
+        gather(given, known_levels())
+    found = gather(given, known_levels(), skip_unreadable=True)
+    assert (len(found.recordings), "empty.edgerec is empty" in next(iter(found.notes))) == (1, True)

@@ -197,3 +197,28 @@ def test_another_constant_that_spoils_nearly_as_many_ticks_as_it_puts_right_is_n
 def test_runs_in_which_only_the_angle_lags_may_be_a_key_let_go_too():
     lagging = [REST, FIRST, SECOND, tick(4580, 16534, 6194), tick(4605, 24700, 8166), REST]
     assert any("3 of their 3 runs end" in each.cause.text for each in Findings(lives(*[lagging] * 3)) if each.cause)
+
+
+@pytest.mark.parametrize("prefix", ["", "other_"])
+def test_a_mismatch_of_either_cube_makes_a_recording_unclean(prefix):
+    ticks = published_trace("other" if prefix else "normal")[:6]
+    ticks[3]["speed"] += 7
+    named = [{prefix + name: value for name, value in each.items() if name != "prisms"} for each in ticks]
+    assert [report(judged(*each)).clean for each in (named[:3], named)] == [True, False]
+
+
+def test_single_ticks_of_slowing_before_a_stop_are_no_key_let_go():
+    found = Findings(lives(*[[*slowed(100)[:4], REST]] * 3))
+    assert [(each.effect[:19], each.cause) for each in found] == [("speed, angle speed ", None)]
+
+
+def test_a_situation_that_always_goes_wrong_is_set_apart_from_a_stray_tick_that_is_off_alike():
+    found = Findings(lives(*[wrong_in_speed((10, 7))[:13]] * 3, wrong_in_speed((3, 7))[:8]))
+    assert (found[0].situation.split()[0], [each.count for each in found]) == ("landing", [3, 1])
+
+
+def test_a_constant_that_puts_a_single_tick_right_is_no_shared_cause():
+    ticks = published_trace()[:8]
+    early = [*ticks[:7], ticks[7] | {"angle_speed": 19950, "angle": 68454}]
+    found = Findings(lives(landing_divided_by_5(), landing_divided_by_5(), early))
+    assert found.shared_causes == ["2 ticks fit a landing divisor of exactly 5, not 10"]

@@ -4,7 +4,7 @@ import pytest
 
 from companion.game.save_file import SavedRecord
 from companion.level.catalogue import Levels
-from companion.runs.attempts import Player, Replay, find_attempts
+from companion.runs.attempts import EXIT, Player, Replay, find_attempts
 from companion.runs.library import Library, load_library
 from companion.runs.race.ghosts import Ghost
 from companion.runs.standing import Contest, RecordBook, RunContest
@@ -67,3 +67,16 @@ def test_a_later_run_that_ties_takes_neither_the_best_nor_a_gold(tmp_path):
     category = Category((309, 300), Player(), runs)
     assert category.best[Clock.GAME].began == runs[0].began
     assert [each.pace for each in category.splits(runs[1], Clock.GAME)] == ["even", "even"]
+
+
+@pytest.mark.parametrize(("route", "marks"), [("ee", [EXIT]), ("eCe", [0, EXIT]), ("eCeX", [0, EXIT])])
+def test_the_splits_end_with_one_exit(route, marks):
+    replay = run_of(route)
+    contest = Contest(RecordBook(Library({}), Levels(), {}), replay)
+    assert [each.mark for each in contest.at(replay.attempt.stop - 1).splits] == marks
+
+
+def test_a_run_that_is_over_stops_its_clock_at_its_last_clear(tmp_path):
+    (run,) = find_runs(book_of(record(tmp_path / "a.edgerec", "eX", (300, "eX"), (301, "eeM"))).library.attempts)
+    contest = RunContest(Category((309, 300), Player(), [run]), run, Clock.GAME)
+    assert contest.at(run.ended, 5).time == 7 + 7

@@ -376,3 +376,10 @@ def test_a_bumper_with_one_pulse_throws_until_its_delay_is_over():
     bumper = Bumper(at(1), starts_with_level=False, south=Pulse(3, 0))
     level = track("11 11", bumpers=(bumper,), buttons=(Button(at(1, 1), (0,)),), events=(Event(1, 0, 1),))
     assert ticks_using(rules.BUMPER, level, "south, east, wait 9") == [21, 22, 23, 24]
+
+
+@pytest.mark.parametrize(("delay", "falls"), [(0, True), (20, False)])
+def test_a_late_platform_is_still_there_to_roll_onto(delay, falls):
+    ferry = platform(((1, 0, 1), 0, 1), ((1, 9, 1), 18))
+    played = cubes(track("1", platforms=(ferry,)), "east 1 steps, wait 2", Model(platform_delay=delay))
+    assert (played[-1].motion.doing is Doing.FALLING) == falls
