@@ -3,13 +3,16 @@
 from collections import Counter
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from companion.judge.session import Session
+from companion.parallel.follower import Use
+from companion.parallel.sync import Sync
 from companion.research.evidence.fitting import taken_up
 from companion.research.evidence.habits import answers_of
 from companion.research.evidence.occasions import occasions_in
-from companion.research.evidence.records import Outcome, Record, Records
+from companion.research.evidence.records import Occasions, Outcome, Record, Records
 from companion.research.evidence.situations import situations
 from companion.sim import rules
 from companion.sim.model import DEFAULT, Model
@@ -188,3 +191,20 @@ def test_a_frame_answers_how_many_updates_it_made_only_if_the_timer_moved():
     ticks = zip((REST, FIRST, SECOND, published_trace()[4]), timers, strict=True)
     answers = +answers_of(judged(*(each | {"timer": timer} for each, timer in ticks)).player)
     assert {said: n for (asked, said), n in answers.items() if asked == "updates_in_a_frame"} == {"one": 1, "two": 1}
+
+
+def test_a_record_gives_the_ticks_of_the_outcomes_and_the_cube_that_are_asked_for():
+    held, failed = Outcome(True), Outcome(False)
+    occasions = [
+        Occasions(held, np.array([1])),
+        Occasions(failed, np.array([2])),
+        Occasions(failed, np.array([3]), True),
+    ]
+    record = Record(rules.TURN, "", occasions=occasions)
+    found = [record.indexes(lambda each: not each.held, other=other).tolist() for other in (None, False, True)]
+    assert found == [[2, 3], [2], [3]]
+
+
+def test_what_the_parallel_simulation_saw_counts_once_and_for_the_player():
+    found = occasions_in(judged(REST, REST), Sync(used=[Use(rules.RIDE, 1)]))
+    assert [(each.indexes.tolist(), each.other) for rule, each in found if rule is rules.RIDE] == [([1], False)]

@@ -326,3 +326,10 @@ def test_the_last_step_is_timed_and_a_climb_counts_as_one():
     assert [last_step_ticks(session, index) for index in (14, 15, 17)] == [None, 15, 15]
     hidden_landing = rows_of([{}, *[{"action": 1, "angle": 60_000}] * 4, {}, *[{"action": 1, "angle": 9}] * 2, {}])
     assert [last_step_ticks(Session(timeline_of(hidden_landing)), index) for index in (4, 5, 8)] == [None, 5, 5]
+
+
+def test_the_last_step_is_timed_from_the_landing_before_it():
+    ticks = published_trace()[:30]
+    first, second = [at for at, each in enumerate(ticks) if at and not each["angle"]][:2]
+    session = Session(timeline_of(rows_of(ticks)))
+    assert [last_step_ticks(session, at) for at in (first - 1, first, second)] == [None, first, second - first]
