@@ -441,3 +441,15 @@ def test_a_damaged_id_is_named_and_is_nobodys(tmp_path, text):
     (tmp_path / ID_FILE).write_bytes(text)
     with pytest.raises(CompanionError, match="is damaged"):
         read_id(tmp_path)
+
+
+@pytest.mark.parametrize(("kept", "private"), [((8, 12), {"text", "near"}), ((12, 16), {"text"})])
+def test_a_block_overlaps_a_text_by_the_bytes_that_it_keeps(kept, private):
+    blocks = [Block("text", Chain(0x1000, (8,)), ((0, 4),)), Block("near", Chain(0x1000, (0,)), (kept,))]
+    fields = [Field("text", "text", 0, ValueType("text", 4)), Field("near", "near", kept[0], ValueType())]
+    assert private_blocks(Description(STANDARD.extended(blocks, fields))) == private
+
+
+def test_a_later_start_of_the_game_is_joined_on_a_second_after_the_one_before():
+    whole = timelines.joined([timeline_of(rows_of([{}] * 2)), timeline_of(rows_of([{}] * 2))])
+    assert (whole.ticks.milliseconds.tolist(), whole.span.tolist()) == ([0, 0, 1000, 1000], [0, 1, 0, 1])

@@ -9,6 +9,7 @@ from companion.errors import CompanionError
 from companion.opening.levels import known_levels
 from companion.recording.description import Description
 from companion.recording.writer import RecordingWriter
+from companion.research.evidence import gathering
 from companion.research.evidence.gathering import NamedRecording, gather
 from companion.research.evidence.intervals import Interval
 from companion.research.evidence.presenting import Listing, markdown
@@ -18,6 +19,8 @@ from tests.standin.fixtures import SHIFTED
 from tests.support.commands import run
 from tests.support.evidence import gathered
 from tests.support.recordings import published_trace, relabelled, rows_of, standin_fixture, timeline_of
+
+WITH_FAULTS = ("version-1", "standin-alternatives")
 
 
 def evidence_from(*names):
@@ -49,7 +52,7 @@ def test_no_recordings_give_no_evidence():
     assert {each.phrase() for each in gathered().constants.values()} == {"no evidence"}
 
 
-@pytest.mark.parametrize("name", ["version-1", "standin-alternatives"])
+@pytest.mark.parametrize("name", WITH_FAULTS)
 def test_faulty_ticks_are_listed_and_do_not_empty_an_interval(name):
     found, truth = evidence_from(name), standin_fixture(name)[1]
     assert [constant for constant, each in found.constants.items() if each.consistent is False] == []
@@ -212,3 +215,17 @@ def test_a_file_that_is_no_recording_is_refused_or_else_skipped_and_named(tmp_pa
         gather(given, known_levels())
     found = gather(given, known_levels(), skip_unreadable=True)
     assert (len(found.recordings), "empty.edgerec is empty" in next(iter(found.notes))) == (1, True)
+
+
+def test_a_tick_in_which_speed_was_not_added_puts_the_limit_at_or_below_what_it_would_have_reached():
+    *ticks, last = published_trace()[:10]
+    pulled = ticks[-1]["angle_speed"] + 2457
+    found = from_trace([*ticks, last | {"angle_speed": pulled, "angle": ticks[-1]["angle"] + pulled}])
+    assert found.constants["angle_speed_limit"].high == pulled + last["speed"]
+
+
+def test_only_the_first_mismatches_of_all_the_recordings_are_listed(monkeypatch):
+    faults = [sum(bool(line["fault"]) for line in standin_fixture(name)[1]) for name in WITH_FAULTS]
+    monkeypatch.setattr(gathering, "MAX_LISTED", max(faults) + 1)
+    found = evidence_from(*WITH_FAULTS)
+    assert (len(found.unexplained), found.unexplained_count) == (max(faults) + 1, sum(faults))

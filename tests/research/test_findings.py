@@ -217,8 +217,19 @@ def test_a_situation_that_always_goes_wrong_is_set_apart_from_a_stray_tick_that_
     assert (found[0].situation.split()[0], [each.count for each in found]) == ("landing", [3, 1])
 
 
-def test_a_constant_that_puts_a_single_tick_right_is_no_shared_cause():
-    ticks = published_trace()[:8]
-    early = [*ticks[:7], ticks[7] | {"angle_speed": 19950, "angle": 68454}]
-    found = Findings(lives(landing_divided_by_5(), landing_divided_by_5(), early))
+@needs_offline
+def test_two_wrong_constants_are_each_blamed_for_their_own_ticks(tmp_path):
+    settings = ("--set", "landing_divisor=5", "--set", "climb_divisor=3")
+    found, _ = compared(tmp_path, *settings, script="roll:6 climb roll:3 climb roll:2")
+    assert {each.situation: each.cause.text.partition(" of ")[0] for each in found.findings} == {
+        "landing of a flat step": "a landing divisor",
+        "landing of a climb": "a climb divisor",
+    }
+
+
+@needs_offline
+def test_a_constant_that_puts_a_single_tick_right_is_no_shared_cause(tmp_path):
+    settings = ("--set", "landing_divisor=5", "--set", "tipping_angle=50000")  # the first step has no angle near it
+    found, _ = compared(tmp_path, *settings, script="roll:2")
+    assert sorted(each.count for each in found.findings) == [1, 2]
     assert found.shared_causes == ["2 ticks fit a landing divisor of exactly 5, not 10"]
