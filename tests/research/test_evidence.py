@@ -218,7 +218,7 @@ def test_a_file_that_is_no_recording_is_refused_or_else_skipped_and_named(tmp_pa
 
 
 def test_a_tick_in_which_speed_was_not_added_puts_the_limit_at_or_below_what_it_would_have_reached():
-    *ticks, last = published_trace()[:10]
+    *ticks, last = [each | {"key_d": bool(each["action"])} for each in published_trace()[:10]]
     pulled = ticks[-1]["angle_speed"] + 2457
     found = from_trace([*ticks, last | {"angle_speed": pulled, "angle": ticks[-1]["angle"] + pulled}])
     assert found.constants["angle_speed_limit"].high == pulled + last["speed"]

@@ -3,11 +3,12 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from companion.capture.messages import Rows
 from companion.judge.session import Session
 from companion.ui import desktop, theme
 from companion.ui.request import Request
 from tests.support.recordings import row, timeline_of
-from tests.support.window import LEFT, pixels_of, play
+from tests.support.window import LEFT, pixels_of, play, settle, tell
 
 KIND = Qt.WindowType
 TRANSLUCENT = Qt.WidgetAttribute.WA_TranslucentBackground
@@ -45,3 +46,18 @@ def test_it_stays_on_top_on_screen_and_clear_of_the_navigation_and_says_what_the
     monkeypatch.setattr(desktop, "is_wayland", lambda: True)
     overlay.background.set("Solid")
     assert "on top" in window.banner.text()
+
+
+def test_though_only_changed_lines_are_painted_the_screen_is_never_stale(open_window):
+    window = open_window(Request(replay=Session(timeline_of([row(tick=1)]))))
+    overlay = window.overlay
+    overlay.background.set("Solid")
+    overlay.size_name.set("Large")
+    overlay.shown.set(True)
+    play(window, [row(tick=1, timer=1)])
+    settle()
+    first = overlay.grab().toImage()
+    tell(window.context, Rows([row(tick=2, timer=2, key_left=1)], None))
+    settle()
+    on_screen = overlay.screen().grabWindow(overlay.winId()).toImage().convertToFormat(first.format())
+    assert first != on_screen == overlay.grab().toImage()
