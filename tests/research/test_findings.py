@@ -233,3 +233,21 @@ def test_a_constant_that_puts_a_single_tick_right_is_no_shared_cause(tmp_path):
     found, _ = compared(tmp_path, *settings, script="roll:2")
     assert sorted(each.count for each in found.findings) == [1, 2]
     assert found.shared_causes == ["2 ticks fit a landing divisor of exactly 5, not 10"]
+
+
+def test_an_effect_names_the_first_value_that_was_ever_wrong_and_those_that_always_were():
+    errors = Counter({State(-3, 9, 0, 0, 0): 1, State(0, 9, 5, 0, 0): 1})
+    assert effect(errors) == "speed was 3 lower, and angle was 9 higher"
+
+
+def test_a_report_gives_both_values_of_a_mismatch_and_only_the_reasons_that_occurred():
+    ticks = wrong_in_speed((3, 7))
+    player = report(judged(*ticks)).player
+    assert ([each.fields for each in player.mismatches], player.reasons) == ([{"speed": (4587, 4580)}], {"standing": 1})
+
+
+def test_a_constant_that_only_one_tick_bears_on_is_not_changed_to_explain_it():
+    *flight, landing = published_trace(steps=0, climb=1)[:16]
+    climb = [*flight, landing | {"angle_speed": 50097 // 10}]
+    found = Findings(lives(climb, landing_divided_by_5(), landing_divided_by_5()))
+    assert [(each.count, "explains it" in each.cause.text) for each in found] == [(2, True), (1, False)]

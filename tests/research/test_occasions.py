@@ -156,11 +156,12 @@ def test_the_first_tick_without_the_key_answers_what_speed_is_then(let_go, answe
         ((), {(1, 5): 3, (1, 7): 2}, {}),
         ((), {(1, 7): 3, (1, 5): 2}, {"drop_ticks": ((1, 7),)}),
         ((), {(1, 7): 3, (2, 6): 2, (3, 7): 1}, {"drop_ticks": ((1, 7), (3, 7))}),
+        ((), {(2, 12): 3, (1, 7): 2}, {"drop_ticks": ((1, 7), (2, 12))}),
         ((), {(1, 0): 3}, {}),
         ((), {(0, 12): 3, (1, 6): 1}, {"resize_ticks": 12, "drop_ticks": ((1, 6),)}),
         (((2, 6), (3, 7), (4, 20)), {(1, 7): 1}, {"drop_ticks": ((1, 7), (3, 7), (4, 20))}),
     ],
-    ids=["the usual", "the commonest", "deeper is never quicker", "no time", "resizing", "the model's own"],
+    ids=["the usual", "the commonest", "deeper is never quicker", "less deep", "no time", "resizing", "its own"],
 )
 def test_the_lengths_that_are_taken_up(own, lengths, changes):
     records = Records(DEFAULT)
