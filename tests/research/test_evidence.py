@@ -229,3 +229,15 @@ def test_only_the_first_mismatches_of_all_the_recordings_are_listed(monkeypatch)
     monkeypatch.setattr(gathering, "MAX_LISTED", max(faults) + 1)
     found = evidence_from(*WITH_FAULTS)
     assert (len(found.unexplained), found.unexplained_count) == (max(faults) + 1, sum(faults))
+
+
+def test_a_prism_that_changes_no_acceleration_leaves_open_when_it_was_taken():
+    ticks = published_trace(steps=0)[:4]
+    ticks[3] |= {"prisms": 1, "prism_boost_timer": 99}
+    assert from_trace(ticks).constants["boost_length"].phrase() == "between 99 and 100"
+
+
+def test_ticks_at_fullspeed_say_nothing_of_acceleration():
+    ticks = published_trace(steps=0)[:40]
+    assert {each["speed"] for each in ticks if each["steps_since_last_prism"] == 3} == {8192}
+    assert from_trace(ticks).constants["acceleration_3"].phrase() == "no evidence"

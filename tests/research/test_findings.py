@@ -118,6 +118,7 @@ def test_compare_leads_with_the_findings():
         (3, {"speed": 4600}, "speed was 20 higher"),
         (3, {"steps_since_last_prism": 0, "prism_boost_timer": 99}, "looks like a prism"),
         (3, {"steps_since_last_prism": 0, "prism_boost_timer": 98}, "steps since a prism was 22 lower"),
+        (3, {"angle_speed": 6294 + 1228, "angle": 16634 + 1228}, "angle speed and angle were 1228 higher"),
         (3, {"angle_speed": 6351, "angle": 16691}, "gravity acted as 2400"),
         (9, {"angle_speed": 29385 + 43, "angle": 115123 + 43}, "gravity acted as 2500"),
         (1, {"angle": 7073}, "it began from angle 5000"),
@@ -218,13 +219,12 @@ def test_a_situation_that_always_goes_wrong_is_set_apart_from_a_stray_tick_that_
 
 
 @needs_offline
-def test_two_wrong_constants_are_each_blamed_for_their_own_ticks(tmp_path):
-    settings = ("--set", "landing_divisor=5", "--set", "climb_divisor=3")
+def test_several_wrong_constants_are_each_blamed_for_their_own_ticks(tmp_path):
+    settings = ("--set", "landing_divisor=5", "--set", "climb_divisor=3", "--set", "tipping_angle=48000")
     found, _ = compared(tmp_path, *settings, script="roll:6 climb roll:3 climb roll:2")
-    assert {each.situation: each.cause.text.partition(" of ")[0] for each in found.findings} == {
-        "landing of a flat step": "a landing divisor",
-        "landing of a climb": "a climb divisor",
-    }
+    blamed = {" ".join(each.cause.text.split()[:3]): each for each in found.findings}
+    assert blamed.keys() == {"a landing divisor", "a climb divisor", "a tipping angle"}
+    assert (blamed["a climb divisor"].situation, blamed["a climb divisor"].count) == ("landing of a climb", 2)
 
 
 @needs_offline

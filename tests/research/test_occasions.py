@@ -160,8 +160,18 @@ def test_the_first_tick_without_the_key_answers_what_speed_is_then(let_go, answe
         ((), {(1, 0): 3}, {}),
         ((), {(0, 12): 3, (1, 6): 1}, {"resize_ticks": 12, "drop_ticks": ((1, 6),)}),
         (((2, 6), (3, 7), (4, 20)), {(1, 7): 1}, {"drop_ticks": ((1, 7), (3, 7), (4, 20))}),
+        (((2, 6),), {(1, 7): 1, (3, 12): 1}, {"drop_ticks": ((1, 7), (3, 12))}),
     ],
-    ids=["the usual", "the commonest", "deeper is never quicker", "less deep", "no time", "resizing", "its own"],
+    ids=[
+        "the usual",
+        "the commonest",
+        "deeper is never quicker",
+        "less deep",
+        "no time",
+        "resizing",
+        "its own",
+        "ruled out",
+    ],
 )
 def test_the_lengths_that_are_taken_up(own, lengths, changes):
     records = Records(DEFAULT)
@@ -209,3 +219,9 @@ def test_a_record_gives_the_ticks_of_the_outcomes_and_the_cube_that_are_asked_fo
 def test_what_the_parallel_simulation_saw_counts_once_and_for_the_player():
     found = occasions_in(judged(REST, REST), Sync(used=[Use(rules.RIDE, 1)]))
     assert [(each.indexes.tolist(), each.other) for rule, each in found if rule is rules.RIDE] == [([1], False)]
+
+
+def test_an_unknown_action_may_last_to_the_end_of_the_recording():
+    thrown = [REST | {"action": 4, "x": x} for x in (1, 2)]
+    record = records_of(REST | {"x": 0}, REST | {"x": 0}, *thrown)[rules.UNKNOWN_ACTION]
+    assert record.phrase() == "seen 1 time; action 4 lasted 2 ticks, and the cube went 2 blocks (1)"
