@@ -97,5 +97,5 @@ class ListFile(Generic[Item]):
                 document = {self._within: []} if self._within else []
             records = document[self._within] if self._within else document
             return document, records, msgspec.convert(records, list[self._kind], str_keys=True)  # type: ignore[name-defined]
-        except (ValueError, TypeError, KeyError, RecursionError, OSError) as error:
+        except (msgspec.DecodeError, ValueError, TypeError, KeyError, RecursionError, OSError) as error:
             raise CompanionError(f"{path} is damaged: mend it or delete it.") from error
