@@ -75,7 +75,7 @@ class Columns:
         return self.word(TIME_WORD)
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return self._read(self._locate(name), 0, None)
+        return self.values(name)
 
     def values(self, name: str, start: int = 0, stop: int | None = None) -> np.ndarray:
         """Zero where the field could not be read: see `readable`."""
@@ -91,8 +91,7 @@ class Columns:
 
     def at(self, name: str, index: int) -> int | None:
         """One whole-number value, or None where it could not be read."""
-        place = self._locate(name)
-        return int(self._read(place, index, index + 1)[0]) if self.word(place.marker)[index] == 1 else None
+        return int(self.values(name, index, index + 1)[0]) if self.readable(name, index, index + 1)[0] else None
 
     def word(self, word: int) -> np.ndarray:
         if word not in self._words:

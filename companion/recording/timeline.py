@@ -157,11 +157,8 @@ class Timeline:
         first = len(self.store)
         for row in rows:
             self.store.append(row)
-        if len(rows) == 1 and rows[0][0] & IS_TICK and len(self):
-            self._append_live_tick(first, rows[0])
-        else:
-            self._sort(first, as_words(rows).T, picked=False)
-            self._extend_axis()
+        self._sort(first, as_words(rows).T, picked=False)
+        self._extend_axis()
 
     def doubts(self) -> Iterator[Doubt]:
         """The looks that were set aside, oldest first."""
@@ -211,14 +208,6 @@ class Timeline:
         else:
             self.ticks.add(rows[is_tick], words[:, is_tick], picked=picked)
             self.between.add(rows[~is_tick], words[:, ~is_tick], picked=picked)
-
-    def _append_live_tick(self, index: int, row: bytes) -> None:
-        """What `_sort` and `_extend_axis` do, in a third of their time: someone is waiting for this tick."""
-        self.ticks.add(np.array([index]), np.frombuffer(row, "<u4")[:, None], picked=False)
-        old, new = self.ticks.values("tick", -2).tolist()
-        span = new - old if 0 < new - old <= MAX_GAP and not row[0] & STARTS_RUN else 0
-        self._missed_in_gaps += max(span - 1, 0)
-        self._axis.append(np.array([[self.position[-1] + max(span, 1)], [span]]))
 
     def _extend_axis(self) -> None:
         done = self._axis.length

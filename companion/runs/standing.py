@@ -29,8 +29,9 @@ LONGEST_BREAK = 2 * 3600
 """Seconds without play after which a new session begins."""
 
 
-def _earlier(attempts: Sequence[Attempt], attempt: Attempt) -> Sequence[Attempt]:
-    return attempts[: bisect_left(attempts, attempt.began, key=lambda each: each.began)]
+def number_among(attempts: Sequence[Attempt], attempt: Attempt) -> int:
+    """From 1. The attempts are one player's at one level, oldest first."""
+    return 1 + bisect_left(attempts, attempt.began, key=lambda each: each.began)
 
 
 class Result(NamedTuple):
@@ -75,7 +76,7 @@ class RecordBook(NamedTuple):
     def number(self, attempt: Attempt) -> int:
         """Which of its player's attempts at the level it is, from 1."""
         attempt = self.listed(attempt)
-        return 1 + len(_earlier(self.attempts(attempt.level_id, attempt.player), attempt))
+        return number_among(self.attempts(attempt.level_id, attempt.player), attempt)
 
     def name(self, attempt: Attempt) -> str:
         """Such as "your attempt 7"."""
@@ -109,7 +110,7 @@ class RecordBook(NamedTuple):
     def before(self, attempt: Attempt) -> History:
         attempt = self.listed(attempt)
         history = self.library.history(attempt.level_id, attempt.player)
-        return History(attempt.level_id, _earlier(history.attempts, attempt))
+        return History(attempt.level_id, history.attempts[: number_among(history.attempts, attempt) - 1])
 
     def result(self, attempt: Attempt) -> Result | None:
         """None unless the level was cleared in a known time."""

@@ -1,6 +1,5 @@
 """One player's attempts at a level, and where the chosen one's time went."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -13,6 +12,7 @@ from companion.runs.attempts import Attempt
 from companion.runs.library.notes import change_note
 from companion.runs.progress.budget import Moment, Use, budget_of
 from companion.runs.progress.steps import TimedStep
+from companion.runs.standing import number_among
 from companion.text import printable
 from companion.times import game_time
 from companion.ui import dialogs, theme
@@ -108,11 +108,8 @@ class Attempts(Panel):
 
     def _select(self, attempt: Attempt | None) -> None:
         if attempt is not self.table.item:
-            self.table.select(self._number(attempt) - 1 if attempt else None)
+            self.table.select(number_among(self._attempts, attempt) - 1 if attempt else None)
         self._show_chosen(attempt)
-
-    def _number(self, attempt: Attempt) -> int:
-        return bisect_right(self._attempts, attempt.began, key=lambda each: each.began)
 
     def _show_chosen(self, attempt: Attempt | None) -> None:
         for widget in self.buttons.values():
@@ -176,7 +173,7 @@ class Attempts(Panel):
         in_file = f"Attempt {attempt.number} of the file {attempt.path.name}, as export --attempt takes it"
         whole = "  ·  ".join(f"{name} {text}" for name, text in texts.items())  # some columns may not fit
         return (
-            Cell(str(self._number(attempt)), colour=colours.faint, hint=in_file),
+            Cell(str(number_among(self._attempts, attempt)), colour=colours.faint, hint=in_file),
             Cell(when, attempt.began, ink),
             Cell(result.replace(", simulated", ""), colour=ink, hint=whole),  # the page's badge says that
             Cell(final, colour=colours.gold, bold=True, icon="trophy")
