@@ -31,7 +31,9 @@ def work_buttons(level: Level, world: World, cube: Actor) -> Outcome:
 def _under(level: Level, world: World, cube: Actor) -> list[int]:
     (x, y, _), z, where = cube.middle, cube.position.z, places(level)
     found = [] if z % FINE else list(where.buttons.get(Point(x // FINE, y // FINE, z // FINE), ()))
-    for top, platform, _ in platforms.over(level, world, x // FINE, y // FINE) if where.platform_buttons else ():
+    if not where.platform_buttons:  # finding the platforms is costly
+        return found
+    for top, platform, _ in platforms.over(level, world, x // FINE, y // FINE):
         if platform in where.platform_buttons and top.z == z and covers(top, x, y):
             found += where.platform_buttons[platform]
     return found

@@ -176,7 +176,8 @@ class WhatIf(Panel):
         level, session = workspace.level(attempt.level_id), workspace.session
         keys = perfect_keys(session, attempt, level) if perfectly else typed_keys(session, attempt, workspace.levels)
         played = Replay(workspace.timeline, attempt)
-        curves = [Curve(Ink.PREDICTED, played.values("timer") * 1.0, played.values(name) * 1.0) for name in VALUES]
+        timer = played.values("timer").astype(float)
+        curves = [Curve(Ink.PREDICTED, timer, played.values(name).astype(float)) for name in VALUES]
         self._use(level, keys, Original("the attempt", attempt.ticks, curves, route_of(played)))
 
     def _from_cursor(self) -> None:

@@ -21,19 +21,20 @@ class Controls(QWidget):
         for button in (self.follow, self.whole, self.above):
             button.setCheckable(True)
         self.note = Remark(scale=theme.SMALL)
-        self._key = [label(scale=theme.SMALL, faint=True) for _ in range(3)]
-        self._key[1].setFixedSize(56, 6)
-        self._key[1].setStyleSheet(f"background: qlineargradient(x2:1, {STOPS})")
-        self.row = spaced(theme.TIGHT, row(*self._key, STRETCH, self.follow, self.whole, self.above))
+        key = [label(scale=theme.SMALL, faint=True) for _ in range(3)]
+        self._low_end, self._shades, self._high_end = key
+        self._shades.setFixedSize(56, 6)
+        self._shades.setStyleSheet(f"background: qlineargradient(x2:1, {STOPS})")
+        self.row = spaced(theme.TIGHT, row(*key, STRETCH, self.follow, self.whole, self.above))
         self.setLayout(spaced(0, column(self.note, self.row, margin=theme.TIGHT)))
         self.show_key(None)
 
     def show_key(self, ends: tuple[str, str] | None) -> None:
         """The words for the two ends of the shades."""
-        first, shades, last = self._key
-        first.setText(ends[0] if ends else "")
-        shades.setVisible(bool(ends))
-        last.setText(ends[1] if ends else "")
+        low, high = ends or ("", "")
+        self._low_end.setText(low)
+        self._shades.setVisible(bool(ends))
+        self._high_end.setText(high)
 
     def show_camera(self, camera: Camera) -> None:
         self.follow.setChecked(camera.aim is Aim.FOLLOW)

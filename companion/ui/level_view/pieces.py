@@ -17,6 +17,8 @@ from companion.ui.level_view.sprites import Easel, Look
 
 POSITION, PIXEL, DEPTH, LOOK, SOLID, COLUMNS = slice(0, 3), slice(3, 5), 5, 6, 7, 8
 """The columns of the row that a piece is placed as."""
+GLASS = 0
+"""The number of the look that a block takes while it hides the cube."""
 OVERHANG, BLOCK_OVERHANG = 4, 2.2
 """No picture, and no block's, reaches further from its position than this many times the scale."""
 MOST_BYTES = 48 * 2**20
@@ -52,22 +54,24 @@ class Canvas:
         self.projection, self.colours = projection, colours
         self._sprite = lru_cache(int(MOST_BYTES / 48 / projection.scale**2))(Easel(projection, colours).sprite)
         self._still: Sequence[Pieces] = ()
-        self._placed = self._place((), [(looks.glass,)])
+        self._still_rows, self._still_looks = self._place((), [(looks.glass,)])
 
     def draw(
         self, painter: QPainter, still: Sequence[Pieces], moving: Sequence[Pieces], camera: Camera, cube: Figure | None
     ) -> None:
         if len(still) != len(self._still) or not all(map(operator.is_, still, self._still)):
-            self._still, self._placed = still, self._place(still, [(looks.glass,)])
-        more, every_look = self._place(moving, self._placed[1])
-        rows, origin = np.concatenate((self._placed[0], more)), camera.origin
+            self._still = still
+            self._still_rows, self._still_looks = self._place(still, [(looks.glass,)])
+        more, every_look = self._place(moving, self._still_looks)
+        rows, origin = np.concatenate((self._still_rows, more)), camera.origin
         beyond_the_edge = np.maximum(*(abs(rows[:, PIXEL] + (origin - camera.size / 2)) - camera.size / 2).T)
         rows = rows[beyond_the_edge < np.where(rows[:, SOLID], BLOCK_OVERHANG, OVERHANG) * self.projection.scale + 2]
         rows = rows[rows[:, DEPTH].argsort(kind="stable")]
 
         kinds = rows[:, LOOK].astype(int)
         if cube is not None:
-            kinds[hiding(rows[:, POSITION], cube, from_above=self.projection.from_above) & (rows[:, SOLID] == 1)] = 0
+            in_the_way = hiding(rows[:, POSITION], cube, from_above=self.projection.from_above)
+            kinds[in_the_way & (rows[:, SOLID] == 1)] = GLASS
         used = np.bincount(kinds).nonzero()[0]
         sprites = [self._sprite(every_look[kind]) for kind in used.tolist()]
         numbers = used.searchsorted(kinds)

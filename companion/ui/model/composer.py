@@ -91,7 +91,11 @@ class Composer:
         self._choose_ticks(left, width, pixels)
         standings = self._models.standings
         contest = standings.shown() if self._race_lanes else None
-        race = contest.race if contest else None if workspace.other_cube else standings.ghost()
+        race = None
+        if contest:
+            race = contest.race
+        elif not workspace.other_cube:
+            race = standings.ghost()
         marks = self._marks()
         if options.differences and not self._race_lanes:
             values = self._difference_lanes()

@@ -64,8 +64,10 @@ class LevelPanel(Panel):
             ghosts = [route.route_of(race.ghost)] if race else []
             self._ghost_routes = list(map(beside, ghosts))
             self._visited = [] if level else [each.points for each in (*ghosts, *self._other_routes(attempt))]
-            has_platforms = level and level.platforms
-            self.view.show_note("Platforms are simulated" if has_platforms else "" if level else NO_LEVEL_FILE)
+            if level is None:
+                self.view.show_note(NO_LEVEL_FILE)
+            else:
+                self.view.show_note("Platforms are simulated" if level.platforms else "")
             self._show_route(attempt)
         self._show_moment()
 

@@ -53,7 +53,12 @@ class Docks(QMainWindow):
 
     def use(self, layout: Layout, window: QSize) -> None:
         self._layout = layout
-        self._shape = "narrow" if window.width() < theme.NARROW else "low" if window.height() < theme.LOW else "wide"
+        if window.width() < theme.NARROW:
+            self._shape = "narrow"
+        elif window.height() < theme.LOW:
+            self._shape = "low"
+        else:
+            self._shape = "wide"
         self._arrange()
 
     def bring_forward(self, name: str) -> None:
@@ -161,21 +166,27 @@ class Docks(QMainWindow):
     def _was_moved(self, key: str) -> bool:
         return bool(self._settings.value(f"{key} own sizes", False, bool))
 
-    def _stored_for(self, key: str) -> str:
-        """What the user arranged in a wide window serves a low one, and version 0.2.0 had a tall shape as well."""
-        wide = key.replace(" low", " wide")
-        others = [wide] if self._was_moved(wide) else []
-        return next(filter(self._settings.contains, [key, *others]), key.replace("wide", "tall"))
+    def _key(self, shape: str) -> str:
+        return f"layout/{self._layout.stored_as} {shape}"
+
+    def _shape_to_restore(self) -> str:
+        """The window's own, or another's arrangement that can stand in until this shape has one."""
+        if self._settings.contains(self._key(self._shape)):
+            return self._shape
+        if self._shape == "low" and self._was_moved(self._key("wide")):
+            return "wide"
+        # Version 0.2.0 kept tall windows apart, and that may be the only arrangement that a user has.
+        return "tall" if self._shape == "wide" else self._shape
 
     def _arrange(self) -> None:
         if not self.isVisible():
             return
-        key = f"layout/{self._layout.stored_as} {self._shape}"
+        key = self._key(self._shape)
         if key != self._arranged:
             self.save()
             self._arranged = key
             self.reset()
-            stored = self._stored_for(key)
+            stored = self._key(self._shape_to_restore())
             if isinstance(state := self._settings.value(stored), QByteArray):
                 self._restore(state, moved=self._was_moved(stored))
         if dock := self._wanted:
