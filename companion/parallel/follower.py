@@ -18,6 +18,7 @@ from companion.parallel.seen import (
     does_the_same,
     has_the_same_values,
     is_in_the_same_place,
+    is_shoved,
     seen_ticks,
 )
 from companion.sim import rules, terrain, things
@@ -35,6 +36,7 @@ ONE_CAUSE_TICKS = 45
 """A platform that is late, or pushes, parts the two again and again. Within this many ticks that is one parting."""
 MOST_IMPOSSIBLE_PLACES = 5
 """A cube that rests in this many places where the level's file has no floor is in another level."""
+NO_CHECKPOINT = -1
 COUNTED = {
     "prisms": rules.PRISM,
     "checkpoint": rules.CHECKPOINT,
@@ -223,14 +225,19 @@ class Follower:
             self._other_apart = True
             self._part(Split(self.level, world, earlier.other, world.other, last.other, seen.other), seen)
 
-        checkpoint = -1 if world.saved.checkpoint is None else world.saved.checkpoint
+        checkpoint = NO_CHECKPOINT if world.saved.checkpoint is None else world.saved.checkpoint
         ours = (len(world.things.prisms), checkpoint, world.deaths, int(bool(world.other) and not self._other_apart))
         theirs = (seen.prisms, seen.checkpoint, seen.deaths, int(seen.other.size > 0 and not self._other_apart))
         for place in self._counts.newly_different(ours, theirs):
             name = list(COUNTED)[place]
             first = seen._replace(row=seen.row - SETTLING_TICKS + 1)
-            self._add(first, COUNTED[name], f"{ours[place]}", f"the count of {name} was {theirs[place]}")
+            if COUNTED[name] is rules.CHECKPOINT:
+                expected, shown = _checkpoint_name(checkpoint), f"the game had {_checkpoint_name(seen.checkpoint)}"
+            else:
+                expected, shown = f"{ours[place]}", f"the count of {name} was {theirs[place]}"
+            self._add(first, COUNTED[name], expected, shown)
             self._other_apart = self._other_apart or COUNTED[name] is rules.OTHER_CUBE
+        if self._counts.have_settled:
             self._world = self._with_the_games_checkpoint(self._world, seen)
 
     def _went_back_from_the_menu(self, seen: Seen) -> bool:
@@ -289,6 +296,8 @@ class Follower:
         busy = now.is_falling or now.has_unknown_action or (was.is_resizing and now.is_resizing)
         if busy or was.judgement.belief.cube.in_step or seen.deaths != last.deaths:
             return None
+        if self._partings and self._partings[-1].rule is rules.BUMPER and is_shoved(was, now):
+            return None  # the throw goes on
         motion = was.judgement.belief.cube._replace(state=was.values, mini=now.size == MINI_SIZE, scripted=False)
         cube = Actor(was.position or fine(was.block), motion)
         floor = terrain.floor_below(self.level, world, cube)
@@ -305,9 +314,15 @@ class Follower:
         return None
 
     def _with_the_games_checkpoint(self, world: World, seen: Seen) -> World:
+        if seen.checkpoint == NO_CHECKPOINT and world.saved.checkpoint is not None:
+            return world._replace(saved=self._first_world.saved)
         if seen.checkpoint == world.saved.checkpoint or not 0 <= seen.checkpoint < len(self.level.checkpoints):
             return world
         return things.save_at(self.level, world, world.main_cube, seen.checkpoint)._replace(player=world.player)
+
+
+def _checkpoint_name(index: int) -> str:
+    return "no checkpoint" if index == NO_CHECKPOINT else f"checkpoint {index + 1}"
 
 
 def _with_counters(cube: Actor, seen: SeenCube) -> Actor:
@@ -322,6 +337,10 @@ class _Counts:
     def __init__(self, *, known: bool = True) -> None:
         self._settled: list[int] | None = [0] * len(COUNTED) if known else None
         self._latest, self._lasted = self._settled, 0
+
+    @property
+    def have_settled(self) -> bool:
+        return self._lasted >= SETTLING_TICKS
 
     def newly_different(self, ours: tuple[int, ...], theirs: tuple[int, ...]) -> list[int]:
         """The places of those whose difference has changed, once the change has lasted."""

@@ -10,7 +10,7 @@ from companion.judge.verdicts import Move, Verdict
 from companion.level.model import Level, Point
 from companion.level.paths import FINE
 from companion.level.places import places
-from companion.parallel.seen import SeenCube, does_the_same
+from companion.parallel.seen import SeenCube, does_the_same, is_shoved
 from companion.sim import rules, terrain
 from companion.sim.actor import Actor
 from companion.sim.falling import DEATH_HEIGHT, drop_ticks
@@ -72,6 +72,9 @@ class Split(NamedTuple):
         )
         if seen.has_unknown_action:
             return rules.BUMPER if near_a_bumper else self._first(rules.PUSHED) or rules.UNKNOWN_ACTION
+        # Nobody knows which action a throw shows, so it may pass for standing or falling.
+        if near_a_bumper and cube.carrier is None and is_shoved(self.seen_before, seen):
+            return rules.BUMPER
         # While the game's cube is still in the same fall, a simulated one that has died has only fallen faster.
         still_falling = self.seen_before.is_falling and seen.is_falling and seen.block.z <= self.seen_before.block.z
         in_a_fall = self.before.motion.doing is FALLING or (rules.DEATH in self.before.met and still_falling)
@@ -163,8 +166,10 @@ def in_hindsight(parting: Parting, comparison: Comparison) -> Parting:
     if rule in DROPS or rule is rules.RESIZE:
         during = moves == (Move.RESIZING if rule is rules.RESIZE else Move.FALLING)
     elif rule.grade is rules.NOT_KNOWN:
-        shoved = (moves == Move.STANDING) & np.diff(where, prepend=where[:, :1]).any(axis=0)
-        during = (moves == Move.UNKNOWN) | shoved
+        along_x, along_y, along_z = np.diff(where, prepend=where[:, :1]) != 0
+        shoved = (moves == Move.STANDING) & (along_x | along_y | along_z)
+        flew = (moves == Move.FALLING) & (along_x | along_y)
+        during = (moves == Move.UNKNOWN) | shoved | flew
     else:
         return parting
     timer, deaths = (ticks.values(name, start, start + len(moves)) for name in ("timer", "deaths"))

@@ -78,6 +78,14 @@ def seen_ticks(player: Comparison, other: Comparison, start: int, stop: int) -> 
     return map(Seen, range(start, stop), cubes(player), cubes(other), *worlds)
 
 
+def is_shoved(was: SeenCube, now: SeenCube) -> bool:
+    """Whether the cube went sideways with no step of its own: thrown, pushed or on a platform."""
+    if was.judgement.belief.cube.in_step or now.judgement.move not in (Move.STANDING, Move.FALLING):
+        return False
+    before, after = (each.position or fine(each.block) for each in (was, now))
+    return (before.x, before.y) != (after.x, after.y)
+
+
 def does_the_same(cube: Actor, seen: SeenCube) -> bool:
     """Whether both fall, resize or go up a wall, or neither does."""
     doing, believed = cube.motion.doing, seen.judgement.belief

@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from companion import open_recording
+from companion.game.layout import STANDARD
 from companion.judge.session import Session
+from companion.level.model import Point
 from companion.opening.levels import known_levels
 from companion.parallel.follower import JOINED, Follower
 from companion.parallel.sync import sync
@@ -15,14 +17,15 @@ from companion.sim import rules
 from companion.sim.model import DEFAULT
 from tests.level.level_builder import write_level
 from tests.paths import FIXTURES
-from tests.standin.course import LEVEL_ID, ROUTES, SPAWN, on_course, write_course
+from tests.standin.course import BUMPER, LEVEL_ID, ROUTES, SPAWN, on_course, write_course
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import run, run_json
 from tests.support.evidence import gathered
-from tests.support.recordings import all_rows, timeline_of
+from tests.support.recordings import all_rows, changed, timeline_of
 
 pytestmark = needs_offline
+THROWN = 4
 
 
 def on_the_course(folder, route, switches=""):
@@ -77,14 +80,60 @@ def test_a_switch_parts_them_by_its_rule_until_the_model_is_fitted(tmp_path, rou
     assert synced(path, tmp_path, evidence.best).partings == []
 
 
-def test_a_throw_is_one_parting_that_says_how_far_and_how_fast_and_they_take_up_again(tmp_path):
-    found = synced(on_the_course(tmp_path, "bumper", "--throw 3:12"), tmp_path)
+def thrown_under(action, folder, blocks):
+    """The stand-in's throw, in a game that shows it by another action and with no spin."""
+    rows = all_rows(Timeline.open(on_the_course(folder, "bumper", f"--throw {blocks}:12")))
+    shown = {"action": action, "angle": 0, "angle_speed": 0}
+    return [changed(row, **shown) if STANDARD.value(row, "action") == THROWN else row for row in rows]
+
+
+@pytest.mark.parametrize("action", [THROWN, 0, 1, 3])
+@pytest.mark.parametrize("blocks", [3, 6])
+def test_a_throw_is_one_parting_that_says_how_far_and_how_fast_and_they_take_up_again(tmp_path, action, blocks):
+    found = sync(Session(timeline_of(thrown_under(action, tmp_path, blocks))), known_levels(tmp_path))
     (parting,) = found.partings
     assert (parting.rule, parting.seen) == (
         rules.BUMPER,
-        "the cube went +3, +0, +0 blocks along x, y and z in 12 ticks, under action 4",
+        f"the cube went +{blocks}, +0, +0 blocks along x, y and z in 12 ticks, under action {action}",
     )
     assert found.ticks - found.in_step <= 12 + 1
+
+
+@pytest.mark.parametrize("action", [0, 3])
+def test_a_throw_over_a_gap_by_a_bumper_thought_idle_is_still_a_throw_on_this_level(tmp_path, action):
+    session = Session(timeline_of(thrown_under(action, tmp_path, 6)))
+    level = known_levels(tmp_path).file(LEVEL_ID)
+    solid = level.solid.copy()
+    solid[:, BUMPER[1], BUMPER[0] + 2 : BUMPER[0] + 7] = False
+    idle = tuple(each._replace(starts_with_level=False) for each in level.bumpers)
+    follower = Follower(replace(level, solid=solid, bumpers=idle), session, 0)
+    follower.follow(len(session))
+    assert ([each.rule for each in follower.partings], follower.agreed[-1]) == ([rules.BUMPER], True)
+
+
+def test_a_checkpoint_that_the_game_does_not_take_is_one_parting_and_the_respawn_is_the_games(tmp_path):
+    path = on_the_course(tmp_path, "crush")
+    level = known_levels(tmp_path).file(LEVEL_ID)
+    on_the_way = level.checkpoints[0]._replace(position=Point(1, 6, 1))
+    session = Session.open(path)
+    follower = Follower(replace(level, checkpoints=(on_the_way,)), session, 0)
+    follower.follow(len(session))
+    checkpoint, push = follower.partings
+    assert (checkpoint.rule, push.rule, follower.worlds[-1].deaths) == (rules.CHECKPOINT, rules.PUSHED, 1)
+    assert checkpoint.outcome == "the game had no checkpoint; the simulation had checkpoint 1"
+
+
+def test_a_checkpoint_that_the_simulation_misses_is_one_parting_and_the_respawn_is_the_games(tmp_path):
+    path = on_the_course(tmp_path, "death")
+    level = known_levels(tmp_path).file(LEVEL_ID)
+    (real,) = level.checkpoints
+    too_narrow = real._replace(radius_y=0)
+    session = Session.open(path)
+    follower = Follower(replace(level, checkpoints=(too_narrow,)), session, 0)
+    follower.follow(len(session))
+    checkpoint, fall_to_death = follower.partings  # the stand-in's longest drops are a tick shorter than ours
+    assert checkpoint.outcome == "the game had checkpoint 1; the simulation had no checkpoint"
+    assert fall_to_death.rule is rules.LONG_DROP
 
 
 def test_a_cube_that_goes_through_a_wall_parts_them(tmp_path):

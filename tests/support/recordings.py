@@ -21,7 +21,12 @@ def row(is_tick=True, **values):
     HEADER.pack_into(data, 0, IS_TICK * is_tick, 0)
     for marker in STANDARD.marker.values():
         data[marker : marker + 4] = PRESENT
-    for name, value in (USUAL | values).items():
+    return changed(data, **USUAL | values)
+
+
+def changed(row, **values):
+    data = bytearray(row)
+    for name, value in values.items():
         field = STANDARD.fields[name]
         at, size = STANDARD.place(field), field.type.size
         data[at : at + size] = (value % 256**size).to_bytes(size, "little")
