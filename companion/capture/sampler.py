@@ -187,7 +187,7 @@ class Sampler:
         if not recorder.one_file:
             self._origin = self._clock.perf_counter()
             self._description = Description(plan.layout, plan.simulated, owner=self._description.owner)
-        if resumed and last and last.recording and (earlier := self._reopen(last.recording)):
+        if resumed and last and (earlier := self._reopen(last.recording)):
             self._origin -= (self._description.started - earlier.started).total_seconds()
             self._description = replace(earlier, layout=plan.layout)
         self._disk.later(recorder.describe, self._description)
@@ -203,9 +203,9 @@ class Sampler:
         )
         return resumed
 
-    def _reopen(self, path: Path) -> Description | None:
+    def _reopen(self, reported: Path | None) -> Description | None:
         self._wait_for_disk()
-        return self._recorder.resume(path)
+        return self._recorder.resume(reported, self._description)
 
     def _obey(self, plan: Plan, settler: Settler) -> None:
         settler.schedule.watched, settler.schedule.eager = plan.watched, plan.eager

@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
@@ -168,12 +168,17 @@ class RecordingWriter:
                 self._written += count
         self._ticks_by_end.clear()
 
-    def move_into(self, folder: Path, stem: str) -> Path:
-        """Writes the whole recording so far to a new file, and goes on there. If that fails, nothing has changed."""
+    def move_into(self, folder: Path, stem: str, on_creating: Callable[[Path], None] | None = None) -> Path:
+        """Writes the whole recording so far to a new file, and goes on there. If that fails, nothing has changed.
+
+        `on_creating` is told the name before the file holds a tick, since this process may die at any moment after.
+        """
         self.pack()
         with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
             path, file = _new_file(folder, stem)
+            if on_creating:
+                on_creating(path)
             data = memoryview(self._read_back() + self._unwritten)
             try:
                 while data:

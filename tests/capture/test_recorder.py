@@ -60,7 +60,7 @@ def test_a_recording_whose_writer_died_is_carried_on(tmp_path):
     before = held(path)
 
     second = Recorder(tmp_path)
-    second.resume(path)
+    second.resume(path, Description())
     play(second, range(60, 70))
     second.close()
     assert (held(path), Timeline.open(path).losses) == ([*before, *range(60, 70)], [])

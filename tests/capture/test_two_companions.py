@@ -71,6 +71,47 @@ def test_the_second_carries_on_the_firsts_recording_with_no_seam(tmp_path, endin
         assert set(np.diff(timeline.ticks.word(TIME_WORD))) == {33}
 
 
+def left_by_a_dead_sampler(folder, **options):
+    dead = Companion(folder, **options)
+    play(range(1, 2), dead)
+    path = dead.path
+    dead.die()
+    return path
+
+
+def restarted(folder, reported):
+    recorder = Companion(folder)
+    recorder.resume(reported, Description())
+    play(range(10, 12), recorder)
+    recorder.close()
+
+
+def test_a_restarted_sampler_carries_on_a_file_that_the_dead_one_had_not_yet_reported(tmp_path):
+    path = left_by_a_dead_sampler(tmp_path)
+    restarted(tmp_path, None)
+    assert (list(tmp_path.iterdir()), held(path)) == ([path], [1, 10, 11])
+
+
+def test_a_restarted_sampler_carries_on_the_newer_of_two_files(tmp_path):
+    older, newer = left_by_a_dead_sampler(tmp_path), left_by_a_dead_sampler(tmp_path)
+    restarted(tmp_path, older)
+    assert (held(older), held(newer)) == ([1], [1, 10, 11])
+
+
+def test_a_restarted_sampler_carries_on_in_the_spare_folder(tmp_path):
+    path = left_by_a_dead_sampler(tmp_path / "own")
+    moved = tmp_path / path.name
+    moved.write_bytes(path.read_bytes())
+    restarted(tmp_path / "own", moved)
+    assert (held(path), held(moved)) == ([1], [1, 10, 11])
+
+
+def test_a_restarted_sampler_leaves_alone_a_file_of_another_table(tmp_path):
+    path = left_by_a_dead_sampler(tmp_path, layout=with_table(STANDARD, read_table(FIXTURES / "sample.CT")))
+    restarted(tmp_path, None)
+    assert (held(path), sorted(map(held, tmp_path.iterdir()))) == ([1], [[1], [10, 11]])
+
+
 def test_with_another_table_it_goes_on_in_a_file_of_its_own(tmp_path):
     first = Companion(tmp_path, layout=with_table(STANDARD, read_table(FIXTURES / "sample.CT")))
     second = Companion(tmp_path)

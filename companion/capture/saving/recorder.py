@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from companion.capture.saving.takeover import BACKLOG_ROWS, GameLock, can_carry_on, handover
@@ -57,6 +58,8 @@ class Recorder:
         self._private = spans_of(self._description.layout, private_blocks(self._description))
         self._last_between: bytes | None = None
         self._lock: GameLock | None = None
+        self._left_behind: Path | None = None
+        """The file that the game's last recorder wrote, as our claim found it named."""
         self._backlog: deque[bytes] = deque(maxlen=BACKLOG_ROWS)
         self._time_shift: int | None = None
         """Set while our rows go on in a file that another companion began."""
@@ -80,6 +83,7 @@ class Recorder:
         if self._folder:
             self._lock = GameLock(pid)
             if self._lock.take():
+                self._left_behind = self._lock.noted_file(self._folder)
                 self._lock.write_note("")
             else:
                 self.due = 0.0
@@ -97,13 +101,21 @@ class Recorder:
             )
             writer.describe(description if self._time_shift is None else replace(description, started=kept.started))
 
-    def resume(self, path: Path) -> Description | None:
-        """What the file says of itself; None if it cannot be carried on, and a new one will be started."""
+    def resume(self, reported: Path | None, ours: Description) -> Description | None:
+        """Carries on the file of a recorder that died, which may have begun a newer one than it last reported.
+
+        Returns what the file says of itself; None if it cannot be carried on, and a new one will be started.
+        """
+        path = self._left_behind or reported
+        if path and reported and path.name == reported.name:
+            path = reported  # the claim holds only the name, and the recording may have moved to the spare folder
+        if path is None or self.standing_by:
+            return None
         with suppress(CompanionError):
-            if not self.standing_by:
-                writer = self._go_on_in(RecordingWriter.resume(path, read_contents(path)))
-                if self._lock:
-                    self._lock.write_note(path.name)
+            theirs = read_contents(path)
+            if can_carry_on(theirs.description, ours):
+                writer = self._go_on_in(RecordingWriter.resume(path, theirs))
+                self._name_in_claim(writer, path)
                 return writer.description
         return None
 
@@ -207,15 +219,18 @@ class Recorder:
             stem = description.started.astimezone().strftime("%Y-%m-%d %H.%M.%S")
             if description.simulated:
                 stem += " simulated"
-            path = writer.move_into(new_folder, self._given_path.stem if self._given_path else stem)
+            stem = self._given_path.stem if self._given_path else stem
+            path = writer.move_into(new_folder, stem, on_creating=partial(self._name_in_claim, writer))
             self.written = [*(each for each in self.written if each != old), path]
-            if self._lock and writer is self._current:
-                self._lock.write_note(path.name)
         if writer is self._current:
             writer.flush()
         else:
             writer.close()
             self._unclosed.remove(writer)
+
+    def _name_in_claim(self, writer: RecordingWriter, path: Path) -> None:
+        if self._lock and writer is self._current:
+            self._lock.write_note(path.name)
 
     def _finish_file(self) -> None:
         """It is closed when it is next saved."""
@@ -224,13 +239,14 @@ class Recorder:
     def _take_over_if_free(self, now: float, *, ending: bool = False) -> None:
         if not (self.standing_by and self._lock and self._folder and self._lock.take()):
             return
-        path, rows = self._folder / Path(self._lock.read_note()).name, list(self._backlog)
-        with suppress(CompanionError):  # with no file of theirs, ours begins with the whole backlog
-            theirs = read_contents(path)
-            rows, shift = handover(theirs, self._description, rows)
-            if (rows or not ending) and can_carry_on(theirs.description, self._description):
-                self._go_on_in(RecordingWriter.resume(path, theirs))
-                self._time_shift = shift
-                self.written.append(path)
-                self.describe(self._description)
+        rows = list(self._backlog)
+        if path := self._lock.noted_file(self._folder):  # with no file of theirs, ours begins with the whole backlog
+            with suppress(CompanionError):
+                theirs = read_contents(path)
+                rows, shift = handover(theirs, self._description, rows)
+                if (rows or not ending) and can_carry_on(theirs.description, self._description):
+                    self._go_on_in(RecordingWriter.resume(path, theirs))
+                    self._time_shift = shift
+                    self.written.append(path)
+                    self.describe(self._description)
         self.add(rows, now)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from companion.files import try_lock
@@ -39,12 +40,14 @@ class GameLock:
         self.held = self.held or self._file is None or try_lock(self._file)
         return self.held
 
-    def read_note(self) -> str:
+    def noted_file(self, folder: Path) -> Path | None:
+        """The last holder's recording, if that is in this folder."""
         with suppress(OSError):
             if self._file:
                 self._file.seek(0)
-                return os.fsdecode(self._file.read())
-        return ""
+                path = folder / Path(os.fsdecode(self._file.read())).name
+                return path if path.is_file() else None
+        return None
 
     def write_note(self, name: str) -> None:
         with suppress(OSError):
