@@ -24,6 +24,15 @@ def test_the_file_is_never_a_second_behind(tmp_path):
     recorder.close()
 
 
+def test_the_disk_is_not_written_for_every_tick(tmp_path):
+    recorder, sizes = Recorder(tmp_path), set()
+    for tick in range(1, 91):
+        play(recorder, [tick])
+        sizes.add(recorder.path.stat().st_size)
+    recorder.close()
+    assert 3 <= len(sizes) <= 6  # in three seconds
+
+
 def test_two_companions_starting_in_the_same_second_get_a_file_each(tmp_path):
     recorders, description = [Recorder(tmp_path), Recorder(tmp_path)], Description()
     for number, recorder in enumerate(recorders):

@@ -136,6 +136,21 @@ def test_a_checkpoint_that_the_simulation_misses_is_one_parting_and_the_respawn_
     assert fall_to_death.rule is rules.LONG_DROP
 
 
+def test_a_count_of_steps_that_stops_at_22_is_no_parting(tmp_path):
+    rows = all_rows(Timeline.open(on_the_course(tmp_path, "bumper")))
+    assert max(STANDARD.value(row, "steps_since_last_prism") or 0 for row in rows) > 22
+    rows = [changed(row, steps_since_last_prism=22) for row in rows]
+    assert sync(Session(timeline_of(rows)), known_levels(tmp_path)).partings == []
+
+
+def test_a_repeated_tick_of_the_levels_timer_is_passed_over(tmp_path):
+    rows = all_rows(Timeline.open(on_the_course(tmp_path, "ledges")))
+    at = next(at for at, row in enumerate(rows) if STANDARD.value(row, "angle"))
+    later = [changed(row, tick=STANDARD.value(row, "tick") + 1) for row in rows[at:]]
+    found = sync(Session(timeline_of(rows[: at + 1] + later)), known_levels(tmp_path))
+    assert (found.partings, found.in_step) == ([], found.ticks)
+
+
 def test_a_cube_that_goes_through_a_wall_parts_them(tmp_path):
     path = on_the_course(tmp_path, "bumper")
     level = known_levels(tmp_path).file(LEVEL_ID)
