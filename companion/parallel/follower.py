@@ -21,6 +21,7 @@ from companion.parallel.seen import (
     is_shoved,
     seen_ticks,
 )
+from companion.runs.summaries import mark_name
 from companion.sim import rules, terrain, things
 from companion.sim.actor import Actor
 from companion.sim.model import Model
@@ -229,14 +230,15 @@ class Follower:
         ours = (len(world.things.prisms), checkpoint, world.deaths, int(bool(world.other) and not self._other_apart))
         theirs = (seen.prisms, seen.checkpoint, seen.deaths, int(seen.other.size > 0 and not self._other_apart))
         for place in self._counts.newly_different(ours, theirs):
-            name = list(COUNTED)[place]
+            name, rule = list(COUNTED.items())[place]
             first = seen._replace(row=seen.row - SETTLING_TICKS + 1)
-            if COUNTED[name] is rules.CHECKPOINT:
+            if rule is rules.CHECKPOINT:
                 expected, shown = _checkpoint_name(checkpoint), f"the game had {_checkpoint_name(seen.checkpoint)}"
             else:
                 expected, shown = f"{ours[place]}", f"the count of {name} was {theirs[place]}"
-            self._add(first, COUNTED[name], expected, shown)
-            self._other_apart = self._other_apart or COUNTED[name] is rules.OTHER_CUBE
+            self._add(first, rule, expected, shown)
+            self._other_apart = self._other_apart or rule is rules.OTHER_CUBE
+        # Even with no parting, since a difference that arose while the two were apart is never reported.
         if self._counts.have_settled:
             self._world = self._with_the_games_checkpoint(self._world, seen)
 
@@ -322,7 +324,7 @@ class Follower:
 
 
 def _checkpoint_name(index: int) -> str:
-    return "no checkpoint" if index == NO_CHECKPOINT else f"checkpoint {index + 1}"
+    return "no checkpoint" if index == NO_CHECKPOINT else mark_name(index)
 
 
 def _with_counters(cube: Actor, seen: SeenCube) -> Actor:

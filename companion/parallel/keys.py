@@ -11,6 +11,7 @@ from companion.level.catalogue import Levels
 from companion.level.model import Direction, Point
 from companion.parallel.seen import Seen, seen_ticks
 from companion.runs.attempts import Attempt
+from companion.runs.summaries import mark_name
 from companion.sim import rules
 from companion.sim.language import parse_route
 from companion.sim.play import NotKnown, play_keys
@@ -96,7 +97,7 @@ def _lines(presses: list[Press]) -> Iterator[str]:
             if before and seen.prisms > before.prisms:
                 yield f"# prism {seen.prisms}, at tick {seen.timer}"
             if before and seen.checkpoint != before.checkpoint:
-                yield f"# checkpoint {seen.checkpoint + 1}, at tick {seen.timer}"
+                yield f"# {mark_name(seen.checkpoint)}, at tick {seen.timer}"
             if before and seen.deaths > before.deaths:
                 yield f"# a death, at tick {seen.timer}"
             before = seen

@@ -70,11 +70,12 @@ class Split(NamedTuple):
         near_a_bumper = any(
             block in places(self.level).bumpers for block in (self.before.block, self.seen_before.block)
         )
-        if seen.has_unknown_action:
-            return rules.BUMPER if near_a_bumper else self._first(rules.PUSHED) or rules.UNKNOWN_ACTION
-        # Nobody knows which action a throw shows, so it may pass for standing or falling.
-        if near_a_bumper and cube.carrier is None and is_shoved(self.seen_before, seen):
+        # Nobody knows which action a throw shows, so it may also pass for standing or falling.
+        looks_thrown = seen.has_unknown_action or (cube.carrier is None and is_shoved(self.seen_before, seen))
+        if near_a_bumper and looks_thrown:
             return rules.BUMPER
+        if seen.has_unknown_action:
+            return self._first(rules.PUSHED) or rules.UNKNOWN_ACTION
         # While the game's cube is still in the same fall, a simulated one that has died has only fallen faster.
         still_falling = self.seen_before.is_falling and seen.is_falling and seen.block.z <= self.seen_before.block.z
         in_a_fall = self.before.motion.doing is FALLING or (rules.DEATH in self.before.met and still_falling)

@@ -37,6 +37,12 @@ def synced(path, levels, model=DEFAULT):
     return sync(Session.open(path, model), known_levels(levels))
 
 
+def followed(session, level):
+    follower = Follower(level, session, 0)
+    follower.follow(len(session))
+    return follower
+
+
 def blamed(found):
     return Counter(each.rule for each in found.partings)
 
@@ -106,8 +112,7 @@ def test_a_throw_over_a_gap_by_a_bumper_thought_idle_is_still_a_throw_on_this_le
     solid = level.solid.copy()
     solid[:, BUMPER[1], BUMPER[0] + 2 : BUMPER[0] + 7] = False
     idle = tuple(each._replace(starts_with_level=False) for each in level.bumpers)
-    follower = Follower(replace(level, solid=solid, bumpers=idle), session, 0)
-    follower.follow(len(session))
+    follower = followed(session, replace(level, solid=solid, bumpers=idle))
     assert ([each.rule for each in follower.partings], follower.agreed[-1]) == ([rules.BUMPER], True)
 
 
@@ -115,9 +120,7 @@ def test_a_checkpoint_that_the_game_does_not_take_is_one_parting_and_the_respawn
     path = on_the_course(tmp_path, "crush")
     level = known_levels(tmp_path).file(LEVEL_ID)
     on_the_way = level.checkpoints[0]._replace(position=Point(1, 6, 1))
-    session = Session.open(path)
-    follower = Follower(replace(level, checkpoints=(on_the_way,)), session, 0)
-    follower.follow(len(session))
+    follower = followed(Session.open(path), replace(level, checkpoints=(on_the_way,)))
     checkpoint, push = follower.partings
     assert (checkpoint.rule, push.rule, follower.worlds[-1].deaths) == (rules.CHECKPOINT, rules.PUSHED, 1)
     assert checkpoint.outcome == "the game had no checkpoint; the simulation had checkpoint 1"
@@ -128,10 +131,8 @@ def test_a_checkpoint_that_the_simulation_misses_is_one_parting_and_the_respawn_
     level = known_levels(tmp_path).file(LEVEL_ID)
     (real,) = level.checkpoints
     too_narrow = real._replace(radius_y=0)
-    session = Session.open(path)
-    follower = Follower(replace(level, checkpoints=(too_narrow,)), session, 0)
-    follower.follow(len(session))
-    checkpoint, fall_to_death = follower.partings  # the stand-in's longest drops are a tick shorter than ours
+    follower = followed(Session.open(path), replace(level, checkpoints=(too_narrow,)))
+    checkpoint, fall_to_death = follower.partings  # the stand-in's fall is a tick shorter than ours
     assert checkpoint.outcome == "the game had checkpoint 1; the simulation had no checkpoint"
     assert fall_to_death.rule is rules.LONG_DROP
 

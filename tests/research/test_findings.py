@@ -174,8 +174,7 @@ def test_a_situation_that_goes_wrong_regularly_is_set_apart_unless_all_are_off_a
 
 @pytest.mark.parametrize(("plays", "explained"), [(1, False), (2, True)])
 def test_another_constant_must_put_two_ticks_right(plays, explained):
-    *flight, landing = published_trace()[:11]
-    found = Findings(lives(*[[*flight, landing | {"angle_speed": 36597 // 5}]] * plays))
+    found = Findings(lives(*[landing_divided_by_5()] * plays))
     assert found.shared_causes == ["2 ticks fit a landing divisor of exactly 5, not 10"] * explained
 
 

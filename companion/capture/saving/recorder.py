@@ -106,9 +106,10 @@ class Recorder:
 
         Returns what the file says of itself; None if it cannot be carried on, and a new one will be started.
         """
-        path = self._left_behind or reported
-        if path and reported and path.name == reported.name:
-            path = reported  # the claim holds only the name, and the recording may have moved to the spare folder
+        path = reported
+        # Names are compared, not paths: a recording keeps its name when it moves to the spare folder.
+        if self._left_behind and (reported is None or reported.name != self._left_behind.name):
+            path = self._left_behind
         if path is None or self.standing_by:
             return None
         with suppress(CompanionError):
