@@ -1,6 +1,6 @@
 """One cube in one tick, with named and typed fields."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from companion.game.layout import Action
 from companion.level.model import Direction
@@ -25,7 +25,7 @@ def heading_of(direction: int) -> Direction | None:
     return HEADINGS[(direction - 1) % len(HEADINGS)] if direction else None
 
 
-class Controls(NamedTuple):
+class Controls(Struct, frozen=True):
     """What memory shows of the player's input. How the game codes it is not known, so only changes tell anything."""
 
     keys: frozenset[str]
@@ -36,7 +36,7 @@ class Controls(NamedTuple):
     """The way that the cube shows itself moving."""
 
 
-class Tick(NamedTuple):
+class Tick(Struct, frozen=True):
     values: State
     controls: Controls
     readable: bool

@@ -1,6 +1,7 @@
 """Keeping track of what the game's memory does not show."""
 
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.game.layout import MINI_SIZE, Action
 from companion.game.tick import Tick
@@ -14,12 +15,11 @@ from companion.sim.presses import FIRST_DIRECTION
 from companion.sim.rolling import phase_after_landing
 from companion.sim.state import CLIMBING, FALLING, FIRST_HALF, FLAT, LET_GO, ROLLING, SECOND_HALF, Phase, State
 
-_NO_WALL = Wall.NO
 LANDING_DROP = 30000
 """An angle that falls by more than this in a tick has landed: falling back is far slower."""
 
 
-class PrismChance(NamedTuple):
+class PrismChance(Struct, frozen=True):
     """Whether the cube took a prism in a tick. The world's count may move a tick before or after the cube's fields."""
 
     possible: bool = False
@@ -71,7 +71,7 @@ def places_in_a_step(old: Tick, new: Tick, belief: Belief, other: bool) -> list[
     """How the old tick may have left the cube, the likeliest first."""
     cube, mini = belief.cube, new.size == MINI_SIZE
     if cube.mini != mini or cube.scripted != other:
-        cube = cube._replace(mini=mini, scripted=other)
+        cube = replace(cube, mini=mini, scripted=other)
     places = [cube]
     at_rest = Motion(NO_VALUES, mini=mini, scripted=other, kept_speed=cube.kept_speed)
     phases: list[Phase] = []
@@ -95,7 +95,7 @@ def places_in_a_step(old: Tick, new: Tick, belief: Belief, other: bool) -> list[
         return places
     way = cube.direction or new.controls.heading or FIRST_DIRECTION
     doing = cube.doing if cube.in_step else ROLLING
-    places += [cube._replace(doing=doing, direction=way, phase=phase, in_step=True) for phase in phases]
+    places += [replace(cube, doing=doing, direction=way, phase=phase, in_step=True) for phase in phases]
     return list(dict.fromkeys(places))
 
 
@@ -167,28 +167,17 @@ def after_a_match(way: Way, old: Tick, new: Tick, belief: Belief, prism: PrismCh
     kept_speed = 0 if new.values.speed else cube.state.speed or cube.kept_speed
     # Rolling straight on from a landing takes no new key.
     controls_may_lag = not before.landed or belief.let_go or cube.rules[0] is rules.TURN
-    return Belief(  # by position, for speed
-        Motion(
-            NO_VALUES,
-            cube.doing,
-            direction,
-            cube.phase,
-            cube.in_step,
-            cube.landed,
-            cube.mini,
-            cube.scripted,
-            kept_speed,
-        ),
+    return Belief(
+        cube=replace(cube, state=NO_VALUES, direction=direction, kept_speed=kept_speed, rules=()),
         # Until it lands, a climb's second half can pass for a flat step or for the first half.
-        cube.landed or not cube.in_step or (belief.phase_is_sure and new.span == 1),
-        controls,
-        keys_show,
-        not pushed,
-        belief.wall if cube.phase is FIRST_HALF else _NO_WALL,
-        is_balancing(old, new, belief),
-        prism.left(way.prism),
-        None,
-        push_began and controls_may_lag,
+        phase_is_sure=cube.landed or not cube.in_step or (belief.phase_is_sure and new.span == 1),
+        controls=controls,
+        keys_show=keys_show,
+        let_go=not pushed,
+        wall=belief.wall if cube.phase is FIRST_HALF else Wall.NO,
+        balancing=is_balancing(old, new, belief),
+        prisms_due=prism.left(way.prism),
+        push_just_began=push_began and controls_may_lag,
     )
 
 
@@ -222,9 +211,9 @@ def after_a_misfit(case: Misfit, exemption: Exemption | None, errors: State | No
     if landed and (new.values.angle_speed or not exemption):
         phase = phase_after_landing(phase)
         doing = LET_GO if let_go else ROLLING
-        cube = cube._replace(doing=doing, direction=direction, phase=phase, in_step=phase is SECOND_HALF, landed=True)
+        cube = replace(cube, doing=doing, direction=direction, phase=phase, in_step=phase is SECOND_HALF, landed=True)
     elif cube.direction:
-        cube = cube._replace(direction=direction or cube.direction)
+        cube = replace(cube, direction=direction or cube.direction)
     still_in_second_half = belief.cube.phase is cube.phase is SECOND_HALF and not closest.cube.landed
     return Belief(
         cube=cube,

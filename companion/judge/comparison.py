@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from companion.game.layout import MINI_SIZE, OTHER
 from companion.game.tick import Tick
 from companion.judge.judge import NOTHING_KNOWN, Pair, judge
 from companion.judge.routine import Routines
-from companion.judge.ticks import TickReader, as_bytes, five_values, likenesses, split
+from companion.judge.ticks import TickReader, likenesses
 from companion.judge.verdicts import NO_VALUES, Belief, Judgement, Move, Verdict
 from companion.recording.series import Growing
 from companion.recording.timeline import Timeline
@@ -39,6 +40,7 @@ class Comparison:
         self._notes_by_number = Growing(len(_NOTES), np.int8)
         self._beliefs: dict[Belief, int] = {}
         self._belief_numbers: list[int] = []
+        """For each judgement, the number of the first that had the same belief."""
         self._remembered_live: dict[object, int] = {}
         self._routines = Routines(model)
         self._number_of(Judgement(Verdict.FIRST_TICK_SEEN, Move.UNKNOWN, NOTHING_KNOWN))
@@ -139,8 +141,8 @@ class Comparison:
 
     def tick_at(self, index: int) -> Tick:
         index %= len(self.timeline)
-        (data,) = as_bytes(self._reader.read(index, index + 1))
-        return self._reader.decode(data)
+        values, (setting,) = self._reader.read(index, index + 1)
+        return self._reader.tick(State(*values.ravel().tolist()), setting)
 
     def observed_at(self, index: int) -> State:
         return self.tick_at(index).values
@@ -155,7 +157,7 @@ class Comparison:
     def motion_at(self, index: int) -> Motion:
         """The game's cube as the simulation would hold it, to play on from."""
         tick, cube = self.tick_at(index), self.judgement_at(index).belief.cube
-        return cube._replace(state=tick.values, mini=tick.size == MINI_SIZE, scripted=self.other)
+        return replace(cube, state=tick.values, mini=tick.size == MINI_SIZE, scripted=self.other)
 
     def pair_at(self, index: int, model: Model | None = None) -> Pair:
         """For a tick that has one before it, to try other models on."""
@@ -186,29 +188,28 @@ class Comparison:
         self._mismatches.truncate(int(self.mismatches.searchsorted(np.int32(length))))
 
     def _judge(self, start: int, stop: int, remembered: dict[object, int]) -> None:
-        words = self._reader.read(max(start - 1, 0), stop)
+        values, settings = self._reader.read(max(start - 1, 0), stop)
         if not start:  # nothing comes before the first tick, so it stands in for its own predecessor
-            words = np.concatenate((words[:, :1], words), axis=1)
-        ticks = as_bytes(words)
+            values, settings = np.concatenate((values[:, :1], values), axis=1), [settings[0], *settings]
         # For a live tick, working out its likeness would cost more than it saves.
-        alike = likenesses(words, self.model.constants) if stop - start > 1 else [b"".join(ticks)]
+        alike = likenesses(values, self.model.constants) if stop - start > 1 else [values.tobytes()]
 
         number = int(self.numbers[start - 1]) if start else 0
-        belief_numbers, numbers = self._belief_numbers, []
+        belief_numbers, numbers, rows = self._belief_numbers, [], values.T
         for at, likeness in enumerate(alike):
-            key = belief_numbers[number], likeness
-            number = remembered.get(key) or self._judged(number, ticks[at], ticks[at + 1], key, remembered)
+            key = belief_numbers[number], settings[at], settings[at + 1], likeness
+            number = remembered.get(key) or self._judged(rows[at : at + 2], key, remembered)
             numbers.append(number)
-        self._keep(start, np.array(numbers), five_values(words)[:, 1:])
+        self._keep(start, np.array(numbers), values[:, 1:])
 
-    def _judged(self, before: int, old: bytes, new: bytes, key: object, remembered: dict[object, int]) -> int:
-        """The number of a tick's judgement, given that of the tick before."""
-        (old_values, old_rest), (values, rest) = split(old), split(new)
-        situation = self._belief_numbers[before], old_rest, rest
+    def _judged(self, rows: np.ndarray, key: tuple[int, bytes, bytes, bytes], remembered: dict[object, int]) -> int:
+        """The number of a tick's judgement. `rows` are the values of the tick before, and its own."""
+        old_values, values = map(State._make, rows.tolist())
+        before, old_setting, setting = situation = key[:3]
         if number := self._routines.find(situation, old_values, values):
             return remembered.setdefault(key, number)
-        belief, decode = self.distinct[before].belief, self._reader.decode
-        judgement = judge(decode(old), decode(new), belief, self.model, other=self.other)
+        belief, tick = self.distinct[before].belief, self._reader.tick
+        judgement = judge(tick(old_values, old_setting), tick(values, setting), belief, self.model, other=self.other)
         number = self._number_of(judgement)
         if judgement.routine:
             self._routines.add(situation, old_values, values, belief, judgement, number)

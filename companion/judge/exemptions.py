@@ -6,6 +6,8 @@ Each reason rests on the game's state. That the numbers differ is never enough.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from companion.game.layout import Action, Screen
 from companion.game.tick import Tick
 from companion.judge.verdicts import Belief, Verdict, Wall
@@ -72,7 +74,7 @@ def key_change(new: Tick, belief: Belief) -> bool | None:
     return False if (pushing.keys and not now.keys) or now.input_axis != pushing.input_axis else None
 
 
-class Misfit(NamedTuple):
+class Misfit(Struct, frozen=True):
     """A tick that no way explains."""
 
     old: Tick

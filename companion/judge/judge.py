@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from operator import ne, sub
 
+from msgspec.structs import replace
+
 from companion.game.layout import Action
 from companion.game.tick import Tick
 from companion.judge import beliefs
@@ -44,8 +46,8 @@ def judge(
         return Judgement(Verdict.NO_SUCH_CUBE, Move.UNKNOWN, NOTHING_KNOWN)
     if 0 < new.span < new.timer_advance <= LONGEST_SPAN:
         # The game ran further updates in the frame, which is a gap that its counter hides. Or only its timer jumped.
-        as_a_gap = judge(old, new._replace(span=new.timer_advance), belief, model, other=other)
-        as_counted = judge(old, new._replace(timer_advance=new.span), belief, model, other=other)
+        as_a_gap = judge(old, replace(new, span=new.timer_advance), belief, model, other=other)
+        as_counted = judge(old, replace(new, timer_advance=new.span), belief, model, other=other)
         return as_counted if as_counted.verdict is _MATCH and as_a_gap.verdict is not _MATCH else as_a_gap
 
     barrier = nothing_to_go_on(old, new)
@@ -75,9 +77,9 @@ def _in_a_fall(falling: Judgement, old: Tick, new: Tick, belief: Belief) -> Judg
     if not (expected and new.values.speed and new.span == 1):
         return falling
     if expected == new.values.speed:
-        return falling._replace(trials=(Trial(rules.FALL_SPEED, True),))
+        return replace(falling, trials=(Trial(rules.FALL_SPEED, True),))
     errors = NO_VALUES._replace(speed=new.values.speed - expected)
-    return falling._replace(rule=rules.FALL_SPEED, errors=errors, trials=(Trial(rules.FALL_SPEED, False),))
+    return replace(falling, rule=rules.FALL_SPEED, errors=errors, trials=(Trial(rules.FALL_SPEED, False),))
 
 
 def _key_shown_held(new: Tick, belief: Belief) -> bool:
@@ -105,7 +107,7 @@ class Pair:
                 return self._fitting(way, first=not tried)
             tried.append(way)
         on_a_wall = self.belief.wall is Wall.HUNG
-        for way in () if on_a_wall else self.ways(self.old.values, self.scene._replace(varied=True)):
+        for way in () if on_a_wall else self.ways(self.old.values, replace(self.scene, varied=True)):
             if self.fits(way):
                 return self._fitting(way)
         if errors := self.belief.errors:  # a value that was wrong for one tick only returns to its course
@@ -121,20 +123,20 @@ class Pair:
         """For a cube that shows no roll: it may have fallen back or abandoned its step, or a gap may hide its keys."""
         old, new = self.old, self.new
         halted = _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, self.belief))
-        for scene in (self.scene, self.scene._replace(varied=True)):
+        for scene in (self.scene, replace(self.scene, varied=True)):
             for way in filter(self.fits, self.ways(old.values, scene)):
                 came_to_rest = new.span == 1 and new.action == Action.STANDING and way.cube.doing is STANDING
                 if came_to_rest and self.belief.wall is not Wall.HUNG:
                     return self._fitting(way)
-                return halted._replace(keys=way.keys, provisional=self.prism.awaits_the_next_count)
-        return halted._replace(provisional=self.prism.awaits_the_next_count)
+                return replace(halted, keys=way.keys, provisional=self.prism.awaits_the_next_count)
+        return replace(halted, provisional=self.prism.awaits_the_next_count)
 
     def by_user_rules(self, model: Model) -> Judgement | None:
         """A match by a way that the model's own rules make fit, such as one for a key let go where no key shows."""
         for way in self.ways(self.old.values, self.scene) if self.new.span == 1 else ():
             cube, names = follow_user_rules(way.before, way.cube, model)
-            if names and cube.rules and self.fits(ruled := way._replace(cube=cube)):
-                return self._match(ruled, ())._replace(user_rules=names)
+            if names and cube.rules and self.fits(ruled := replace(way, cube=cube)):
+                return replace(self._match(ruled, ()), user_rules=names)
         return None
 
     def ways(self, start: State, scene: Scene) -> Iterator[Way]:
@@ -181,11 +183,11 @@ class Pair:
         if cube.doing is FALLING or (cube.doing is STANDING and not way.before.in_step):
             if cube.doing is STANDING and belief.let_go and not belief.cube.direction and new.span == 1:
                 # Abandoning a step may use a second tick.
-                after = belief._replace(let_go=False, prisms_due=self.prism.left(way.prism))
+                after = replace(belief, let_go=False, prisms_due=self.prism.left(way.prism))
                 return Judgement(_MATCH, Move.FALLING_BACK, after, way.keys, rules.ABANDON, prism=way.prism)
-            shown = new._replace(action=Action.FALLING if cube.doing is FALLING else Action.STANDING)
+            shown = replace(new, action=Action.FALLING if cube.doing is FALLING else Action.STANDING)
             idle = _unjudged(by_action(shown), old, shown, beliefs.when_not_rolling(old, shown, belief))
-            return idle._replace(keys=way.keys)
+            return replace(idle, keys=way.keys)
 
         match = self._match(
             way, self._trials(way) if new.span == 1 and (belief.controls or way.model is not self.model) else ()
@@ -193,31 +195,30 @@ class Pair:
         if match.belief.wall is Wall.HUNG and not way.pushed:
             return Judgement(Verdict.SINKING_DOWN_A_WALL, Move.SINKING, match.belief, way.keys, phase=way.phase)
         if first and is_routine(way, new, belief):
-            return match._replace(routine=True)
+            return replace(match, routine=True)
         if way.model is self.model or new.span > 1:
             return match
         errors = self.errors(way.by(self.model))
         for rule in cube.rules:
             if rule.alternatives and not self.model.accepts(rule, way.model.chosen(rule).name):
-                return match._replace(verdict=_BY_REASON[rule.reason], rule=rule, errors=errors)
-        return match._replace(errors=errors)
+                return replace(match, verdict=_BY_REASON[rule.reason], rule=rule, errors=errors)
+        return replace(match, errors=errors)
 
     def _match(self, way: Way, trials: tuple[Trial, ...]) -> Judgement:
         old, new, belief, cube = self.old, self.new, self.belief, way.cube
-        return Judgement(  # by position, for speed
+        return Judgement(
             _MATCH,
             Move.FALLING_BACK if cube.doing is STANDING else _MOVES[move_word(cube)],
             beliefs.after_a_match(way, old, new, belief, self.prism),
             way.keys,
             cube.rules[0],
             way.phase,
-            cube.landed or (new.span > 1 and beliefs.angle_dropped(old, new)),
-            way.prism,
-            trials,
-            None,
-            self.prism.awaits_the_next_count,
-            _key_shown_held(new, belief),
-            way.waited,
+            landed=cube.landed or (new.span > 1 and beliefs.angle_dropped(old, new)),
+            prism=way.prism,
+            trials=trials,
+            provisional=self.prism.awaits_the_next_count,
+            key_shown_held=_key_shown_held(new, belief),
+            waited=way.waited,
         )
 
     def _trials(self, way: Way) -> tuple[Trial, ...]:
@@ -287,7 +288,8 @@ class Pair:
         landed = beliefs.seen_landing(case)
         if exemption is None:
             errors = self.errors(closest)
-            return self._match(closest, ())._replace(
+            return replace(
+                self._match(closest, ()),
                 verdict=Verdict.MISMATCH,
                 belief=beliefs.after_a_misfit(case, None, errors, prism),
                 keys=closest.keys if new.span == 1 else (),

@@ -5,7 +5,7 @@ makes of them. So such a judgement serves again, after one call of `move`, where
 """
 
 from companion.game.tick import Tick
-from companion.judge.verdicts import Belief, Judgement
+from companion.judge.verdicts import NO_VALUES, Belief, Judgement
 from companion.judge.ways import Way
 from companion.level.model import Direction
 from companion.sim.model import Model
@@ -15,7 +15,7 @@ from companion.sim.state import FIRST_HALF, State
 
 def is_routine(likeliest: Way, new: Tick, belief: Belief) -> bool:
     before, cube = likeliest.before, likeliest.cube
-    if new.span != 1 or likeliest.prism or cube.state != new.values or before[1:] != belief.cube[1:]:
+    if new.span != 1 or likeliest.prism or cube.state != new.values or before.with_state(NO_VALUES) != belief.cube:
         return False
     if likeliest.pushed and new.controls != belief.controls:
         return False
@@ -45,4 +45,4 @@ class Routines:
         self, situation: object, old: State, new: State, cube: Motion, key: Direction | None, around: Around
     ) -> object:
         after = move(cube.with_state(old), key, around, self._model)
-        return after.state == new and (situation, after[1:], new.speed == 0, new.angle_speed < 0)
+        return after.state == new and (situation, after.with_state(NO_VALUES), new.speed == 0, new.angle_speed < 0)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.expressions.column import Source
@@ -94,17 +95,17 @@ def _amended(judgement: Judgement, seen: State, given: list[tuple[str, int, User
     if not any(errors):
         # A match takes all five values. With fewer, the rules are borne out but the tick stays unmodelled.
         verdict = Verdict.MATCH if was_judged or judgement.misses or not unpredicted else judgement.verdict
-        return judgement._replace(verdict=verdict, errors=None, user_rules=_names([rule for _, _, rule in given]))
+        return replace(judgement, verdict=verdict, errors=None, user_rules=_names([rule for _, _, rule in given]))
     at_fault = [rule for name, _, rule in given if getattr(errors, name)]
     if was_judged:
-        return judgement._replace(verdict=Verdict.MISMATCH, errors=errors, user_rules=_names(at_fault))
+        return replace(judgement, verdict=Verdict.MISMATCH, errors=errors, user_rules=_names(at_fault))
     # A correction to an unpublished rule that failed is not to blame for that failure.
     at_fault = [rule for rule in at_fault if not any("predicted_" in name for name in rule.names)]
     if not at_fault:
         return judgement
     errors = errors._replace(**dict.fromkeys(unpredicted, 0))
-    return judgement._replace(
-        verdict=Verdict.MISMATCH, errors=errors, user_rules=_names(at_fault), unpredicted=unpredicted
+    return replace(
+        judgement, verdict=Verdict.MISMATCH, errors=errors, user_rules=_names(at_fault), unpredicted=unpredicted
     )
 
 

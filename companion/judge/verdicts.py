@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from companion.game.tick import Controls
 from companion.level.model import Direction
 from companion.sim.moves import Motion
@@ -77,7 +79,7 @@ class Wall(IntEnum):
 NO_VALUES = State(0, 0, 0, 0, 0)
 
 
-class Belief(NamedTuple):
+class Belief(Struct, frozen=True):
     """What the game's memory does not show, and the judge carries from one tick to the next."""
 
     cube: Motion = Motion(NO_VALUES)
@@ -108,7 +110,7 @@ class Trial(NamedTuple):
     """The names of the alternatives that give the tick."""
 
 
-class Judgement(NamedTuple):
+class Judgement(Struct, frozen=True):
     """It holds differences and no values, so a few thousand different ones cover hours of play."""
 
     verdict: Verdict

@@ -6,7 +6,9 @@ simulation's own `move`. Nothing here knows what a move does.
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.level.model import Direction
 from companion.sim.model import Model
@@ -19,7 +21,7 @@ NO_FLOOR = Around(behind=True)
 """Stands for a fall among the things that can be around a cube."""
 
 
-class Way(NamedTuple):
+class Way(Struct, frozen=True):
     """Where one way has led so far, and what its last tick was given."""
 
     cube: Motion
@@ -51,10 +53,10 @@ class Way(NamedTuple):
     def by(self, model: Model) -> "Way":
         """The same with its last tick played by another model."""
         cube = _played(self.before, self.keys[-1], self.around, model, self.waited)
-        return self._replace(cube=cube.with_prism(model) if self.prism_after else cube, model=model)
+        return replace(self, cube=cube.with_prism(model) if self.prism_after else cube, model=model)
 
 
-class Scene(NamedTuple):
+class Scene(Struct, frozen=True):
     """What all the ways between two ticks have in common."""
 
     model: Model
@@ -80,7 +82,7 @@ def _across_a_gap(way: Way, ticks: int, scene: Scene, tried: set[object]) -> Ite
         if ticks == 1:
             yield then
         # Ways that differ only in how they got here have the same future.
-        elif (here := (ticks, then.cube[:-1], then.prism, then.idle_ticks)) not in tried:
+        elif (here := (ticks, replace(then.cube, rules=()), then.prism, then.idle_ticks)) not in tried:
             tried.add(here)
             yield from _across_a_gap(then, ticks - 1, scene, tried)
 
@@ -88,9 +90,9 @@ def _across_a_gap(way: Way, ticks: int, scene: Scene, tried: set[object]) -> Ite
 def _with_any_prism(way: Way, scene: Scene, in_a_gap: bool) -> Iterator[Way]:
     """A prism may count before the tick's update, after it, or not in this tick."""
     if scene.may_collect and not way.prism:
-        yield from _one_tick(way._replace(cube=way.cube.with_prism(scene.model), prism=True), scene, in_a_gap)
+        yield from _one_tick(replace(way, cube=way.cube.with_prism(scene.model), prism=True), scene, in_a_gap)
         for then in _one_tick(way, scene, in_a_gap):
-            yield then._replace(cube=then.cube.with_prism(scene.model), prism=True, prism_after=True)
+            yield replace(then, cube=then.cube.with_prism(scene.model), prism=True, prism_after=True)
     yield from _one_tick(way, scene, in_a_gap)
 
 
@@ -103,7 +105,7 @@ def _one_tick(way: Way, scene: Scene, in_a_gap: bool) -> Iterator[Way]:
         yield then
         if scene.varied:
             for variant in _variants(cube, model, only_accepted=in_a_gap):
-                yield then.by(variant)._replace(idle_ticks=way.idle_ticks + (idle or key is None))
+                yield replace(then.by(variant), idle_ticks=way.idle_ticks + (idle or key is None))
 
 
 def _played(cube: Motion, key: Direction | None, around: Around, model: Model, waited: bool) -> Motion:

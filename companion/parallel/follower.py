@@ -3,6 +3,8 @@
 from operator import sub
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from companion.game.layout import MINI_SIZE, Screen
 from companion.judge.exemptions import LONGEST_SPAN
 from companion.judge.session import Session
@@ -110,7 +112,7 @@ class Follower:
             else:
                 self._take_up(seen) if self._apart else self._keep_in_step(seen)
                 alone = self._alone.player if self._alone else None
-                self.worlds.append(self._world._replace(player=alone) if self._apart else self._world)
+                self.worlds.append(replace(self._world, player=alone) if self._apart else self._world)
                 self._last = seen
             self.agreed.append(not self._apart)
 
@@ -137,11 +139,11 @@ class Follower:
     def _played(self, world: World, seen: Seen) -> World:
         judgement, ticks = seen.player.judgement, seen.timer - world.tick
         if judgement.waited and ticks == 1 and world.player:
-            waiting = world.player._replace(motion=world.player.motion._replace(landed=False), met=())
+            waiting = replace(world.player, motion=replace(world.player.motion, landed=False), met=())
             waiting = _with_counters(waiting, seen.player)
-            return step(self.level, world._replace(player=None), None, self._model)._replace(player=waiting)
+            return replace(step(self.level, replace(world, player=None), None, self._model), player=waiting)
         if ticks > LONGEST_SPAN:
-            world, ticks = world._replace(tick=seen.timer - 1), 1
+            world, ticks = replace(world, tick=seen.timer - 1), 1
         for key in ((None,) * ticks + judgement.keys)[-ticks:]:
             world = step(self.level, world, key, self._model)
         return world
@@ -161,19 +163,19 @@ class Follower:
         ticks = seen.timer - earlier.tick
         if ticks > LONGEST_SPAN:
             self.joined = self.joined or last is None
-            self._go_apart(earlier._replace(tick=seen.timer), None)
+            self._go_apart(replace(earlier, tick=seen.timer), None)
             return
         world = self._played(earlier, seen)
         before, cube = earlier.main_cube, self._with_habits(earlier.main_cube, world.main_cube, seen)
         self._unsure = self._unsure or ticks > 1
         if before.motion.doing is not FINISHED and self._agrees(before, cube, seen.player):
-            self._world = world if cube is world.player else world._replace(player=cube)
+            self._world = world if cube is world.player else replace(world, player=cube)
             self._unsure = self._unsure and (cube.motion.in_step or cube.motion.doing is FALLING)
             self._note_rules(before, cube, seen)
             self._compare_the_rest(earlier, seen)
             return
         if self._went_back_from_the_menu(seen):
-            self._go_apart(things.respawn(self.level, world)._replace(deaths=seen.deaths), None)
+            self._go_apart(replace(things.respawn(self.level, world), deaths=seen.deaths), None)
             return
         if before.motion.doing is FINISHED:
             self._add(seen, rules.EXIT, "the level ending", "the cube went on")
@@ -185,7 +187,7 @@ class Follower:
         # A simulated cube that landed sooner than the game's has set off what is there too soon.
         if before.motion.doing is FALLING and len(self.worlds) > 1:
             earlier = self.worlds[-2]
-        self._go_apart(self._played(earlier._replace(player=None), seen), world)
+        self._go_apart(self._played(replace(earlier, player=None), seen), world)
 
     def _with_habits(self, before: Actor, cube: Actor, seen: Seen) -> Actor:
         """Takes over two habits of the game: a prism that shows a tick early or late, and a boost timer that waits."""
@@ -196,7 +198,7 @@ class Follower:
             return _with_counters(cube, seen.player)
         if judgement.prism and (rules.PRISM in cube.met or rules.PRISM in before.met) and not judgement.errors:
             if cube.motion.in_step or cube.motion.landed:
-                return cube._replace(motion=cube.motion.with_state(values))
+                return replace(cube, motion=cube.motion.with_state(values))
             return _with_counters(cube, seen.player)
         timer_waited = self._last and values.prism_boost_timer == self._last.player.values.prism_boost_timer
         return (
@@ -231,7 +233,7 @@ class Follower:
         theirs = (seen.prisms, seen.checkpoint, seen.deaths, int(seen.other.size > 0 and not self._other_apart))
         for place in self._counts.newly_different(ours, theirs):
             name, rule = list(COUNTED.items())[place]
-            first = seen._replace(row=seen.row - SETTLING_TICKS + 1)
+            first = replace(seen, row=seen.row - SETTLING_TICKS + 1)
             if rule is rules.CHECKPOINT:
                 expected, shown = _checkpoint_name(checkpoint), f"the game had {_checkpoint_name(seen.checkpoint)}"
             else:
@@ -263,7 +265,7 @@ class Follower:
             self._partings.append(Parting(seen.row, tick, self.level.id, rule, expected, shown, where, **more))
 
     def _go_apart(self, world: World, alone: World | None) -> None:
-        self._world, self._alone = world._replace(player=None), alone
+        self._world, self._alone = replace(world, player=None), alone
         self._apart, self._unsure = True, False
 
     def _take_up(self, seen: Seen) -> None:
@@ -272,7 +274,7 @@ class Follower:
         self._apart_until = seen.row
         self._alone = self._alone and self._played(self._alone, seen)
         if seen.deaths > world.deaths:
-            world = things.respawn(self.level, world)._replace(player=None, deaths=seen.deaths)
+            world = replace(things.respawn(self.level, world), player=None, deaths=seen.deaths)
             places_then = "as a death was counted the cube was at {}, {}, {}; the simulation respawns at {}, {}, {}"
             self.used.append(
                 Use(rules.RESPAWN, seen.row, None, places_then.format(*seen.player.block, *world.saved.player.block))
@@ -281,15 +283,15 @@ class Follower:
         if not before:
             self._world = self._played(world, seen)
             return
-        world = arrive(self.level, world._replace(player=before), before, self._model)
+        world = arrive(self.level, replace(world, player=before), before, self._model)
         if world.main_cube.motion.doing is not FINISHED or seen.player.block != before.block:
-            world = self._played(self._with_the_games_checkpoint(world._replace(player=before), seen), seen)
+            world = self._played(self._with_the_games_checkpoint(replace(world, player=before), seen), seen)
         cube = _with_counters(world.main_cube, seen.player)
         if seen.player.judgement.prism and seen.player.judgement.verdict is Verdict.MATCH:
-            cube = cube._replace(motion=cube.motion.with_state(seen.player.values))
+            cube = replace(cube, motion=cube.motion.with_state(seen.player.values))
         on_a_late_platform = cube.carrier is not None and self._partings and self._partings[-1].rule is rules.RIDE
         self._apart = bool(on_a_late_platform) or not self._agrees(before, cube, seen.player)
-        self._world = world._replace(player=None if self._apart else cube)
+        self._world = replace(world, player=None if self._apart else cube)
         self._unsure, self._counts = cube.carrier is not None, _Counts(known=False)
 
     def _as_the_game_had_it(self, world: World, last: Seen, seen: Seen) -> Actor | None:
@@ -300,14 +302,14 @@ class Follower:
             return None
         if self._partings and self._partings[-1].rule is rules.BUMPER and is_shoved(was, now):
             return None  # the throw goes on
-        motion = was.judgement.belief.cube._replace(state=was.values, mini=now.size == MINI_SIZE, scripted=False)
+        motion = replace(was.judgement.belief.cube, state=was.values, mini=now.size == MINI_SIZE, scripted=False)
         cube = Actor(was.position or fine(was.block), motion)
         floor = terrain.floor_below(self.level, world, cube)
         if floor and was.is_falling:  # its height may show only in the tick after a fall
-            cube = cube._replace(position=cube.position._replace(z=floor.top.z))
+            cube = replace(cube, position=cube.position._replace(z=floor.top.z))
         if floor and floor.top.z == cube.position.z and not terrain.solid_at(self.level, world, cube.middle):
-            return cube._replace(
-                position=terrain.put_on(cube, floor), carrier=None if was.is_falling else floor.platform
+            return replace(
+                cube, position=terrain.put_on(cube, floor), carrier=None if was.is_falling else floor.platform
             )
         where = places(self.level)
         near = [(was.block.x + x, was.block.y + y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
@@ -317,10 +319,10 @@ class Follower:
 
     def _with_the_games_checkpoint(self, world: World, seen: Seen) -> World:
         if seen.checkpoint == NO_CHECKPOINT and world.saved.checkpoint is not None:
-            return world._replace(saved=self._first_world.saved)
+            return replace(world, saved=self._first_world.saved)
         if seen.checkpoint == world.saved.checkpoint or not 0 <= seen.checkpoint < len(self.level.checkpoints):
             return world
-        return things.save_at(self.level, world, world.main_cube, seen.checkpoint)._replace(player=world.player)
+        return replace(things.save_at(self.level, world, world.main_cube, seen.checkpoint), player=world.player)
 
 
 def _checkpoint_name(index: int) -> str:
@@ -330,7 +332,7 @@ def _checkpoint_name(index: int) -> str:
 def _with_counters(cube: Actor, seen: SeenCube) -> Actor:
     _, _, _, steps, boost = seen.values
     state = cube.motion.state._replace(steps_since_last_prism=steps, prism_boost_timer=boost)
-    return cube._replace(motion=cube.motion.with_state(state))
+    return replace(cube, motion=cube.motion.with_state(state))
 
 
 class _Counts:

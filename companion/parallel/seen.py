@@ -1,9 +1,9 @@
 """What the game showed in a tick, and whether a simulated cube is the same."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from companion.game.layout import OTHER, Action
 from companion.judge.comparison import Comparison
@@ -23,7 +23,7 @@ _KNOWN_ACTIONS = frozenset(Action)
 _FALLS, _RESIZES = Move.FALLING, Move.RESIZING
 
 
-class SeenCube(NamedTuple):
+class SeenCube(Struct, frozen=True):
     values: State
     action: int
     size: int
@@ -55,7 +55,7 @@ class SeenCube(NamedTuple):
         return self.action not in _KNOWN_ACTIONS
 
 
-class Seen(NamedTuple):
+class Seen(Struct, frozen=True):
     row: int
     """Its index among the ticks."""
     player: SeenCube

@@ -1,6 +1,9 @@
 """One cube in a level: the player's, a holocube or a darkcube."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.level.model import Point
 from companion.level.paths import FINE
@@ -9,7 +12,7 @@ from companion.sim.rules import Rule
 from companion.sim.state import FALLING, MINI_STEPS, Doing
 
 
-class Actor(NamedTuple):
+class Actor(Struct, frozen=True):
     position: Point
     """Of its lowest corner, in thirtieths of a block. A step or a climb changes it only when it lands."""
     motion: Motion = Motion()
@@ -45,10 +48,10 @@ class Actor(NamedTuple):
         return Point((x + half) // FINE, (y + half) // FINE, height // FINE)
 
     def using(self, *rules: Rule[Any]) -> "Actor":
-        return self._replace(met=self.met + rules) if rules else self
+        return replace(self, met=self.met + rules) if rules else self
 
     def now(self, doing: Doing, rule: Rule[Any]) -> "Actor":
-        return self._replace(motion=self.motion._replace(doing=doing)).using(rule)
+        return replace(self, motion=replace(self.motion, doing=doing)).using(rule)
 
     def moved(self, motion: Motion) -> "Actor":
         """After a tick of `move`."""

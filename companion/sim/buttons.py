@@ -1,5 +1,7 @@
 """Buttons, and the events that they set off."""
 
+from msgspec.structs import replace
+
 from companion.level.model import Button, ButtonMode, Event, EventKind, Level, Point
 from companion.level.paths import FINE, covers, paths
 from companion.level.places import places
@@ -19,7 +21,7 @@ def work_buttons(level: Level, world: World, cube: Actor) -> Outcome:
     now = frozenset(index for each in (cube, the_other) if each for index in _under(level, world, each))
     if now == before:
         return world, ()
-    world = world._replace(things=world.things._replace(occupied_buttons=now))
+    world = replace(world, things=replace(world.things, occupied_buttons=now))
     used: Used = ()
     for action, indexes in ((_leave, before - now), (_press, now - before)):
         for index in sorted(indexes):
@@ -33,9 +35,9 @@ def _under(level: Level, world: World, cube: Actor) -> list[int]:
     found = [] if z % FINE else list(where.buttons.get(Point(x // FINE, y // FINE, z // FINE), ()))
     if not where.platform_buttons:  # finding the platforms is costly
         return found
-    for top, platform, _ in platforms.over(level, world, x // FINE, y // FINE):
-        if platform in where.platform_buttons and top.z == z and covers(top, x, y):
-            found += where.platform_buttons[platform]
+    for solid in platforms.over(level, world, x // FINE, y // FINE):
+        if solid.platform in where.platform_buttons and solid.top.z == z and covers(solid.top, x, y):
+            found += where.platform_buttons[solid.platform]
     return found
 
 
@@ -45,7 +47,7 @@ def _press(level: Level, world: World, index: int) -> Outcome:
         return world, ()
     moved = [event.target for event in _events(level, button) if event.kind == EventKind.PLATFORM]
     before = tuple((each, _resting_clock(world, each)) for each in moved)
-    world = _with_button(world, index, state._replace(down=True, presses=state.presses + 1, platforms_before=before))
+    world = _with_button(world, index, replace(state, down=True, presses=state.presses + 1, platforms_before=before))
     if button.parent is not None or button.siblings:
         return _press_in_sequence(level, world, index), (rules.BUTTON, rules.SEQUENCE)
     return _set_off(level, world, button), (rules.BUTTON,)
@@ -66,7 +68,7 @@ def _press_in_sequence(level: Level, world: World, index: int) -> World:
             world = _set_off(level, world, level.buttons[each])
     elif level.buttons[index].in_order and waiting[0] < index:
         for each in members:
-            world = _with_button(world, each, world.things.buttons[each]._replace(down=False))
+            world = _with_button(world, each, replace(world.things.buttons[each], down=False))
     return world
 
 
@@ -74,7 +76,7 @@ def _leave(level: Level, world: World, index: int) -> Outcome:
     button, state = level.buttons[index], world.things.buttons[index]
     if not state.down or (button.mode == ButtonMode.STAYS_DOWN and not button.presses_allowed):
         return world, ()
-    world = _with_button(world, index, state._replace(down=False))
+    world = _with_button(world, index, replace(state, down=False))
     if button.mode != ButtonMode.UNDOES_WHEN_LEFT:
         return world, ()
     runs = list(world.things.platforms)
@@ -108,18 +110,18 @@ def _set_off(level: Level, world: World, button: Button) -> World:
             world = _enable(world, target, enabled=not amount)
         else:
             fired = with_item(world.things.bumpers, target, world.tick if amount else None)
-            world = world._replace(things=world.things._replace(bumpers=fired))
+            world = replace(world, things=replace(world.things, bumpers=fired))
     return _with_platforms(world, runs)
 
 
 def _enable(world: World, index: int, *, enabled: bool) -> World:
     state = world.things.buttons[index]
-    return _with_button(world, index, state._replace(enabled=enabled, down=state.down and not enabled))
+    return _with_button(world, index, replace(state, enabled=enabled, down=state.down and not enabled))
 
 
 def _with_button(world: World, index: int, state: ButtonState) -> World:
-    return world._replace(things=world.things._replace(buttons=with_item(world.things.buttons, index, state)))
+    return replace(world, things=replace(world.things, buttons=with_item(world.things.buttons, index, state)))
 
 
 def _with_platforms(world: World, runs: list[PlatformRun]) -> World:
-    return world._replace(things=world.things._replace(platforms=tuple(runs)))
+    return replace(world, things=replace(world.things, platforms=tuple(runs)))

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from companion.level.model import Direction
 from companion.sim.model import Model
 from companion.sim.moves import OPEN, Motion, move
@@ -21,13 +23,14 @@ def roll(
 ) -> Iterator[tuple[State, bool]]:
     """Every following tick with the key held, and whether it landed. A climb is finished, then the ground is flat."""
     while not model.rules:  # the same as below, five times as quick
-        state, landed, _ = roll_tick(state, cube, phase, model.constants)
-        phase = phase_after_landing(phase) if landed else phase
-        yield state, landed
+        rolled = roll_tick(state, cube, phase, model.constants)
+        state = rolled.state
+        phase = phase_after_landing(phase) if rolled.landed else phase
+        yield state, rolled.landed
     check_simulable(model, other=cube is Cube.OTHER, only_rolling=True)
     doing = ROLLING if phase is Phase.FLAT else CLIMBING
     motion = Motion(state, doing, Direction.EAST, phase, True, mini=cube is Cube.MINI, scripted=cube is Cube.OTHER)
-    before = motion._replace(state=state._replace(speed=0, angle=0), doing=Doing.STANDING) if from_rest else motion
+    before = replace(motion, state=state._replace(speed=0, angle=0), doing=Doing.STANDING) if from_rest else motion
     while True:
         before = motion = with_user_rules(before, move(motion, Direction.EAST, OPEN, model), model)
         yield motion.state, motion.landed

@@ -3,7 +3,10 @@
 This needs no level, so `step`, the calculator, the forecast and the judge all call it.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.level.model import Direction
 from companion.sim import rules
@@ -39,7 +42,7 @@ SINKING_LIMIT = 8192
 Used = tuple[Rule[Any], ...]
 
 
-class Motion(NamedTuple):
+class Motion(Struct, frozen=True):
     """All of a cube but its place."""
 
     state: State = State(0, 0, 0, STALE_STEPS, 0)
@@ -74,13 +77,13 @@ class Motion(NamedTuple):
         return self.landed and not self.in_step
 
     def with_state(self, state: State) -> "Motion":
-        return tuple.__new__(Motion, (state, *self[1:]))  # three times as quick as `_replace`
+        return replace(self, state=state)
 
     def with_prism(self, model: Model) -> "Motion":
         return self.with_state(collect_prism(self.state, model.constants))
 
 
-class Around(NamedTuple):
+class Around(Struct, frozen=True):
     """Which places beside the cube are solid, looking the way that it wants to go."""
 
     ahead: bool = False
@@ -97,7 +100,7 @@ def move(cube: Motion, key: Direction | None, around: Around, model: Model) -> M
     then: Used = ()
     if key is cube.direction and cube.is_let_go:
         speed = model.chosen(rules.PRESS_AGAIN).does(cube.state.speed or cube.kept_speed, model.constants)
-        cube = cube._replace(state=cube.state._replace(speed=speed), kept_speed=0)
+        cube = replace(cube, state=cube.state._replace(speed=speed), kept_speed=0)
         then = (rules.PRESS_AGAIN,)
     if cube.in_step:
         if key is cube.direction:
@@ -193,35 +196,41 @@ def _abandon(cube: Motion, key: Direction, around: Around, model: Model, used: U
     if not model.chosen(rules.ABANDON).does:
         return rest(cube, *used)
     at_rest = Motion(cube.state._replace(speed=0), mini=cube.mini, scripted=cube.scripted)
-    return move(at_rest, key, around, model)._replace(rules=used)
+    return replace(move(at_rest, key, around, model), rules=used)
 
 
 def _after_climbing(cube: Motion, rolled: Rolled, doing: Doing, used: Used, around: Around, model: Model) -> Motion:
     if rolled.landed and cube.phase is FIRST_HALF and around.above_ahead:
-        return _at_the_top(cube, rolled, model, HANGING_ANGLE_SPEED)._replace(
-            doing=HANGING, rules=(rules.HANG, rules.HANG_VALUES)
+        return replace(
+            _at_the_top(cube, rolled, model, HANGING_ANGLE_SPEED), doing=HANGING, rules=(rules.HANG, rules.HANG_VALUES)
         )
     if rolled.fell_back and cube.phase is SECOND_HALF:
         used = (*used, rules.SLIP_BACK)
         if model.chosen(rules.SLIP_BACK).does:  # it goes on sinking as fast as it was
             at_the_top = _at_the_top(cube, rolled, model, cube.state.angle_speed - model.constants.gravity)
-            return at_the_top._replace(doing=SINKING, phase=FIRST_HALF, rules=(*used, rules.HANG_VALUES))
+            return replace(at_the_top, doing=SINKING, phase=FIRST_HALF, rules=(*used, rules.HANG_VALUES))
     return _after(cube, rolled, doing, used)
 
 
 def _at_the_top(cube: Motion, rolled: Rolled, model: Model, angle_speed: int) -> Motion:
     speed, _, _, _, boost = rolled.state
     state = State(speed, model.constants.landing_angle, angle_speed, cube.state.steps_since_last_prism, boost)
-    return cube._replace(state=state, landed=False)
+    return replace(cube, state=state, landed=False)
 
 
 def _after(cube: Motion, rolled: Rolled, doing: Doing, used: Used) -> Motion:
-    state, landed, _ = rolled
+    state, landed = rolled.state, rolled.landed
     phase = phase_after_landing(cube.phase) if landed else cube.phase
-    in_step = phase is SECOND_HALF or not landed
-    kept_speed = 0 if state.speed else cube.kept_speed
-    # By position, for speed: every tick comes through here.
-    return Motion(state, doing, cube.direction, phase, in_step, landed, cube.mini, cube.scripted, kept_speed, used)
+    return replace(
+        cube,
+        state=state,
+        doing=doing,
+        phase=phase,
+        in_step=phase is SECOND_HALF or not landed,
+        landed=landed,
+        kept_speed=0 if state.speed else cube.kept_speed,
+        rules=used,
+    )
 
 
 def move_word(cube: Motion) -> str:

@@ -1,5 +1,7 @@
 """Holocubes and darkcubes: their triggers and their key scripts."""
 
+from msgspec.structs import replace
+
 from companion.level.model import Level, OtherCube, Point
 from companion.level.paths import fine, paths
 from companion.sim import platforms, rules
@@ -22,8 +24,8 @@ def world_of_script(level: Level, index: int, model: Model) -> World:
         else:
             runs.append(PlatformRun())
     world = new_world(level, model)
-    things = world.things._replace(platforms=tuple(runs))
-    return world._replace(player=None, things=things, other=_appear(cube), script=Script(index))
+    things = replace(world.things, platforms=tuple(runs))
+    return replace(world, player=None, things=things, other=_appear(cube), script=Script(index))
 
 
 def _appear(cube: OtherCube) -> Actor:
@@ -36,9 +38,10 @@ def trigger(level: Level, world: World, block: Point) -> World:
         if not cube.script or index in started or (world.script and world.script.cube == index):
             continue
         if is_within(block, cube.trigger, cube.radius_x, cube.radius_y):
-            return world._replace(
+            return replace(
+                world,
                 player=player.using(rules.ONE_OTHER_CUBE) if world.script else player,
-                things=world.things._replace(darkcubes=started | {index} if cube.dark else started),
+                things=replace(world.things, darkcubes=started | {index} if cube.dark else started),
                 other=None,
                 script=Script(index),
             )
@@ -54,7 +57,7 @@ def follow_script(level: Level, world: World, script: Script) -> World:
         other = _appear(cube)
     events, end = cube.script, cube.script[-1]
     if world.player and (script.ticks >= end.tick or other.motion.doing is DEAD):
-        return world._replace(other=None, script=None)
+        return replace(world, other=None, script=None)
 
     key, next_event = script.key, script.next_event
     while next_event < len(events) - 1 and events[next_event].tick <= script.ticks:
@@ -65,7 +68,7 @@ def follow_script(level: Level, world: World, script: Script) -> World:
         elif event.direction is key:
             key = None
     key = key if script.ticks < end.tick else None
-    return world._replace(other=other, script=Script(script.cube, script.ticks + 1, next_event, key))
+    return replace(world, other=other, script=Script(script.cube, script.ticks + 1, next_event, key))
 
 
 def _platform_is_ready(level: Level, world: World, cube: OtherCube) -> bool:

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from companion.level.model import Level, Point
 from companion.level.paths import FINE, PlatformPath, paths
 from companion.level.places import places
@@ -56,7 +58,7 @@ def carry(level: Level, world: World, cube: Actor) -> Actor:
     if now == before:
         return cube
     carried = cube.position.moved(now.x - before.x, now.y - before.y, now.z - before.z)
-    return cube._replace(position=carried).using(rules.RIDE)
+    return replace(cube, position=carried).using(rules.RIDE)
 
 
 def sent_on(path: PlatformPath, run: PlatformRun, tick: int, waypoints: int) -> PlatformRun:

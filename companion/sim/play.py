@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from companion.errors import CompanionError
 from companion.level.model import Level, Point
 from companion.level.paths import FINE, fine
@@ -113,8 +115,8 @@ def _carried(level: Level, world: World, block: Point, ticks_left: int, model: M
     margin = (FINE - cube.length) // 2
     target = fine(block).moved(margin, margin)
     position = Point(*(now + (end - now) // ticks_left for now, end in zip(cube.position, target, strict=True)))
-    cube = cube._replace(position=position, motion=rest(cube.motion, rules.CARRIED), carrier=None, busy_ticks=0, met=())
-    return step(level, world._replace(player=None), None, model)._replace(player=cube)
+    cube = replace(cube, position=position, motion=rest(cube.motion, rules.CARRIED), carrier=None, busy_ticks=0, met=())
+    return replace(step(level, replace(world, player=None), None, model), player=cube)
 
 
 def _too_long() -> CompanionError:

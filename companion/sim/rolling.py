@@ -1,6 +1,6 @@
 """The published tick: what it does to a cube's five values."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from companion.sim.constants import PUBLISHED, STALE_STEPS, Constants
 from companion.sim.state import FIRST_HALF, FLAT, MINICUBE, NORMAL_CUBE, OTHER_CUBE, SECOND_HALF, Cube, Phase, State
@@ -10,7 +10,7 @@ ANGLE_UNIT = 4096
 UNITS_IN_A_STEP = 31
 
 
-class Rolled(NamedTuple):
+class Rolled(Struct, frozen=True):
     state: State
     landed: bool
     """The step ended, or the first half of a climb did."""

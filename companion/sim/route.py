@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from msgspec.structs import replace
+
 from companion.errors import CompanionError
 from companion.level.model import Point
 from companion.level.paths import FINE
@@ -23,7 +25,7 @@ def travel(start: Motion, legs: Sequence[Leg], model: Model = DEFAULT) -> list[A
     """The cube after each tick. A start in mid-step finishes that step as the route's first."""
     check_simulable(model, other=start.scripted)
     if start.direction:  # whichever way the route starts, that is no turn
-        start = start._replace(direction=next((leg.direction for leg in legs[:1]), None) or FIRST_DIRECTION)
+        start = replace(start, direction=next((leg.direction for leg in legs[:1]), None) or FIRST_DIRECTION)
     cubes = list(islice(_Traveller(start, model).follow(legs), MAX_TICKS + 1))
     if len(cubes) > MAX_TICKS:
         raise CompanionError(f"The route is longer than the limit of {MAX_TICKS:,} ticks.")
@@ -40,7 +42,7 @@ class _Traveller:
             if leg.kind == "carried":
                 raise CompanionError("“carried” names a place in a level, so it needs one.")
             if leg.kind == "prism" and leg.amount:
-                self._cube = self._cube._replace(motion=self._cube.motion.with_prism(self._model)).using(rules.PRISM)
+                self._cube = replace(self._cube, motion=self._cube.motion.with_prism(self._model)).using(rules.PRISM)
             elif leg.kind in ("fall", "shrink", "grow") and leg.amount:
                 if self._cube.motion.in_step:
                     yield from self._press(Leg("flat"))
@@ -53,7 +55,7 @@ class _Traveller:
         for key in keys_for(leg, self._way, lambda: self._cube):
             yield self._go_on(self._cube.moved(move(self._cube.motion, key, around, self._model)))
         if leg.kind == "stop" and not self._cube.motion.in_step:  # even a stop of no ticks is a stop
-            self._cube = self._cube._replace(motion=self._cube.motion._replace(direction=None))
+            self._cube = replace(self._cube, motion=replace(self._cube.motion, direction=None))
 
     def _fall(self, blocks: int) -> Iterator[Actor]:
         floor = self._cube.position.z - blocks * FINE
@@ -68,6 +70,6 @@ class _Traveller:
             yield self._go_on(resize(self._cube, self._model))
 
     def _go_on(self, cube: Actor) -> Actor:
-        cube = cube._replace(motion=with_user_rules(self._cube.motion, cube.motion, self._model))
-        self._cube = cube._replace(met=())
+        cube = replace(cube, motion=with_user_rules(self._cube.motion, cube.motion, self._model))
+        self._cube = replace(cube, met=())
         return cube

@@ -1,5 +1,7 @@
 """One update of a level. Everything that plays a level calls `step`."""
 
+from msgspec.structs import replace
+
 from companion.level.model import Direction, Level
 from companion.sim import buttons, other_cubes, platforms, rules, terrain, things
 from companion.sim.actor import Actor
@@ -19,13 +21,13 @@ def step(level: Level, world: World, key: Direction | None = None, model: Model 
     doing = world.player.motion.doing if world.player else None
     if doing is FINISHED:
         return world
-    world = world._replace(tick=world.tick + 1, key=key)
+    world = replace(world, tick=world.tick + 1, key=key)
     if doing is DEAD:
         return things.respawn(level, world)
 
     for cube in (world.player, world.other):
         if cube and (cube.met or cube.carrier is not None):
-            world = world.with_cube(platforms.carry(level, world, cube._replace(met=())))
+            world = world.with_cube(platforms.carry(level, world, replace(cube, met=())))
     if world.script:
         world = other_cubes.follow_script(level, world, world.script)
     if world.player:
@@ -53,7 +55,7 @@ def _update(level: Level, world: World, cube: Actor, key: Direction | None, mode
         world, cube = _stand(level, world, cube, floor)
         cube = _from_the_floor(level, world, cube, key, model)
     if model.rules:
-        cube = cube._replace(motion=with_user_rules(before, cube.motion, model))
+        cube = replace(cube, motion=with_user_rules(before, cube.motion, model))
     return world.with_cube(cube)
 
 
@@ -65,7 +67,7 @@ def _stand(level: Level, world: World, cube: Actor, floor: Solid) -> tuple[World
     if position != cube.position or floor.platform != cube.carrier or cube.motion.doing is FALLING:
         # A rising platform can cut a fall short.
         busy_ticks = 0 if cube.motion.doing is FALLING else cube.busy_ticks
-        cube = cube._replace(position=position, carrier=floor.platform, busy_ticks=busy_ticks)
+        cube = replace(cube, position=position, carrier=floor.platform, busy_ticks=busy_ticks)
     if floor.falling_platform is not None:
         world = things.stand_on(world, floor.falling_platform)
         cube = cube.using(rules.FALLING_PLATFORM)
@@ -89,7 +91,7 @@ def _from_the_floor(level: Level, world: World, cube: Actor, key: Direction | No
     around, wall = terrain.around(level, world, cube, key)
     cube = cube.moved(move(cube.motion, key, around, model))
     if wall and cube.motion.in_step:
-        cube = cube._replace(carrier=wall.platform)
+        cube = replace(cube, carrier=wall.platform)
     return cube.using(rules.MINICUBE_CLIMB) if wall and cube.motion.mini else cube
 
 

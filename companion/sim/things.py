@@ -1,5 +1,7 @@
 """Prisms, checkpoints, resizers, falling platforms and bumpers."""
 
+from msgspec.structs import replace
+
 from companion.level.model import Level, Point
 from companion.level.paths import FINE, fine
 from companion.level.places import places
@@ -15,8 +17,8 @@ def collect_prisms(level: Level, world: World, player: Actor, block: Point, mode
     taken, found = world.things.prisms, places(level).prisms.get(block, ())
     if taken.issuperset(found):
         return world
-    player = player._replace(motion=player.motion.with_prism(model)).using(rules.PRISM)
-    return world._replace(player=player, things=world.things._replace(prisms=taken.union(found)))
+    player = replace(player, motion=player.motion.with_prism(model)).using(rules.PRISM)
+    return replace(world, player=player, things=replace(world.things, prisms=taken.union(found)))
 
 
 def is_within(block: Point, middle: Point, radius_x: int, radius_y: int) -> bool:
@@ -38,15 +40,15 @@ def save_at(level: Level, world: World, player: Actor, index: int) -> World:
         motion=Motion(State(0, 0, 0, player.motion.state.steps_since_last_prism, 0), mini=player.motion.mini),
         total_steps=player.total_steps,
     )
-    things = world.things._replace(checkpoints=world.things.checkpoints | {index})
-    return world._replace(player=player.using(rules.CHECKPOINT), things=things, saved=Saved(index, respawned, things))
+    things = replace(world.things, checkpoints=world.things.checkpoints | {index})
+    return replace(world, player=player.using(rules.CHECKPOINT), things=things, saved=Saved(index, respawned, things))
 
 
 def respawn(level: Level, world: World) -> World:
     """Every falling platform comes back, or the way on might be gone for good."""
-    things = world.saved.things._replace(falling_platforms=(None,) * len(level.falling_platforms))
+    things = replace(world.saved.things, falling_platforms=(None,) * len(level.falling_platforms))
     player = world.saved.player.using(rules.RESPAWN)
-    return world._replace(player=player, things=things, other=None, script=None, deaths=world.deaths + 1)
+    return replace(world, player=player, things=things, other=None, script=None, deaths=world.deaths + 1)
 
 
 def is_on_resizer(level: Level, cube: Actor, block: Point) -> bool:
@@ -56,13 +58,13 @@ def is_on_resizer(level: Level, cube: Actor, block: Point) -> bool:
 
 def resize(cube: Actor, model: Model) -> Actor:
     """One tick of changing to the other size."""
-    motion = rest(cube.motion, rules.RESIZE)._replace(doing=GROWING if cube.motion.mini else SHRINKING, kept_speed=0)
+    motion = replace(rest(cube.motion, rules.RESIZE), doing=GROWING if cube.motion.mini else SHRINKING, kept_speed=0)
     if cube.busy_ticks + 1 < model.resize_ticks:
-        return cube._replace(motion=motion, busy_ticks=cube.busy_ticks + 1)
+        return replace(cube, motion=motion, busy_ticks=cube.busy_ticks + 1)
     corner = fine(cube.block)._replace(z=cube.position.z)
-    cube = cube._replace(motion=motion._replace(mini=not motion.mini), busy_ticks=0)
+    cube = replace(cube, motion=replace(motion, mini=not motion.mini), busy_ticks=0)
     margin = (FINE - cube.length) // 2
-    return cube._replace(position=corner.moved(margin, margin))
+    return replace(cube, position=corner.moved(margin, margin))
 
 
 def has_fallen(level: Level, world: World, falling_platform: int) -> bool:
@@ -75,7 +77,7 @@ def stand_on(world: World, falling_platform: int) -> World:
     if touched[falling_platform] is not None:
         return world
     touched = with_item(touched, falling_platform, world.tick)
-    return world._replace(things=world.things._replace(falling_platforms=touched))
+    return replace(world, things=replace(world.things, falling_platforms=touched))
 
 
 def is_in_a_bumpers_way(level: Level, world: World, block: Point) -> bool:

@@ -1,6 +1,9 @@
 """Everything about a level that changes in play. A world is never changed: `step` makes the next one."""
 
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.level.model import Direction, EventKind, Level, Point
 from companion.level.paths import fine
@@ -10,14 +13,14 @@ from companion.sim.model import DEFAULT, Model
 Item = TypeVar("Item")
 
 
-class Solid(NamedTuple):
+class Solid(Struct, frozen=True):
     top: Point
     """In thirtieths of a block: where a cube is that stands squarely on it."""
     platform: int | None = None
     falling_platform: int | None = None
 
 
-class PlatformRun(NamedTuple):
+class PlatformRun(Struct, frozen=True, cache_hash=True):
     """A platform's clock read `clock` at the world's tick `since`, and runs on or back from there to `until`."""
 
     clock: int = 0
@@ -26,7 +29,7 @@ class PlatformRun(NamedTuple):
     """None for a platform that never stops."""
 
 
-class ButtonState(NamedTuple):
+class ButtonState(Struct, frozen=True):
     enabled: bool = True
     down: bool = False
     presses: int = 0
@@ -34,7 +37,7 @@ class ButtonState(NamedTuple):
     """The index of each platform that the last press moved, and the clock that undoing it goes back to."""
 
 
-class Things(NamedTuple):
+class Things(Struct, frozen=True):
     """The state of a level's things. Tuples are in the order of the level's lists, and sets hold indices into them."""
 
     platforms: tuple[PlatformRun, ...]
@@ -52,7 +55,7 @@ class Things(NamedTuple):
     """Those that have been started."""
 
 
-class Script(NamedTuple):
+class Script(Struct, frozen=True):
     """How far the other cube has got through its key events."""
 
     cube: int
@@ -62,7 +65,7 @@ class Script(NamedTuple):
     key: Direction | None = None
 
 
-class Saved(NamedTuple):
+class Saved(Struct, frozen=True):
     """What a death goes back to."""
 
     checkpoint: int | None
@@ -70,7 +73,7 @@ class Saved(NamedTuple):
     things: Things
 
 
-class World(NamedTuple):
+class World(Struct, frozen=True):
     tick: int
     """The updates done."""
     player: Actor | None
@@ -94,7 +97,7 @@ class World(NamedTuple):
         return cube
 
     def with_cube(self, cube: Actor) -> "World":
-        return self._replace(other=cube) if cube.motion.scripted else self._replace(player=cube)
+        return replace(self, other=cube) if cube.motion.scripted else replace(self, player=cube)
 
 
 def new_world(level: Level, model: Model = DEFAULT) -> World:

@@ -61,15 +61,15 @@ def test_a_normal_cube_never_passes_fullspeed(state):
 
 @given(states, modes)
 def test_steps_count_only_landings_without_boost(state, mode):
-    after, landed, _ = roll_tick(state, **mode)
-    counted = landed and state.prism_boost_timer <= 1
-    assert after.steps_since_last_prism == state.steps_since_last_prism + counted
+    rolled = roll_tick(state, **mode)
+    counted = rolled.landed and state.prism_boost_timer <= 1
+    assert rolled.state.steps_since_last_prism == state.steps_since_last_prism + counted
 
 
 def test_failsafe_4_carries_whole_units_of_angle_over_the_landing():
     # 60000 + 2457 is past the limit, so speed is not added; 120000 + 62457 is 44 whole units.
-    after, landed, _ = roll_tick(State(8192, 120000, 60000, 0, 50))
-    assert (landed, after.angle, after.angle_speed) == (True, 13 * 4096, 6245)
+    rolled = roll_tick(State(8192, 120000, 60000, 0, 50))
+    assert (rolled.landed, rolled.state.angle, rolled.state.angle_speed) == (True, 13 * 4096, 6245)
 
 
 def test_with_the_key_let_go_only_gravity_acts():

@@ -1,6 +1,7 @@
 """Each thing in a level."""
 
 import pytest
+from msgspec.structs import replace
 
 from companion.level.model import (
     Bumper,
@@ -86,7 +87,7 @@ def test_a_cube_that_leaves_a_platform_is_put_on_the_nearest_block():
 
 def test_a_cube_with_any_part_over_a_floor_is_held_up():
     level = track("1.")
-    world = new_world(level)._replace(player=Actor(Point(25, 0, 30)))
+    world = replace(new_world(level), player=Actor(Point(25, 0, 30)))
     cube = step(level, world).player
     assert (cube.position, cube.motion.doing) == ((0, 0, 30), Doing.STANDING)
 
@@ -273,13 +274,13 @@ def test_a_key_that_is_still_down_at_a_scripts_end_is_let_go():
 @pytest.mark.parametrize(("x", "block"), [(10, 0), (20, 1)])
 def test_between_two_floors_the_cube_is_put_on_the_one_that_is_more_under_it(x, block):
     level = track("11")
-    assert step(level, new_world(level)._replace(player=Actor(Point(x, 0, 30)))).player.position == fine(at(block))
+    assert step(level, replace(new_world(level), player=Actor(Point(x, 0, 30)))).player.position == fine(at(block))
 
 
 def on_a_still_platform(x, y, z=30, **contents):
     """A cube at that fine position, a tick later, with only a platform at block 1, 1 to hold it."""
     level = track("000 000 000", spawn=at(0), platforms=(platform(((1, 1, 1),)), LIFT), **contents)
-    return level, step(level, new_world(level)._replace(player=Actor(Point(x, y, z))))
+    return level, step(level, replace(new_world(level), player=Actor(Point(x, y, z))))
 
 
 @pytest.mark.parametrize(("offset", "held"), [(-30, False), (-29, True), (29, True), (30, False)])
