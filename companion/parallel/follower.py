@@ -14,7 +14,6 @@ from companion.level.paths import fine
 from companion.level.places import places
 from companion.parallel.partings import DROPS, Parting, Split, in_hindsight
 from companion.parallel.seen import (
-    FIELDS,
     Seen,
     SeenCube,
     does_the_same,
@@ -68,7 +67,6 @@ class Follower:
         """`start` is the index of the attempt's first tick. Raises CompanionError for a rule that it cannot follow."""
         self._model = model or session.model
         check_playable(level, self._model)
-        session.timeline.ticks.load(FIELDS)
         self.level, self.session, self.start = level, session, start
         self.worlds: list[World] = []
         """For each tick so far. While the two are apart, its cube runs on alone or is None."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
-from companion.game.layout import OTHER, Action
+from companion.game.layout import Action
 from companion.judge.comparison import Comparison
 from companion.judge.showing import shows_the_move
 from companion.judge.verdicts import Judgement, Move
@@ -18,7 +18,6 @@ from companion.sim.state import DEAD, FALLING, FIRST_HALF, GROWING, HANGING, SHR
 
 _OF_A_CUBE = (*VALUES, "action", "size", "x", "y", "z", "fine_x", "fine_y", "fine_z")
 _OF_THE_WORLD = ("timer", "deaths", "prisms", "checkpoint")
-FIELDS = (*_OF_A_CUBE, *(OTHER + name for name in _OF_A_CUBE), *_OF_THE_WORLD)
 _KNOWN_ACTIONS = frozenset(Action)
 _FALLS, _RESIZES = Move.FALLING, Move.RESIZING
 

@@ -24,10 +24,14 @@ UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 MAX_NAME_LENGTH = 64
 """Of an owner's id and of a player's name."""
 
-_OF_EACH_CUBE = (*VALUES, "action", "direction", "size", "input_axis", "input_direction", "balance_time")
+_OF_EACH_CUBE = (
+    *VALUES,
+    *("action", "direction", "size", "input_axis", "input_direction", "balance_time"),
+    *("x", "y", "z", "fine_x", "fine_y", "fine_z"),
+)
 USUAL_FIELDS = (
     *("tick", "timer", "edging", "deaths", "prisms", "screen", "level_id", "level_prisms", "level_clear"),
-    *("checkpoint", "total_edge_time", "final_time", "x", "y", "z", "fine_x", "fine_y", "total_steps"),
+    *("checkpoint", "total_edge_time", "final_time", "total_steps"),
     *_OF_EACH_CUBE,
     *(OTHER + name for name in _OF_EACH_CUBE),
 )

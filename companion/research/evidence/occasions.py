@@ -96,7 +96,6 @@ def _took(what: str, blocks: int, ticks: int, expected: int) -> Outcome:
 def _drops(comparison: Comparison) -> Iterator[Event]:
     """Falls off a ledge onto fixed ground. The height may change only in the tick after the fall."""
     ticks, single, rolled_off = comparison.timeline.ticks, comparison.single, earlier(comparison.landed)
-    ticks.load(f"{comparison.prefix}fine_{axis}" for axis in "xyz")
     for first, end in _seen_whole(comparison, comparison.move == Move.FALLING):
         survived = ticks["deaths"][end] == ticks["deaths"][first - 1] and ticks["timer"][end] > ticks["timer"][first]
         if not (rolled_off[first] and survived and single[first] and single[end]):
