@@ -59,6 +59,11 @@ class Constants:
         single = {name: getattr(self, name) for name in CONSTANT_NAMES}
         return single | dict(zip(ACCELERATIONS, self.acceleration, strict=True))
 
+    def in_expressions(self, name: str) -> int:
+        """What a constant's name stands for in a user's rule."""
+        value: int = getattr(PUBLISHED if name in ALSO_FIELDS else self, name)
+        return value
+
     def with_values(self, values: Mapping[str, int]) -> "Constants":
         """`values` are named as in `by_name`."""
         numbers: dict[str, Any] = self.by_name() | dict(values)
@@ -68,6 +73,8 @@ class Constants:
 
 CONSTANT_NAMES = tuple(field.name for field in fields(Constants) if field.name != "acceleration")
 """The constants that are one number each. Expressions may use them."""
+ALSO_FIELDS = ("gravity", "start_speed")
+"""In an expression these name fields of the cube, which hold the published figures whatever the model says."""
 ACCELERATIONS = tuple(f"acceleration_{steps}" for steps in range(STALE_STEPS + 1))
 PUBLISHED = Constants()
 _TITLES = {

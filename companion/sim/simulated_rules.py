@@ -58,7 +58,7 @@ class _TwoTicks(dict[str, list[Any]]):
 
     def __missing__(self, name: str) -> list[Any]:
         if name in CONSTANT_NAMES:
-            return [getattr(self._constants, name)] * 2
+            return [self._constants.in_expressions(name)] * 2
         return self.setdefault(name, list(map(_KNOWN[name.removeprefix(OTHER)], self._cubes)))
 
 

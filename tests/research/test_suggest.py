@@ -78,3 +78,13 @@ def test_a_choice_that_does_not_exist_is_named(demo_file):
 
 def test_a_condition_does_not_rest_on_a_large_number_that_repeated_play_happens_to_share(demo_file):
     assert companion.open_recording(demo_file).suggest(2).rule.when.text == "action == 2 and angle == 0"
+
+
+def test_a_models_own_start_speed_is_written_as_a_number_since_its_name_is_a_field(tmp_path):
+    speeds = [4000 + 8192]
+    for _ in range(12):
+        speeds.append(4000 + (speeds[-1] - 4000) * 2)
+    ticks = [{"action": 3, "speed": speed, "start_speed": 4505} for speed in speeds]
+    path = write(tmp_path / "a.edgerec", rows_of(ticks))
+    found = companion.open_recording(path, model=companion.Constants(start_speed=4000)).suggest(reason="falling")
+    assert (found.uncovered, "4000" in dict(found.rule.formulas)["speed"].text) == (0, True)

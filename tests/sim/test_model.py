@@ -103,3 +103,9 @@ def test_a_rule_about_falling_that_cannot_be_followed_stops_a_route_but_not_the_
 
 def test_a_rule_for_the_other_cube_leaves_the_players_alone():
     assert cubes(track("11"), "east 1", ruled("true", other_speed="9"))[-1].motion.state.speed == 4530
+
+
+def test_gravity_and_start_speed_in_a_rule_are_the_cubes_fields_as_they_are_to_the_judge():
+    rules = ruled("true", speed="gravity + start_speed + start_angle").rules
+    model = Model(Constants(gravity=2000, start_speed=4000, start_angle=100), rules=rules)
+    assert speeds(model, "hold 1") == [2457 + 4505 + 100]

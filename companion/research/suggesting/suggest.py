@@ -19,6 +19,7 @@ from companion.recording import named_fields
 from companion.research.suggesting.cases import Cases, free_name
 from companion.research.suggesting.conditions import find_clauses
 from companion.research.suggesting.formulas import Term, find_formula
+from companion.sim.constants import ALSO_FIELDS
 from companion.sim.model import Model
 from companion.sim.model_file import model_text, rule_content
 from companion.sim.state import CAUSAL_ORDER, VALUES
@@ -124,7 +125,7 @@ class _Search:
             if field.group == named_fields.GROUP and field.type.kind in SMALL_KINDS and "`" not in name
         ][:MOST_OWN_FIELDS]
         further = [name for name in (*(prefix + each for each in FURTHER_TERMS), *own) if name in fields]
-        session.timeline.ticks.load(further)
+        session.timeline.ticks.load([*further, *ALSO_FIELDS])
         self._further = list(map(spelled, further))
 
     def column(self, text: str) -> Column:
@@ -154,9 +155,14 @@ class _Search:
     def formula(self, name: str, cases: np.ndarray) -> str | None:
         columns = ((text, self.column(text).at(cases), cost) for text, cost in self._terms(name))
         terms = [Term(text, column.values, cost) for text, column, cost in columns if column.present.all()]
-        constants = {each: getattr(self._session.constants, each) for each in NAMED_CONSTANTS}
+        constants = {self._written(each): getattr(self._session.constants, each) for each in NAMED_CONSTANTS}
         found = find_formula(self.column(self.prefix + name).values[cases], terms, constants)
         return found.text if found else None
+
+    def _written(self, constant: str) -> str:
+        """By its name, unless that would give another number than the model's."""
+        value = getattr(self._session.constants, constant)
+        return constant if self._session.constants.in_expressions(constant) == value else str(value)
 
     def _terms(self, name: str) -> Iterator[tuple[str, float]]:
         """What a formula may be made of, each with a cost; of two formulas that fit, the cheaper wins.
@@ -171,10 +177,10 @@ class _Search:
         if name == "speed":
             # The published table of accelerations, as a formula.
             yield f"((102300 - 4536 * min(prev({prefix}steps_since_last_prism), 22)) // 100)", 1.3
-            yield f"(prev({prefix}speed) - start_speed)", 1.0
+            yield f"(prev({prefix}speed) - {self._written('start_speed')})", 1.0
         if name == "angle_speed":
             # The angle speed with which the cube arrives at a landing, before that divides it.
-            pulled = f"prev({prefix}angle_speed) + gravity"
+            pulled = f"prev({prefix}angle_speed) + {self._written('gravity')}"
             yield f"({pulled} + ({prefix}speed if {pulled} + {prefix}speed < angle_speed_limit else 0))", 2.0
         if name == "steps_since_last_prism":
             # A step is counted only once the boost has run out.
