@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 from tests.paths import ROOT
 from tests.support.commands import COMMAND, children
@@ -55,8 +54,8 @@ def cpu_share(pid, duration):
     """Of one core, in percent, for a process with its threads and children."""
 
     def used():
-        tasks = [task for each in (pid, *children(pid)) for task in Path(f"/proc/{each}/task").iterdir()]
-        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+        # Linux's clock for a whole process, which keeps the time of threads that have ended.
+        return sum(time.clock_gettime(~each << 3 | 2) for each in (pid, *children(pid)))
 
     before = used()
     time.sleep(duration)
