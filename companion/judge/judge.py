@@ -10,12 +10,13 @@ from companion.game.tick import Tick
 from companion.judge import beliefs
 from companion.judge.exemptions import LONGEST_SPAN, Misfit, by_action, exemption_for, key_change, nothing_to_go_on
 from companion.judge.routine import is_routine
-from companion.judge.showing import shows_the_move, with_shown_counters
+from companion.judge.showing import may_be_falling, shows_the_move, with_shown_counters
 from companion.judge.verdicts import NO_VALUES, Belief, Judgement, Move, Trial, Verdict, Wall
 from companion.judge.ways import Scene, Way, ways
 from companion.sim import rules
 from companion.sim.model import DEFAULT, Model
 from companion.sim.moves import drop, move_word
+from companion.sim.rolling import has_tipped
 from companion.sim.simulated_rules import follow_user_rules
 from companion.sim.state import FALLING, FIRST_HALF, SECOND_HALF, STANDING, State
 
@@ -51,10 +52,13 @@ def judge(
         return as_counted if as_counted.verdict is _MATCH and as_a_gap.verdict is not _MATCH else as_a_gap
 
     barrier = nothing_to_go_on(old, new)
+    loses_height = new.descended or (belief.cube.doing is FALLING and old.rolling)
+    if loses_height and not barrier and may_be_falling(new, belief.cube):
+        new = replace(new, action=Action.FALLING)
     if not new.rolling:
         if not barrier and (belief.cube.in_step or new.span > 1):
             return Pair(old, new, belief, model, other).coming_to_a_halt()
-        idle = _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, belief))
+        idle = _idle(old, new, belief)
         return _in_a_fall(idle, old, new, belief) if idle.move is Move.FALLING and not barrier else idle
     if barrier is Verdict.NOT_IN_PLAY:
         return _unjudged(barrier, old, new, belief)
@@ -69,6 +73,10 @@ def _unjudged(verdict: Verdict, old: Tick, new: Tick, after: Belief) -> Judgemen
         move = Move.CLIMBING if new.climbing else Move.ROLLING
     keys = () if new.span > 1 else (after.cube.direction if after.cube.in_step else None,)
     return Judgement(verdict, move, after, keys, prism=new.span > 0 and beliefs.timer_rose(old, new))
+
+
+def _idle(old: Tick, new: Tick, belief: Belief) -> Judgement:
+    return _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, belief))
 
 
 def _in_a_fall(falling: Judgement, old: Tick, new: Tick, belief: Belief) -> Judgement:
@@ -117,19 +125,26 @@ class Pair:
                     return self._fitting(way)
                 if _count_wrong(self.old.values, expected) == 1 == _count_wrong(way.cube.state, self.new.values):
                     tried.append(way)  # two such ticks in a row
+        if self.belief.cube.landed and may_be_falling(self.new, self.belief.cube):  # with another speed
+            return judge(self.old, replace(self.new, action=Action.FALLING), self.belief, self.model, other=self.other)
         return self._misfit(tried)
 
     def coming_to_a_halt(self) -> Judgement:
         """For a cube that shows no roll: it may have fallen back or abandoned its step, or a gap may hide its keys."""
         old, new = self.old, self.new
-        halted = _unjudged(by_action(new), old, new, beliefs.when_not_rolling(old, new, self.belief))
+        stands = new.span == 1 and new.action == Action.STANDING
+        halted = replace(
+            _idle(old, new, self.belief),
+            # The game may hide a last landing behind zeros.
+            landed=stands and has_tipped(old.values.angle, self.belief.cube.phase, self.model.constants),
+            provisional=self.prism.awaits_the_next_count,
+        )
         for scene in (self.scene, replace(self.scene, varied=True)):
             for way in filter(self.fits, self.ways(old.values, scene)):
-                came_to_rest = new.span == 1 and new.action == Action.STANDING and way.cube.doing is STANDING
-                if came_to_rest and self.belief.wall is not Wall.HUNG:
+                if stands and way.cube.doing is STANDING and self.belief.wall is not Wall.HUNG:
                     return self._fitting(way)
-                return replace(halted, keys=way.keys, provisional=self.prism.awaits_the_next_count)
-        return replace(halted, provisional=self.prism.awaits_the_next_count)
+                return replace(halted, keys=way.keys)
+        return halted
 
     def by_user_rules(self, model: Model) -> Judgement | None:
         """A match by a way that the model's own rules make fit, such as one for a key let go where no key shows."""
@@ -186,8 +201,7 @@ class Pair:
                 after = replace(belief, let_go=False, prisms_due=self.prism.left(way.prism))
                 return Judgement(_MATCH, Move.FALLING_BACK, after, way.keys, rules.ABANDON, prism=way.prism)
             shown = replace(new, action=Action.FALLING if cube.doing is FALLING else Action.STANDING)
-            idle = _unjudged(by_action(shown), old, shown, beliefs.when_not_rolling(old, shown, belief))
-            return replace(idle, keys=way.keys)
+            return replace(_idle(old, shown, belief), keys=way.keys)
 
         match = self._match(
             way, self._trials(way) if new.span == 1 and (belief.controls or way.model is not self.model) else ()

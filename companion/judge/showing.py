@@ -22,6 +22,11 @@ def shows_the_move(cube: Motion, seen: State, action: int, constants: Constants)
     return not speed and (cube.is_let_go or cube.doing is FALLING) and (angle, angle_speed) == cube.state[1:3]
 
 
+def may_be_falling(tick: Tick, before: Motion) -> bool:
+    """The game may call a fall moving. The cube then does not turn at all, and is between steps."""
+    return not (tick.values.angle or tick.values.angle_speed or before.in_step) and tick.action == Action.MOVING
+
+
 def with_shown_counters(values: State, before: State, tick: Tick, *, prism: bool, idle_ticks: int) -> State:
     """Predicted values, but where the tick shows a possible habit of one of the two counters, that."""
     speed, angle, angle_speed, steps, boost = values

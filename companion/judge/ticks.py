@@ -19,7 +19,7 @@ from companion.recording.timeline import Timeline
 from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.state import VALUES, State
 
-CHANGES = ("timer", "deaths", "level_id", "z", "prisms")
+CHANGES = ("timer", "deaths", "level_id", "z", "fine_z", "prisms")
 """These go in as their change since the tick before."""
 NOT_SEEN_YET = -1
 _SPAN, _PRISMS_NEXT, _PRISMS = 0, 1, 1 + len(CHANGES)
@@ -40,7 +40,7 @@ class TickReader:
             return f"{before}xB{WORD - before - 1}x"
 
         flags = () if other else ("edging", *DIRECTION_KEYS)  # these are the player's
-        changes = (prefix + name if name == "z" else name for name in CHANGES)
+        changes = (prefix + name if name.endswith("z") else name for name in CHANGES)
         whole = (*changes, *(prefix + name for name in _OF_THE_CUBE), "screen")
         readable = layout.marker_of(layout.fields[prefix + "speed"]) // WORD
         values = (word(prefix + name) for name in VALUES)
@@ -68,7 +68,7 @@ class TickReader:
 
 @lru_cache(maxsize=4096)
 def _decoded(layout: str, setting: bytes) -> Tick:
-    span, prisms_next, timer, deaths, level, z, prisms, *of_the_cube = struct.unpack(layout, setting)
+    span, prisms_next, timer, deaths, level, z, fine_z, prisms, *of_the_cube = struct.unpack(layout, setting)
     action, size, balance_time, direction, axis, sign, screen, read, edging, *keys = of_the_cube
     down = frozenset(name for name, is_down in zip(DIRECTION_KEYS, keys, strict=False) if is_down)
     return Tick(
@@ -83,7 +83,7 @@ def _decoded(layout: str, setting: bytes) -> Tick:
         span,
         timer_advance=timer,
         respawned=deaths != 0 or level != 0 or timer < 0,
-        descended=z < 0,
+        descended=z < 0 or fine_z < 0,
         prisms_gained=prisms,
         prisms_gained_next=None if prisms_next == NOT_SEEN_YET else prisms_next,
     )

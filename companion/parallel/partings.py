@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from companion.game.layout import Action
 from companion.judge.comparison import Comparison
 from companion.judge.verdicts import Move, Verdict
 from companion.level.model import Level, Point
@@ -164,8 +165,11 @@ def in_hindsight(parting: Parting, comparison: Comparison) -> Parting:
     start, stop = max(parting.row - LONGEST_STRETCH, 0), parting.row + LONGEST_STRETCH
     moves = comparison.move[start:stop]
     where = np.array([ticks.values(f"{prefix}fine_{axis}", start, start + len(moves)) for axis in "xyz"])
+    actions = ticks.values(prefix + "action", start, start + len(moves))
     if rule in DROPS or rule is rules.RESIZE:
         during = moves == (Move.RESIZING if rule is rules.RESIZE else Move.FALLING)
+        # A fall that shows as moving, with no speed, passes for standing until the height changes.
+        during |= (moves == Move.STANDING) & (actions == Action.MOVING)
     elif rule.grade is rules.NOT_KNOWN:
         along_x, along_y, along_z = np.diff(where, prepend=where[:, :1]) != 0
         shoved = (moves == Move.STANDING) & (along_x | along_y | along_z)
@@ -189,9 +193,8 @@ def in_hindsight(parting: Parting, comparison: Comparison) -> Parting:
         return parting._replace(expected=expected, seen=f"resizing took {counted(took, 'tick')}", length=(0, took))
     if rule.grade is rules.NOT_KNOWN:
         x, y, z = ((where[:, end] if moves[end] == Move.STANDING else where[:, end - 1]) - where[:, first - 1]) / FINE
-        action = ticks[prefix + "action"][start + at]
         went = f"{x:+.3g}, {y:+.3g}, {z:+.3g} blocks along x, y and z"
-        return parting._replace(seen=f"the cube went {went} in {counted(took, 'tick')}, under action {action}")
+        return parting._replace(seen=f"the cube went {went} in {counted(took, 'tick')}, under action {actions[at]}")
     if parting.fell_from is None or (cut[end] and deaths[end] == deaths[end - 1]):
         return parting
     blocks = parting.fell_from - (DEATH_HEIGHT // FINE if cut[end] else int(ticks[prefix + "z"][start + end]))

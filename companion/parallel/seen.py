@@ -93,6 +93,8 @@ def does_the_same(cube: Actor, seen: SeenCube) -> bool:
     if believed.phase_is_sure and (believed.cube.phase is FIRST_HALF) != (cube.motion.phase is FIRST_HALF):
         return False
     falls, resizes = doing is FALLING or doing is DEAD, doing is SHRINKING or doing is GROWING
+    if falls and seen.action == Action.MOVING and seen.judgement.move is Move.STANDING:
+        return True  # with no speed to tell by, the judge cannot know that this is a fall
     return falls == seen.is_falling and resizes == seen.is_resizing and not seen.has_unknown_action
 
 

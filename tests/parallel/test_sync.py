@@ -56,6 +56,7 @@ def blamed(found):
         "--place start-gradual",
         "--device pad",
         "--fall-action 1",
+        "--fall-action 1 --fall-speed zero",
         "--prism-count after",
     ],
 )
@@ -70,6 +71,7 @@ def test_a_way_of_showing_is_no_parting(tmp_path, route, switches):
     ("route", "switches", "rule", "count", "words"),
     [
         ("ledges", "--drop 7", rules.SHORT_DROP, 1, "a drop of 1 block took 7 ticks, not 5"),
+        ("ledges", "--drop 7 --fall-action 1 --fall-speed zero", rules.SHORT_DROP, 1, "1 block took 7 ticks, not 5"),
         ("ledges", "--drop 3", rules.SHORT_DROP, 1, "a drop of 1 block took 3 ticks, not 5"),
         ("ledges", "--drop-2 10", rules.LONG_DROP, 1, "a drop of 2 blocks took 10 ticks, not 9"),
         ("ledges", "--drop-3 14", rules.LONG_DROP, 2, "a drop of 3 blocks took 14 ticks, not 10"),

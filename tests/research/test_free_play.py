@@ -131,6 +131,7 @@ def test_a_rule_that_nobody_listed_is_not_taken_for_another_constant(tmp_path, q
         ("--hang-bounce 3000", set()),
         ("--fall-action 1", set()),
         ("--roll-back mirrored", {rules.LET_GO}),
+        ("--fall-action 1 --fall-keeps 1/3", {rules.FALL_SPEED}),
     ],
 )
 def test_a_game_that_breaks_only_our_guesses_has_findings_of_those_and_no_mismatch(tmp_path, switches, failed):

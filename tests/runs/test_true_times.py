@@ -15,6 +15,7 @@ from companion.runs.attempts.screens import Waits
 from companion.runs.history import History, final_time
 from companion.runs.progress.budget import Use, budget_of
 from companion.runs.race import Race
+from companion.ui.model.board import last_step_ticks
 from tests.paths import FIXTURES
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
@@ -245,6 +246,25 @@ def test_the_edging_flag_in_an_ordinary_climb_costs_nothing(tmp_path):
     (plain, never_flagged), (flagged, was_flagged) = budget("edges"), budget("climbs")
     assert (never_flagged, was_flagged, flagged.spent[Use.EDGING]) == (False, True, 0)
     assert flagged == plain
+
+
+@needs_offline
+def test_a_fall_that_is_called_moving_is_no_step_and_moves_no_death(tmp_path):
+    def outcome(action):
+        (tmp_path / action).mkdir()
+        path, _ = played(tmp_path / action, "--script", "free:3000", "--seed", 3, "--fall-action", action)
+        session = Session.open(path)
+        attempts = find_attempts(session.timeline)
+        return (
+            [budget_of(session, each) for each in attempts],
+            [setback for each in attempts for setback in each.setbacks],
+            [last_step_ticks(session, index) for index in range(0, len(session.timeline), 7)],
+        )
+
+    budgets, setbacks, last_steps = outcome("3")
+    assert setbacks
+    assert sum(each.spent[Use.FALLING] for each in budgets)
+    assert outcome("1") == (budgets, setbacks, last_steps)
 
 
 @needs_offline

@@ -87,8 +87,7 @@ def _questions(player: Comparison) -> dict[str, tuple[np.ndarray, dict[str, np.n
     )
 
     stood = (player.verdict == Verdict.STANDING) & earlier(matched)
-    could_land = earlier(player.where(lambda each: each.belief.cube.in_step and each.phase is not Phase.FIRST_HALF))
-    hid_landing = stood & could_land & (earlier(angle) >= constants.tipping_angle)
+    hid_landing = stood & player.landed
     showed_landing = stood & earlier(player.landed)
     if hid_landing.any():  # even such a game shows a landing in which the key is still held
         showed_landing &= earlier(player.by_rule(rules.LET_GO))

@@ -32,10 +32,16 @@ def place_at(timeline: Timeline, index: int) -> Point:
     return Point(*(int(timeline.ticks[axis][index]) for axis in "xyz"))
 
 
+def _airborne(timeline: Timeline, start: int, stop: int) -> np.ndarray:
+    """The game may call a fall moving."""
+    action, height = (timeline.ticks.values(name, start, stop) for name in ("action", "fine_z"))
+    sinks = np.diff(height, prepend=height[:1]) < 0
+    return np.asarray((action == Action.FALLING.value) | (action == Action.MOVING.value) & sinks)
+
+
 def place_on_ground(timeline: Timeline, start: int, stop: int) -> Point:
     """The last block of a stretch where the cube was not falling."""
-    ticks = timeline.ticks
-    grounded = (ticks.values("action", start, stop) != Action.FALLING.value) & ticks.readable("x", start, stop)
+    grounded = ~_airborne(timeline, start, stop) & timeline.ticks.readable("x", start, stop)
     return place_at(timeline, start + int(np.flatnonzero(grounded).max(initial=0)))
 
 
@@ -74,7 +80,7 @@ def _is_a_skip(timeline: Timeline, setback: Setback, start: int, until: int, *, 
     where it left off. If it never `got_on` that far, it must have left off no further away than it touched the area.
     """
     ticks = timeline.ticks
-    grounded = np.flatnonzero(ticks.values("action", setback.stop, until) != Action.FALLING.value) + setback.stop
+    grounded = np.flatnonzero(~_airborne(timeline, setback.stop, until)) + setback.stop
     if setback.checkpoint < 0 or not len(grounded):
         return False
     blocks = np.column_stack([ticks.values(axis, start, until) for axis in "xyz"]).astype(np.int64)
@@ -96,7 +102,7 @@ def _leaps(timeline: Timeline, start: int, stop: int, reached: np.ndarray) -> tu
     distance = np.maximum(abs(np.diff(x)), abs(np.diff(y)))
     jumped = seen & (distance > timeline.span[start + 1 : stop])
     # Going back to a checkpoint sets the game's count of steps back to what it was there.
-    falling = ticks.values("action", start + 1, stop) == Action.FALLING.value
+    falling = _airborne(timeline, start + 1, stop)
     rewound = seen & (np.diff(steps) < 0) & ((distance > 0) | falling)
     moved = np.flatnonzero(jumped | rewound) + 1
     if not len(moved):

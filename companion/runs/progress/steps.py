@@ -17,7 +17,6 @@ from companion.sim.rolling import at_rest
 from companion.sim.state import Cube, Phase
 
 WARM_UP_STEPS = 8
-ROLLING = (Action.MOVING.value, Action.CLIMBING.value)
 ON_AN_EDGE = (Move.BALANCING, Move.HANGING, Move.SINKING)
 """The game's edging flag does not tell these apart from an ordinary climb, where it may be set too."""
 
@@ -61,9 +60,15 @@ def landings(player: Comparison, start: int, stop: int) -> np.ndarray:
     return np.asarray(player.landed[start:stop] & ~halfway)
 
 
+def in_steps(player: Comparison, start: int, stop: int) -> np.ndarray:
+    """The action alone does not tell, since the game may call a fall moving."""
+    action, move = player.timeline.ticks.values("action", start, stop), player.move[start:stop]
+    rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
+    return np.asarray(rolling & (move != Move.FALLING.value) & (move != Move.STANDING.value))
+
+
 def steps_of(session: Session, attempt: Attempt) -> list[TimedStep]:
-    action = session.timeline.ticks.values("action", attempt.start, attempt.stop)
-    rolling = np.isin(action, ROLLING)
+    rolling = in_steps(session.player, attempt.start, attempt.stop)
     landed = landings(session.player, attempt.start, attempt.stop)
     ends = rolling & (landed | ~np.append(rolling[1:], False))
     firsts = np.flatnonzero(rolling & ~earlier(rolling & ~ends))
@@ -95,7 +100,7 @@ def _step(session: Session, first: int, last: int, attempt: Attempt, *, landed: 
     length = int(timeline.position[last] - timeline.position[first]) + 1
     seen_whole = (
         span[first] == span[last] == 1
-        and (span[before] <= 1 or ticks["action"][before] not in ROLLING)
+        and (span[before] <= 1 or not in_steps(player, before, before + 1)[0])
         and (landed or last + 1 < attempt.stop)
         and Verdict.LONG_GAP not in player.built_in.verdict[first : last + 1].tolist()
     )

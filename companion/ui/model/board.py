@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.layout import Action, Screen
+from companion.game.layout import Screen
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
-from companion.runs.progress.steps import landings
+from companion.runs.progress.steps import in_steps, landings
 from companion.runs.splits import Pace, Split, pace_of
 from companion.runs.standing import Contest, RunStanding
 from companion.runs.summaries import mark_name, prisms
@@ -102,13 +102,8 @@ def board(standings: Standings, source: Source, names: Collection[str], *, newes
 
 def last_step_ticks(session: Session, index: int) -> int | None:
     start, stop = max(index - LOOK_BACK, 0), index + 1
-    timeline, player = session.timeline, session.player
-    action = timeline.ticks.values("action", start, stop)
-    rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
-    landed = landings(player, start, stop)
-    # The game may hide a last landing behind zeros.
-    tipped = timeline.ticks.values("angle", start, index) > player.model.constants.tipping_angle
-    landed[1:] |= ~rolling[1:] & rolling[:-1] & tipped
+    timeline = session.timeline
+    rolling, landed = in_steps(session.player, start, stop), landings(session.player, start, stop)
     for end in np.flatnonzero(landed)[-1:]:
         for before in np.flatnonzero((landed | ~rolling)[:end])[-1:]:
             return int(timeline.position[start + end] - timeline.position[start + before])
