@@ -50,6 +50,13 @@ def test_each_inferred_rule_holds_as_often_as_the_standin_followed_it(tmp_path):
         assert found.records[rule].held == 3, rule
 
 
+@pytest.mark.parametrize("switches", [(), NOTHING_SHOWS, ("--abandon", "2")], ids=["keys", "nothing shows", "slowly"])
+def test_a_hang_that_another_key_ends_says_nothing_of_sinking(tmp_path, switches):
+    script = "wall press:30 ne roll:2 stop:3 wall press:30 stop:2 back roll:2 stop:3 wall press:30 stop:30"
+    record = evidence(tmp_path, *switches, script=script)[0].records[rules.SINK]
+    assert (record.held, record.failed) == (1, 0)
+
+
 @pytest.mark.parametrize(
     ("switch", "rule"),
     [

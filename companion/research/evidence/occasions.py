@@ -22,6 +22,8 @@ from companion.text import counted
 
 GRADUAL_TICKS = 2
 """A cube that takes at least so many ticks to come down a wall sinks, rather than drops."""
+STAYED_DOWN = 3
+"""More ticks than abandoning a step can use."""
 SOON_AFTER_A_PAUSE = 3
 
 Event = tuple[Rule[Any], Outcome, int]
@@ -132,9 +134,11 @@ def _hangs(comparison: Comparison) -> Iterator[Event]:
             still = bool((angles == comparison.model.constants.landing_angle).all())
             remark = "" if still else f"the angle was from {angles.min()} to {angles.max()}"
             yield rules.HANG_VALUES, Outcome(still, remark=remark), end
-        if not comparison.landed[end] and comparison.judgement_at(end).rule is not rules.ABANDON:
-            sinking = np.count_nonzero(comparison.move[first:end] == Move.SINKING)
-            yield rules.SINK, Outcome(bool(sinking >= GRADUAL_TICKS)), end
+        sank = bool(np.count_nonzero(comparison.move[first:end] == Move.SINKING) >= GRADUAL_TICKS)
+        # Another key puts the cube down at once as well, and then begins its own step.
+        stayed = np.count_nonzero(comparison.move[end : end + STAYED_DOWN] == Move.STANDING) == STAYED_DOWN
+        if not comparison.landed[end] and (sank or stayed):
+            yield rules.SINK, Outcome(sank), end
 
 
 def _unknown_actions(comparison: Comparison) -> Iterator[Event]:
