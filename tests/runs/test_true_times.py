@@ -268,6 +268,18 @@ def test_a_fall_that_is_called_moving_is_no_step_and_moves_no_death(tmp_path):
 
 
 @needs_offline
+def test_a_hidden_landing_belongs_to_its_step_and_is_no_standing_still(tmp_path):
+    def budget(landing):
+        (tmp_path / landing).mkdir()
+        script = "roll:3 stop:5 prism roll:30 stop:4 climb stop:2 clear"
+        session = Session.open(played(tmp_path / landing, "--script", script, "--landing", landing)[0])
+        found = budget_of(session, *find_attempts(session.timeline))
+        return found.spent, found.moments, [(step.start, step.stop, step.kind, step.lost) for step in found.steps]
+
+    assert budget("zeros") == budget("shown")
+
+
+@needs_offline
 def test_an_edge_is_a_loss_only_if_the_game_did_not_credit_it(tmp_path):
     session = Session.open(played(tmp_path, "--script", "roll:14 edge:8 roll:3 edge:30 roll:3 clear")[0])
     budget = budget_of(session, *find_attempts(session.timeline))

@@ -10,7 +10,7 @@ from companion.game.layout import MINI_SIZE, Action
 from companion.judge.session import Session
 from companion.judge.verdicts import Move, Verdict
 from companion.level.model import Point
-from companion.recording.series import true_stretches
+from companion.recording.series import earlier, true_stretches
 from companion.runs.attempts import Attempt
 from companion.runs.attempts.setbacks import place_at
 from companion.runs.attempts.timing import CountedTime
@@ -122,7 +122,9 @@ def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
         Use.SPEEDING_UP: moving,
     }
     choices = [USES.index(use) for use in first_that_applies]
-    return np.select(list(first_that_applies.values()), choices, USES.index(Use.OTHER))
+    uses = np.select(list(first_that_applies.values()), choices, USES.index(Use.OTHER))
+    hidden_landing = session.player.landed[start:stop] & (uses == USES.index(Use.STANDING))
+    return np.where(hidden_landing, earlier(uses), uses)
 
 
 def _slow_stretches(steps: list[TimedStep], fullspeed: int) -> list[list[TimedStep]]:

@@ -61,10 +61,12 @@ def landings(player: Comparison, start: int, stop: int) -> np.ndarray:
 
 
 def in_steps(player: Comparison, start: int, stop: int) -> np.ndarray:
-    """The action alone does not tell, since the game may call a fall moving."""
+    """The action alone does not tell, since the game may call a fall moving, and a last landing standing."""
     action, move = player.timeline.ticks.values("action", start, stop), player.move[start:stop]
     rolling = (action == Action.MOVING.value) | (action == Action.CLIMBING.value)
-    return np.asarray(rolling & (move != Move.FALLING.value) & (move != Move.STANDING.value))
+    return np.asarray(
+        rolling & (move != Move.FALLING.value) & (move != Move.STANDING.value) | player.landed[start:stop]
+    )
 
 
 def steps_of(session: Session, attempt: Attempt) -> list[TimedStep]:
@@ -110,4 +112,5 @@ def _step(session: Session, first: int, last: int, attempt: Attempt, *, landed: 
         entries = (None, ticks.at("angle_speed", before))
         least = min(length, *(_at_fullspeed(each, mini, climb, session.model.built_in) or length for each in entries))
     boost = max(int(ticks["prism_boost_timer"][last]), 0)
-    return TimedStep(first, last + 1, kind, length, least, int(ticks["speed"][last]), boost)
+    shown = last - 1 if player.move[last] == Move.STANDING else last  # a hidden landing shows no speed
+    return TimedStep(first, last + 1, kind, length, least, int(ticks["speed"][shown]), boost)
