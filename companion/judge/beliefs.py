@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from companion.game.layout import MINI_SIZE, Action
 from companion.game.tick import Tick
 from companion.judge.exemptions import LONGEST_SPAN, Exemption, Misfit, is_balancing
+from companion.judge.showing import may_be_falling
 from companion.judge.verdicts import NO_VALUES, Belief, Verdict, Wall
 from companion.judge.ways import Way
 from companion.sim import rules
@@ -57,8 +58,8 @@ def prism_chance(old: Tick, new: Tick, belief: Belief, constants: Constants, oth
         if other:
             return PrismChance(refilled, due=due if new.prisms_gained else 0)
         certain = belief.prisms_due > 0
-        if certain and not refilled and old.values.prism_boost_timer >= constants.boost_length - 1:
-            return NO_PRISM  # the tick before may have shown it, right after another
+        if certain and not refilled and old.values.prism_boost_timer >= constants.boost_length - 2:
+            return NO_PRISM  # one of the last two ticks may have shown it, while the timer was still full
         timer_ran_on = new.span == 1 and seen.prism_boost_timer == old.values.prism_boost_timer - 1
         return PrismChance(certain or not timer_ran_on, certain, due)
     full = constants.boost_length - new.span <= seen.prism_boost_timer <= constants.boost_length
@@ -134,7 +135,9 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
     # The tick in which a fall ends may show as standing, and yet be no stop.
     fall_ends = standing and old.action != Action.STANDING and before.doing is FALLING
     if new.action == Action.FALLING or fall_ends:
-        cube = Motion(NO_VALUES, FALLING, None if new.respawned else before.direction, kept_speed=kept_speed)
+        # The first tick of a fall that shows as moving may have passed for a stop.
+        direction = before.direction or (old.controls.heading if may_be_falling(old, before) else None)
+        cube = Motion(NO_VALUES, FALLING, None if new.respawned else direction, kept_speed=kept_speed)
     else:
         cube = Motion(NO_VALUES, kept_speed=kept_speed if standing else 0)
     # What a gap hides, or a fall whose start was not seen, may have changed the speed.

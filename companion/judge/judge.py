@@ -106,7 +106,8 @@ class Pair:
     def __init__(self, old: Tick, new: Tick, belief: Belief, model: Model, other: bool) -> None:
         self.old, self.new, self.belief, self.model, self.other = old, new, belief, model, other
         self.prism = beliefs.prism_chance(old, new, belief, model.constants, other)
-        self.scene = Scene(model, new.controls.heading, new.climbing, self.prism.possible, key_change(new, belief))
+        shown, another_key = new.controls, key_change(new, belief)
+        self.scene = Scene(model, shown.heading, new.climbing, self.prism.possible, another_key, bool(shown.keys))
 
     def judgement(self) -> Judgement:
         tried: list[Way] = []
@@ -241,7 +242,8 @@ class Pair:
         if len(used) == 1 and way.pushed and used[0].grade is rules.PUBLISHED:
             return () if self.new.controls == self.belief.controls else self._pushed_on_regardless(way)
         turned_after_a_fall = rules.TURN in used and rules.ROLL_ON in used and way.model is self.model
-        if turned_after_a_fall or (rules.ABANDON in used and not self.scene.another_key):
+        fall_began_unseen = rules.ROLL_ON in used and not self.belief.controls
+        if turned_after_a_fall or fall_began_unseen or (rules.ABANDON in used and not self.scene.another_key):
             return ()
         trials = []
         for rule in used:

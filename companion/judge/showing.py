@@ -4,7 +4,7 @@ from companion.game.layout import Action
 from companion.game.tick import Tick
 from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.moves import Motion
-from companion.sim.state import FALLING, STANDING, State
+from companion.sim.state import DEAD, FALLING, STANDING, State
 
 
 def shows_the_move(cube: Motion, seen: State, action: int, constants: Constants) -> bool:
@@ -19,7 +19,7 @@ def shows_the_move(cube: Motion, seen: State, action: int, constants: Constants)
     if action == Action.STANDING and cube.ended_a_step:  # the last landing may be hidden
         return not (angle or angle_speed)
     # Speed may show as 0 while no key pushes.
-    return not speed and (cube.is_let_go or cube.doing is FALLING) and (angle, angle_speed) == cube.state[1:3]
+    return not speed and (cube.is_let_go or cube.doing in (FALLING, DEAD)) and (angle, angle_speed) == cube.state[1:3]
 
 
 def may_be_falling(tick: Tick, before: Motion) -> bool:

@@ -65,6 +65,7 @@ class Scene(Struct, frozen=True):
     may_collect: bool
     another_key: bool | None
     """Whether the controls show another key, or the step's own let go. None if they show neither."""
+    key_down: bool
     varied: bool = False
     """The rules' other alternatives are tried too."""
 
@@ -122,7 +123,7 @@ def _inputs(cube: Motion, scene: Scene, in_a_gap: bool) -> Iterator[tuple[Direct
     shown = scene.heading or cube.direction or FIRST_DIRECTION
     around = A_BLOCK_AHEAD if scene.climbing else OPEN
     if cube.in_step and cube.direction:
-        let_go = scene.another_key is False or (cube.is_let_go and scene.another_key is None)
+        let_go = scene.another_key is False or (cube.is_let_go and scene.another_key is None and not scene.key_down)
         if let_go:
             yield None, OPEN, False
         yield cube.direction, OPEN, False

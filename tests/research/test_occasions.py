@@ -123,7 +123,7 @@ def test_a_change_of_size_is_timed_if_each_update_was_seen(ticks, end, counts):
 def test_a_hang_tries_whether_the_cube_keeps_still_and_whether_it_sinks(hanging, sinking, still, gradual):
     climb = [tick(4505, 6144, 2048, CLIMBING), tick(8192, 76814, 27806, CLIMBING), tick(8192, 110355, 33541, CLIMBING)]
     held = [each | {"key_d": 1} for each in (*climb, *(tick(8192, angle, 0, CLIMBING) for angle in hanging))]
-    records = records_of(REST, *held, *(tick(8192, angle, -7, CLIMBING) for angle in sinking), *[REST] * 3)
+    records = records_of(REST, *held, *(tick(8192, angle, -7, CLIMBING) for angle in sinking), REST, REST)
     assert [(records[rule].held, records[rule].failed) for rule in (rules.HANG_VALUES, rules.SINK)] == [still, gradual]
 
 

@@ -22,8 +22,6 @@ from companion.text import counted
 
 GRADUAL_TICKS = 2
 """A cube that takes at least so many ticks to come down a wall sinks, rather than drops."""
-STAYED_DOWN = 3
-"""More ticks than abandoning a step can use."""
 SOON_AFTER_A_PAUSE = 3
 
 Event = tuple[Rule[Any], Outcome, int]
@@ -126,6 +124,8 @@ def _hangs(comparison: Comparison) -> Iterator[Event]:
     on_a_wall = comparison.where(lambda each: each.belief.wall is Wall.HUNG)
     key_shown = comparison.where(lambda each: each.key_shown_held)
     for first, end in _seen_whole(comparison, on_a_wall):
+        if comparison.timeline.span[first - 1] != 1:
+            continue  # the rest of a hang that a gap has cut in two
         yield rules.HANG, Outcome(None), end
         # A key's byte may be a tick late, so the last tick with it down is left out.
         held_for = int(np.append(key_shown[first:end], False).argmin()) - 1
@@ -135,9 +135,8 @@ def _hangs(comparison: Comparison) -> Iterator[Event]:
             remark = "" if still else f"the angle was from {angles.min()} to {angles.max()}"
             yield rules.HANG_VALUES, Outcome(still, remark=remark), end
         sank = bool(np.count_nonzero(comparison.move[first:end] == Move.SINKING) >= GRADUAL_TICKS)
-        # Another key puts the cube down at once as well, and then begins its own step.
-        stayed = np.count_nonzero(comparison.move[end : end + STAYED_DOWN] == Move.STANDING) == STAYED_DOWN
-        if not comparison.landed[end] and (sank or stayed):
+        let_go = comparison.judgement_at(end).keys == (None,)  # another key may put the cube down at once
+        if not comparison.landed[end] and (sank or let_go):
             yield rules.SINK, Outcome(sank), end
 
 
