@@ -86,13 +86,12 @@ class Split(NamedTuple):
             return (fell_as_fast and self._platform_rule(self.before.block)) or self._drop_rule()
         if rule := self._first(rules.RESPAWN, rules.CRUSH, rules.BUMPER, rules.PUSHED, rules.MINICUBE_CLIMB):
             return rule
-        stands_in_a_platforms_way = cube.carrier is None and cube.block[:2] in places(self.level).platforms
-        if stands_in_a_platforms_way and self.before.motion.doing is cube.motion.doing is STANDING:
+        if self._is_stopped_in_a_platforms_way():
             return rules.PUSHED
         if seen.is_resizing or cube.motion.doing in (SHRINKING, GROWING):
             return rules.RESIZE
         if (cube.motion.doing in (FALLING, DEAD)) != seen.is_falling:
-            return self._platform_rule(self.before.block) or rules.FLOOR
+            return self._platform_rule(self.before.block) or self._by_its_place(rules.FLOOR)
         if rule := self._first(rules.SINKING_LIMIT, rules.HANG_VALUES, rules.SINK):
             return rule
         for trial in judgement.trials:
@@ -103,16 +102,17 @@ class Split(NamedTuple):
         way = judgement.keys[-1] if judgement.keys else None
         if way and (not does_the_same(cube, seen) or cube.motion.doing is STANDING or not judgement.rule):
             blocked = self._first(rules.OVERHEAD, rules.LOW_CEILING, rules.BLOCK_BEHIND)
-            return self._platform_rule(self.before.block.moved(way.dx, way.dy)) or blocked or rules.WALL
+            ahead = self.before.block.moved(way.dx, way.dy)
+            return self._platform_rule(ahead) or blocked or self._by_its_place(rules.WALL)
         if cube.motion.state[3:] != seen.values[3:] and judgement.prism:
             return rules.PRISM
         if cube.carrier is not None or self.before.carrier is not None:
             return self._first(rules.LEAVE_PLATFORM) or rules.RIDE
         if cube.block[:2] in places(self.level).platforms:
             return rules.RIDE
-        if cube.motion.mini or self.before.motion.doing in (SHRINKING, GROWING):
-            return rules.RESIZE
-        return used[0] if used and cube.block == seen.block else rules.FLOOR
+        if self.before.block[:2] in places(self.level).platforms and cube.block != seen.block:
+            return rules.PUSHED
+        return self._by_its_place(used[0] if used and cube.block == seen.block else rules.FLOOR)
 
     def fell_from(self, worlds: list[World]) -> int | None:
         """The height in blocks, if the fall began at a whole one and no platform can cut it short."""
@@ -139,6 +139,19 @@ class Split(NamedTuple):
 
     def _first(self, *wanted: Rule[Any]) -> Rule[Any] | None:
         return next((rule for rule in wanted if rule in self.cube.rules), None)
+
+    def _by_its_place(self, rule: Rule[Any]) -> Rule[Any]:
+        """Where resizing leaves a cube is only a guess, and it decides when the cube meets a wall or a ledge."""
+        resized = self.cube.motion.mini or self.before.motion.doing in (SHRINKING, GROWING)
+        return rules.RESIZE if resized else rule
+
+    def _is_stopped_in_a_platforms_way(self) -> bool:
+        before, paths = self.before.motion, places(self.level).platforms
+        if self.cube.carrier is not None:
+            return False
+        if before.in_step and before.direction and self.seen.judgement.move is Move.STANDING:
+            return self.before.block.moved(before.direction.dx, before.direction.dy)[:2] in paths
+        return before.doing is self.cube.motion.doing is STANDING and self.cube.block[:2] in paths
 
     def _platform_rule(self, block: Point) -> Rule[Any] | None:
         where = places(self.level)
@@ -188,6 +201,8 @@ def in_hindsight(parting: Parting, comparison: Comparison) -> Parting:
         return parting
     first, end = int(firsts[-1]), at + 1 + int(ends[0])
     took = int(timer[end - 1] - timer[first]) + 1
+    if rule is rules.RESIZE and took == model.resize_ticks:
+        return parting  # it is about where the cube was left
     if rule is rules.RESIZE:
         expected = counted(model.resize_ticks, "tick")
         return parting._replace(expected=expected, seen=f"resizing took {counted(took, 'tick')}", length=(0, took))

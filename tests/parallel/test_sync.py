@@ -29,8 +29,9 @@ THROWN = 4
 
 
 def on_the_course(folder, route, switches=""):
+    """`route` is a script, or the name of one."""
     write_course(folder, *switches.split())
-    return played(folder, *on_course(ROUTES[route]), *switches.split())[0]
+    return played(folder, *on_course(ROUTES.get(route, route)), *switches.split())[0]
 
 
 def synced(path, levels, model=DEFAULT):
@@ -86,6 +87,34 @@ def test_a_switch_parts_them_by_its_rule_until_the_model_is_fitted(tmp_path, rou
     evidence = gathered(path, levels=tmp_path)
     assert evidence.records[rule].partings == count
     assert synced(path, tmp_path, evidence.best).partings == []
+
+
+def test_a_key_pressed_again_just_as_the_cube_is_down_is_no_parting(tmp_path):
+    assert synced(on_the_course(tmp_path, "press:25 coast roll press:3 stop:12 press:6"), tmp_path).partings == []
+
+
+def test_a_death_that_shows_no_speed_is_no_parting(tmp_path):
+    found = synced(on_the_course(tmp_path, "roll:3 press:10 ne roll:3 coast", "--fall-speed zero"), tmp_path)
+    assert blamed(found) == {rules.RESPAWN: 1}  # the stand-in falls a tick sooner after it than we do
+
+
+@pytest.mark.parametrize(
+    ("script", "rule"),
+    [
+        # The stand-in leaves a minicube in its block's corner, and we in the middle.
+        ("roll:2 ne roll:2", rules.RESIZE),
+        ("press:13 ne press:11 se roll:3 press:18 sw roll:2", rules.RESIZE),
+        # The piston meets a cube that is rolling into its way, and one that is rolling out of it.
+        (
+            "roll stop:12 coast press:7 ne roll:3 press:7 nw stop:7 roll stop:12 sw roll:2 press:22 coast press:29",
+            rules.PUSHED,
+        ),
+        ("sw press:27 roll:2 stop:8 se press:10 roll stop:9 sw press:10 roll:2 press:13 ne coast roll:2", rules.PUSHED),
+    ],
+)
+def test_what_follows_from_a_guess_is_not_blamed_on_a_better_known_rule(tmp_path, script, rule):
+    last = synced(on_the_course(tmp_path, script), tmp_path).partings[-1]
+    assert (last.rule, last.length) == (rule, None)
 
 
 def thrown_under(action, folder, blocks):
