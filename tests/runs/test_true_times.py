@@ -280,6 +280,14 @@ def test_a_hidden_landing_belongs_to_its_step_and_is_no_standing_still(tmp_path)
 
 
 @needs_offline
+@pytest.mark.parametrize("on", ["roll:2", "block roll:2"])
+def test_a_death_is_no_skip_because_the_game_shows_the_next_block_early(tmp_path, on):
+    path, _ = played(tmp_path, "--script", f"roll checkpoint coast die {on}", "--place", "start-gradual")
+    (attempt,) = find_attempts(Timeline.open(path))
+    assert [each.died for each in attempt.setbacks] == [True]
+
+
+@needs_offline
 def test_an_edge_is_a_loss_only_if_the_game_did_not_credit_it(tmp_path):
     session = Session.open(played(tmp_path, "--script", "roll:14 edge:8 roll:3 edge:30 roll:3 clear")[0])
     budget = budget_of(session, *find_attempts(session.timeline))

@@ -85,7 +85,9 @@ def _is_a_skip(timeline: Timeline, setback: Setback, start: int, until: int, *, 
         return False
     blocks = np.column_stack([ticks.values(axis, start, until) for axis in "xyz"]).astype(np.int64)
     onward = blocks[grounded - start]
-    if (blocks[: setback.stop - start] == onward[0]).all(axis=1).any():
+    # With the key held, its first tick on the ground may already show the next block, and one up in a climb.
+    onward[0, :2] = blocks[setback.stop - start, :2]
+    if (abs(blocks[: setback.stop - start] - onward[0]) <= (0, 0, 1)).all(axis=1).any():
         return False
     from_where_it_left_off = abs(onward - setback.place).sum(axis=1)
     from_the_touch = abs(onward[0] - blocks[max(setback.start - start - 1, 0)]).sum()
