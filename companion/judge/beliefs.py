@@ -140,8 +140,9 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
         cube = Motion(NO_VALUES, FALLING, None if new.respawned else direction, kept_speed=kept_speed)
     else:
         cube = Motion(NO_VALUES, kept_speed=kept_speed if standing else 0)
-    # What a gap hides, or a fall whose start was not seen, may have changed the speed.
-    seen = new.span == 1 and not new.respawned and not (new.descended and cube.doing is not FALLING)
+    # What a gap hides, or a fall whose start was not seen at a ledge, may have changed the speed.
+    odd_fall = before.in_step if cube.doing is FALLING else new.descended
+    seen = new.span == 1 and not new.respawned and not odd_fall
     return Belief(cube, True, belief.controls if seen else None, belief.keys_show, prisms_due=prisms_due)
 
 

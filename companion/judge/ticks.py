@@ -19,7 +19,7 @@ from companion.recording.timeline import Timeline
 from companion.sim.constants import STALE_STEPS, Constants
 from companion.sim.state import VALUES, State
 
-CHANGES = ("timer", "deaths", "level_id", "z", "fine_z", "prisms")
+CHANGES = ("timer", "deaths", "level_id", "total_steps", "z", "fine_z", "prisms")
 """These go in as their change since the tick before."""
 NOT_SEEN_YET = -1
 _SPAN, _PRISMS_NEXT, _PRISMS = 0, 1, 1 + len(CHANGES)
@@ -68,7 +68,7 @@ class TickReader:
 
 @lru_cache(maxsize=4096)
 def _decoded(layout: str, setting: bytes) -> Tick:
-    span, prisms_next, timer, deaths, level, z, fine_z, prisms, *of_the_cube = struct.unpack(layout, setting)
+    span, prisms_next, timer, deaths, level, steps, z, fine_z, prisms, *of_the_cube = struct.unpack(layout, setting)
     action, size, balance_time, direction, axis, sign, screen, read, edging, *keys = of_the_cube
     down = frozenset(name for name, is_down in zip(DIRECTION_KEYS, keys, strict=False) if is_down)
     return Tick(
@@ -82,7 +82,7 @@ def _decoded(layout: str, setting: bytes) -> Tick:
         screen,
         span,
         timer_advance=timer,
-        respawned=deaths != 0 or level != 0 or timer < 0,
+        respawned=deaths != 0 or level != 0 or timer < 0 or steps < 0,  # going back to a checkpoint undoes steps
         descended=z < 0 or fine_z < 0,
         prisms_gained=prisms,
         prisms_gained_next=None if prisms_next == NOT_SEEN_YET else prisms_next,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from companion.game.layout import MINI_SIZE, Screen
+from companion.game.layout import MINI_SIZE, Action, Screen
 from companion.judge.exemptions import LONGEST_SPAN
 from companion.judge.session import Session
 from companion.judge.verdicts import Verdict
@@ -168,7 +168,9 @@ class Follower:
         self._unsure = self._unsure or ticks > 1
         if before.motion.doing is not FINISHED and self._agrees(before, cube, seen.player):
             self._world = world if cube is world.player else replace(world, player=cube)
-            self._unsure = self._unsure and (cube.motion.in_step or cube.motion.doing is FALLING)
+            # After a gap, what passed for a hidden landing may have been a stop.
+            hid_a_landing = cube.motion.landed and seen.player.action == Action.STANDING
+            self._unsure = self._unsure and (cube.motion.in_step or cube.motion.doing is FALLING or hid_a_landing)
             self._note_rules(before, cube, seen)
             self._compare_the_rest(earlier, seen)
             return

@@ -217,6 +217,11 @@ def test_a_gap_anywhere_is_no_parting(tmp_path, missed):
         assert (first, found.partings) == (first, [])
 
 
+def test_a_stop_at_the_end_of_a_gap_is_no_parting(tmp_path):
+    path = on_the_course(tmp_path, "roll:2 sw press:4 stop:14 roll:3 coast press:2", "--skip 27:4")
+    assert synced(path, tmp_path).partings == []
+
+
 def test_following_tick_by_tick_gives_what_following_at_once_does(tmp_path):
     session = Session.open(on_the_course(tmp_path, "tour", "--drop-3 14 --platform-lag 4"))
     whole, live = (Follower(known_levels(tmp_path).file(LEVEL_ID), session, 0) for _ in range(2))

@@ -61,6 +61,10 @@ def test_a_hang_that_another_key_ends_says_nothing_of_sinking(tmp_path, switches
     ("script", "switches"),
     [
         ("wall press:11 ne press stop:3", ""),
+        ("wall press:27 retry", ""),
+        ("roll:2 last-checkpoint roll:2", ""),
+        ("press:4 last-checkpoint press:8", ""),
+        ("block roll:2 last-checkpoint last-checkpoint coast", ""),
         ("wall roll fall:2", "--skip 12:1"),
         ("roll fall:2 roll", "--fall-action 1 --fall-speed zero"),
         ("press nw roll:3 coast fall press:3", "--skip 13:3"),
@@ -68,7 +72,7 @@ def test_a_hang_that_another_key_ends_says_nothing_of_sinking(tmp_path, switches
         ("prism:3 stop:7 prism roll", "--idle-boost waits --prism-count after"),
     ],
 )
-def test_what_a_gap_or_a_habit_hides_fails_no_rule(tmp_path, script, switches):
+def test_what_a_gap_a_respawn_or_a_habit_hides_fails_no_rule(tmp_path, script, switches):
     path, _ = played(tmp_path, "--script", script, *switches.split())
     assert {rule for rule, record in gathered(path).records.items() if record.failed} <= ITS_OWN_WAYS
     assert open_recording(path).compare().findings == []

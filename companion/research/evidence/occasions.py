@@ -98,7 +98,8 @@ def _drops(comparison: Comparison) -> Iterator[Event]:
     ticks, single, rolled_off = comparison.timeline.ticks, comparison.single, earlier(comparison.landed)
     for first, end in _seen_whole(comparison, comparison.move == Move.FALLING):
         survived = ticks["deaths"][end] == ticks["deaths"][first - 1] and ticks["timer"][end] > ticks["timer"][first]
-        if not (rolled_off[first] and survived and single[first] and single[end]):
+        put_back = comparison.judgement_at(first).belief.controls is None
+        if put_back or not (rolled_off[first] and survived and single[first] and single[end]):
             continue
         x, y, z = (_column(comparison, f"fine_{axis}")[first - 1 : end + 1] for axis in "xyz")
         blocks = int(_column(comparison, "z")[first - 1]) - int(_column(comparison, "z")[end])
@@ -135,8 +136,10 @@ def _hangs(comparison: Comparison) -> Iterator[Event]:
             remark = "" if still else f"the angle was from {angles.min()} to {angles.max()}"
             yield rules.HANG_VALUES, Outcome(still, remark=remark), end
         sank = bool(np.count_nonzero(comparison.move[first:end] == Move.SINKING) >= GRADUAL_TICKS)
-        let_go = comparison.judgement_at(end).keys == (None,)  # another key may put the cube down at once
-        if not comparison.landed[end] and (sank or let_go):
+        # Another key may put the cube down at once, and so does a respawn.
+        after = comparison.judgement_at(end)
+        let_go = after.keys == (None,) and after.move is not Move.FALLING and after.belief.controls is not None
+        if not after.landed and (sank or let_go):
             yield rules.SINK, Outcome(sank), end
 
 
