@@ -69,6 +69,7 @@ def test_a_hang_that_another_key_ends_says_nothing_of_sinking(tmp_path, switches
         ("roll fall:2 roll", "--fall-action 1 --fall-speed zero"),
         ("press nw roll:3 coast fall press:3", "--skip 13:3"),
         ("roll:3 fall:3 roll", "--skip 12:3 --fall-speed zero"),
+        ("prism roll die prism:3 press:13 stop:12 prism roll:2", "--first-tick start --idle-boost waits"),
         ("prism:3 stop:7 prism roll", "--idle-boost waits --prism-count after"),
     ],
 )

@@ -86,7 +86,7 @@ def intervals(moves: Transitions) -> dict[str, Interval]:
         "start_angle": start_angle,
         "landing_divisor": landing_divisor,
         "climb_divisor": climb_divisor,
-        "boost_length": _boost_length(moves),
+        "boost_length": _boost_length(moves, moves.prism & ~shows_start),
         **_speeds(moves, may_be_first_half | ~borne_out),
     }
 
@@ -99,7 +99,7 @@ def _divisor(published: int, moves: Transitions, ways: np.ndarray, landings: np.
     return agreed(published, weight, *claims)
 
 
-def _boost_length(moves: Transitions) -> Interval:
+def _boost_length(moves: Transitions, updated_with_a_prism: np.ndarray) -> Interval:
     """A timer first seen at 99 is a length of 100 before the update, or of 99 after it.
 
     Only a prism collected before the update changes that same tick's acceleration, which settles it.
@@ -111,9 +111,8 @@ def _boost_length(moves: Transitions) -> Interval:
         int(moves.weight[comparable & sure].sum())
         for sure in (gained > moves.previous_gain, gained == moves.previous_gain)
     )
-    return agreed(
-        PUBLISHED.boost_length, moves.weight, Claim(moves.prism, timer + (early > late), timer + (early >= late))
-    )
+    claim = Claim(updated_with_a_prism, timer + (early > late), timer + (early >= late))
+    return agreed(PUBLISHED.boost_length, moves.weight, claim)
 
 
 def _speeds(moves: Transitions, doubtful: np.ndarray) -> dict[str, Interval]:
