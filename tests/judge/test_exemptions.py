@@ -145,6 +145,12 @@ def test_a_climb_that_stays_near_the_top_hangs_and_then_sinks(top):
     ]
 
 
+def test_a_cube_that_leaves_a_hang_under_gravity_alone_is_sinking_and_no_match():
+    hang = {"angle": 126976, "angle_speed": 1}
+    sinks = {"angle": 126976 + 1 - 2457, "angle_speed": 1 - 2457}
+    assert verdicts_after(CLIMB[:HALFWAY], hang, sinks) == [Verdict.HANGING_ON_A_WALL, Verdict.SINKING_DOWN_A_WALL]
+
+
 def test_a_wall_may_hold_the_cube_back_short_of_the_landing_angle():
     # A fault gives a known past. From it, the published tick leads to angle 120048 at angle speed 12048.
     ticks = [*CLIMB[:3], CLIMB[3] | {"angle": 108000, "angle_speed": 10000}]

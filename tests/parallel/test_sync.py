@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from companion import open_recording
-from companion.game.layout import STANDARD
+from companion.game.layout import STANDARD, Action
 from companion.judge.session import Session
 from companion.level.model import Point
 from companion.opening.levels import known_levels
@@ -215,6 +215,22 @@ def test_a_gap_anywhere_is_no_parting(tmp_path, missed):
     for first in range(30, len(rows) - 40, 7):
         found = sync(Session(timeline_of(rows[:first] + rows[first + missed :])), known_levels(tmp_path))
         assert (first, found.partings) == (first, [])
+
+
+def test_a_drop_late_in_a_level_is_timed_too_unless_a_gap_hides_its_end(tmp_path):
+    rows = all_rows(Timeline.open(on_the_course(tmp_path, "stop:2100 se roll:2 sw roll coast stop:12", "--drop 7")))
+    landed = max(at for at, row in enumerate(rows) if STANDARD.value(row, "action") == Action.FALLING)
+    whole, cut = (
+        sync(Session(timeline_of(each)), known_levels(tmp_path)).partings
+        for each in (rows, rows[:landed] + rows[landed + 1 :])
+    )
+    assert ([each.length for each in whole], [each.length for each in cut]) == ([(1, 7)], [None])
+
+
+def test_a_platform_that_the_simulation_never_started_is_blamed_on_buttons(tmp_path):
+    session = Session.open(on_the_course(tmp_path, "tour"))
+    level = known_levels(tmp_path).file(LEVEL_ID)
+    assert followed(session, replace(level, buttons=())).partings[0].rule is rules.BUTTON
 
 
 def test_a_stop_at_the_end_of_a_gap_is_no_parting(tmp_path):

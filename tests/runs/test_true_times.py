@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
-from companion.game.rows import HEADER, IS_TICK
+from companion.game.layout import STANDARD
+from companion.game.rows import HEADER, IS_TICK, WORD
 from companion.judge.session import Session
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Replay, find_attempts, finding
@@ -20,7 +21,7 @@ from tests.paths import FIXTURES
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.plays import rows_playing, run_of
-from tests.support.recordings import row, rows_of, timeline_of
+from tests.support.recordings import changed, row, rows_of, timeline_of
 
 
 def fixture(name):
@@ -167,6 +168,14 @@ def test_a_leap_away_is_no_setback_but_a_count_of_steps_given_back_is():
 
     assert setbacks([{"x": 0}] * 5 + [{"x": 6}] * 5) == []
     assert setbacks([{"x": 0}] * 5 + [{"x": 1, "total_steps": 1}] * 5 + [{"x": 0}] * 5) == [10]
+
+
+def test_a_cube_that_could_not_be_read_for_a_tick_has_not_leapt():
+    rows = rows_of([{"x": 6}] * 9)
+    marker = STANDARD.marker["cube"]
+    blank = changed(rows[4], x=0)
+    rows[4] = blank[:marker] + bytes(WORD) + blank[marker + WORD :]
+    assert [each.setbacks for each in find_attempts(timeline_of(rows))] == [()]
 
 
 def test_the_levels_behind_the_credits_are_no_attempts():
