@@ -258,10 +258,12 @@ def test_the_edging_flag_in_an_ordinary_climb_costs_nothing(tmp_path):
 
 
 @needs_offline
-def test_a_fall_that_is_called_moving_is_no_step_and_moves_no_death(tmp_path):
+@pytest.mark.parametrize("speed", ["kept", "zero"])
+def test_a_fall_that_is_called_moving_is_no_step_and_moves_no_death(tmp_path, speed):
     def outcome(action):
         (tmp_path / action).mkdir()
-        path, _ = played(tmp_path / action, "--script", "free:3000", "--seed", 3, "--fall-action", action)
+        switches = ("--seed", 3, "--fall-action", action, "--fall-speed", speed)
+        path, _ = played(tmp_path / action, "--script", "free:3000", *switches)
         session = Session.open(path)
         attempts = find_attempts(session.timeline)
         return (

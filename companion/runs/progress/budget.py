@@ -109,12 +109,15 @@ def _uses(session: Session, attempt: Attempt, time: CountedTime) -> np.ndarray:
     # The judge cannot tell what the first tick after a balance should show, but the game says that it is over.
     shows_balance = (ticks.values("edging", start, stop) != 0) | (ticks.values("balance_time", start, stop) != 0)
     rolling_on = (move == Move.BALANCING.value) & ~shows_balance
+    falling = move == Move.FALLING.value
+    # A fall that shows as moving with no speed passes for a stop until the cube loses height, a tick later.
+    falling[:-1] |= falling[1:] & (moving & (move == Move.STANDING.value))[:-1]
     first_that_applies = {
         Use.REDONE: redone,
         Use.NOT_CAPTURED: verdict == Verdict.UNREADABLE.value,
         Use.EDGING: (np.isin(move, ON_AN_EDGE) & ~rolling_on) | (time.credited & (move != Move.CLIMBING.value)),
-        Use.FALLING: move == Move.FALLING.value,
-        Use.STANDING: (action == Action.STANDING.value) | (move == Move.STANDING.value),
+        Use.FALLING: falling,
+        Use.STANDING: action == Action.STANDING.value,
         Use.ROLLING_BACK: np.isin(move, (Move.FALLING_BACK, Move.LET_GO)),
         Use.CLIMBING: (action == Action.CLIMBING.value) | moving & (session.player.phase[start:stop] != 0),
         Use.MINICUBE: moving & (size == MINI_SIZE) | (verdict == Verdict.RESIZING.value),
