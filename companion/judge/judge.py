@@ -262,11 +262,13 @@ class Pair:
     def _pushed_on_regardless(self, way: Way) -> tuple[Trial, ...]:
         """The published tick ran although the controls have shown for two ticks that its key is not the one held."""
         belief, another_key = self.belief, self.scene.another_key
-        if belief.let_go or belief.push_just_began or another_key is None or self.new.controls != self.old.controls:
+        key_was_up = belief.let_go or belief.push_just_began or belief.balancing
+        if key_was_up or another_key is None or self.new.controls != self.old.controls or not way.before.in_step:
             return ()
-        loose = next((each for each in self.ways(self.old.values, self.scene) if not each.pushed), None)
+        others = self.ways(self.old.values, self.scene)
+        loose = next((each for each in others if each.before.in_step and not each.pushed), None)
         # Near the angle-speed limit the key makes no difference.
-        return (Trial(loose.cube.rules[0], False),) if loose and way.before.in_step and not self.fits(loose) else ()
+        return (Trial(loose.cube.rules[0], False),) if loose and not self.fits(loose) else ()
 
     def closest(self, tried: list[Way]) -> Way:
         """Of the ways with the key held, the one that has the most values right."""

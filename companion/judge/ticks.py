@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from companion.game.layout import OTHER
+from companion.game.layout import OTHER, Action
 from companion.game.rows import WORD
 from companion.game.tick import DIRECTION_KEYS, Controls, Tick, heading_of
 from companion.judge.exemptions import LONGEST_SPAN
@@ -71,6 +71,7 @@ def _decoded(layout: str, setting: bytes) -> Tick:
     span, prisms_next, timer, deaths, level, steps, z, fine_z, prisms, *of_the_cube = struct.unpack(layout, setting)
     action, size, balance_time, direction, axis, sign, screen, read, edging, *keys = of_the_cube
     down = frozenset(name for name, is_down in zip(DIRECTION_KEYS, keys, strict=False) if is_down)
+    put_back = steps < 0 or (action == Action.FALLING and fine_z > 0)  # to a checkpoint, from the pause menu
     return Tick(
         NO_VALUES,
         Controls(down, axis, sign, heading_of(direction)),
@@ -82,7 +83,7 @@ def _decoded(layout: str, setting: bytes) -> Tick:
         screen,
         span,
         timer_advance=timer,
-        respawned=deaths != 0 or level != 0 or timer < 0 or steps < 0,  # going back to a checkpoint undoes steps
+        respawned=deaths != 0 or level != 0 or timer < 0 or put_back,
         descended=z < 0 or fine_z < 0,
         prisms_gained=prisms,
         prisms_gained_next=None if prisms_next == NOT_SEEN_YET else prisms_next,
