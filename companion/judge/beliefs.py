@@ -218,11 +218,12 @@ def after_a_misfit(case: Misfit, exemption: Exemption | None, errors: State | No
         cube = replace(cube, doing=doing, direction=direction, phase=phase, in_step=phase is SECOND_HALF, landed=True)
     elif cube.direction:
         cube = replace(cube, direction=direction or cube.direction)
+    controls = new.controls if began_a_step and not let_go else belief.controls
     still_in_second_half = belief.cube.phase is cube.phase is SECOND_HALF and not closest.cube.landed
     return Belief(
         cube=cube,
         phase_is_sure=still_in_second_half and belief.phase_is_sure and not exemption and new.span == 1,
-        controls=new.controls if began_a_step and not let_go else belief.controls,
+        controls=None if verdict is Verdict.BALANCING_ON_AN_EDGE else controls,  # any key may end a balance
         keys_show=belief.keys_show or bool(new.controls.keys),
         let_go=let_go or wall is not Wall.NO,
         wall=wall,

@@ -262,7 +262,7 @@ class Pair:
     def _pushed_on_regardless(self, way: Way) -> tuple[Trial, ...]:
         """The published tick ran although the controls have shown for two ticks that its key is not the one held."""
         belief, another_key = self.belief, self.scene.another_key
-        key_was_up = belief.let_go or belief.push_just_began or belief.balancing
+        key_was_up = belief.let_go or belief.push_just_began
         if key_was_up or another_key is None or self.new.controls != self.old.controls or not way.before.in_step:
             return ()
         others = self.ways(self.old.values, self.scene)
