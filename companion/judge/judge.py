@@ -158,7 +158,11 @@ class Pair:
     def ways(self, start: State, scene: Scene) -> Iterator[Way]:
         new, certain = self.new, self.prism.certain
         for cube in beliefs.places_in_a_step(self.old, new, self.belief, self.other):
-            for way in ways(cube.with_state(start), new.span, scene):
+            found = ways(cube.with_state(start), new.span, scene)
+            if scene.may_collect and not beliefs.timer_rose(self.old, new):
+                # A full timer can hide a prism, so a tick that fits without one leaves it for the next.
+                found = iter(sorted(found, key=lambda way: way.prism))
+            for way in found:
                 after = way.cube
                 # Either action may show in a climb's second half, in a landing, and with no step under way.
                 shows = (after.phase is FIRST_HALF) == scene.climbing or after.phase is SECOND_HALF or not after.in_step

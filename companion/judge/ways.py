@@ -89,14 +89,12 @@ def _across_a_gap(way: Way, ticks: int, scene: Scene, tried: set[object]) -> Ite
 
 
 def _with_any_prism(way: Way, scene: Scene, in_a_gap: bool) -> Iterator[Way]:
-    """A prism may count before the tick's update or after it. With the timer still full it may not show, so a tick
-    that fits without one leaves it for the next.
-    """
-    yield from _one_tick(way, scene, in_a_gap)
+    """A prism may count before the tick's update, after it, or not in this tick."""
     if scene.may_collect and not way.prism:
         yield from _one_tick(replace(way, cube=way.cube.with_prism(scene.model), prism=True), scene, in_a_gap)
         for then in _one_tick(way, scene, in_a_gap):
             yield replace(then, cube=then.cube.with_prism(scene.model), prism=True, prism_after=True)
+    yield from _one_tick(way, scene, in_a_gap)
 
 
 def _one_tick(way: Way, scene: Scene, in_a_gap: bool) -> Iterator[Way]:

@@ -86,6 +86,11 @@ def test_what_a_gap_a_respawn_or_a_habit_hides_fails_no_rule(tmp_path, script, s
     assert open_recording(path).compare().findings == []
 
 
+def test_a_prism_in_a_tick_that_is_wrong_anyway_adds_nothing_to_the_finding(tmp_path):
+    path, _ = played(tmp_path, "--script", "block press:12 prism:4 coast stop:2", "--quirk", "climb-landing")
+    assert [each.effect for each in open_recording(path).compare().findings] == ["speed was 300 lower"]
+
+
 def test_going_back_from_the_pause_menu_is_told_from_a_death(tmp_path):
     found, _ = evidence(tmp_path, script="roll checkpoint roll:3 last-checkpoint roll:3 die roll")
     assert found.records[rules.LAST_CHECKPOINT].tally(lambda each: [each.remark]) == {"no death was counted": 1}
