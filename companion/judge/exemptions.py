@@ -187,7 +187,8 @@ def began_from_other_values(case: Misfit) -> Exemption | None:
     if turned and not case.belief.cube.in_step:
         exemption = Exemption(Verdict.TURNING, way, rules.TURN_ANGLE_SPEED if same_speed else rules.TURN)
     elif case.belief.cube.doing is FALLING:
-        exemption = Exemption(Verdict.AFTER_A_FALL, way, rules.ROLL_ON if case.belief.controls else None)
+        surely_fell_on = case.belief.controls and old.action != Action.STANDING  # or else it may have stopped
+        exemption = Exemption(Verdict.AFTER_A_FALL, way, rules.ROLL_ON if surely_fell_on else None)
     elif old.action == Action.STANDING and (kept_some or (old.values.speed and not same_speed)):
         exemption = Exemption(Verdict.AFTER_A_STOP, way, rules.STOP)
     else:

@@ -10,7 +10,7 @@ from companion.game.tick import Tick
 from companion.judge import beliefs
 from companion.judge.exemptions import LONGEST_SPAN, Misfit, by_action, exemption_for, key_change, nothing_to_go_on
 from companion.judge.routine import is_routine
-from companion.judge.showing import may_be_falling, shows_the_move, with_shown_counters
+from companion.judge.showing import as_shown, may_be_falling, shows_the_move
 from companion.judge.verdicts import NO_VALUES, Belief, Judgement, Move, Trial, Verdict, Wall
 from companion.judge.ways import Scene, Way, ways
 from companion.sim import rules
@@ -193,7 +193,7 @@ class Pair:
             ran_out = boost == 0 and self.new.values.prism_boost_timer == -self.new.span - 1
             boost = -1 if ran_out else boost if way.before.state != before else before.prism_boost_timer
             before = before._replace(steps_since_last_prism=steps, prism_boost_timer=boost)
-        return with_shown_counters(way.cube.state, before, self.new, prism=way.prism, idle_ticks=way.idle_ticks)
+        return as_shown(way.cube, before, self.new, prism=way.prism, idle_ticks=way.idle_ticks)
 
     def errors(self, way: Way) -> State:
         return State(*map(sub, self.new.values, self.predicted(way)))
@@ -281,11 +281,6 @@ class Pair:
             return pushed[0]
         return min(pushed, key=lambda way: _count_wrong(self.predicted(way), self.new.values))
 
-    def _is_one_value_off(self, loose: Way) -> bool:
-        """Without the key, speed may show as 0."""
-        predicted, seen = self.predicted(loose), self.new.values
-        return _count_wrong(predicted, seen) - (predicted.speed != seen.speed == 0) == 1
-
     def _misfit(self, tried: list[Way]) -> Judgement:
         old, new, prism = self.old, self.new, self.prism
         if prism.awaits_the_next_count and not new.prisms_gained_next:
@@ -293,7 +288,7 @@ class Pair:
         closest = self.closest(tried)
         predicted = self.predicted(closest)
         loose = [way for way in tried if not way.pushed and way.before.in_step]
-        nearly_let_go = [way.cube for way in loose if self._is_one_value_off(way)]
+        nearly_let_go = [way.cube for way in loose if _count_wrong(self.predicted(way), new.values) == 1]
         one_wrong = _count_wrong(predicted, new.values) == 1
         case = Misfit(
             old,

@@ -27,10 +27,12 @@ def may_be_falling(tick: Tick, before: Motion) -> bool:
     return not (tick.values.angle or tick.values.angle_speed or before.in_step) and tick.action == Action.MOVING
 
 
-def with_shown_counters(values: State, before: State, tick: Tick, *, prism: bool, idle_ticks: int) -> State:
-    """Predicted values, but where the tick shows a possible habit of one of the two counters, that."""
-    speed, angle, angle_speed, steps, boost = values
+def as_shown(cube: Motion, before: State, tick: Tick, *, prism: bool, idle_ticks: int) -> State:
+    """The cube's values, but where the tick shows a possible habit of the speed or of a counter, that."""
+    speed, angle, angle_speed, steps, boost = cube.state
     seen = tick.values
+    if cube.is_let_go and not seen.speed:
+        speed = 0
     if before.steps_since_last_prism <= seen.steps_since_last_prism == STALE_STEPS < steps:
         steps = STALE_STEPS  # it may stop counting there
     # The boost timer may go on below 0, and may wait while the cube does.

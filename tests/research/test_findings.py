@@ -234,9 +234,24 @@ def test_a_constant_that_puts_a_single_tick_right_is_no_shared_cause(tmp_path):
     assert found.shared_causes == ["2 ticks fit a landing divisor of exactly 5, not 10"]
 
 
-def test_an_effect_names_the_first_value_that_was_ever_wrong_and_those_that_always_were():
+def test_an_effect_names_the_first_value_that_was_often_wrong_and_those_that_always_were():
     errors = Counter({State(-3, 9, 0, 0, 0): 1, State(0, 9, 5, 0, 0): 1})
     assert effect(errors) == "speed was 3 lower, and angle was 9 higher"
+    errors[State(0, 9, 0, 0, 0)] += 1
+    assert effect(errors) == "angle was 9 higher"
+
+
+@needs_offline
+def test_a_speed_that_only_shows_as_0_without_the_key_is_no_part_of_an_effect(tmp_path):
+    script = "prism:5 press:6 coast"
+    report, _ = compared(tmp_path, "--quirk", "prism-kick", "--let-go-speed", "zero", script=script)
+    assert [each.effect for each in report.findings] == ["angle speed was 500 higher"]
+
+
+@needs_offline
+def test_a_stop_of_one_tick_after_a_fall_is_not_blamed_on_the_fall(tmp_path):
+    report, _ = compared(tmp_path, "--stop-keeps", "1/2", script="roll:4 stop roll:4 fall stop roll")
+    assert [each.rule.title for each in report.findings] == ["stopping"]
 
 
 def test_a_report_gives_both_values_of_a_mismatch_and_only_the_reasons_that_occurred():

@@ -12,16 +12,18 @@ USUAL_SHARE = 0.8
 def effect(errors: Mapping[State, int]) -> str:
     """Such as "speed was 300 lower", from what was seen less what was predicted, with the count of each.
 
-    It names the first value that was wrong, and any that always were. One that was now higher and now lower tells
-    nothing, and is left out.
+    It names the first value that was often wrong, and any that always were. One that was now higher and now lower
+    tells nothing, and is left out.
     """
+    by_value = {name: Counter[int]() for name in CAUSAL_ORDER}
+    for each, count in errors.items():
+        for name, amounts in by_value.items():
+            if by := getattr(each, name):
+                amounts[by] += count
+    often = max(amounts.total() for amounts in by_value.values()) / 2
     wrong: dict[str, Counter[int]] = {}
-    for name in CAUSAL_ORDER:
-        amounts = Counter[int]()
-        for each, count in errors.items():
-            amounts[getattr(each, name)] += count
-        always = amounts.pop(0, 0) == 0
-        if amounts and (always or not wrong):
+    for name, amounts in by_value.items():
+        if amounts and amounts.total() >= often and (amounts.total() == sum(errors.values()) or not wrong):
             wrong[value_title(name)] = amounts
     by_amount: dict[str, list[str]] = {}
     for name, amounts in wrong.items():
