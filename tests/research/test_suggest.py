@@ -8,7 +8,7 @@ from companion.research.suggesting.formulas import Term, find_formula
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import refusal, run
-from tests.support.recordings import rows_of, write
+from tests.support.recordings import published_trace, rows_of, write
 
 
 @needs_offline
@@ -21,6 +21,23 @@ def test_the_suggested_rule_explains_play_that_it_never_saw(tmp_path, quirk):
     (before, after), (finding,) = (each.player for each in reports), reports[0].findings
     assert before.mismatched > 10
     assert (after.mismatched, after.matched) == (0, before.matched + len(finding.ticks))
+
+
+@needs_offline
+def test_a_rule_about_landings_covers_those_with_the_key_let_go(tmp_path):
+    script = "shrink" + " roll:3 stop:2 press:3 coast roll press:3 coast tap:2 stop:2" * 6
+    path, truth = played(tmp_path, "--script", script, "--quirk", "mini-landing")
+    suggestion = companion.open_recording(path).suggest()
+    assert suggestion.fitted + suggestion.held_out == sum(bool(line["quirk"]) for line in truth)
+
+
+def test_a_rule_leaves_out_a_value_that_it_would_only_copy_from_the_prediction(tmp_path):
+    rest, first = published_trace()[:2]
+    ticks = [rest, rest, first | {"speed": first["speed"] + 9}] * 60
+    for at, steps in enumerate((30, 30, 31, 30, 30, 37)):  # in two starts the count of steps is wrong too
+        ticks[at] = ticks[at] | {"steps_since_last_prism": steps}
+    found = companion.open_recording(write(tmp_path / "a.edgerec", rows_of(ticks))).suggest(1)
+    assert (list(dict(found.rule.formulas)), found.uncovered) == (["speed"], 2)
 
 
 @needs_offline

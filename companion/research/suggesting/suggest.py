@@ -94,7 +94,8 @@ def suggest(session: Session, cases: Cases) -> Suggestion:
         if not let_in:
             break
     when = " and ".join(filter(None, [search.scope, *clauses])) or "true"
-    written = tuple((search.prefix + name, parse(text)) for name, text in formulas.items())
+    changes = {name: text for name, text in formulas.items() if text != f"{search.prefix}predicted_{name}"}
+    written = tuple((search.prefix + name, parse(text)) for name, text in changes.items())
     rule = UserRule(free_name(cases.name, [each.name for each in session.model.rules]), parse(when), written)
 
     applies = search.truth(when)
@@ -181,7 +182,9 @@ class _Search:
         if name == "angle_speed":
             # The angle speed with which the cube arrives at a landing, before that divides it.
             pulled = f"prev({prefix}angle_speed) + {self._written('gravity')}"
-            yield f"({pulled} + ({prefix}speed if {pulled} + {prefix}speed < angle_speed_limit else 0))", 2.0
+            pushed = f"{pulled} + {prefix}speed < angle_speed_limit"
+            yield f"({pulled} + ({prefix}speed if {pushed} else 0))", 2.0
+            yield f'({pulled} + ({prefix}speed if {prefix}move != "let go" and {pushed} else 0))', 2.05
         if name == "steps_since_last_prism":
             # A step is counted only once the boost has run out.
             yield f"(prev({prefix}prism_boost_timer) <= 1)", 1.2
