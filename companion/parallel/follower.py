@@ -196,7 +196,8 @@ class Follower:
             return cube
         if rules.PRISM in cube.met and not judgement.prism:
             return _with_counters(cube, seen.player)
-        if judgement.prism and (rules.PRISM in cube.met or rules.PRISM in before.met) and not judgement.errors:
+        counted_early = self._last and self._last.player.judgement.belief.prisms_due > 0
+        if judgement.prism and (rules.PRISM in cube.met + before.met or counted_early) and not judgement.errors:
             if cube.motion.in_step or cube.motion.landed:
                 return replace(cube, motion=cube.motion.with_state(values))
             return _with_counters(cube, seen.player)

@@ -59,6 +59,7 @@ def blamed(found):
         "--fall-action 1",
         "--fall-action 1 --fall-speed zero",
         "--prism-count after",
+        "--prism-count before",
     ],
 )
 @pytest.mark.parametrize("route", ["tour", "ledges"])
