@@ -1,5 +1,6 @@
 """Using the window with keys and the mouse."""
 
+import threading
 import time
 
 import numpy as np
@@ -23,13 +24,16 @@ def settle():
 
 
 def finish_jobs(window):
-    """Also those that the redraws then begin."""
-    deadline = time.monotonic() + 60
+    """Also those that the redraws then begin. A job that ends late in a `settle` leaves its redraws for the next."""
+    deadline, stirred = time.monotonic() + 60, threading.Event()
+    window.jobs.changed.connect(stirred.set, max_args=0)
     settle()
-    while window.jobs.running:
+    while window.jobs.running or stirred.is_set():
         assert time.monotonic() < deadline
+        stirred.clear()
         time.sleep(0.002)
         settle()
+    window.jobs.changed.disconnect(stirred.set)
 
 
 def press(window, *keys):
