@@ -24,16 +24,20 @@ def settle():
 
 
 def finish_jobs(window):
-    """Also those that the redraws then begin. A job that ends late in a `settle` leaves its redraws for the next."""
-    deadline, stirred = time.monotonic() + 60, threading.Event()
-    window.jobs.changed.connect(stirred.set, max_args=0)
+    """Settles until no job is running and none has changed during a whole `settle`.
+
+    A job that ends late in one `settle` leaves its redraws for the next, and those can begin more jobs.
+    """
+    deadline = time.monotonic() + 60
+    jobs_changed = threading.Event()
+    window.jobs.changed.connect(jobs_changed.set, max_args=0)
     settle()
-    while window.jobs.running or stirred.is_set():
+    while window.jobs.running or jobs_changed.is_set():
         assert time.monotonic() < deadline
-        stirred.clear()
+        jobs_changed.clear()
         time.sleep(0.002)
         settle()
-    window.jobs.changed.disconnect(stirred.set)
+    window.jobs.changed.disconnect(jobs_changed.set)
 
 
 def press(window, *keys):
