@@ -31,6 +31,7 @@ GROUPS = {
     "soak": window.soak,
 }
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every command would be timed compiling all that it imports
 with tempfile.TemporaryDirectory() as scratch:
     print("| What | Measured | Baseline or target |\n|---|---|---|", flush=True)
     for name in sys.argv[1:] or GROUPS:
