@@ -22,7 +22,8 @@ from companion.sim.state import VALUES, State
 CHANGES = ("timer", "deaths", "level_id", "total_steps", "z", "fine_z", "prisms")
 """These go in as their change since the tick before."""
 NOT_SEEN_YET = -1
-_SPAN, _PRISMS_NEXT, _TIMER, _PRISMS = 0, 1, 2, 1 + len(CHANGES)
+_SPAN, _PRISMS_NEXT = 0, 1
+_TIMER, _TOTAL_STEPS, _PRISMS = (2 + CHANGES.index(name) for name in ("timer", "total_steps", "prisms"))
 _STEPS, _BOOST = map(VALUES.index, ("steps_since_last_prism", "prism_boost_timer"))
 _OF_THE_CUBE = ("action", "size", "balance_time", "direction", "input_axis", "input_direction")
 
@@ -57,8 +58,8 @@ class TickReader:
         changes[:, 1:] = changes[:, 1:] - changes[:, :-1]
         changes[:, 0] = 0
         words[_SPAN] = timeline.span[low:high]
-        # A retry clears the count before a prism of the last tick can show in it.
-        words[_PRISMS_NEXT, :-1] = (words[_PRISMS, 1:] > 0) | (words[_TIMER, 1:] < 0)
+        # A retry or a return to a checkpoint sets the count back before a prism of the last tick can show in it.
+        words[_PRISMS_NEXT, :-1] = (words[_PRISMS, 1:] > 0) | (words[_TIMER, 1:] < 0) | (words[_TOTAL_STEPS, 1:] < 0)
         words[_PRISMS_NEXT, -1] = NOT_SEEN_YET
         words = words[:, start - low : stop - low]
         return words[-len(VALUES) :], _as_bytes(words[: -len(VALUES)])
