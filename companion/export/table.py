@@ -9,7 +9,9 @@ from companion.expressions.column import Column
 from companion.game.layout import OTHER
 from companion.game.rows import Layout
 from companion.judge.columns import MOVES, PREDICTED, REASONS, WORDS, JudgedSource
+from companion.judge.comparison import Comparison
 from companion.judge.session import Session
+from companion.judge.verdicts import Verdict
 from companion.memory.values import Value
 from companion.recording.timeline import Timeline
 from companion.sim.state import VALUES
@@ -45,6 +47,13 @@ class TickTable(JudgedSource):
         if column and name in self._hidden:
             return Column(np.zeros_like(column.values), np.zeros_like(column.present))
         return column
+
+    def _is_predicted(self, comparison: Comparison, number: int, start: int, stop: int) -> np.ndarray:
+        predicted = comparison.predicts(start, stop)
+        if comparison.model.rules:
+            for at in np.flatnonzero(comparison.verdict[start:stop] == Verdict.MISMATCH).tolist():
+                predicted[at] = VALUES[number] not in comparison.judgement_at(start + at).unpredicted
+        return predicted
 
 
 def parts(

@@ -74,7 +74,7 @@ def places_in_a_step(old: Tick, new: Tick, belief: Belief, other: bool) -> list[
     if cube.mini != mini or cube.scripted != other:
         cube = replace(cube, mini=mini, scripted=other)
     places = [cube]
-    at_rest = Motion(NO_VALUES, mini=mini, scripted=other, kept_speed=cube.kept_speed)
+    at_rest = Motion(NO_VALUES, mini=mini, scripted=other, kept_speed=cube.kept_speed, stopped_from=cube.direction)
     phases: list[Phase] = []
     action_changed = new.rolling and old.action != new.action
     if not belief.phase_is_sure or (cube.in_step and cube.phase is not SECOND_HALF and action_changed):
@@ -139,7 +139,8 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
         direction = before.direction or (old.controls.heading if may_be_falling(old, before) else None)
         cube = Motion(NO_VALUES, FALLING, None if new.respawned else direction, kept_speed=kept_speed)
     else:
-        cube = Motion(NO_VALUES, kept_speed=kept_speed if standing else 0)
+        stopped_from = before.direction or before.stopped_from
+        cube = Motion(NO_VALUES, kept_speed=kept_speed if standing else 0, stopped_from=stopped_from)
     # What a gap hides, or a fall whose start was not seen at a ledge, may have changed the speed.
     odd_fall = before.in_step if cube.doing is FALLING else new.descended
     seen = new.span == 1 and not new.respawned and not odd_fall

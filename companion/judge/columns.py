@@ -21,6 +21,7 @@ PREDICTED = tuple(f"predicted_{name}" for name in VALUES)
 JUDGED_NAMES = tuple(
     prefix + name for prefix in ("", OTHER) for name in (*PREDICTED, "verdict", "reason", "rule", "move")
 )
+KEPT_SPEEDS = ("kept_speed", OTHER + "kept_speed")
 WORDS = np.array([verdict.word for verdict in Verdict], object)
 MOVES = np.array([move.word for move in Move], object)
 REASONS = np.array([verdict.reason for verdict in Verdict], object)
@@ -41,7 +42,7 @@ class JudgedSource(FieldSource):
         self._constants, self._cube, self._only_channels = constants, cube, channels
 
     def names(self) -> Collection[str]:
-        return list(dict.fromkeys([*super().names(), *JUDGED_NAMES, *CONSTANT_NAMES, *self._channels()]))
+        return list(dict.fromkeys([*super().names(), *JUDGED_NAMES, *KEPT_SPEEDS, *CONSTANT_NAMES, *self._channels()]))
 
     def possible_texts(self, name: str) -> Collection[str]:
         texts = {"verdict": WORDS, "reason": REASONS, "move": MOVES}.get(name.removeprefix(OTHER), ())
@@ -53,6 +54,7 @@ class JudgedSource(FieldSource):
             or self._judged(name, start, stop)
             or self._constant(name, stop - start)
             or self._derived(name, start, stop)
+            or self._kept_speed(name, start, stop)  # last, since a user's channel may have had this name first
         )
 
     def values_behind(self, name: str) -> set[str]:
@@ -72,6 +74,13 @@ class JudgedSource(FieldSource):
         if name not in CONSTANT_NAMES:
             return None
         return Column.complete(np.full(length, getattr(self._constants, name), np.int32))
+
+    def _kept_speed(self, name: str, start: int, stop: int) -> Column | None:
+        if name not in KEPT_SPEEDS:
+            return None
+        comparison = self._cube(name.startswith(OTHER))
+        speeds = np.array([each.belief.cube.kept_speed for each in comparison.distinct])
+        return Column.complete(speeds[comparison.numbers[start:stop]])
 
     def _before_channel(self, name: str) -> "JudgedSource":
         """A channel sees only those before it, so none can depend on itself."""
@@ -102,12 +111,8 @@ class JudgedSource(FieldSource):
         if name == "move":
             return Column.complete(MOVES[comparison.move[start:stop]])
         number = PREDICTED.index(name)
-        return Column(comparison.predicted[number][start:stop], _is_predicted(comparison, number, start, stop))
+        return Column(comparison.predicted[number][start:stop], self._is_predicted(comparison, number, start, stop))
 
-
-def _is_predicted(comparison: Comparison, number: int, start: int, stop: int) -> np.ndarray:
-    predicted = comparison.predicts(start, stop)
-    if comparison.model.rules:
-        for at in np.flatnonzero(comparison.verdict[start:stop] == Verdict.MISMATCH).tolist():
-            predicted[at] = VALUES[number] not in comparison.judgement_at(start + at).unpredicted
-    return predicted
+    def _is_predicted(self, comparison: Comparison, number: int, start: int, stop: int) -> np.ndarray:
+        """A fall has a prediction only where that was wrong, which a simulation cannot know. So no rule may use it."""
+        return np.asarray(comparison.predicts(start, stop) & (comparison.move[start:stop] != Move.FALLING))

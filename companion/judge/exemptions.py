@@ -179,9 +179,10 @@ def began_from_other_values(case: Misfit) -> Exemption | None:
     """What a fall, a turn or a stop leaves of the speed and the angle speed is not published. The tick after is."""
     old, new, way = case.old, case.new.values, case.closest
     same_speed = new.speed == case.predicted.speed
-    # Less than the smallest acceleration is a matter of that, and not of what a stop left.
-    kept_some = (
-        rules.STOP in way.cube.rules and abs(new.speed - case.predicted.speed) >= case.constants.acceleration[-1]
+    more, gained = new.speed - case.predicted.speed, way.before.kept_speed - case.constants.start_speed
+    # Less than the smallest acceleration is a matter of that, unless it is a quarter or more of what the stop took.
+    kept_some = rules.STOP in way.cube.rules and (
+        abs(more) >= case.constants.acceleration[-1] or 0 < gained <= 4 * more
     )
     turned = case.belief.cube.direction not in (None, case.new.controls.heading) and case.new.controls.heading
     if turned and not case.belief.cube.in_step:

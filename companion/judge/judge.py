@@ -33,7 +33,6 @@ _MOVE_WHEN_UNMODELLED = {
     Verdict.ANOTHER_KEY_PRESSED: Move.LET_GO,
     Verdict.HANGING_ON_A_WALL: Move.HANGING,
     Verdict.SINKING_DOWN_A_WALL: Move.SINKING,
-    Verdict.TURNING: Move.TURNING,
 }
 
 
@@ -72,7 +71,8 @@ def _unjudged(verdict: Verdict, old: Tick, new: Tick, after: Belief) -> Judgemen
     if new.rolling and move is Move.UNKNOWN:
         move = Move.CLIMBING if new.climbing else Move.ROLLING
     keys = () if new.span > 1 else (after.cube.direction if after.cube.in_step else None,)
-    return Judgement(verdict, move, after, keys, prism=new.span > 0 and beliefs.timer_rose(old, new))
+    prism = new.span > 0 and beliefs.timer_rose(old, new)
+    return Judgement(verdict, move, after, keys, prism=prism, put_back=new.respawned)
 
 
 def _idle(old: Tick, new: Tick, belief: Belief) -> Judgement:
@@ -227,7 +227,7 @@ class Pair:
         old, new, belief, cube = self.old, self.new, self.belief, way.cube
         return Judgement(
             _MATCH,
-            Move.FALLING_BACK if cube.doing is STANDING else _MOVES[move_word(cube)],
+            _MOVES[move_word(cube)],
             beliefs.after_a_match(way, old, new, belief, self.prism),
             way.keys,
             cube.rules[0],

@@ -18,6 +18,7 @@ from companion.expressions.syntax import parse, spelled
 from companion.judge.comparison import BATCH, Comparison
 from companion.judge.verdicts import NO_VALUES, Judgement, Verdict
 from companion.sim.model import Model
+from companion.sim.simulated_rules import followed_rules
 from companion.sim.state import VALUES, State
 from companion.sim.user_rules import UserRule, predictions
 
@@ -80,8 +81,15 @@ class RuledComparison(Comparison):
                 judgement = _amended(judgement, State(*values), given) if given else judgement
                 if judgement.misses and not given:
                     judgement = self._by_another_key(start + at, judgement)
-                numbers[at] = self._number_of(judgement)
+                if not self._is_excused(judgement):
+                    numbers[at] = self._number_of(judgement)
         self._keep(start, numbers, seen)
+
+    def _is_excused(self, judgement: Judgement) -> bool:
+        """A simulation applies no rule as it puts a cube back, so one that it follows cannot be wrong there."""
+        if not (judgement.put_back and judgement.misses):
+            return False
+        return {rule.name for rule in followed_rules(self.model, self.other)}.issuperset(judgement.user_rules)
 
     def _by_another_key(self, index: int, judgement: Judgement) -> Judgement:
         """Without the user's rules, the judge may have taken the player to hold another key than they did."""

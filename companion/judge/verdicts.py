@@ -133,6 +133,8 @@ class Judgement(Struct, frozen=True):
     """A direction key is down, and the controls are as they were when the cube was last pushed."""
     waited: bool = False
     """The cube showed the values that a step starts from, and made no move yet."""
+    put_back: bool = False
+    """The cube was put here by a respawn, a retry or a new level."""
     routine: bool = False
     """See `routine.py`."""
     user_rules: tuple[str, ...] = ()

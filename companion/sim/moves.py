@@ -59,6 +59,8 @@ class Motion(Struct, frozen=True):
     """A holocube or darkcube."""
     kept_speed: int = 0
     """The speed that it last had, while its `speed` is 0."""
+    stopped_from: Direction | None = None
+    """The direction that it last had, while it is at rest."""
     rules: Used = ()
     """Those that the last tick used. The first is the one that it is named after."""
 
@@ -121,7 +123,14 @@ def move(cube: Motion, key: Direction | None, around: Around, model: Model) -> M
 def rest(cube: Motion, *used: Rule[Any]) -> Motion:
     speed, _, _, steps, boost = cube.state
     state = State(0, 0, 0, steps, count_down(boost))
-    return Motion(state, mini=cube.mini, scripted=cube.scripted, kept_speed=speed or cube.kept_speed, rules=used)
+    return Motion(
+        state,
+        mini=cube.mini,
+        scripted=cube.scripted,
+        kept_speed=speed or cube.kept_speed,
+        stopped_from=cube.direction or cube.stopped_from,
+        rules=used,
+    )
 
 
 def drop(cube: Motion, *used: Rule[Any]) -> Motion:
@@ -139,7 +148,8 @@ def begin(cube: Motion, key: Direction, around: Around, model: Model) -> Motion:
     used: Used = ()
     if cube.direction is None:
         used = (rules.START, rules.STOP) if speed else (rules.START,)
-        speed = model.chosen(rules.STOP).does(speed or constants.start_speed, constants)
+        straight_on, another_way = model.chosen(rules.STOP).does
+        speed = (straight_on if key is cube.stopped_from else another_way)(speed or constants.start_speed, constants)
         angle, angle_speed = constants.start_angle, 0
     else:
         if cube.doing is FALLING:
@@ -239,6 +249,8 @@ def move_word(cube: Motion) -> str:
         return "falling back" if cube.state.angle_speed < 0 else "let go"
     if cube.doing is ROLLING and rules.TURN in cube.rules:
         return "turning"
+    if cube.doing is STANDING and (rules.FALL_BACK in cube.rules or rules.ABANDON in cube.rules):
+        return "falling back"
     return _MOVE_WORDS.get(cube.doing) or cube.doing.value
 
 

@@ -140,13 +140,18 @@ OTHER_CUBE: Rule[None] = Rule(
 )
 
 # An alternative of these four takes the speed that the cube had, and gives the one that it goes on from.
+# A stop has two such functions: for going on the same way as before, and for any other way.
 STOP = Rule(
     "stopping",
     INFERRED,
     "A stop resets speed",
     "starts after a stop",
     "after a stop",
-    (Alternative("resets speed", _start_speed), Alternative("keeps speed", _same_speed, accepted=True)),
+    (
+        Alternative("resets speed", (_start_speed, _start_speed)),
+        Alternative("keeps speed", (_same_speed, _same_speed), accepted=True),
+        Alternative("keeps speed only straight on", (_same_speed, _start_speed), accepted=True),
+    ),
     (Task("Stop", "Let go, wait until the cube stands, and roll on.", 3),),
 )
 TURN = Rule(

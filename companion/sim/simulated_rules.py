@@ -10,20 +10,37 @@ import numpy as np
 from companion.errors import CompanionError
 from companion.expressions.column import Column, Source
 from companion.expressions.one_tick import FOLLOWS
+from companion.sim import rules
 from companion.sim.constants import CONSTANT_NAMES
 from companion.sim.model import Model
 from companion.sim.moves import Motion, move_word
-from companion.sim.rules import RULES
 from companion.sim.state import CLIMBING, GAME_ACTIONS, MINI_STEPS, ROLLING, VALUES, Doing
 from companion.sim.user_rules import OTHER, UserRule, predictions
 
 _UNMODELLED = {"standing": "standing", "falling": "falling", "resizing": "resizing", "hanging": "hanging on a wall"}
 """The moves that the judge never holds against a rule, each with the reason that it gives."""
+NAMING_RULES = (
+    rules.START,
+    rules.ROLL,
+    rules.CLIMB,
+    rules.TURN,
+    rules.ROLL_ON,
+    rules.LET_GO,
+    rules.FINISH_STEP,
+    rules.SINK,
+    rules.FALL_BACK,
+    rules.ABANDON,
+)
+"""Those that a tick can be named after. The judge names any other only where it fails, which no simulation knows."""
 
 
 def _reason(cube: Motion) -> str:
     """The judge's, if the tick were to fit no built-in rule: so a user's rule can take the place of one that fails."""
-    return _UNMODELLED.get(move_word(cube)) or next((rule.reason for rule in cube.rules[:1]), "")
+    if move_word(cube) in _UNMODELLED:
+        return _UNMODELLED[move_word(cube)]
+    if move_word(cube) == "falling back" and rules.LET_GO in cube.rules[:1]:
+        return rules.FALL_BACK.reason
+    return next((rule.reason for rule in cube.rules if rule is not rules.START), "")
 
 
 def _value(name: str, *, predicted: bool) -> Callable[[Motion], int | None]:
@@ -33,6 +50,7 @@ def _value(name: str, *, predicted: bool) -> Callable[[Motion], int | None]:
 _KNOWN: dict[str, Callable[[Motion], Any]] = {
     **{name: _value(name, predicted=False) for name in VALUES},
     **{f"predicted_{name}": _value(name, predicted=True) for name in VALUES},
+    "kept_speed": lambda cube: cube.kept_speed,
     "action": lambda cube: GAME_ACTIONS[cube.doing],
     "size": lambda cube: MINI_STEPS if cube.mini else 1,
     "move": move_word,
@@ -42,8 +60,8 @@ _KNOWN: dict[str, Callable[[Motion], Any]] = {
 }
 _TEXTS = {
     "verdict": {"match", "unmodelled"},
-    "reason": {*_UNMODELLED.values(), *(rule.reason for rule in RULES.values())},
-    "rule": {"", *(rule.title for rule in RULES.values())},
+    "reason": {*_UNMODELLED.values(), *(rule.reason for rule in rules.RULES.values())},
+    "rule": {"", *(rule.title for rule in NAMING_RULES)},
     "move": {"turning", "falling back", *(move_word(Motion(doing=doing)) for doing in Doing)},
 }
 """All that a simulation can say in these columns. A rule that waits for another word would quietly never apply."""
@@ -91,7 +109,7 @@ def _can_follow(rule: UserRule, other: bool) -> bool:
     return all(each.root.ticks_back <= 1 for each in rule.expressions.values())
 
 
-def _followed(model: Model, other: bool) -> list[UserRule]:
+def followed_rules(model: Model, other: bool) -> list[UserRule]:
     return model.remembered(
         ("followed", other),
         lambda: [rule for rule in model.rules if rule.is_for(other=other) and _can_follow(rule, other)],
@@ -105,7 +123,7 @@ def follow_user_rules(before: Motion, after: Motion, model: Model) -> tuple[Moti
     """
     prefix, cells = OTHER if after.scripted else "", _TwoTicks(before, after, model)
     given, names = {}, dict[str, None]()
-    for name, value, rule in predictions(_followed(model, after.scripted), prefix, cells, 1):
+    for name, value, rule in predictions(followed_rules(model, after.scripted), prefix, cells, 1):
         given[name] = cells[prefix + name][1] = value  # so a formula for the angle sees the new angle speed
         names[rule.name] = None
     return after.with_state(after.state._replace(**given)) if given else after, tuple(names)
@@ -125,8 +143,8 @@ def check_simulable(model: Model, *, other: bool, only_rolling: bool = False) ->
         if matters and not _can_follow(rule, other):
             raise CompanionError(
                 f"The rule {rule.name!r} cannot be simulated: it may use only the five values, their predictions, "
-                "action, size, move, rule, verdict, reason and the constants, in this tick and the one before, "
-                "and cannot wait for a mismatch."
+                "kept_speed, action, size, move, rule, verdict, reason and the constants, in this tick and the one "
+                "before, and cannot wait for a mismatch or for a rule to fail."
             )
 
 

@@ -153,3 +153,20 @@ def test_live_a_prism_that_is_counted_late_is_never_shown_as_a_mismatch(tmp_path
         waiting = [row]
         assert Verdict.MISMATCH not in live.player.verdict
     assert live.player.prism.sum() == 1
+
+
+@needs_offline
+@pytest.mark.parametrize("back", ["retry", "last-checkpoint"])
+def test_a_prism_that_is_never_counted_because_the_cube_was_put_back_is_no_mismatch(tmp_path, back):
+    path, _ = played(
+        tmp_path, "--script", f"checkpoint roll press:3 prism press:1 {back} roll", "--prism-count", "after"
+    )
+    player = Session.open(path).player
+    assert (len(player.mismatches), player.prism[player.judged()].sum()) == (0, 1)
+
+
+@needs_offline
+def test_a_third_of_the_little_speed_that_a_tap_gains_is_still_put_down_to_the_stop(tmp_path):
+    player = Session.open(played(tmp_path, "--script", "tap:1 stop:2 roll", "--stop-keeps", "1/3")[0]).player
+    (at,) = player.missed.nonzero()[0]
+    assert (player.judgement_at(at).verdict, player.judgement_at(at).errors.speed) == (Verdict.AFTER_A_STOP, 25 // 3)

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import companion
+from companion.export.table import TickTable
 from companion.expressions.syntax import parse
 from companion.game.layout import STANDARD
-from companion.judge.columns import JudgedSource
 from companion.judge.session import Session
 from companion.recording.field_source import place_name
 from companion.recording.timeline import Timeline
@@ -263,7 +263,7 @@ def test_a_later_stretch_of_a_column_is_that_part_of_the_whole(tmp_path, model):
         timeline_of(rows_of(ticks)),
         load_model(model(STANDING.format(5) + CLIMB.replace("action == 2 and angle == 0", "angle == 6169").format(1))),
     )
-    source = JudgedSource(session.timeline, session.constants, session.cube)
+    source = TickTable(session)
     session.timeline.channels = {"lacking": parse("no_such_field")}
     assert source.column("predicted_angle", 2, 5).present.tolist() == [False, True, True]
     assert source.column("boost_length", 1, 4).values.tolist() == [100] * 3
@@ -281,3 +281,32 @@ def test_a_rule_that_no_simulation_can_follow_is_not_tried_on_other_keys(model):
     ticks[5]["angle"] += 1
     rules = load_model(model("[[rule]]\nwhen = 'timer == 2'\nspeed = 'predicted_speed'\n"))
     assert Session(timeline_of(rows_of(ticks)), rules).player.mismatches.tolist() == [5]
+
+
+@needs_offline
+def test_a_rule_cannot_use_the_prediction_of_a_fall_since_no_simulation_has_one(tmp_path, model):
+    path, _ = played(tmp_path, "--script", "roll:2 fall roll", "--fall-keeps", "1/2")
+    recording = companion.open_recording(
+        path, model=model("[[rule]]\nwhen = 'action == 3'\nspeed = 'predicted_speed // 2'")
+    )
+    assert [each.count for each in recording.compare().findings] == [1]
+    assert recording.ticks("predicted_speed // 2 - speed", where="action == 3 and predicted_speed")[
+        "predicted_speed // 2 - speed"
+    ].tolist() == [0]
+
+
+@needs_offline
+@pytest.mark.parametrize(("more", "mismatched"), [("", 0), (" and diff(timer) < 0", 1)])
+def test_only_a_rule_that_can_tell_a_retry_is_held_against_one(tmp_path, model, more, mismatched):
+    path, _ = played(tmp_path, "--script", "roll:2 retry roll")
+    rule = model(f"[[rule]]\nwhen = 'action == 3 and prev(action) == 1{more}'\nspeed = 'prev(speed) // 2'")
+    assert companion.open_recording(path, model=rule).compare().player.mismatched == mismatched
+
+
+def test_kept_speed_is_the_last_that_a_cube_had_unless_a_channel_has_that_name():
+    first = published_trace()[1]
+    session = Session(timeline_of(rows_of([{"steps_since_last_prism": 22}, first, {"steps_since_last_prism": 22}])))
+    assert TickTable(session).column("kept_speed", 1, 3).values.tolist() == [0, 4530]
+    assert TickTable(session).column("other_kept_speed", 1, 3).values.tolist() == [0, 0]
+    session.timeline.channels = {"kept_speed": parse("7")}
+    assert TickTable(session).column("kept_speed", 1, 3).values.tolist() == [7, 7]

@@ -13,10 +13,14 @@ from companion.opening.levels import known_levels
 from companion.parallel.follower import JOINED, Follower
 from companion.parallel.sync import sync
 from companion.recording.timeline import Timeline
+from companion.runs.attempts import find_attempts
 from companion.sim import rules
 from companion.sim.model import DEFAULT
+from companion.sim.simulated_rules import follow_user_rules
+from companion.sim.state import GAME_ACTIONS
 from tests.level.level_builder import write_level
 from tests.paths import FIXTURES
+from tests.sim.tracks import ruled
 from tests.standin.course import BUMPER, LEVEL_ID, ROUTES, SPAWN, on_course, write_course
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
@@ -271,3 +275,31 @@ def test_on_real_levels_only_drops_part_them_and_a_fitted_model_removes_those(re
     path, levels = FIXTURES / "parallel" / f"{name}.edgerec", reference_data / "levels" / "steam"
     assert set(blamed(synced(path, levels))) == drops
     assert synced(path, levels, gathered(path, levels=levels).best).partings == []
+
+
+def played_alike(session, level):
+    """Each tick in which both cubes took one action by one rule, with the simulated cube before and after it."""
+    actions = session.timeline.ticks["action"]
+    for attempt in find_attempts(session.timeline):
+        follower = Follower(level, session, attempt.start)
+        follower.follow(attempt.stop)
+        for index in range(attempt.start + 1, attempt.stop):
+            before, after = (follower.world_at(at).player for at in (index - 1, index))
+            if not (follower.agreed[index - 1 - attempt.start] and after):
+                continue
+            same_action = GAME_ACTIONS[after.motion.doing] == actions[index]
+            if same_action and session.player.judgement_at(index).rule in after.motion.rules:
+                yield index, before.motion, after.motion
+
+
+@pytest.mark.parametrize("game", ["", "--turn-keeps 1/3"])
+def test_a_rule_finds_the_same_words_in_the_simulation_as_in_the_judge(tmp_path, game):
+    """Even where the game broke a rule, for that is where a user's rule is wanted."""
+    session = Session.open(on_the_course(tmp_path, " retry ".join(["free:150"] * 12), game))
+    moves, titles = (session.rule_source.column(name, 0, len(session)).values for name in ("move", "rule"))
+    seen = set()
+    for index, before, after in played_alike(session, known_levels(tmp_path).file(LEVEL_ID)):
+        model = ruled(f'move == "{moves[index]}" and rule == "{titles[index]}"', speed="0")
+        assert follow_user_rules(before, after, model)[1] == ("mine",)
+        seen.add((moves[index], titles[index]))
+    assert {("climbing", "turning"), ("falling back", "falling back"), ("falling back", "abandoning a step")} <= seen

@@ -185,3 +185,9 @@ def test_a_game_that_breaks_only_our_guesses_has_findings_of_those_and_no_mismat
     report = open_recording(path).compare()
     assert ({finding.rule for finding in report.findings}, report.clean) == (failed, True)
     assert gathered(path).best.constants == PUBLISHED
+
+
+def test_a_stop_that_keeps_speed_only_straight_on_is_taken_up_as_that(tmp_path):
+    found, _ = evidence(tmp_path, "--stop-keeps", "1", script="free:3000")
+    assert found.best.choices == (("stopping", "keeps speed only straight on"),)
+    assert (found.records[rules.STOP].neither, found.records[rules.STOP].failed > 30) == (0, True)

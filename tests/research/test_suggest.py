@@ -5,6 +5,7 @@ import pytest
 
 import companion
 from companion.research.suggesting.formulas import Term, find_formula
+from tests.standin.course import ROUTES, on_course, write_course
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import refusal, run
@@ -24,6 +25,28 @@ def test_the_suggested_rule_explains_play_that_it_never_saw(tmp_path, quirk):
 
 
 @needs_offline
+@pytest.mark.parametrize(
+    "game",
+    [
+        "--turn-keeps 1/3",
+        "--turn-keeps 1/3 --let-go-speed zero",
+        "--fall-keeps 1/2",
+        "--fall-keeps 1/2 --fall-speed zero",
+    ],
+)
+def test_with_the_suggested_rule_the_simulation_keeps_in_step_with_that_game(tmp_path, game):
+    # Turns after a key was let go and into a climb, falls off a ledge, and a retry in mid-roll.
+    lap = "stop:30 sw roll se roll:{} press:8 ne roll retry stop:30 sw roll se roll ne roll se roll:{} retry"
+    script = " ".join(lap.format(6 + number % 2, 5 + number % 3) for number in range(10)) + " " + ROUTES["ledges"]
+    write_course(tmp_path)
+    path, _ = played(tmp_path, *on_course(script), *game.split())
+    (tmp_path / "rules.toml").write_text(run("suggest", path, "--finding", 1).stdout, "utf-8")
+    before, after = (companion.open_recording(path, model=each) for each in (None, tmp_path / "rules.toml"))
+    assert len(before.sync(tmp_path).partings) > 5
+    assert (after.compare().findings, after.sync(tmp_path).partings) == ([], [])
+
+
+@needs_offline
 def test_a_rule_about_landings_covers_those_with_the_key_let_go(tmp_path):
     script = "shrink" + " roll:3 stop:2 press:3 coast roll press:3 coast tap:2 stop:2" * 6
     path, truth = played(tmp_path, "--script", script, "--quirk", "mini-landing")
@@ -31,13 +54,17 @@ def test_a_rule_about_landings_covers_those_with_the_key_let_go(tmp_path):
     assert suggestion.fitted + suggestion.held_out == sum(bool(line["quirk"]) for line in truth)
 
 
-def test_a_rule_leaves_out_a_value_that_it_would_only_copy_from_the_prediction(tmp_path):
+@pytest.mark.parametrize(
+    ("counts", "uncovered"),
+    [((30, 30, 31), 1), ((30, 30, 31, 30, 30, 37), 2), ((30, 30, 31, 30, 30, 37, 30, 30, 34), 3)],
+)
+def test_a_rule_leaves_out_a_value_that_is_wrong_only_now_and_then(tmp_path, counts, uncovered):
     rest, first = published_trace()[:2]
-    ticks = [rest, rest, first | {"speed": first["speed"] + 9}] * 60
-    for at, steps in enumerate((30, 30, 31, 30, 30, 37)):  # in two starts the count of steps is wrong too
+    ticks = [rest, rest, first | {"speed": first["speed"] + 5}] * 60
+    for at, steps in enumerate(counts):  # in these starts the count of steps is wrong too
         ticks[at] = ticks[at] | {"steps_since_last_prism": steps}
     found = companion.open_recording(write(tmp_path / "a.edgerec", rows_of(ticks))).suggest(1)
-    assert (list(dict(found.rule.formulas)), found.uncovered) == (["speed"], 2)
+    assert (list(dict(found.rule.formulas)), found.uncovered) == (["speed"], uncovered)
 
 
 @needs_offline

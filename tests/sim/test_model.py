@@ -3,7 +3,6 @@
 import pytest
 
 from companion.errors import CompanionError
-from companion.expressions.syntax import parse
 from companion.sim import rules
 from companion.sim.constants import Constants
 from companion.sim.held_key import forecast
@@ -13,14 +12,9 @@ from companion.sim.moves import Motion
 from companion.sim.rolling import at_rest
 from companion.sim.route import travel
 from companion.sim.state import Cube, Phase
-from companion.sim.user_rules import UserRule
-from tests.sim.tracks import cubes, track
+from tests.sim.tracks import cubes, ruled, track
 
 TURNS = ["resets speed", "keeps speed", "keeps half of the speed gained"]
-
-
-def ruled(when, **formulas):
-    return Model(rules=(UserRule("mine", parse(when), tuple((name, parse(text)) for name, text in formulas.items())),))
 
 
 def speeds(model, keys="hold 2", **cube):
@@ -70,6 +64,23 @@ def test_a_rule_sees_the_tick_before_and_the_reason_that_the_judge_would_give():
     assert speeds(ruled('reason == "falling"', speed="3"), "east, fall")[-6:] == [4755, *[3] * 5]
 
 
+@pytest.mark.parametrize(
+    ("when", "keys", "ticks"),
+    [
+        ('reason == "after a stop"', "east, wait 2, east 2", [13]),
+        # Four ticks give an angle speed of 8442. Gravity has turned it back four ticks later.
+        ('reason == "key let go"', "east 4, let go", [5, 6, 7]),
+        ('reason == "rolling back"', "east 4, let go", [8, 9, 10, 11, 12, 13]),
+        ('rule == "abandoning a step" and move == "falling back"', "east 2, south 2", [3]),
+        ("kept_speed == 4755", "east, wait 2, east 2", [11, 12]),
+    ],
+)
+def test_a_rule_applies_in_the_ticks_that_its_words_name(when, keys, ticks):
+    cubes = travel(Motion(), parse_route(keys), ruled(when, steps_since_last_prism="prev(steps_since_last_prism) + 9"))
+    counts = [22, *(each.motion.state.steps_since_last_prism for each in cubes)]
+    assert [tick for tick in range(1, len(counts)) if counts[tick] - counts[tick - 1] == 9] == ticks
+
+
 def test_a_prediction_is_kept_within_32_bits():
     assert [speeds(ruled("true", speed=text), "hold 1") for text in ("2 ** 40", "-2 ** 40")] == [
         [2**31 - 1],
@@ -85,6 +96,7 @@ def test_a_prediction_is_kept_within_32_bits():
         ("true", "0.5"),
         ("true", "move"),
         ('verdict == "mismatch"', "0"),
+        ('rule == "stopping"', "0"),
     ],
 )
 def test_a_rule_that_cannot_be_followed_is_refused_by_name(when, speed):

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from companion.demo.course import level_from_map
+from companion.expressions.syntax import parse
 from companion.level.model import Platform, Point, Waypoint
 from companion.sim.language import parse_route
-from companion.sim.model import DEFAULT
+from companion.sim.model import DEFAULT, Model
 from companion.sim.play import follow
+from companion.sim.user_rules import UserRule
 from companion.sim.world import new_world
 
 NOWHERE = Point(-9, -9, -9)
@@ -25,6 +27,10 @@ def track(heights, *, floating=(), **things):
 def platform(*stops, **settings):
     """Each stop is a place, then its travel and pause ticks."""
     return Platform(tuple(Waypoint(Point(*place), *ticks) for place, *ticks in stops), **settings)
+
+
+def ruled(when, **formulas):
+    return Model(rules=(UserRule("mine", parse(when), tuple((name, parse(text)) for name, text in formulas.items())),))
 
 
 def worlds(level, keys, model=DEFAULT):

@@ -22,6 +22,7 @@ from companion.research.suggesting.formulas import Term, find_formula
 from companion.sim.constants import ALSO_FIELDS
 from companion.sim.model import Model
 from companion.sim.model_file import model_text, rule_content
+from companion.sim.simulated_rules import NAMING_RULES
 from companion.sim.state import CAUSAL_ORDER, VALUES
 from companion.sim.user_rules import UserRule, refuse_circles
 from companion.text import counted
@@ -81,16 +82,23 @@ def suggest(session: Session, cases: Cases) -> Suggestion:
     fitted = np.setdiff1d(usable, held_out)
 
     sample = fitted[:: ceil(len(fitted) / MOST_FITTED)]
-    found = {name: search.formula(name, sample) for name in search.values_to_explain(fitted)}
+    # The held-back cases cannot test a formula for a value that is right in all of them, so its prediction stays.
+    tested = search.values_to_explain(held_out)
+    found = {
+        name: search.formula(name, sample) if name in tested else f"{search.prefix}predicted_{name}"
+        for name in search.values_to_explain(fitted)
+    }
     formulas = {name: text for name, text in found.items() if text}
     right, wrong = search.outcomes(formulas)
     if not formulas or not right[fitted].any():
         raise CompanionError(f"{NONE_FOUND}: no small formula fits these ticks. Look at them in the X-Y plot.")
 
     harmed = np.setdiff1d(np.flatnonzero(wrong & search.truth(search.scope or "true")), held_out)
-    for features in search.features(formulas):
+    # A rule that a simulation can follow is not held against other ticks in which the cube was put back.
+    excused = np.setdiff1d(np.flatnonzero(search.comparison.where(lambda each: each.put_back)), fitted)
+    for features, unwanted in zip(search.features(formulas), (np.setdiff1d(harmed, excused), harmed), strict=True):
         columns = ((text, search.column(text)) for text in features)
-        clauses, let_in = find_clauses(columns, fitted[right[fitted]], harmed, session.constants.by_name().values())
+        clauses, let_in = find_clauses(columns, fitted[right[fitted]], unwanted, session.constants.by_name().values())
         if not let_in:
             break
     when = " and ".join(filter(None, [search.scope, *clauses])) or "true"
@@ -119,6 +127,8 @@ class _Search:
         )
         # A simulation cannot know where a rule would have failed, so only other reasons go into the condition.
         self.scope = f'{prefix}reason == "{cases.reason}"' if cases.reason and not self._predicted else ""
+        named_in_play = all(each.rule in NAMING_RULES for each in self.comparison.tally(cases.indexes))
+        self._words = ("move", "rule") if named_in_play else ("move",)
         fields = session.timeline.description.layout.fields
         own = [
             name
@@ -178,7 +188,10 @@ class _Search:
         if name == "speed":
             # The published table of accelerations, as a formula.
             yield f"((102300 - 4536 * min(prev({prefix}steps_since_last_prism), 22)) // 100)", 1.3
+            last_speed = f"max(prev({prefix}speed), prev({prefix}kept_speed))"
+            yield last_speed, 1.05
             yield f"(prev({prefix}speed) - {self._written('start_speed')})", 1.0
+            yield f"({last_speed} - {self._written('start_speed')})", 1.15
         if name == "angle_speed":
             # The angle speed with which the cube arrives at a landing, before that divides it.
             pulled = f"prev({prefix}angle_speed) + {self._written('gravity')}"
@@ -213,13 +226,13 @@ class _Search:
         A value that the rule predicts would make the condition circular.
         """
         prefix = self.prefix
-        plain = [prefix + name for name in ("action", "size", *VALUES, "move") if name not in predicted]
+        plain = [prefix + name for name in ("action", "size", *VALUES, *self._words) if name not in predicted]
         texts = [*plain, *(f"{prefix}predicted_{name}" for name in VALUES)]
-        texts += [f"prev({prefix}{name})" for name in ("action", *VALUES, "move")]
+        texts += [f"prev({prefix}{name})" for name in ("action", *VALUES, "move", "kept_speed")]
         yield texts
         fields = self._session.timeline.description.layout.fields
         keys = [name for name in DIRECTION_KEYS if name in fields]
-        texts += [f"{prefix}rule", "edging", "diff(prisms)", "diff(timer)", "timer % 2", *keys, *self._further]
+        texts += ["edging", "diff(prisms)", "diff(timer)", "timer % 2", *keys, *self._further]
         texts += [f"max({', '.join(keys)})"] if keys else []
         texts += [f"diff({text})" for text in (*self._further, *(prefix + name for name in ("x", "y", "z")))]
         texts += [f"prev({prefix}action, 2)", f"prev({prefix}angle, 2)"]
