@@ -191,3 +191,9 @@ def test_a_stop_that_keeps_speed_only_straight_on_is_taken_up_as_that(tmp_path):
     found, _ = evidence(tmp_path, "--stop-keeps", "1", script="free:3000")
     assert found.best.choices == (("stopping", "keeps speed only straight on"),)
     assert (found.records[rules.STOP].neither, found.records[rules.STOP].failed > 30) == (0, True)
+
+
+@pytest.mark.parametrize("timing", ["before", "after"])
+def test_a_prism_just_after_a_landing_tells_the_length_of_the_boost(tmp_path, timing):
+    found, _ = evidence(tmp_path, "--set", "boost_length=80", "--prism", timing, script="roll:2 prism roll:2")
+    assert found.constants["boost_length"].phrase() == "exactly 80"

@@ -106,10 +106,10 @@ def _boost_length(moves: Transitions, updated_with_a_prism: np.ndarray) -> Inter
     """
     gained, timer = moves.seen.speed - moves.before.speed, moves.seen.prism_boost_timer
     comparable = moves.prism & ~moves.start & ~moves.mini & ~moves.other & (moves.previous_gain > 0)
-    comparable &= moves.before.steps_since_last_prism > 0
+    comparable &= (moves.before.steps_since_last_prism > 0) & (gained > 0)
     early, late = (
         int(moves.weight[comparable & sure].sum())
-        for sure in (gained > moves.previous_gain, gained == moves.previous_gain)
+        for sure in (gained > moves.previous_gain, gained <= moves.previous_gain)
     )
     claim = Claim(updated_with_a_prism, timer + (early > late), timer + (early >= late))
     return agreed(PUBLISHED.boost_length, moves.weight, claim)

@@ -24,7 +24,7 @@ class Transitions(NamedTuple):
     seen_values: np.ndarray
     phase: np.ndarray
     previous_gain: np.ndarray
-    """The speed gained in the tick before, where the same count of steps applied to it; else 0."""
+    """The speed gained in the tick before, if that was a plain one; else 0. Only a prism makes the next gain more."""
     earlier_angle_speed: np.ndarray
     """That of two ticks ago."""
     start: np.ndarray
@@ -98,12 +98,12 @@ def _at(comparison: Comparison, now: np.ndarray, published: np.ndarray, key_show
     angle_followed = landed[last] | started[last] | (before.angle == older.angle + before.angle_speed)
     counted = before.steps_since_last_prism - older.steps_since_last_prism
     steps_followed = prism[last] | (counted == 0) | (counted == landed[last])
-    same_acceleration = published[last] & ~started[last] & ~landed[last] & ~prism[last]
+    was_plain = published[last] & ~started[last] & ~prism[last]
     found = Transitions(
         before_values=before_values,
         seen_values=seen_values,
         phase=comparison.phase[now],
-        previous_gain=(before.speed - older.speed) * same_acceleration,
+        previous_gain=(before.speed - older.speed) * was_plain,
         earlier_angle_speed=older.angle_speed,
         start=started[now],
         landed=landed[now],
