@@ -151,7 +151,8 @@ class Pair:
         """A match by a way that the model's own rules make fit, such as one for a key let go where no key shows."""
         for way in self.ways(self.old.values, self.scene) if self.new.span == 1 else ():
             cube, names = follow_user_rules(way.before, way.cube, model)
-            if names and cube.rules and self.fits(ruled := replace(way, cube=cube)):
+            # Exactly, or what passes for a habit of the game could hide a wrong rule.
+            if names and cube.rules and cube.state == self.new.values and self.fits(ruled := replace(way, cube=cube)):
                 return replace(self._match(ruled, ()), user_rules=names)
         return None
 

@@ -44,6 +44,7 @@ class RuledComparison(Comparison):
             with suppress(CompanionError):
                 rule.check(source)
                 self._rules += [rule] if rule.is_for(other=built_in.other) else []
+        self._simulated = {rule.name for rule in followed_rules(model, built_in.other)}
         self._ticks_back = max(
             (each.root.ticks_back for r in self._rules for each in r.expressions.values()), default=0
         )
@@ -79,21 +80,17 @@ class RuledComparison(Comparison):
             if judgement.verdict not in WITHOUT_VALUES:
                 given = list(predictions(self._rules, self.prefix, cells, start + at - first))
                 judgement = _amended(judgement, State(*values), given) if given else judgement
-                if judgement.misses and not given:
-                    judgement = self._by_another_key(start + at, judgement)
-                if not self._is_excused(judgement):
-                    numbers[at] = self._number_of(judgement)
+                if judgement.misses and self._simulated.issuperset(judgement.user_rules):
+                    judgement = self._as_simulated(start + at, judgement)
+                numbers[at] = self._number_of(judgement)
         self._keep(start, numbers, seen)
 
-    def _is_excused(self, judgement: Judgement) -> bool:
-        """A simulation applies no rule as it puts a cube back, so one that it follows cannot be wrong there."""
-        if not (judgement.put_back and judgement.misses):
-            return False
-        return {rule.name for rule in followed_rules(self.model, self.other)}.issuperset(judgement.user_rules)
-
-    def _by_another_key(self, index: int, judgement: Judgement) -> Judgement:
-        """Without the user's rules, the judge may have taken the player to hold another key than they did."""
-        return self._built_in.pair_at(index).by_user_rules(self.model) or judgement
+    def _as_simulated(self, index: int, wrong: Judgement) -> Judgement:
+        """A second look at a tick that came out wrong, by rules that a simulation can follow."""
+        if wrong.put_back:  # it applies none of them as it puts a cube back
+            return self._built_in.judgement_at(index)
+        # Without them, the judge may have settled on another key or alternative than the game's.
+        return self._built_in.pair_at(index).by_user_rules(self.model) or wrong
 
 
 def _amended(judgement: Judgement, seen: State, given: list[tuple[str, int, UserRule]]) -> Judgement:

@@ -17,6 +17,7 @@ from companion.sim.presses import FIRST_DIRECTION
 from companion.sim.rolling import count_down
 from companion.sim.state import FALLING, FIRST_HALF, FLAT, STANDING, Phase
 
+A_HIGH_WALL = Around(ahead=True, above_ahead=True)
 NO_FLOOR = Around(behind=True)
 """Stands for a fall among the things that can be around a cube."""
 
@@ -134,6 +135,8 @@ def _inputs(cube: Motion, scene: Scene, in_a_gap: bool) -> Iterator[tuple[Direct
             yield None, OPEN, False
         if not scene.another_key and (scene.another_key is None or scene.varied or in_a_gap):
             yield another, around, False
+        if cube.phase is FIRST_HALF and cube.state.angle_speed < 0:
+            yield None, A_HIGH_WALL, False
         return
 
     keys = dict.fromkeys((shown, cube.direction or shown, shown.to_the_right())) if in_a_gap else (shown,)

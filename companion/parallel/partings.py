@@ -92,6 +92,8 @@ class Split(NamedTuple):
             return rules.RESIZE
         if (cube.motion.doing in (FALLING, DEAD)) != seen.is_falling:
             return self._platform_rule(self.before.block) or self._by_its_place(rules.FLOOR)
+        if judgement.user_rules and judgement.misses:
+            return rules.YOURS
         if rule := self._first(rules.SINKING_LIMIT, rules.HANG_VALUES, rules.SINK):
             return rule
         for trial in judgement.trials:
@@ -100,7 +102,8 @@ class Split(NamedTuple):
         if judgement.verdict is Verdict.MISMATCH:
             return rules.ROLL if judgement.phase is FLAT else rules.CLIMB
         way = judgement.keys[-1] if judgement.keys else None
-        if way and (not does_the_same(cube, seen) or cube.motion.doing is STANDING or not judgement.rule):
+        has_no_rule = not judgement.rule and judgement.verdict is not Verdict.AFTER_A_FALL
+        if way and (not does_the_same(cube, seen) or cube.motion.doing is STANDING or has_no_rule):
             blocked = self._first(rules.OVERHEAD, rules.LOW_CEILING, rules.BLOCK_BEHIND)
             ahead = self.before.block.moved(way.dx, way.dy)
             return self._platform_rule(ahead) or blocked or self._by_its_place(rules.WALL)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from companion.level.model import Direction
+from companion.sim import rules
 from companion.sim.model import Model
 from companion.sim.moves import OPEN, Motion, move
 from companion.sim.presses import MAX_STEP_TICKS
@@ -30,10 +31,14 @@ def roll(
     check_simulable(model, other=cube is Cube.OTHER, only_rolling=True)
     doing = ROLLING if phase is Phase.FLAT else CLIMBING
     motion = Motion(state, doing, Direction.EAST, phase, True, mini=cube is Cube.MINI, scripted=cube is Cube.OTHER)
-    before = replace(motion, state=state._replace(speed=0, angle=0), doing=Doing.STANDING) if from_rest else motion
+    after = move(motion, Direction.EAST, OPEN, model)
+    if from_rest:
+        motion = replace(motion, state=state._replace(speed=0, angle=0), doing=Doing.STANDING)
+        after = replace(after, rules=(rules.START, *after.rules))
     while True:
-        before = motion = with_user_rules(before, move(motion, Direction.EAST, OPEN, model), model)
+        motion = with_user_rules(motion, after, model)
         yield motion.state, motion.landed
+        after = move(motion, Direction.EAST, OPEN, model)
 
 
 def step_states(state: State, cube: Cube, phase: Phase, model: Model) -> list[State] | None:

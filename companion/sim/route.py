@@ -35,6 +35,8 @@ def travel(start: Motion, legs: Sequence[Leg], model: Model = DEFAULT) -> list[A
 class _Traveller:
     def __init__(self, start: Motion, model: Model) -> None:
         self._cube, self._model, self._way = Actor(Point(0, 0, 0), start), model, FIRST_DIRECTION
+        self._last_tick = start
+        """The cube before any words that take no tick, such as `prism`."""
 
     def follow(self, legs: Sequence[Leg]) -> Iterator[Actor]:
         for leg in legs:
@@ -55,7 +57,9 @@ class _Traveller:
         for key in keys_for(leg, self._way, lambda: self._cube):
             yield self._go_on(self._cube.moved(move(self._cube.motion, key, around, self._model)))
         if leg.kind == "stop" and not self._cube.motion.in_step:  # even a stop of no ticks is a stop
-            self._cube = replace(self._cube, motion=replace(self._cube.motion, direction=None))
+            motion = self._cube.motion
+            stopped = replace(motion, direction=None, stopped_from=motion.direction or motion.stopped_from)
+            self._cube = replace(self._cube, motion=stopped)
 
     def _fall(self, blocks: int) -> Iterator[Actor]:
         floor = self._cube.position.z - blocks * FINE
@@ -70,6 +74,7 @@ class _Traveller:
             yield self._go_on(resize(self._cube, self._model))
 
     def _go_on(self, cube: Actor) -> Actor:
-        cube = replace(cube, motion=with_user_rules(self._cube.motion, cube.motion, self._model))
+        cube = replace(cube, motion=with_user_rules(self._last_tick, cube.motion, self._model))
+        self._last_tick = cube.motion
         self._cube = replace(cube, met=())
         return cube

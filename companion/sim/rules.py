@@ -315,6 +315,7 @@ UNDO = _level_rule("leaving a button", GUESSED, "A button that undoes its events
 SEQUENCE = _level_rule("button sequences", GUESSED, "A sequence acts when all are down; one out of order lifts them")
 ONE_OTHER_CUBE = _level_rule("one other cube", GUESSED, "It replaces the one before; only a holocube starts again")
 EXIT = _level_rule("the exit", PUBLISHED, "The level ends when the cube is on the exit")
+YOURS = _level_rule("your own rule", GUESSED, "A rule in your model file gives the values that it names")
 BUMPER = _level_rule(
     "bumpers",
     NOT_KNOWN,

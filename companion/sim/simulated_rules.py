@@ -17,7 +17,13 @@ from companion.sim.moves import Motion, move_word
 from companion.sim.state import CLIMBING, GAME_ACTIONS, MINI_STEPS, ROLLING, VALUES, Doing
 from companion.sim.user_rules import OTHER, UserRule, predictions
 
-_UNMODELLED = {"standing": "standing", "falling": "falling", "resizing": "resizing", "hanging": "hanging on a wall"}
+_UNMODELLED = {
+    "standing": "standing",
+    "falling": "falling",
+    "resizing": "resizing",
+    "hanging": "hanging on a wall",
+    "sinking": "sinking down a wall",
+}
 """The moves that the judge never holds against a rule, each with the reason that it gives."""
 NAMING_RULES = (
     rules.START,
@@ -27,7 +33,6 @@ NAMING_RULES = (
     rules.ROLL_ON,
     rules.LET_GO,
     rules.FINISH_STEP,
-    rules.SINK,
     rules.FALL_BACK,
     rules.ABANDON,
 )
@@ -62,7 +67,7 @@ _TEXTS = {
     "verdict": {"match", "unmodelled"},
     "reason": {*_UNMODELLED.values(), *(rule.reason for rule in rules.RULES.values())},
     "rule": {"", *(rule.title for rule in NAMING_RULES)},
-    "move": {"turning", "falling back", *(move_word(Motion(doing=doing)) for doing in Doing)},
+    "move": {"turning", "falling back", "sinking", *(move_word(Motion(doing=doing)) for doing in Doing)},
 }
 """All that a simulation can say in these columns. A rule that waits for another word would quietly never apply."""
 

@@ -34,10 +34,12 @@ def step(level: Level, world: World, key: Direction | None = None, model: Model 
         world = _update(level, world, world.player, key, model)
     if world.other and world.script and world.other.motion.doing is not DEAD:
         world = other_cubes.meet(level, _update(level, world, world.other, world.script.key, model))
-    player = world.player
-    if not player or player.motion.doing is DEAD or (player.motion.in_step and player.carrier is None):
-        return world
-    return arrive(level, world, player, model)
+    return arrive(level, world, world.player, model) if world.player and _may_arrive(world.player) else world
+
+
+def _may_arrive(cube: Actor) -> bool:
+    """Whether it can have come into another block."""
+    return cube.motion.doing is not DEAD and not (cube.motion.in_step and cube.carrier is None)
 
 
 def _update(level: Level, world: World, cube: Actor, key: Direction | None, model: Model) -> World:
@@ -55,6 +57,9 @@ def _update(level: Level, world: World, cube: Actor, key: Direction | None, mode
         world, cube = _stand(level, world, cube, floor)
         cube = _from_the_floor(level, world, cube, key, model)
     if model.rules:
+        if not before.scripted and _may_arrive(cube):  # they see the tick's prism, as they do in the judge
+            world = things.collect_prisms(level, world.with_cube(cube), cube, cube.block, model)
+            cube = world.main_cube
         cube = replace(cube, motion=with_user_rules(before, cube.motion, model))
     return world.with_cube(cube)
 

@@ -310,3 +310,10 @@ def test_kept_speed_is_the_last_that_a_cube_had_unless_a_channel_has_that_name()
     assert TickTable(session).column("other_kept_speed", 1, 3).values.tolist() == [0, 0]
     session.timeline.channels = {"kept_speed": parse("7")}
     assert TickTable(session).column("kept_speed", 1, 3).values.tolist() == [7, 7]
+
+
+def test_evidence_follows_a_rule_that_names_a_channel_and_refuses_one_that_names_nothing(standing, model):
+    rule = model("[[rule]]\nname = 'mine'\nwhen = 'action == 0'\nspeed = 'five'")
+    assert "'mine'" in refusal("evidence", standing, "--model", rule)
+    run("channel", "five", "5")
+    assert len(run_json("evidence", standing, "--model", rule)["unexplained"]) == 3

@@ -72,6 +72,7 @@ def test_a_rule_sees_the_tick_before_and_the_reason_that_the_judge_would_give():
         ('reason == "key let go"', "east 4, let go", [5, 6, 7]),
         ('reason == "rolling back"', "east 4, let go", [8, 9, 10, 11, 12, 13]),
         ('rule == "abandoning a step" and move == "falling back"', "east 2, south 2", [3]),
+        ("diff(prism_boost_timer) > 0", "hold 2, prism, hold 2", [3]),
         ("kept_speed == 4755", "east, wait 2, east 2", [11, 12]),
     ],
 )
@@ -121,3 +122,8 @@ def test_gravity_and_start_speed_in_a_rule_are_the_cubes_fields_as_they_are_to_t
     rules = ruled("true", speed="gravity + start_speed + start_angle").rules
     model = Model(Constants(gravity=2000, start_speed=4000, start_angle=100), rules=rules)
     assert speeds(model, "hold 1") == [2457 + 4505 + 100]
+
+
+@pytest.mark.parametrize(("keys", "speed"), [("east, stop, east 1", 4780), ("east, stop, south 1", 4530)])
+def test_even_a_stop_of_no_ticks_knows_which_way_the_cube_came(keys, speed):
+    assert speeds(DEFAULT.choosing(rules.STOP, "keeps speed only straight on"), keys)[-1] == speed

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from companion.errors import CompanionError
 from companion.files import is_being_written
 from companion.judge.session import Session
 from companion.level.catalogue import Levels
+from companion.opening import with_users_names
 from companion.parallel.sync import Sync, sync
 from companion.recording.timeline import Progress, Timeline, unreported
 from companion.research.evidence.bounds import intervals
@@ -41,7 +42,8 @@ class NamedRecording(NamedTuple):
 
     @classmethod
     def of_file(cls, path: Path) -> "NamedRecording":
-        return cls(path.name, partial(Timeline.open, path), path)
+        """The user's rules may name their own fields and channels."""
+        return cls(path.name, lambda: with_users_names(Timeline.open(path)), path)
 
     def size(self) -> int:
         with suppress(OSError):
@@ -178,13 +180,15 @@ def gather(
     for done, recording in enumerate(sorted(recordings, key=NamedRecording.size, reverse=True)):
         progress(done, len(recordings))
         try:
-            timeline = opened(recording)
+            session = Session(timeline := opened(recording), model)
+            if not skip_unreadable:
+                session.check_rules()
         except CompanionError as error:
             if not skip_unreadable:
                 raise
             notes.append(str(error))
             continue
-        kind, session = simulated if timeline.description.simulated else real, Session(timeline, model)
+        kind = simulated if timeline.description.simulated else real
         if synced := kind.add(recording, session, _within(progress, done, len(recordings))):
             own = Records(model).add((rule, some) for rule, record in kind.records.items() for some in record.occasions)
             each(Examined(recording, session, synced, own))

@@ -32,7 +32,7 @@ def occasions_in(session: Session, synced: Sync | None = None) -> Iterator[tuple
     for other in (False, True):
         comparison = session.cube(other).built_in
         yield from _of_published_rules(session.cube(other))
-        yield from _of_single_ticks(comparison)
+        yield from _of_single_ticks(session.cube(other))
         events = [*_drops(comparison), *_hangs(comparison), *_resizings(comparison), *_unknown_actions(comparison)]
         if not other:
             events += [*_returns_from_the_menu(comparison), *_of_the_parallel(synced or Sync())]
@@ -64,11 +64,16 @@ def _by_judgement(comparison: Comparison, indexes: np.ndarray) -> Iterator[tuple
     return zip(numbers.tolist(), np.split(indexes, firsts[1:]), strict=False)
 
 
-def _of_single_ticks(comparison: Comparison) -> Iterator[tuple[Rule[Any], Occasions]]:
+def _of_single_ticks(with_rules: Comparison) -> Iterator[tuple[Rule[Any], Occasions]]:
+    comparison = with_rules.built_in
+    overruled = with_rules.where(lambda each: each.user_rules and not each.errors)
+    overruled &= comparison.where(lambda each: each.errors)
     for number, indexes in _by_judgement(comparison, np.flatnonzero(comparison.where(lambda each: each.trials))):
         judgement = comparison.distinct[number]
         for rule, held, fitted in judgement.trials:
-            yield rule, Occasions(Outcome(held, fitted, None if held else judgement.errors), indexes, comparison.other)
+            outcome = Outcome(held, fitted, None if held else judgement.errors)
+            yield rule, Occasions(outcome, indexes[~overruled[indexes]], comparison.other)
+            yield rule, Occasions(outcome._replace(overruled=True), indexes[overruled[indexes]], comparison.other)
 
 
 def _seen_whole(comparison: Comparison, where: np.ndarray) -> list[tuple[int, int]]:

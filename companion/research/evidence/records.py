@@ -32,6 +32,8 @@ class Outcome(NamedTuple):
     parting: bool = False
     counts: bool = True
     """False for what is no occasion of its own: a parting that the judge has counted, or a reason why none was seen."""
+    overruled: bool = False
+    """A rule of the user's gives the tick already, so another alternative would change it twice."""
 
 
 class Occasions(NamedTuple):
@@ -100,7 +102,8 @@ class Record:
     @property
     def better_alternative(self) -> str | None:
         """One that fits more than the model's own does, and most of the occasions."""
-        return next((name for name, fits in self.fitted.most_common(1) if fits > max(self.held, self.tried / 2)), None)
+        commonest = self.tally(lambda each: () if each.overruled else each.fitted).most_common(1)
+        return next((name for name, fits in commonest if fits > max(self.held, self.tried / 2)), None)
 
     @property
     def amount(self) -> str:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from psygnal import Signal
@@ -10,8 +9,7 @@ from PySide6.QtCore import QTimer
 
 from companion.errors import CompanionError
 from companion.judge.session import Session
-from companion.opening import with_users_names
-from companion.recording.timeline import Progress, Timeline
+from companion.recording.timeline import Progress
 from companion.research.evidence.gathering import NamedRecording
 from companion.research.survey import Shown, Survey, Weight, survey
 from companion.sim.constants import title
@@ -89,7 +87,7 @@ class Surveyor:
         """Of the live game, all that it has played since the window opened, however often it was restarted."""
         workspace = self._workspace
         if self.files is not None:
-            return [NamedRecording(path.name, partial(_open, path), path) for path in self.files]
+            return list(map(NamedRecording.of_file, self.files))
         earlier = self._earlier_play if workspace.source is workspace.game else []
         sessions = [*(each for each in earlier if each is not workspace.session), workspace.session]
         return [NamedRecording(each.path.name if each.path else "live", each.timeline.copier()) for each in sessions]
@@ -140,11 +138,6 @@ class Surveyor:
         session = self._workspace.game.session
         if len(session) and session not in self._earlier_play[-1:]:
             self._earlier_play.append(session)
-
-
-def _open(path: Path) -> Timeline:
-    """The user's rules may name their own fields and channels."""
-    return with_users_names(Timeline.open(path))
 
 
 def timings(model: Model) -> list[str]:
