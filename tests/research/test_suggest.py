@@ -81,11 +81,40 @@ def test_a_rule_is_suggested_for_a_kind_of_unmodelled_tick(tmp_path):
     assert set(explained) <= quirks
 
 
-def test_cases_that_were_held_back_can_refute_a_rule(tmp_path):
-    # Every third case is held back, and here those alone differ.
-    ticks = [{"action": 0}] + [{"action": 3, "speed": 9 if number % 3 == 2 else 5} for number in range(30)]
+def for_a_fall(folder, **columns):
+    """The rule for a fall whose ticks have these values."""
+    ticks = [
+        {"action": 3} | dict(zip(columns, map(int, row), strict=True)) for row in zip(*columns.values(), strict=True)
+    ]
+    return companion.open_recording(write(folder / "a.edgerec", rows_of([{"action": 0}, *ticks]))).suggest(
+        reason="falling"
+    )
+
+
+@pytest.mark.parametrize("speeds", [[5, 5, 9] * 10, [5, 5, 5] * 9 + [5, 5, 9]], ids=["all", "one"])
+def test_cases_that_were_held_back_can_refute_a_rule(tmp_path, speeds):
+    # Every third case is held back, and here only those differ.
     with pytest.raises(companion.CompanionError, match="failed the cases that were held back"):
-        companion.open_recording(write(tmp_path / "a.edgerec", rows_of(ticks))).suggest(reason="falling")
+        for_a_fall(tmp_path, speed=speeds)
+
+
+def test_three_cases_are_enough(tmp_path):
+    found = for_a_fall(tmp_path, speed=[5, 5, 5])
+    assert (found.fitted, found.held_out, found.borne_out) == (2, 1, True)
+
+
+def test_a_value_that_follows_no_formula_is_named_and_the_others_are_still_given(tmp_path):
+    speeds = np.random.default_rng(1).integers(1, 9000, 60)
+    found = for_a_fall(tmp_path, speed=speeds, angle=[0, *speeds[:-1]])
+    assert dict(found.rule.formulas)["angle"].text == "prev(speed)"
+    assert (found.unexplained, found.uncovered, found.borne_out) == (("speed",), 0, False)
+
+
+def test_a_count_of_steps_that_waits_for_the_boost_to_run_out_gets_a_formula(tmp_path):
+    boosts = np.random.default_rng(1).integers(0, 5, 60)
+    steps = np.cumsum([True, *(boosts[:-1] <= 1)])
+    found = for_a_fall(tmp_path, prism_boost_timer=boosts, steps_since_last_prism=steps)
+    assert "prev(prism_boost_timer) <= 1" in dict(found.rule.formulas)["steps_since_last_prism"].text
 
 
 @pytest.mark.parametrize(
