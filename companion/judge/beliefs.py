@@ -154,7 +154,7 @@ def _gap_hid_no_prism(old: Tick, new: Tick) -> bool:
 def after_a_match(way: Way, old: Tick, new: Tick, belief: Belief, prism: PrismChance) -> Belief:
     before, cube, pushed = belief.cube, way.cube, way.pushed
     controls, keys_show = belief.controls, belief.keys_show or bool(new.controls.keys)
-    push_began = pushed and (belief.let_go or not before.in_step or new.span > 1)
+    push_began = pushed and (belief.let_go or not before.in_step or new.span > 1 or rules.ABANDON in cube.rules)
     if pushed:
         # A key's byte can change a tick before the game acts on it, so in mid-step a change must last.
         lasted = new.controls == old.controls

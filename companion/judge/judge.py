@@ -277,7 +277,7 @@ class Pair:
 
     def closest(self, tried: list[Way]) -> Way:
         """Of the ways with the key held, the one that has the most values right."""
-        pushed = [way for way in tried if way.pushed]
+        pushed = [way for way in tried if way.pushed and rules.ABANDON not in way.cube.rules]
         if len(pushed) == 1:
             return pushed[0]
         return min(pushed, key=lambda way: _count_wrong(self.predicted(way), self.new.values))

@@ -178,27 +178,27 @@ def _push(cube: Motion, around: Around, model: Model, first: Used, then: Used) -
 def _without_its_key(cube: Motion, key: Direction | None, around: Around, model: Model) -> Motion:
     constants, state = model.constants, cube.state
     tipped = has_tipped(state.angle, cube.phase, constants)
+    has_hung = cube.phase is FIRST_HALF and (cube.doing is HANGING or rules.SINK in cube.rules)
     used: Used = (rules.LET_GO,)
     if key is not None:
         unknown = (rules.OPPOSITE_KEY,) if key.opposite() is cube.direction else ()
         if not tipped:
             return _abandon(cube, key, around, model, (rules.ABANDON, *unknown))
         used = (rules.FINISH_STEP, rules.LET_GO, *unknown)
-    elif cube.phase is FIRST_HALF and (around.above_ahead or cube.doing is HANGING or rules.SINK in cube.rules):
-        # Until the cube has hung, nothing shows that the wall is high, so its ticks are named as any others.
-        has_hung = cube.doing is HANGING or rules.SINK in cube.rules[:1]
-        used = (rules.SINK,) if has_hung else (rules.LET_GO, rules.SINK)
-        if state.angle_speed - constants.gravity < -SINKING_LIMIT:
-            state = state._replace(angle_speed=constants.gravity - SINKING_LIMIT)
-            used = (*used, rules.SINKING_LIMIT)
+    elif has_hung:
+        used = (rules.SINK,)
     elif not tipped and not cube.is_let_go:
         if model.chosen(rules.FALL_BACK).does:
             return rest(cube, rules.FALL_BACK)
         used = (rules.LET_GO, rules.FALL_BACK)
 
+    at_a_high_wall = has_hung or (cube.phase is FIRST_HALF and around.above_ahead)
+    if at_a_high_wall and state.angle_speed - constants.gravity < -SINKING_LIMIT:
+        state = state._replace(angle_speed=constants.gravity - SINKING_LIMIT)
+        used = (*used, rules.SINKING_LIMIT)
     rolled = model.chosen(rules.LET_GO).does(state, cube.kind, cube.phase, constants)
     if rolled.fell_back and cube.phase is not SECOND_HALF:
-        return rest(cube, rules.SINK) if used[0] is rules.SINK else rest(cube, rules.FALL_BACK, rules.LET_GO)
+        return rest(cube, rules.SINK) if has_hung else rest(cube, rules.FALL_BACK, rules.LET_GO)
     if cube.phase is FLAT:
         return _after(cube, rolled, LET_GO, used)
     return _after_climbing(cube, rolled, SINKING, used, around, model)
@@ -247,7 +247,7 @@ def _after(cube: Motion, rolled: Rolled, doing: Doing, used: Used) -> Motion:
 
 def move_word(cube: Motion) -> str:
     """What the column `move` says of the tick that left the cube so."""
-    if cube.is_let_go and rules.SINK not in cube.rules[:1]:
+    if cube.is_let_go and rules.SINK not in cube.rules:
         return "falling back" if cube.state.angle_speed < 0 else "let go"
     if cube.doing is ROLLING and rules.TURN in cube.rules:
         return "turning"

@@ -91,3 +91,19 @@ def test_sinking_from_halfway_up_a_high_wall_is_no_failure_of_letting_go(tmp_pat
     rows = play(tmp_path, "west 8, let go", "-o", tmp_path / "played.edgerec")
     assert sum(row["angle_speed"] == "-8192" for row in rows) > 3
     assert open_recording(tmp_path / "played.edgerec").compare().failed_rules == []
+
+
+@pytest.mark.parametrize(
+    ("alternative", "keys"),
+    [
+        ('"abandoning a step" = "begins the new step at once"', "south 3, east 3, south 4 steps"),
+        ('"abandoning a step" = "begins the new step at once"', "south 3, west 30"),
+        ('"falling back" = "is at rest at once"', "west 5, wait 5"),
+    ],
+)
+def test_a_game_that_plays_by_an_alternative_agrees_with_that_alternative(tmp_path, alternative, keys):
+    model, path = tmp_path / "model.toml", tmp_path / "played.edgerec"
+    model.write_text(f"[alternatives]\n{alternative}", "utf-8")
+    assert play(tmp_path, keys, "--model", model, "-o", path) != play(tmp_path, keys)
+    recording = open_recording(path, model=model)
+    assert (recording.compare().failed_rules, recording.sync(tmp_path).partings) == ([], [])

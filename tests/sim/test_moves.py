@@ -243,14 +243,15 @@ def test_a_fall_gathers_speed_and_is_a_long_drop_once_past_its_first_block():
     assert played[-1].busy_ticks == 0
 
 
-def test_only_the_first_tick_without_the_key_tries_falling_back_and_only_a_high_wall_means_sinking():
+def test_only_the_first_tick_without_the_key_tries_falling_back_and_only_a_hang_is_followed_by_sinking():
     assert [cube.rules for cube in cubes(FIELD, "east 4, wait 2")[5:]] == [
         (rules.LET_GO, rules.FALL_BACK),
         (rules.LET_GO,),
     ]
     assert cubes(FIELD, "east 8, wait 1")[-1].rules == (rules.LET_GO,)
     assert ticks_using(rules.SINK, track("12"), "east 5, let go") == []
-    assert ticks_using(rules.SINK, track("13"), "east 5, wait 2") == [6, 7]
+    assert ticks_using(rules.SINK, track("13"), "east 5, wait 2") == []
+    assert ticks_using(rules.SINK, track("13"), "east 15, wait 2") == [16, 17]
 
 
 def test_a_cube_that_slips_back_to_the_first_half_goes_on_sinking_as_fast():
