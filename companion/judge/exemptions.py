@@ -184,6 +184,8 @@ def began_from_other_values(case: Misfit) -> Exemption | None:
     kept_some = rules.STOP in way.cube.rules and (
         abs(more) >= case.constants.acceleration[-1] or 0 < gained <= 4 * more
     )
+    # The start may lie in a gap, and then the last tick's way does not show it.
+    kept_some |= case.new.span > 1 and case.belief.cube.kept_speed > case.constants.start_speed and more > 0
     turned = case.belief.cube.direction not in (None, case.new.controls.heading) and case.new.controls.heading
     if turned and not case.belief.cube.in_step:
         exemption = Exemption(Verdict.TURNING, way, rules.TURN_ANGLE_SPEED if same_speed else rules.TURN)

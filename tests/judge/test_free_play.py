@@ -170,3 +170,11 @@ def test_a_third_of_the_little_speed_that_a_tap_gains_is_still_put_down_to_the_s
     player = Session.open(played(tmp_path, "--script", "tap:1 stop:2 roll", "--stop-keeps", "1/3")[0]).player
     (at,) = player.missed.nonzero()[0]
     assert (player.judgement_at(at).verdict, player.judgement_at(at).errors.speed) == (Verdict.AFTER_A_STOP, 25 // 3)
+
+
+@needs_offline
+def test_a_start_inside_a_gap_may_have_kept_speed_from_before_the_stop(tmp_path):
+    path, _ = played(tmp_path, "--script", "roll:2 stop:3-9 " * 30, "--stop-keeps", "1/2", "--skip", "7")
+    player = Session.open(path).player
+    across_a_gap = player.verdict[player.timeline.span > 1]
+    assert (len(player.mismatches), Verdict.AFTER_A_STOP in across_a_gap) == (0, True)
