@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from companion.level.model import Point
 from companion.level.paths import FINE
+from companion.sim.model import Model
 from companion.sim.moves import Motion, Used
-from companion.sim.rules import Rule
+from companion.sim.rules import YOURS, Rule
+from companion.sim.simulated_rules import with_user_rules
 from companion.sim.state import FALLING, MINI_STEPS, Doing
 
 
@@ -52,6 +54,11 @@ class Actor(Struct, frozen=True):
 
     def now(self, doing: Doing, rule: Rule[Any]) -> "Actor":
         return replace(self, motion=replace(self.motion, doing=doing)).using(rule)
+
+    def by_user_rules(self, before: Motion, model: Model) -> "Actor":
+        """For the cube after a tick that began from `before`."""
+        motion = with_user_rules(before, self.motion, model)
+        return self if motion.state == self.motion.state else replace(self, motion=motion).using(YOURS)
 
     def moved(self, motion: Motion) -> "Actor":
         """After a tick of `move`."""

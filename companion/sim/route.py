@@ -15,7 +15,7 @@ from companion.sim.language import Leg
 from companion.sim.model import DEFAULT, Model
 from companion.sim.moves import A_BLOCK_AHEAD, OPEN, Motion, move
 from companion.sim.presses import FIRST_DIRECTION, direction_of, keys_for
-from companion.sim.simulated_rules import check_simulable, with_user_rules
+from companion.sim.simulated_rules import check_simulable
 from companion.sim.things import resize
 
 MAX_TICKS = 20_000
@@ -74,7 +74,7 @@ class _Traveller:
             yield self._go_on(resize(self._cube, self._model))
 
     def _go_on(self, cube: Actor) -> Actor:
-        cube = replace(cube, motion=with_user_rules(self._last_tick, cube.motion, self._model))
+        cube = cube.by_user_rules(self._last_tick, self._model)
         self._last_tick = cube.motion
         self._cube = replace(cube, met=())
         return cube

@@ -8,7 +8,6 @@ from companion.sim.actor import Actor
 from companion.sim.falling import fall
 from companion.sim.model import DEFAULT, Model
 from companion.sim.moves import OPEN, move, rest
-from companion.sim.simulated_rules import with_user_rules
 from companion.sim.state import DEAD, FALLING, FINISHED, FIRST_HALF
 from companion.sim.world import Solid, World
 
@@ -60,7 +59,7 @@ def _update(level: Level, world: World, cube: Actor, key: Direction | None, mode
         if not before.scripted and _may_arrive(cube):  # they see the tick's prism, as they do in the judge
             world = things.collect_prisms(level, world.with_cube(cube), cube, cube.block, model)
             cube = world.main_cube
-        cube = replace(cube, motion=with_user_rules(before, cube.motion, model))
+        cube = cube.by_user_rules(before, model)
     return world.with_cube(cube)
 
 

@@ -12,6 +12,7 @@ from tests.standin.course import ROUTES, on_course, write_course
 from tests.standin.offline import needs_offline
 from tests.standin.played import played
 from tests.support.commands import run
+from tests.support.evidence import gathered
 
 TOUR = "east 8 steps, south 1 step, let go, west 3 steps, let go"
 TURNS = "south 4 steps, east 4 steps, south 1 step, east 1 step, north 2 steps"
@@ -79,6 +80,8 @@ def test_a_parting_that_a_wrong_rule_causes_is_not_blamed_on_a_published_one(tmp
     path, _ = played(tmp_path, *on_course(ROUTES["ledges"]))
     model = model_file(tmp_path, "action == 2 and angle == 0", speed="predicted_speed - 300")
     assert {each.rule for each in open_recording(path, model=model).sync(tmp_path).partings} == {rules.YOURS}
+    records = gathered(path, levels=tmp_path, model=load_model(model)).records
+    assert ([rule for rule in records if records[rule].failed], records[rules.CLIMB].held > 30) == ([rules.YOURS], True)
 
 
 def test_another_start_speed_is_not_blamed_on_a_wall(tmp_path):

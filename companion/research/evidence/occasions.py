@@ -44,7 +44,9 @@ def occasions_in(session: Session, synced: Sync | None = None) -> Iterator[tuple
 
 
 def _of_published_rules(comparison: Comparison) -> Iterator[tuple[Rule[Any], Occasions]]:
-    move, matched = comparison.move, comparison.verdict == Verdict.MATCH
+    """A user's rule can put one of their ticks right, but is itself to blame for any that it puts wrong."""
+    move, built_in = comparison.move, comparison.built_in
+    matched = (comparison.verdict == Verdict.MATCH) | (built_in.verdict == Verdict.MATCH)
     rolling, climbing = (move == Move.ROLLING) | (move == Move.TURNING), move == Move.CLIMBING
     mini = comparison.timeline.ticks.values(comparison.prefix + "size", 0, len(move)) == MINI_SIZE
     ticks: dict[Rule[None], np.ndarray] = {rules.OTHER_CUBE: rolling | climbing}
@@ -53,9 +55,9 @@ def _of_published_rules(comparison: Comparison) -> Iterator[tuple[Rule[Any], Occ
         ticks |= {rules.START: comparison.started, rules.PRISM: comparison.prism}
     for rule, where in ticks.items():
         yield rule, Occasions(Outcome(True), np.flatnonzero(where & matched), comparison.other)
-        wrong = comparison.mismatches[where[comparison.mismatches]]
-        for number, indexes in _by_judgement(comparison, wrong):
-            yield rule, Occasions(Outcome(False, errors=comparison.distinct[number].errors), indexes, comparison.other)
+        wrong = built_in.mismatches[(where & ~matched)[built_in.mismatches]]
+        for number, indexes in _by_judgement(built_in, wrong):
+            yield rule, Occasions(Outcome(False, errors=built_in.distinct[number].errors), indexes, comparison.other)
 
 
 def _by_judgement(comparison: Comparison, indexes: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
