@@ -15,12 +15,13 @@ from companion.expressions.column import Source
 from companion.expressions.evaluation import evaluate, holds
 from companion.expressions.one_tick import FOLLOWS
 from companion.expressions.syntax import parse, spelled
+from companion.judge.columns import JudgedSource
 from companion.judge.comparison import BATCH, Comparison
 from companion.judge.verdicts import NO_VALUES, Judgement, Verdict
 from companion.sim.model import Model
 from companion.sim.simulated_rules import followed_rules
 from companion.sim.state import VALUES, State
-from companion.sim.user_rules import UserRule, predictions
+from companion.sim.user_rules import UserRule, predictions, refuse_circles
 
 WITHOUT_VALUES = (Verdict.UNREADABLE, Verdict.NO_SUCH_CUBE)
 
@@ -35,14 +36,15 @@ class _RecordedCells(dict[str, Sequence[Any]]):
 
 
 class RuledComparison(Comparison):
-    def __init__(self, built_in: Comparison, model: Model, source: Source) -> None:
+    def __init__(self, built_in: Comparison, model: Model, source: JudgedSource) -> None:
         """`source` holds the built-in verdicts of both cubes. They must be brought up to date before this is."""
         self._built_in, self._source = built_in, source
         self._rules: list[UserRule] = []
         for rule in model.rules:
-            # A rule that names a field which this recording lacks predicts nothing. `Session.check_rules` says so.
+            # A rule that names an unknown field, or its own result, predicts nothing. `Session.check_rules` says so.
             with suppress(CompanionError):
                 rule.check(source)
+                refuse_circles([rule], source.values_behind)
                 self._rules += [rule] if rule.is_for(other=built_in.other) else []
         self._simulated = {rule.name for rule in followed_rules(model, built_in.other)}
         self._ticks_back = max(

@@ -20,12 +20,14 @@ from companion.memory.values import ValueType
 from companion.recording import named_fields
 from companion.recording.timeline import Timeline
 from companion.runs.attempts import Replay, find_attempts
+from companion.sim import rules
 from companion.sim.model import DEFAULT
+from companion.sim.model_file import load_model
 from companion.sim.user_rules import UserRule
 from companion.ui.level_view.scene import Role
 from companion.ui.model import beside, naming, route, surveyor
 from companion.ui.model.composer import Composer
-from companion.ui.model.edits import draft_path
+from companion.ui.model.edits import draft_path, use_edited, use_shown
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.model.plot_options import (
     GAP_LANE,
@@ -37,6 +39,7 @@ from companion.ui.model.plot_options import (
 )
 from companion.ui.model.source import Source
 from tests.paths import FIXTURES
+from tests.sim.tracks import ruled
 from tests.support.recordings import all_rows, published_trace, record_simulated, rows_of, standin_fixture, timeline_of
 from tests.support.window import finish_jobs, play, tell
 
@@ -302,6 +305,41 @@ def test_what_a_simulated_game_showed_is_never_kept_for_the_real_one(models, sho
     found.take_up()
     workspace.use_model(DEMO_MODEL, "opened.toml")
     assert show(demo[:120]).model == DEMO_MODEL
+
+
+def test_only_what_the_simulated_game_showed_is_dropped_and_none_of_it_is_in_the_draft(models, show, demo):
+    workspace = show(demo[:120], simulated=True)
+    suggested, typed = (replace(ruled("false", speed="0").rules[0], name=name) for name in ("suggested", "typed"))
+    surveyed(models)
+    models.surveyor.take_up()
+    use_shown(workspace, replace(workspace.model, rules=(suggested,)), simulated=True)
+    use_shown(workspace, workspace.model.with_constant("gravity", 2400), simulated=False)
+    use_edited(workspace, replace(workspace.model, rules=(suggested, typed)))
+    assert (workspace.model.choices, workspace.model.rules) == (DEMO_MODEL.choices, (suggested, typed))
+    mine = replace(DEFAULT.with_constant("gravity", 2400), rules=(typed,))
+    assert (show(demo[:120]).model, workspace.model_name, load_model(draft_path())) == (mine, "your edits", mine)
+
+
+def test_the_draft_holds_all_of_the_model_in_use_beside_earlier_edits(models):
+    workspace = models.workspace
+    use_edited(workspace, DEFAULT.choosing(rules.STOP, "keeps speed").with_constant("gravity", 2000))
+    workspace.use_model(replace(DEFAULT.with_constant("gravity", 2400), resize_ticks=4), "opened.toml")
+    use_edited(workspace, workspace.model.choosing(rules.TURN, "keeps speed"))
+    assert load_model(draft_path()) == workspace.model.choosing(rules.STOP, "keeps speed")
+    use_edited(workspace, workspace.model.with_constant("gravity", 2457))
+    assert load_model(draft_path()).constants.gravity == 2457
+
+
+def test_a_rule_is_tried_again_when_its_channel_changes_and_left_out_if_that_makes_a_circle(models, show, demo):
+    workspace = show(demo[:120])
+    models.fields.define_channel("cost", "300")
+    workspace.use_model(ruled("action == 2 and angle == 0", speed="predicted_speed - cost"), "mine.toml")
+    assert surveyed(models).your_rules == [("mine", 1, 0, 0)]
+    models.fields.define_channel("cost", "200")
+    assert surveyed(models).your_rules == [("mine", 0, 1, 0)]
+    with pytest.raises(CompanionError, match="predicts speed from itself"):
+        models.fields.define_channel("cost", "predicted_speed - speed")
+    assert (surveyed(models).your_rules, workspace.comparison.mismatches.tolist()) == ([("mine", 0, 0, 0)], [CLIMB])
 
 
 def test_live_play_is_gone_through_again_only_after_a_pause_and_across_restarts(models, demo, monkeypatch, tmp_path):

@@ -16,6 +16,7 @@ from companion.ui.level_view.scene import Role, Sign
 from companion.ui.model.picture import Ink, Mark
 from companion.ui.request import Request
 from tests.paths import PUBLISHED_DATA
+from tests.sim.tracks import ruled
 from tests.support.recordings import all_rows, record_simulated, relabelled, standin_fixture, timeline_of
 from tests.support.window import (
     LEFT,
@@ -172,6 +173,7 @@ def test_a_wrong_constant_leads_the_list_and_a_typed_rule_is_followed_or_refused
     enter(form.formulas["speed"], "6000")
     what_if = page(window, "Simulate").what_if
     assert set(what_if.stack.lanes.picture.lanes[0].curves[0].y[:20]) == {6000}
+    assert "your own rule (from tick 1)" in what_if.note.text()
     window.workspace.go_to(int((window.workspace.timeline.ticks["action"] == 1).argmax()) + 1)
     window.open("Physics")
     assert set(lanes(window)[0].curves[-1].y[:5]) == {6000}
@@ -186,6 +188,23 @@ def test_a_wrong_constant_leads_the_list_and_a_typed_rule_is_followed_or_refused
     page(window, "Rules")
     form.remove.click()
     assert window.workspace.model.rules == ()
+
+
+def test_the_form_shows_and_edits_each_cubes_part_of_a_rule_for_both(open_window, demo):
+    window = open_window(Request(replay=Session.open(demo), model=ruled("false", speed="1", other_speed="2")))
+    form = page(window, "Rules").rules
+    form.cube.setCurrentIndex(1)
+    form.cube.activated.emit(1)
+    assert form.formulas["speed"].text() == "2"
+    enter(form.formulas["speed"], "3")
+    (rule,) = window.workspace.model.rules
+    assert {name: each.text for name, each in rule.formulas} == {"speed": "1", "other_speed": "3"}
+
+
+def test_speeds_says_why_its_first_chart_is_empty(open_window, demo):
+    simulate = page(open_window(Request(replay=Session.open(demo), model=ruled("true", speed="5000"))), "Simulate")
+    simulate.findChild(QTabWidget).setCurrentWidget(simulate.speeds)
+    assert "never reaches fullspeed" in simulate.speeds.panel.problem.text()
 
 
 def test_what_if_from_an_attempt_from_nothing_and_as_a_ghost(open_window, demo, tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 """Charts of the tables, computed from the constants in use."""
 
+from itertools import takewhile
+
 from companion.errors import CompanionError
 from companion.sim.constants import STALE_STEPS
 from companion.tables.constant_speed import steady_rolls
@@ -17,6 +19,7 @@ BY_SPEED = {
 """Each chart's title, with its field of a steady roll and the name of its axis."""
 ABOVE, BELOW = (0.7, 1), (0.3, 0)
 """Where a dot's figure stands. Neighbours take turns, so that theirs do not run together."""
+NO_FULLSPEED = "With this model the cube never reaches fullspeed, so the first chart is empty."
 CONSTANT_SPEED = "The last three hold the speed constant, so they follow the constants and not your rules."
 
 
@@ -33,8 +36,10 @@ class Charts(Panel):
         model, accent = self.workspace.model, theme.current().accent
         try:
             rolls = steady_rolls(model.constants)
-            times = {steps: time.ticks for steps in range(STALE_STEPS + 1) if (time := time_to_fullspeed(steps, model))}
-            self.problem.say(CONSTANT_SPEED if model.rules else "")
+            # Waiting in vain is slow, and a staler prism gives no more speed, so the first such wait is the last.
+            waits = takewhile(bool, (time_to_fullspeed(steps, model) for steps in range(STALE_STEPS + 1)))
+            times = {steps: wait.ticks for steps, wait in enumerate(waits) if wait}
+            self.problem.say(NO_FULLSPEED if not times else CONSTANT_SPEED if model.rules else "")
         except CompanionError as error:
             rolls, times = [], {}
             self.problem.say(str(error))

@@ -6,11 +6,12 @@ from typing import Any
 
 from companion.home import folders, store
 from companion.research.suggesting.cases import free_name
-from companion.sim.model import Model
+from companion.sim.model import DEFAULT, Model
 from companion.sim.model_file import check_model, load_model, save_model
 from companion.ui.model.workspace import Workspace
 
 EDITED = "your edits"
+TAKEN_UP = "what the simulated game showed"
 
 
 def draft_path() -> Path:
@@ -19,21 +20,32 @@ def draft_path() -> Path:
 
 def use_edited(workspace: Workspace, model: Model) -> None:
     check_model(model, "Not in use")
-    before = workspace.model
-    if model != before:
-        workspace.use_model(model, EDITED)
-        with store.locked():
-            if draft_path().exists():
-                model = _with_changes(load_model(draft_path()), before, model)
-            save_model(draft_path(), model, overwrite=True)
+    if model == workspace.model:
+        return
+    before = workspace.own_model
+    own = _with_changes(before, workspace.model, model)
+    workspace.use_model(model, EDITED, own=(own, EDITED))
+    with store.locked():
+        if draft_path().exists():  # its edits that the user has not taken up again stay, beside the new ones
+            own = _with_changes(_with_changes(load_model(draft_path()), before, own), DEFAULT, own)
+        save_model(draft_path(), own, overwrite=True)
 
 
-def _with_changes(draft: Model, before: Model, after: Model) -> Model:
-    """Edits that the user has not taken up again stay in the draft, beside the new ones."""
-    was, now = before.constants.by_name(), after.constants.by_name()
-    constants = draft.constants.with_values({name: value for name, value in now.items() if value != was[name]})
-    rules = list(after.rules)
-    for rule in draft.rules:
+def use_shown(workspace: Workspace, model: Model, *, simulated: bool) -> None:
+    """What a simulated game showed is used only while one is on show, and is not kept."""
+    if simulated:
+        check_model(model, "Not in use")
+        workspace.use_model(model, TAKEN_UP, own=(workspace.own_model, workspace.own_name))
+    else:
+        use_edited(workspace, model)
+
+
+def _with_changes(model: Model, before: Model, after: Model) -> Model:
+    """Makes the changes to a model that lead from `before` to `after`."""
+    constants = dict(after.constants.by_name().items() - before.constants.by_name().items())
+    choices = dict(model.choices) | dict(set(after.choices) - set(before.choices))
+    rules = [rule for rule in after.rules if rule in model.rules or rule not in before.rules]
+    for rule in model.rules:
         if rule not in before.rules and rule not in after.rules:
             rules.append(replace(rule, name=free_name(rule.name, [each.name for each in rules])))
     changed: dict[str, Any] = {
@@ -41,5 +53,7 @@ def _with_changes(draft: Model, before: Model, after: Model) -> Model:
         for each in fields(Model)
         if getattr(after, each.name) != getattr(before, each.name)
     }
-    changed.update(constants=constants, rules=tuple(rules))
-    return replace(draft, **changed)
+    changed.update(
+        constants=model.constants.with_values(constants), choices=tuple(sorted(choices.items())), rules=tuple(rules)
+    )
+    return replace(model, **changed)

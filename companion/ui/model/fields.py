@@ -14,6 +14,7 @@ from companion.recording import named_fields
 from companion.recording.description import Description
 from companion.recording.privacy import private_blocks
 from companion.recording.writer import check_recordable
+from companion.sim.user_rules import refuse_circles
 from companion.ui.model.workspace import Workspace
 
 
@@ -48,7 +49,7 @@ class Fields:
         self.keep_private &= not self.entries  # agreeing to it for one table does not cover the next
         self.capture_layout = layout
         self.entries += [entry for entry in entries if entry not in self.entries]
-        self.add_to_what_is_shown()
+        self._names_changed()
         self.capture_changed.emit()
 
     def private_names(self) -> list[str]:
@@ -76,7 +77,7 @@ class Fields:
         if self._workspace.timeline.description.layout.fields.get(field.name) != field:
             name_field(self._workspace.session, field)
             self.named = named_fields.load()
-        self.add_to_what_is_shown()
+        self._names_changed()
         self._workspace.plots.plot(field.name, shown=True)
 
     def forget(self, name: str) -> None:
@@ -96,8 +97,14 @@ class Fields:
         """With no name, the expression serves as one."""
         name = name.strip() or " ".join(text.replace("`", "").split())
         self.channels = define_channel(self._workspace.session, name, text)
-        self.add_to_what_is_shown()
+        self._names_changed()
         self._workspace.plots.plot(name, shown=True)
+        refuse_circles(self._workspace.model.rules, self._workspace.session.rule_source.values_behind)
+
+    def _names_changed(self) -> None:
+        self.add_to_what_is_shown()
+        if self._workspace.model.rules:  # one of them may now say something else
+            self._workspace.model_changed.emit()
 
     def add_to_what_is_shown(self) -> None:
         source = self._workspace.source

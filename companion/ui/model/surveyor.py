@@ -17,7 +17,7 @@ from companion.sim.model import Model
 from companion.sim.rules import RULES
 from companion.text import counted
 from companion.ui.jobs import Jobs
-from companion.ui.model.edits import EDITED, use_edited
+from companion.ui.model.edits import use_shown
 from companion.ui.model.workspace import Workspace
 
 LISTING_SHARE, GLANCING_SHARE = 0.05, 0.004
@@ -26,7 +26,6 @@ LEAST_PAUSE = 1.0
 LONGEST_GLANCE = 36_000
 """Ticks: twenty minutes. Longer play takes seconds to go through, so that waits until the list is on show."""
 TAKING_UP = "From now on, simulate by the constants, alternatives and timings that fit this game best (U)."
-TAKEN_UP = "what the simulated game showed"
 
 
 class Surveyor:
@@ -44,7 +43,6 @@ class Surveyor:
         self._surveyed: object = None
         self._ended = self._cost = 0.0
         """When the last survey ended, and the seconds of work that it took."""
-        self._before_the_demos: tuple[Model, str] | None = None
         self._later = QTimer(jobs, singleShot=True)
         self._later.timeout.connect(lambda: self.changed.emit())
         workspace.live_advanced.connect(self._note_the_game)
@@ -106,31 +104,24 @@ class Surveyor:
         return [each for each in self.latest.shown if each.weight < Weight.UNMODELLED] if self.latest else []
 
     def take_up(self) -> str:
-        """Says what has changed. What a simulated game showed is used only while one is on show, and is not kept."""
+        """Says what has changed."""
         if not (self.latest and self.has_a_better_model):
             raise CompanionError("Nothing has been found to take up. Rules lists what the game has shown.")
         evidence, workspace = self.latest.evidence, self._workspace
         changes = _changes(workspace.model, evidence.best)
-        if evidence.simulated:
-            before = self._before_the_demos or (workspace.model, workspace.model_name)
-            workspace.use_model(evidence.possible_best(), TAKEN_UP)
-            self._before_the_demos = before
-        else:
-            use_edited(workspace, evidence.possible_best())
+        use_shown(workspace, evidence.possible_best(), simulated=evidence.simulated)
         return f"Taken up. {changes}"
 
     def _hurry(self) -> None:
         self._jobs.cancel(self)
-        if self._workspace.model_name not in (TAKEN_UP, EDITED):  # the user has since chosen a model to keep
-            self._before_the_demos = None
         self.latest = self._surveyed = None  # what was found by another model must not pass for this one's
         self._ended = self._cost = 0.0
         self.changed.emit()
 
     def _begin_anew(self) -> None:
-        if self._before_the_demos and not self._workspace.timeline.description.simulated:
-            before, self._before_the_demos = self._before_the_demos, None
-            self._workspace.use_model(*before)
+        workspace = self._workspace
+        if workspace.model != workspace.own_model and not workspace.timeline.description.simulated:
+            workspace.use_model(workspace.own_model, workspace.own_name)
         if self.files is None:
             self.examine(None)
 

@@ -50,6 +50,8 @@ class Workspace:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
         self.model, self.model_name = DEFAULT, ""
+        self.own_model, self.own_name = DEFAULT, ""
+        """The same without what a simulated game showed."""
         self.game = Source.live(DEFAULT, simulated=False)
         """It goes on being captured while something else is shown."""
         self.source = self.live = self.game
@@ -127,9 +129,10 @@ class Workspace:
         self.other_cube = shown
         self.verdicts_changed.emit()
 
-    def use_model(self, model: Model, name: str) -> None:
+    def use_model(self, model: Model, name: str, own: tuple[Model, str] | None = None) -> None:
         """New numbers take a while to judge a long session by, so its verdicts follow a moment later."""
         self.model, self.model_name = model, name
+        self.own_model, self.own_name = own or (model, name)
         session = self.session
         if len(session) > JUDGED_AT_ONCE and model.built_in != session.model.built_in:
             # A verdict may depend on the next tick, so the copy's last one is judged again.

@@ -104,7 +104,7 @@ class RulesForm(_Form):
         self.remove = tool_button("close", self._remove, "Delete this rule")
         self.name = QLineEdit(placeholderText="What it says, in a few words", maxLength=MAX_RULE_NAME)
         self.name.editingFinished.connect(self._edited)
-        self.cube = choice(("Your cube", "Other cube"), lambda _: self._edited(), "Whose values the rule predicts")
+        self.cube = choice(("Your cube", "Other cube"), lambda _: self._choose_cube(), "Whose values the rule predicts")
         self.when = self._box("action == 2 and angle == 0")
         self.formulas = {name: self._box("As the built-in rules say") for name in VALUES}
         self.formulas["speed"].setPlaceholderText("predicted_speed - 300")
@@ -136,11 +136,22 @@ class RulesForm(_Form):
             self.which.setCurrentIndex(max(len(rules) - 1, 0))
             self._show_rule()
 
-    def _show_rule(self) -> None:
+    @property
+    def _is_for_both_cubes(self) -> bool:
+        """Only a model file can give such a rule. The form then shows one cube's formulas at a time."""
+        return self._shown is not None and self._shown.is_for(other=False) and self._shown.is_for(other=True)
+
+    def _choose_cube(self) -> None:
+        if self._is_for_both_cubes:
+            self._show_rule(other=bool(self.cube.currentIndex()))
+        else:
+            self._edited()
+
+    def _show_rule(self, *, other: bool = False) -> None:
         rules, number = self.workspace.model.rules, self.which.currentIndex()
         rule = self._shown = rules[number] if number < len(rules) else None
         texts = {key: each.text for key, each in rule.expressions.items()} if rule else {}
-        other = bool(rule) and not any(name in texts for name in VALUES)
+        other = other or (rule is not None and not rule.is_for(other=False))
         self.name.setText(rule.name if rule else "")
         self.cube.setCurrentIndex(int(other))
         self.when.show_text(texts.get("when", ""))
@@ -157,9 +168,8 @@ class RulesForm(_Form):
         if not (self.when.expression and formulas):
             self.complain("A rule needs a condition, and a formula for at least one value." if shown else "")
             return
-        # A model file may give one rule values of both cubes. The form shows the player's, and keeps the rest.
-        if shown and not prefix and any(name in VALUES for name, _ in shown.formulas):
-            formulas += [(name, each) for name, each in shown.formulas if name not in VALUES]
+        if shown and self._is_for_both_cubes:
+            formulas += [(name, each) for name, each in shown.formulas if name.startswith(OTHER) != bool(prefix)]
         rules = list(self.workspace.model.rules)
         name = self.name.text().strip() or free_name("my rule", [each.name for each in rules if each != shown])
         rule = UserRule(name, self.when.expression, tuple(formulas))

@@ -17,9 +17,8 @@ from companion.runs.library import own_recordings
 from companion.sim.model_file import load_model, save_model
 from companion.ui import dialogs, theme
 from companion.ui.documents import free_recording_name
-from companion.ui.model.edits import EDITED, draft_path
+from companion.ui.model.edits import EDITED, TAKEN_UP, draft_path
 from companion.ui.model.reading import signed
-from companion.ui.model.surveyor import TAKEN_UP
 from companion.ui.panel import Context, Panel
 from companion.ui.research.rule_editor import ModelForm, RulesForm
 from companion.ui.research.shown import ShownList

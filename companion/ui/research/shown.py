@@ -10,7 +10,7 @@ from companion.research.survey import Shown, Survey, Weight
 from companion.sim.constants import title
 from companion.sim.rules import RULES
 from companion.ui import theme
-from companion.ui.model.edits import use_edited
+from companion.ui.model.edits import use_shown
 from companion.ui.model.navigation import nearest
 from companion.ui.model.surveyor import TAKING_UP
 from companion.ui.panel import Context, Panel
@@ -152,10 +152,10 @@ class ShownList(Panel):
             )
 
     def _use(self) -> None:
-        if self.suggestion:
+        if self.suggestion and (latest := self.context.surveyor.latest):
             model, rule = self.workspace.model, self.suggestion.rule
             rule = replace(rule, name=free_name(rule.name, [each.name for each in model.rules]))
-            use_edited(self.workspace, replace(model, rules=(*model.rules, rule)))
+            use_shown(self.workspace, replace(model, rules=(*model.rules, rule)), simulated=latest.evidence.simulated)
 
 
 def _cells(line: Line) -> tuple[Cell, ...]:
