@@ -147,12 +147,15 @@ class Pair:
                 return replace(halted, keys=way.keys)
         return halted
 
-    def by_user_rules(self, model: Model) -> Judgement | None:
-        """A match by a way that the model's own rules make fit, such as one for a key let go where no key shows."""
+    def by_user_rules(self, model: Model, needed: tuple[str, ...]) -> Judgement | None:
+        """A match by a way that the model's own rules make fit, such as one for a key let go where no key shows.
+
+        The `needed` rules must act in it and it must fit exactly, or a wrong rule could hide in it.
+        """
         for way in self.ways(self.old.values, self.scene) if self.new.span == 1 else ():
-            cube, names = follow_user_rules(way.before, way.cube, model)
-            # Exactly, or what passes for a habit of the game could hide a wrong rule.
-            if names and cube.rules and cube.state == self.new.values and self.fits(ruled := replace(way, cube=cube)):
+            cube, names = follow_user_rules(way.before.with_state(self.old.values), way.cube, model)
+            acted = names and set(needed) <= set(names)
+            if acted and cube.rules and cube.state == self.new.values and self.fits(ruled := replace(way, cube=cube)):
                 return replace(self._match(ruled, ()), user_rules=names)
         return None
 

@@ -89,10 +89,14 @@ class RuledComparison(Comparison):
 
     def _as_simulated(self, index: int, wrong: Judgement) -> Judgement:
         """A second look at a tick that came out wrong, by rules that a simulation can follow."""
+        built_in = self._built_in.judgement_at(index)
         if wrong.put_back:  # it applies none of them as it puts a cube back
-            return self._built_in.judgement_at(index)
+            return built_in
         # Without them, the judge may have settled on another key or alternative than the game's.
-        return self._built_in.pair_at(index).by_user_rules(self.model) or wrong
+        may_be_held = built_in.belief.let_go and (built_in.key_shown_held or not built_in.belief.keys_show)
+        if not (built_in.errors or may_be_held):
+            return wrong
+        return self._built_in.pair_at(index).by_user_rules(self.model, wrong.user_rules) or wrong
 
 
 def _amended(judgement: Judgement, seen: State, given: list[tuple[str, int, UserRule]]) -> Judgement:

@@ -317,3 +317,18 @@ def test_evidence_follows_a_rule_that_names_a_channel_and_refuses_one_that_names
     assert "'mine'" in refusal("evidence", standing, "--model", rule)
     run("channel", "five", "5")
     assert len(run_json("evidence", standing, "--model", rule)["unexplained"]) == 3
+
+
+@needs_offline
+@pytest.mark.parametrize("device", ["wasd", "pad"])
+@pytest.mark.parametrize(
+    ("when", "speed", "ticks"),
+    [
+        ("action == 1", "predicted_speed + (100 if diff(prism_boost_timer) > 0 else 0)", 1),
+        ('move == "let go"', "predicted_speed + 100", 3),
+    ],
+)
+def test_a_harmless_rule_hides_no_wrong_one(tmp_path, model, device, when, speed, ticks):
+    path, _ = played(tmp_path, "--script", "press:4 coast roll prism roll", "--device", device)
+    rules = model(f"[[rule]]\nwhen = 'true'\nangle = 'predicted_angle'\n[[rule]]\nwhen = '{when}'\nspeed = '{speed}'")
+    assert companion.open_recording(path, model=rules).compare().player.mismatched == ticks

@@ -110,6 +110,11 @@ def test_a_value_that_follows_no_formula_is_named_and_the_others_are_still_given
     assert (found.unexplained, found.uncovered, found.borne_out) == (("speed",), 0, False)
 
 
+def test_a_boost_timer_that_stops_at_zero_gets_a_formula(tmp_path):
+    found = for_a_fall(tmp_path, prism_boost_timer=[*range(30, 0, -1), *[0] * 30])
+    assert dict(found.rule.formulas)["prism_boost_timer"].text == "max(prev(prism_boost_timer) - 1, 0)"
+
+
 def test_a_count_of_steps_that_waits_for_the_boost_to_run_out_gets_a_formula(tmp_path):
     boosts = np.random.default_rng(1).integers(0, 5, 60)
     steps = np.cumsum([True, *(boosts[:-1] <= 1)])
