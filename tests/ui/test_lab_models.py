@@ -40,7 +40,15 @@ from companion.ui.model.plot_options import (
 from companion.ui.model.source import Source
 from tests.paths import FIXTURES
 from tests.sim.tracks import ruled
-from tests.support.recordings import all_rows, published_trace, record_simulated, rows_of, standin_fixture, timeline_of
+from tests.support.recordings import (
+    all_rows,
+    published_trace,
+    record_simulated,
+    relabelled,
+    rows_of,
+    standin_fixture,
+    timeline_of,
+)
 from tests.support.window import finish_jobs, play, tell
 
 EVENING, TRUTH = standin_fixture("standin-evening")
@@ -318,6 +326,25 @@ def test_only_what_the_simulated_game_showed_is_dropped_and_none_of_it_is_in_the
     assert (workspace.model.choices, workspace.model.rules) == (DEMO_MODEL.choices, (suggested, typed))
     mine = replace(DEFAULT.with_constant("gravity", 2400), rules=(typed,))
     assert (show(demo[:120]).model, workspace.model_name, load_model(draft_path())) == (mine, "your edits", mine)
+
+
+def test_real_play_is_never_examined_or_shown_by_what_a_simulated_game_showed(models, show, demo, tmp_path):
+    simulated = record_simulated(tmp_path / "demo.edgerec", 120)
+    real = relabelled(simulated, tmp_path / "real.edgerec", simulated=False)
+    workspace, found = show(demo[:120], simulated=True), models.surveyor
+    surveyed(models)
+    found.take_up()
+    found.examine([real])
+    assert (surveyed(models), workspace.model) == (None, DEFAULT)
+    surveyed(models)
+    found.take_up()
+    assert show(demo[:120]).model.choices == DEMO_MODEL.choices
+
+    workspace.use_model(DEFAULT, "")
+    found.examine([simulated])
+    surveyed(models)
+    with pytest.raises(CompanionError, match="a real one is on show"):
+        found.take_up()
 
 
 def test_the_draft_holds_all_of_the_model_in_use_beside_earlier_edits(models):

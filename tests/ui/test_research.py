@@ -201,6 +201,13 @@ def test_the_form_shows_and_edits_each_cubes_part_of_a_rule_for_both(open_window
     assert {name: each.text for name, each in rule.formulas} == {"speed": "1", "other_speed": "3"}
 
 
+def test_leaving_a_box_of_the_form_is_no_edit(open_window, demo):
+    model = ruled("false", speed="1", angle_speed="2", angle="3")
+    window = open_window(Request(replay=Session.open(demo), model=model, model_name="mine.toml"))
+    page(window, "Rules").rules.name.editingFinished.emit()
+    assert (window.workspace.model, window.workspace.model_name) == (model, "mine.toml")
+
+
 def test_speeds_says_why_its_first_chart_is_empty(open_window, demo):
     simulate = page(open_window(Request(replay=Session.open(demo), model=ruled("true", speed="5000"))), "Simulate")
     simulate.findChild(QTabWidget).setCurrentWidget(simulate.speeds)

@@ -4,6 +4,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from companion.errors import CompanionError
 from companion.home import folders, store
 from companion.research.suggesting.cases import free_name
 from companion.sim.model import DEFAULT, Model
@@ -33,11 +34,13 @@ def use_edited(workspace: Workspace, model: Model) -> None:
 
 def use_shown(workspace: Workspace, model: Model, *, simulated: bool) -> None:
     """What a simulated game showed is used only while one is on show, and is not kept."""
-    if simulated:
+    if not simulated:
+        use_edited(workspace, model)
+    elif len(workspace.timeline) and not workspace.timeline.description.simulated:
+        raise CompanionError("A simulated game showed this, and a real one is on show. Open the simulated one first.")
+    else:
         check_model(model, "Not in use")
         workspace.use_model(model, TAKEN_UP, own=(workspace.own_model, workspace.own_name))
-    else:
-        use_edited(workspace, model)
 
 
 def _with_changes(model: Model, before: Model, after: Model) -> Model:

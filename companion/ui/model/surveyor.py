@@ -77,6 +77,8 @@ class Surveyor:
         def take(result: tuple[Survey, float]) -> None:
             (self.latest, self._cost), self._ended = result, time.monotonic()
             self._on_show = recordings[-1] if self.files is None else None
+            if self.latest.evidence.ticks and not self.latest.evidence.simulated:
+                self._drop_what_was_simulated()
             self.changed.emit()
 
         self._jobs.run(work, take, title="" if self.files is None else "Examining the recordings…", kind=self)
@@ -119,11 +121,14 @@ class Surveyor:
         self.changed.emit()
 
     def _begin_anew(self) -> None:
-        workspace = self._workspace
-        if workspace.model != workspace.own_model and not workspace.timeline.description.simulated:
-            workspace.use_model(workspace.own_model, workspace.own_name)
+        if not self._workspace.timeline.description.simulated:
+            self._drop_what_was_simulated()
         if self.files is None:
             self.examine(None)
+
+    def _drop_what_was_simulated(self) -> None:
+        if self._workspace.model != self._workspace.own_model:
+            self._workspace.use_model(self._workspace.own_model, self._workspace.own_name)
 
     def _note_the_game(self) -> None:
         session = self._workspace.game.session

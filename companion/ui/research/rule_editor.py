@@ -170,6 +170,8 @@ class RulesForm(_Form):
             return
         if shown and self._is_for_both_cubes:
             formulas += [(name, each) for name, each in shown.formulas if name.startswith(OTHER) != bool(prefix)]
+        if shown and dict(formulas) == dict(shown.formulas):  # their order is no edit
+            formulas = list(shown.formulas)
         rules = list(self.workspace.model.rules)
         name = self.name.text().strip() or free_name("my rule", [each.name for each in rules if each != shown])
         rule = UserRule(name, self.when.expression, tuple(formulas))
