@@ -2,6 +2,7 @@
 
 import json
 
+from companion import open_recording
 from companion.memory.system import this_system
 from tests.standin.harness import StandIn, needs_standin
 from tests.windows.programs import COMPANION, Program, on_windows, run
@@ -56,6 +57,8 @@ def test_started_first_it_records_each_run_of_the_game_to_a_file(tmp_path):
                 game.wait()
             truths.append(game.truth())
             recorder.wait_to_say("Waiting", times=seed + 1)
+        # It waits for the next game while another thread still closes the file, and leaving here kills it.
+        recorder.wait_until(lambda: not open_recording(recordings_in(tmp_path)[-1]).losses, "the file to be closed")
     for truth, path in zip(truths, recordings_in(tmp_path), strict=True):
         assert_true_to(truth, recorded(path))
 
