@@ -49,6 +49,7 @@ class TickTable(JudgedSource):
         return column
 
     def _is_predicted(self, comparison: Comparison, number: int, start: int, stop: int) -> np.ndarray:
+        """Unlike a rule, a table sees every prediction: those of falls too, and those that the user's rules made."""
         predicted = comparison.predicts(start, stop)
         if comparison.model.rules:
             for at in np.flatnonzero(comparison.verdict[start:stop] == Verdict.MISMATCH).tolist():

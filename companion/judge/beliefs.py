@@ -139,8 +139,7 @@ def when_not_rolling(old: Tick, new: Tick, belief: Belief) -> Belief:
         direction = before.direction or (old.controls.heading if may_be_falling(old, before) else None)
         cube = Motion(NO_VALUES, FALLING, None if new.respawned else direction, kept_speed=kept_speed)
     else:
-        stopped_from = before.direction or before.stopped_from
-        cube = Motion(NO_VALUES, kept_speed=kept_speed if standing else 0, stopped_from=stopped_from)
+        cube = Motion(NO_VALUES, kept_speed=kept_speed if standing else 0, stopped_from=before.last_direction)
     # What a gap hides, or a fall whose start was not seen at a ledge, may have changed the speed.
     odd_fall = before.in_step if cube.doing is FALLING else new.descended
     seen = new.span == 1 and not new.respawned and not odd_fall

@@ -179,26 +179,34 @@ def began_from_other_values(case: Misfit) -> Exemption | None:
     """What a fall, a turn or a stop leaves of the speed and the angle speed is not published. The tick after is."""
     old, new, way = case.old, case.new.values, case.closest
     same_speed = new.speed == case.predicted.speed
-    more, gained = new.speed - case.predicted.speed, way.before.kept_speed - case.constants.start_speed
-    # Less than the smallest acceleration is a matter of that, unless it is a quarter or more of what the stop took.
-    kept_some = rules.STOP in way.cube.rules and (
-        abs(more) >= case.constants.acceleration[-1] or 0 < gained <= 4 * more
-    )
-    # The start may lie in a gap, and then the last tick's way does not show it.
-    kept_some |= case.new.span > 1 and case.belief.cube.kept_speed > case.constants.start_speed and more > 0
     turned = case.belief.cube.direction not in (None, case.new.controls.heading) and case.new.controls.heading
     if turned and not case.belief.cube.in_step:
         exemption = Exemption(Verdict.TURNING, way, rules.TURN_ANGLE_SPEED if same_speed else rules.TURN)
     elif case.belief.cube.doing is FALLING:
         surely_fell_on = case.belief.controls and old.action != Action.STANDING  # or else it may have stopped
         exemption = Exemption(Verdict.AFTER_A_FALL, way, rules.ROLL_ON if surely_fell_on else None)
-    elif old.action == Action.STANDING and (kept_some or (old.values.speed and not same_speed)):
+    elif old.action == Action.STANDING and (_stop_kept_speed(case) or (old.values.speed and not same_speed)):
         exemption = Exemption(Verdict.AFTER_A_STOP, way, rules.STOP)
     else:
         return None
     # Other starting values change several of the five together, unless the tick only shows them.
     shows_a_start = new.angle_speed == 0 and not same_speed
     return exemption if case.new.span > 1 or shows_a_start or not case.plainly_pushed else None
+
+
+def _stop_kept_speed(case: Misfit) -> bool:
+    """Whether a start's speed is off because of what the stop left, and not because of its acceleration."""
+    constants, way = case.constants, case.closest
+    extra = case.new.values.speed - case.predicted.speed
+    if case.new.span > 1 and extra > 0 and case.belief.cube.kept_speed > constants.start_speed:
+        return True  # the start may lie in the gap, where the last tick's way does not show it
+    if rules.STOP not in way.cube.rules:
+        return False
+    if abs(extra) >= constants.acceleration[-1]:
+        return True
+    # A brief tap gains so little that even a quarter of it, if kept, is less than the smallest acceleration.
+    gained_before_the_stop = way.before.kept_speed - constants.start_speed
+    return 0 < gained_before_the_stop <= 4 * extra
 
 
 def key_let_go_or_changed(case: Misfit) -> Exemption | None:

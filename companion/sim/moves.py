@@ -71,6 +71,10 @@ class Motion(Struct, frozen=True):
         return MINICUBE if self.mini else NORMAL_CUBE
 
     @property
+    def last_direction(self) -> Direction | None:
+        return self.direction or self.stopped_from
+
+    @property
     def is_let_go(self) -> bool:
         return self.doing is LET_GO or self.doing is SINKING
 
@@ -128,7 +132,7 @@ def rest(cube: Motion, *used: Rule[Any]) -> Motion:
         mini=cube.mini,
         scripted=cube.scripted,
         kept_speed=speed or cube.kept_speed,
-        stopped_from=cube.direction or cube.stopped_from,
+        stopped_from=cube.last_direction,
         rules=used,
     )
 
@@ -149,7 +153,8 @@ def begin(cube: Motion, key: Direction, around: Around, model: Model) -> Motion:
     if cube.direction is None:
         used = (rules.START, rules.STOP) if speed else (rules.START,)
         straight_on, another_way = model.chosen(rules.STOP).does
-        speed = (straight_on if key is cube.stopped_from else another_way)(speed or constants.start_speed, constants)
+        after_the_stop = straight_on if key is cube.stopped_from else another_way
+        speed = after_the_stop(speed or constants.start_speed, constants)
         angle, angle_speed = constants.start_angle, 0
     else:
         if cube.doing is FALLING:

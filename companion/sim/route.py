@@ -58,7 +58,7 @@ class _Traveller:
             yield self._go_on(self._cube.moved(move(self._cube.motion, key, around, self._model)))
         if leg.kind == "stop" and not self._cube.motion.in_step:  # even a stop of no ticks is a stop
             motion = self._cube.motion
-            stopped = replace(motion, direction=None, stopped_from=motion.direction or motion.stopped_from)
+            stopped = replace(motion, direction=None, stopped_from=motion.last_direction)
             self._cube = replace(self._cube, motion=stopped)
 
     def _fall(self, blocks: int) -> Iterator[Actor]:

@@ -41,9 +41,10 @@ NAMING_RULES = (
 
 def _reason(cube: Motion) -> str:
     """The judge's, if the tick were to fit no built-in rule: so a user's rule can take the place of one that fails."""
-    if move_word(cube) in _UNMODELLED:
-        return _UNMODELLED[move_word(cube)]
-    if move_word(cube) == "falling back" and rules.LET_GO in cube.rules[:1]:
+    word = move_word(cube)
+    if word in _UNMODELLED:
+        return _UNMODELLED[word]
+    if word == "falling back" and rules.LET_GO in cube.rules[:1]:
         return rules.FALL_BACK.reason
     return next((rule.reason for rule in cube.rules if rule is not rules.START), "")
 

@@ -56,7 +56,7 @@ def _update(level: Level, world: World, cube: Actor, key: Direction | None, mode
         world, cube = _stand(level, world, cube, floor)
         cube = _from_the_floor(level, world, cube, key, model)
     if model.rules:
-        if not before.scripted and _may_arrive(cube):  # they see the tick's prism, as they do in the judge
+        if not before.scripted and _may_arrive(cube):  # a rule sees this tick's prism, as it does in the judge
             world = things.collect_prisms(level, world.with_cube(cube), cube, cube.block, model)
             cube = world.main_cube
         cube = cube.by_user_rules(before, model)

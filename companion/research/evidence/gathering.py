@@ -180,14 +180,15 @@ def gather(
     for done, recording in enumerate(sorted(recordings, key=NamedRecording.size, reverse=True)):
         progress(done, len(recordings))
         try:
-            session = Session(timeline := opened(recording), model)
-            if not skip_unreadable:
-                session.check_rules()
+            timeline = opened(recording)
         except CompanionError as error:
             if not skip_unreadable:
                 raise
             notes.append(str(error))
             continue
+        session = Session(timeline, model)
+        if not skip_unreadable:
+            session.check_rules()
         kind = simulated if timeline.description.simulated else real
         if synced := kind.add(recording, session, _within(progress, done, len(recordings))):
             own = Records(model).add((rule, some) for rule, record in kind.records.items() for some in record.occasions)

@@ -27,9 +27,11 @@ def use_edited(workspace: Workspace, model: Model) -> None:
     own = _with_changes(before, workspace.model, model)
     workspace.use_model(model, EDITED, own=(own, EDITED))
     with store.locked():
+        draft = own
         if draft_path().exists():  # its edits that the user has not taken up again stay, beside the new ones
-            own = _with_changes(_with_changes(load_model(draft_path()), before, own), DEFAULT, own)
-        save_model(draft_path(), own, overwrite=True)
+            with_this_edit = _with_changes(load_model(draft_path()), before, own)
+            draft = _with_changes(with_this_edit, DEFAULT, own)  # and with all else that is in use, as from a file
+        save_model(draft_path(), draft, overwrite=True)
 
 
 def use_shown(workspace: Workspace, model: Model, *, simulated: bool) -> None:
